@@ -1,0 +1,1 @@
+"""A static linter that finds data leakage in ML scripts and notebooks."""

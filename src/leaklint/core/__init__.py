@@ -1,0 +1,1 @@
+"""The vocabulary that every layer shares: spans, findings, edits, rules and settings."""

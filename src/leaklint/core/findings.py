@@ -1,0 +1,81 @@
+"""What a check reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from leaklint.core.spans import Edit, Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class Stage(StrEnum):
+    """The part that a place plays on the way from data to score."""
+
+    SOURCE = "source"
+    COMBINE = "combine"
+    TIME = "time"
+    SPLIT = "split"
+    STEP = "step"
+    RESAMPLE = "resample"
+    CALL = "call"
+    TRAIN = "train"
+    SCORE = "score"
+    CHOICE = "choice"
+
+
+class TraceStep(NamedTuple):
+    span: Span
+    message: str
+    stage: Stage
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: str
+    name: str
+    severity: Severity
+    message: str
+    help: str
+    span: Span
+    stage: Stage = Stage.STEP
+    trace: tuple[TraceStep, ...] = ()
+    fingerprint: str = ""
+    fix: Fix | None = None
+
+    @property
+    def fixable(self) -> bool:
+        return self.fix is not None
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def cell(self) -> int | None:
+        return self.span.cell
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    @property
+    def end_line(self) -> int:
+        return self.span.end_line
+
+    @property
+    def end_column(self) -> int:
+        return self.span.end_column
