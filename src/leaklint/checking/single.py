@@ -1,0 +1,83 @@
+"""Check one document, with the modules that it imports."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from leaklint.checking.fingerprints import fingerprinted, identified
+from leaklint.checking.silencing import silencers, unused_ignores
+from leaklint.core.findings import Finding, TraceStep
+from leaklint.core.selection import UNREADABLE_CODE, UNUSED_IGNORE
+from leaklint.core.settings import Settings
+from leaklint.core.spans import Span
+from leaklint.source.documents import Document
+from leaklint.source.modules import ModuleFinder
+
+
+class Review(NamedTuple):
+    """What one entry file shows. Fingerprints are provisional until `fingerprinted` has run."""
+
+    findings: list[Finding]
+    # LK002 for the entry's own comments, which a file that imports the entry may yet use.
+    idle_ignores: list[Finding]
+    used_ignores: set[Span]
+
+
+def check_document(
+    document: Document, settings: Settings, finder: ModuleFinder, *, fixes: bool = False
+) -> list[Finding]:
+    """The findings to show for a document alone, without a look at the files that import it."""
+    review = review_document(document, settings, finder, fixes=fixes)
+    unused = [idle for idle in review.idle_ignores if not _may_serve_a_caller(idle, document)]
+    return fingerprinted([*review.findings, *unused])
+
+
+def review_document(
+    document: Document, settings: Settings, finder: ModuleFinder, *, fixes: bool = False
+) -> Review:
+    from leaklint.analysis import analyse
+
+    analysis = analyse(document, settings.hints, finder)
+
+    def holder(finding: Finding) -> Document:
+        path = Path(finding.path)
+        return document if path == document.path else finder.load(path)
+
+    rules = settings.rules_for(document.path)
+    findings: list[Finding] = []
+    used: set[Span] = set()
+    for finding in analysis.findings:
+        comments = silencers(finding, holder(finding), document)
+        used.update(comment.span for comment in comments)
+        if not comments and finding.code in rules & settings.rules_for(finding.path):
+            findings.append(finding)
+
+    # In a file that was read only in part, a comment may serve a finding that went unseen.
+    read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
+    idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []
+    return Review(_finished(findings, settings, holder), _finished(idle, settings, holder), used)
+
+
+def lineage_of(document: Document, settings: Settings, finder: ModuleFinder) -> list[TraceStep]:
+    from leaklint.analysis import analyse
+
+    return analyse(document, settings.hints, finder).lineage()
+
+
+def _finished(
+    findings: list[Finding], settings: Settings, holder: Callable[[Finding], Document]
+) -> list[Finding]:
+    levels = dict(settings.severity)
+    return [
+        identified(
+            replace(finding, severity=levels.get(finding.code, finding.severity)), holder(finding)
+        )
+        for finding in findings
+    ]
+
+
+def _may_serve_a_caller(idle: Finding, document: Document) -> bool:
+    """Whether a comment is indented in a module, where it may silence what only a caller shows."""
+    importable = document.path.suffix == ".py"
+    return importable and document.lines(idle.cell)[idle.line - 1][:1].isspace()
