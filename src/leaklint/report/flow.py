@@ -1,0 +1,28 @@
+"""Where a finding's own place lies in its trace."""
+
+from leaklint.core.findings import Finding, Stage, TraceStep
+
+_USUAL_ORDER = (
+    Stage.SOURCE,
+    Stage.TIME,
+    Stage.COMBINE,
+    Stage.CALL,
+    Stage.STEP,
+    Stage.RESAMPLE,
+    Stage.SPLIT,
+    Stage.TRAIN,
+    Stage.SCORE,
+    Stage.CHOICE,
+)
+# These rules report an operation on one side of a split, so the split comes first.
+_AFTER_THE_SPLIT = frozenset({"LK103", "LK105", "LK202"})
+
+
+def flow(finding: Finding) -> tuple[list[TraceStep], int]:
+    """The trace with the finding's own place put in, and the index of that place."""
+    last_upstream = Stage.SPLIT if finding.code in _AFTER_THE_SPLIT else finding.stage
+    upstream = _USUAL_ORDER[: _USUAL_ORDER.index(last_upstream) + 1]
+    steps = list(finding.trace)
+    index = max((at for at, step in enumerate(steps, 1) if step.stage in upstream), default=0)
+    steps.insert(index, TraceStep(finding.span, finding.message, finding.stage))
+    return steps, index

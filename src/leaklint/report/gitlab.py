@@ -1,0 +1,26 @@
+"""GitLab's code quality report."""
+
+from leaklint.core.findings import Severity
+from leaklint.report.json import dumped
+from leaklint.report.places import naming_cell
+from leaklint.report.run import Run
+
+_SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.INFO: "info"}
+
+
+def render(run: Run) -> str:
+    return dumped(
+        [
+            {
+                "description": naming_cell(finding.span, f"{finding.code} {finding.message}"),
+                "check_name": finding.code,
+                "fingerprint": fingerprint,
+                "severity": _SEVERITIES[finding.severity],
+                "location": {
+                    "path": run.places.path(finding.span),
+                    "lines": {"begin": run.places.raw_line(finding.span)},
+                },
+            }
+            for finding, fingerprint in zip(run.findings, run.distinct_fingerprints(), strict=True)
+        ]
+    )

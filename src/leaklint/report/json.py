@@ -1,0 +1,40 @@
+"""leaklint's own JSON, for scripts."""
+
+import json
+
+from leaklint.core.findings import Finding
+from leaklint.core.spans import Span
+from leaklint.report.places import Places
+from leaklint.report.run import Run
+
+_VERSION = 1
+
+
+def render(run: Run) -> str:
+    findings = [_finding(finding, run.places) for finding in run.findings]
+    return dumped({"version": _VERSION, "files_checked": run.files_checked, "findings": findings})
+
+
+def dumped(value: object) -> str:
+    """ASCII JSON, which reads the same whatever the encoding of the terminal."""
+    return json.dumps(value, indent=2) + "\n"
+
+
+def _finding(finding: Finding, places: Places) -> dict[str, object]:
+    return {
+        "code": finding.code,
+        "name": finding.name,
+        "severity": finding.severity,
+        "message": finding.message,
+        "help": finding.help,
+        **_start(finding.span, places),
+        "end_line": finding.end_line,
+        "end_column": finding.end_column,
+        "trace": [{**_start(step.span, places), "message": step.message} for step in finding.trace],
+        "fixable": finding.fixable,
+        "fingerprint": finding.fingerprint,
+    }
+
+
+def _start(span: Span, places: Places) -> dict[str, object]:
+    return {"path": places.path(span), "cell": span.cell, "line": span.line, "column": span.column}
