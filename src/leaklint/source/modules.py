@@ -1,0 +1,146 @@
+"""Finds the user's own modules, the nearest first, without importing anything."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from leaklint.source.documents import Document, read_document
+
+_ROOT_MARKERS = (".git", "pyproject.toml")
+_INSTALLED = frozenset({"site-packages", "dist-packages"})
+_SHARED_FOLDERS = frozenset({"tmp", "temp", "downloads", "desktop", "documents"})
+# Outside any marked project, how many folders above the importer's package may still be its own.
+_UNMARKED_REACH = 2
+
+
+class ModuleFinder:
+    """`loaded` and `missing` hold what it read and what it found absent: an analysis's inputs."""
+
+    def __init__(
+        self, roots: Sequence[Path] = (), read: Callable[[Path], Document] = read_document
+    ) -> None:
+        self.loaded: dict[Path, Document] = {}
+        self.missing: set[Path] = set()
+        self._roots = [_absolute(root) for root in roots]
+        self._read = read
+        self._exists: dict[tuple[Path, str], bool] = {}
+        self._search_paths: dict[Path, list[Path]] = {}
+        self._found: dict[tuple[str, Path, int], Path | None] = {}
+
+    def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
+        """A `.py` file, a package's `__init__.py`, or a namespace package's folder.
+
+        As in Python, a namespace package should yield to an installed library of the same name.
+        """
+        key = (name, importer, level)
+        if key not in self._found:
+            self._found[key] = self._find(
+                name.split(".") if name else [], _absolute(importer), level
+            )
+        return self._found[key]
+
+    def load(self, path: Path) -> Document:
+        if path not in self.loaded:
+            self.loaded[path] = self._read(path)
+        return self.loaded[path]
+
+    def _find(self, parts: list[str], importer: Path, level: int) -> Path | None:
+        if not all(part.isidentifier() for part in parts) or level > len(importer.parents):
+            return None
+        if level:
+            return self._resolve(importer.parents[level - 1], parts)
+        if not parts:
+            return None
+        folder, namespace = importer.parent, None
+        if parts[0] not in sys.stdlib_module_names:
+            bases = self._search_path(folder)
+        else:
+            # Within a package, `import types` means the library's even beside a `types.py`.
+            bases = [] if self._has(folder, "__init__.py") else [folder]
+        for base in bases:
+            top = self._resolve(base, parts[:1])
+            if top is None or (top == importer and top.name != "__init__.py"):
+                continue
+            found = self._resolve(base, parts)
+            if top.suffix == ".py" or (found and found.suffix == ".py"):
+                return found
+            namespace = namespace or found
+        return None if parts[0] in sys.stdlib_module_names else namespace
+
+    def _resolve(self, folder: Path, parts: Sequence[str]) -> Path | None:
+        if not parts:
+            return folder / "__init__.py" if self._has(folder, "__init__.py") else folder
+        for part in parts[:-1]:
+            if not self._has(folder, part):
+                return None
+            folder /= part
+        name = parts[-1]
+        has_folder = self._has(folder, name)
+        if has_folder and self._has(folder / name, "__init__.py"):
+            return folder / name / "__init__.py"
+        if self._has(folder, f"{name}.py"):
+            return folder / f"{name}.py"
+        return folder / name if has_folder and _holds_python(folder / name) else None
+
+    def _search_path(self, folder: Path) -> list[Path]:
+        if folder not in self._search_paths:
+            bases = []
+            for base in self._project_folders(folder):
+                bases += [base, base / "src"] if self._has(base, "src") else [base]
+            self._search_paths[folder] = list(dict.fromkeys(bases + self._roots))
+        return self._search_paths[folder]
+
+    def _project_folders(self, folder: Path) -> list[Path]:
+        """The folder and its ancestors, as far as they belong to the same project."""
+        folders = []
+        for candidate in _up_to_home(folder):
+            folders.append(candidate)
+            if any(self._has(candidate, marker) for marker in _ROOT_MARKERS):
+                return folders
+        packages = 0
+        while packages < len(folders) and self._has(folders[packages], "__init__.py"):
+            packages += 1
+        own = folders[: packages + 1]
+        for candidate in folders[packages + 1 : packages + 1 + _UNMARKED_REACH]:
+            if _is_shared(own[-1]) or _is_shared(candidate):
+                break
+            own.append(candidate)
+        return own
+
+    def _has(self, folder: Path, name: str) -> bool:
+        if (folder, name) not in self._exists:
+            path = folder / name
+            # Unlike Path.exists, this is False for every error, such as a name that is too long.
+            self._exists[folder, name] = os.path.exists(path)  # noqa: PTH110
+            if not self._exists[folder, name]:
+                self.missing.add(path)
+        return self._exists[folder, name]
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute())) if ".." in path.parts else path.absolute()
+
+
+def _up_to_home(folder: Path) -> Iterator[Path]:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises if there is none)
+    yield folder
+    for parent in folder.parents if folder != home else ():
+        if parent == home or parent.name in _INSTALLED or not parent.name:
+            return
+        yield parent
+
+
+def _is_shared(folder: Path) -> bool:
+    """Whether unrelated things collect in a folder: `/data`, say, or `Downloads`."""
+    return len(folder.parts) <= 2 or folder.name.lower() in _SHARED_FOLDERS
+
+
+def _holds_python(folder: Path) -> bool:
+    """Tell a namespace package from a folder of data that is named like a library."""
+    for visited, (_, _, files) in enumerate(os.walk(folder)):
+        if any(name.endswith(".py") for name in files):
+            return True
+        if visited >= 20:
+            break
+    return False
