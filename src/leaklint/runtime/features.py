@@ -1,0 +1,99 @@
+"""Per-user features as they stood at one time."""
+
+from collections.abc import Hashable, Iterable, Set
+
+import pandas as pd
+
+from leaklint.runtime.errors import LeakageError
+from leaklint.runtime.inputs import Duration, Moment, as_duration, column, timeline
+
+
+def compute_rfm(
+    events: pd.DataFrame,
+    as_of: Moment,
+    *,
+    user_col: str = "user_id",
+    time_col: str = "timestamp",
+    price_col: str = "price",
+) -> pd.DataFrame:
+    """`recency_days`, `frequency` and `monetary`, indexed by user.
+
+    Recency is the time since the last event in fractional days, frequency counts events, and
+    monetary sums their prices; a missing price adds nothing. Raises `LeakageError` if an event is
+    at or after `as_of`.
+    """
+    return _rfm(*_history(events, as_of, user_col, time_col, price_col), user_col)
+
+
+def compute_user_features(
+    events: pd.DataFrame,
+    as_of: Moment,
+    *,
+    window: Duration = 30,
+    users: Iterable[Hashable] | None = None,
+    user_col: str = "user_id",
+    time_col: str = "timestamp",
+    price_col: str = "price",
+) -> pd.DataFrame:
+    """`compute_rfm`, plus `recent_frequency` and `recent_monetary` in `[as_of - window, as_of)`.
+
+    With `users`, the result has one row for each of them. A user with no history has a missing
+    `recency_days` and zero in the other columns.
+    """
+    history, moment = _history(events, as_of, user_col, time_col, price_col)
+    rfm = _rfm(history, moment, user_col)
+    recent = _rfm(
+        history[history["time"] >= moment - as_duration(window, "window")], moment, user_col
+    )
+    index = rfm.index if users is None else user_index(users, user_col)
+    totals = ["frequency", "monetary"]
+    return pd.concat(
+        [
+            rfm[["recency_days"]].reindex(index),
+            rfm[totals].reindex(index, fill_value=0),
+            recent[totals].reindex(index, fill_value=0).add_prefix("recent_"),
+        ],
+        axis="columns",
+    )
+
+
+def user_index(users: Iterable[Hashable], name: str) -> pd.Index:
+    """Each user once, in the given order; a set has none, so it is sorted."""
+    index = pd.Index(users if isinstance(users, pd.Index | pd.Series) else list(users), name=name)
+    return index.sort_values() if isinstance(users, Set) else index.unique()
+
+
+def _history(
+    events: pd.DataFrame, as_of: Moment, user_col: str, time_col: str, price_col: str
+) -> tuple[pd.DataFrame, pd.Timestamp]:
+    times, moment = timeline(events, time_col, as_of)
+    if late := (times >= moment).sum():
+        raise LeakageError(
+            f"{late} of {len(times)} events are at or after as_of ({moment}), the latest at "
+            f"{times.max()}; pass filter_events_until(events, as_of) instead"
+        )
+    users, prices = column(events, user_col), column(events, price_col)
+    if not pd.api.types.is_numeric_dtype(prices):
+        try:
+            prices = prices.astype(float)
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"column {price_col!r} must hold numbers: {error}") from error
+    columns = {"user": users.array, "time": times.array, "price": prices.array}
+    return pd.DataFrame(columns, copy=False), moment
+
+
+def _rfm(history: pd.DataFrame, moment: pd.Timestamp, user_col: str) -> pd.DataFrame:
+    by_user = history.groupby("user", observed=True)
+    frequency = by_user.size()
+    if anonymous := len(history) - frequency.sum():
+        raise ValueError(
+            f"column {user_col!r} is missing in {anonymous} of {len(history)} rows; "
+            "drop or fill them first"
+        )
+    idle: pd.Series[pd.Timedelta] = moment - by_user["time"].max()
+    columns = {
+        "recency_days": idle / pd.Timedelta(days=1),
+        "frequency": frequency,
+        "monetary": by_user["price"].sum().astype(float),
+    }
+    return pd.DataFrame(columns, copy=False).rename_axis(user_col)
