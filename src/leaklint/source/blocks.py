@@ -43,6 +43,8 @@ def group(text: str, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
 def extract(snippet: Snippet, lines: Sequence[Line]) -> Snippet:
     """One statement's code alone: unindented, and without the comments between its lines."""
     base, margin = lines[0].first, lines[0].indent
+    if len(lines) == 1:
+        return snippet.part(base, lines[0].end)
     rewrites = []
     for previous, line in pairwise(lines):
         if margin:

@@ -36,7 +36,7 @@ _SHELL = re.compile(
     r"|ls|cat|cp|mv|rm|mkdir|echo|export|env|set_env|run|load|config|matplotlib|pylab|timeit)"
     r"[ \t]++[^=(\s]"
 )
-_PROSE = re.compile(r"(?:[-*>] |\d+[.)] )?([^\W\d]\w*+)[,:]? +(?!if )\w++,? +\w")
+_PROSE = re.compile(r"(?:[-*>] |\d+[.)] )?([^\W\d]\w*+)(?:[,:]? +(?!if )\w++| +\w++,) +\w")
 _CALL_OR_ASSIGNMENT = re.compile(r"[\w\])]\(|\.\w++ +\(|[\w\])][ \t]*+[-+*/|&]?=(?!=)")
 
 

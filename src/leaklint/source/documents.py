@@ -16,7 +16,7 @@ from pathlib import Path
 
 from leaklint.core.spans import Edit, Span
 from leaklint.source import limits
-from leaklint.source.cells import Cell, line_starts
+from leaklint.source.cells import Cell
 from leaklint.source.edits import reaches_into, to_rewrites
 from leaklint.source.ignores import Ignore
 from leaklint.source.notebook_layout import Layout
@@ -155,21 +155,20 @@ class Document:
         """The line of the file as saved, which for a notebook is a line of its JSON."""
         if span.cell is None or span.cell not in self._cells:
             return span.line
-        saved = self._saved_cells[span.cell - 1]
-        starts = line_starts(saved.source)
-        return self._layout.line_of(saved, starts[min(span.line, len(starts)) - 1])
+        return self._layout.line_of(self._saved_cells[span.cell - 1], span.line)
 
     def edited(self, edits: Sequence[Edit]) -> Document:
         """This document with edits made, in memory. Every other byte of `data` stays as it is.
 
         Raises EditError if edits overlap, lie outside the code, reach into code that is saved
-        inside a string or comments, or need a character that the file's encoding lacks.
+        inside a string or comments, displace a cell magic, add or remove lines of a marimo app,
+        or need a character that the file's encoding lacks.
         """
         if not edits:
             return self
         by_cell: dict[int | None, list[Edit]] = defaultdict(list)
         for edit in edits:
-            self._check_editable(edit.span)
+            self._check_editable(edit)
             by_cell[edit.span.cell].append(edit)
         rewrites = []
         for number, cell_edits in by_cell.items():
@@ -188,11 +187,15 @@ class Document:
             raise EditError(f"the edited text cannot be written as {self._encoding}") from None
         return Document(self.path, data, text, self._form, self._encoding)
 
-    def _check_editable(self, span: Span) -> None:
+    def _check_editable(self, edit: Edit) -> None:
+        span = edit.span
         if not self._is_readable or span.path != self._span_path or span.cell not in self._cells:
             raise EditError("the edit is not in this file's code")
-        if any(reaches_into(span, region) for region in self._program.encoded):
-            raise EditError("the code is saved inside a string or a comment")
+        for region, reason in self._program.protected:
+            if reaches_into(span, region):
+                raise EditError(reason)
+        if self._program.is_marimo and (span.line != span.end_line or "\n" in edit.text):
+            raise EditError("moving code could break the links between marimo's cells")
 
     def _load_notebook(self) -> None:
         try:

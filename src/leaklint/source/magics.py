@@ -38,6 +38,8 @@ class CellBody(NamedTuple):
     snippet: Snippet
     # False under a magic that we do not know, whose body may be in any language.
     surely_python: bool
+    # The range of the user's text that runs up to the end of the cell magics.
+    header: tuple[int, int] | None
 
 
 def cell_body(cell: Snippet) -> CellBody | None:
@@ -51,10 +53,11 @@ def cell_body(cell: Snippet) -> CellBody | None:
         position = magic.end()
     if names & FOREIGN_MAGICS or _LANGUAGE_MAGIC.match(cell.text):
         return None
+    header = cell.origin(0, position) if headers else None
     cell = cell.rewritten(headers)
     if names & _OWN_SCOPE:
         cell = _in_own_scope(cell)
-    return CellBody(cell, names <= PYTHON_MAGICS)
+    return CellBody(cell, names <= PYTHON_MAGICS, header)
 
 
 def _in_own_scope(body: Snippet) -> Snippet:

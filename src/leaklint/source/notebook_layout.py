@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from leaklint.source.cells import line_starts
 from leaklint.source.notebooks import Key, SavedCell
 from leaklint.source.problems import EditError
 from leaklint.source.snippets import Rewrite
@@ -31,18 +32,21 @@ class Layout:
     def __init__(self, text: str) -> None:
         self._text = text
         self._children: dict[int, dict[Key, tuple[int, int]]] = {}
+        self._line_offsets: dict[tuple[Key, ...], list[int]] = {}
+        # Offsets whose lines are known, so that large outputs are counted only once.
         self._line_marks = [(0, 1)]
 
-    def line_of(self, cell: SavedCell, offset: int) -> int:
-        """The line of the file that holds an offset of a cell's source."""
-        place = self._find(cell.address) or self._find(cell.address[:-1]) or (0, 0)
-        pieces = list(self._pieces(cell))
-        position = pieces[_piece_at(pieces, offset)[0]].offset if pieces else place[0]
+    def line_of(self, cell: SavedCell, line: int) -> int:
+        """The line of the file that holds a line of a cell's source."""
+        if cell.address not in self._line_offsets:
+            self._line_offsets[cell.address] = self._find_lines(cell)
+        offsets = self._line_offsets[cell.address]
+        position = offsets[min(line, len(offsets)) - 1]
         index = bisect_right(self._line_marks, position, key=lambda mark: mark[0])
-        known, line = self._line_marks[index - 1]
-        line += self._text.count("\n", known, position)
-        self._line_marks.insert(index, (position, line))
-        return line
+        known, raw_line = self._line_marks[index - 1]
+        raw_line += self._text.count("\n", known, position)
+        self._line_marks.insert(index, (position, raw_line))
+        return raw_line
 
     def rewrite(self, cell: SavedCell, rewrites: Sequence[Rewrite]) -> Rewrite:
         """The change to the JSON that makes these changes to a cell's source."""
@@ -65,10 +69,16 @@ class Layout:
             separator = self._text[items[0][1] : items[1][0]]
         return Rewrite(items[0][0], items[-1][1], separator.join(literals))
 
+    def _find_lines(self, cell: SavedCell) -> list[int]:
+        if not (pieces := list(self._pieces(cell))):
+            return [(self._find(cell.address) or self._find(cell.address[:-1]) or (0, 0))[0]]
+        starts = _starts(pieces)
+        return [pieces[bisect_right(starts, at) - 1].offset for at in line_starts(cell.source)]
+
     def _apply(self, pieces: list[_Piece], rewrite: Rewrite, bare_lines: bool) -> list[_Piece]:
-        first, base = _piece_at(pieces, rewrite.start)
-        last = _piece_at(pieces, rewrite.end)[0]
-        touched = pieces[first : last + 1]
+        starts = _starts(pieces)
+        first, last = (bisect_right(starts, at) - 1 for at in (rewrite.start, rewrite.end))
+        touched, base = pieces[first : last + 1], starts[first]
         text = "".join(piece.text for piece in touched)
         text = text[: rewrite.start - base] + rewrite.text + text[rewrite.end - base :]
         unchanged = {piece.text: piece for piece in touched}
@@ -119,8 +129,5 @@ class Layout:
         return _PUNCTUATION.match(self._text, position).end()  # type: ignore[union-attr]
 
 
-def _piece_at(pieces: Sequence[_Piece], offset: int) -> tuple[int, int]:
-    """The index of the piece that holds an offset, and the offset at which that piece starts."""
-    starts = [0, *accumulate(len(piece.text) for piece in pieces[:-1])]
-    index = bisect_right(starts, offset) - 1
-    return index, starts[index]
+def _starts(pieces: Sequence[_Piece]) -> list[int]:
+    return [0, *accumulate(len(piece.text) for piece in pieces[:-1])]

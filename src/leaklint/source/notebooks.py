@@ -42,15 +42,8 @@ def _explain(text: str, error: json.JSONDecodeError) -> UnreadableError:
         return UnreadableError("the notebook has an unresolved merge conflict", error.lineno)
     if text.startswith("version https://git-lfs"):
         return UnreadableError("the file is a Git LFS pointer, not the notebook itself")
-    if (
-        error.msg.startswith("Unterminated")
-        or (
-            text.lstrip().startswith("{")
-            and "\n" not in text[error.pos :].rstrip()
-            and not text.rstrip().endswith("}")
-        )
-        or not text[error.pos :].strip()
-    ):
+    is_left_open = text.lstrip().startswith("{") and not text.rstrip().endswith("}")
+    if is_left_open or error.msg.startswith("Unterminated") or not text[error.pos :].strip():
         return UnreadableError("the notebook is truncated: its JSON ends too soon", error.lineno)
     return UnreadableError(f"the notebook is not valid JSON: {error.msg}", error.lineno)
 

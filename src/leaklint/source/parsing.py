@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from leaklint.source.blocks import block_excess
@@ -13,60 +15,76 @@ from leaklint.source.cells import line_starts
 from leaklint.source.problems import Fault
 from leaklint.source.recovery import Recovery, syntax_fault
 from leaklint.source.scanner import Scan
-from leaklint.source.snippets import Snippet
-from leaklint.source.syntax import parse_scanned, parse_unscanned
+from leaklint.source.snippets import Rewrite, Snippet
+from leaklint.source.syntax import Tree, parse_scanned, parse_unscanned
 
 if TYPE_CHECKING:
     import libcst
-    from libcst.metadata import CodeRange
+    from libcst.metadata import CodePosition, CodeRange
 
 CACHED_CHARACTERS = 200_000
 # Enough for LibCST to walk the tallest tree that the limits allow.
 _FRAMES_FOR_POSITIONS = 20_000
+_RECURSION_LIMIT_LOCK = threading.Lock()
+# LibCST counts positions in the code that it would write, which lacks these spaces.
+_LOSSY = re.compile(r"\bexcept\b.*\s:|\f")
 
 
 class Parsed:
     __slots__ = ("_module", "_positions", "_snippet", "_starts", "faults", "nodes")
 
-    def __init__(
-        self, snippet: Snippet, module: libcst.Module | None, faults: Sequence[Fault] = ()
-    ) -> None:
-        self.nodes: Sequence[libcst.BaseStatement] = module.body if module else ()
+    def __init__(self, snippet: Snippet, tree: Tree, faults: Sequence[Fault] = ()) -> None:
+        self.nodes, self._module = tree
         self.faults = faults
         self._snippet = snippet
-        self._module = module
         self._positions: Mapping[libcst.CSTNode, CodeRange] | None = None
         self._starts: Sequence[int] = ()
 
     def range(self, node: libcst.CSTNode) -> tuple[int, int]:
         """Where one of these nodes lies in the statement's text. KeyError for any other."""
         if self._positions is None:
+            if self._module and _LOSSY.search(self._snippet.text):
+                with _deep_recursion():
+                    rendered = self._module.code
+                self._snippet = self._snippet.rewritten(_dropped(self._snippet.text, rendered))
             self._starts = line_starts(self._snippet.text + "\n")
-            self._positions = _positions(self._module) if self._module else {}
+            self._positions = _positions(Tree(self.nodes, self._module))
         place = self._positions[node]
-        start, end = (
-            min(
-                self._starts[min(at.line, len(self._starts)) - 1] + at.column,
-                len(self._snippet.text),
-            )
-            for at in (place.start, place.end)
-        )
-        return self._snippet.origin(start, end)
+        return self._snippet.origin(self._offset(place.start), self._offset(place.end))
+
+    def _offset(self, position: CodePosition) -> int:
+        line = min(position.line, len(self._starts))
+        return min(self._starts[line - 1] + position.column, len(self._snippet.text))
 
 
-def _positions(module: libcst.Module) -> Mapping[libcst.CSTNode, CodeRange]:
+def _positions(tree: Tree) -> Mapping[libcst.CSTNode, CodeRange]:
+    from libcst import Module
     from libcst.metadata import MetadataWrapper, PositionProvider
 
-    wrapper = MetadataWrapper(module, unsafe_skip_copy=True)
-    try:
-        return wrapper.resolve(PositionProvider)
-    except RecursionError:
+    module = tree.module or Module(tree.nodes)
+    with _deep_recursion():
+        return MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    with _RECURSION_LIMIT_LOCK:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _FRAMES_FOR_POSITIONS)
         try:
-            return wrapper.resolve(PositionProvider)
+            yield
         finally:
             sys.setrecursionlimit(limit)
+
+
+def _dropped(text: str, rendered: str) -> Iterator[Rewrite]:
+    """The characters of a text that its rendering lacks."""
+    kept = 0
+    for offset, character in enumerate(text):
+        if rendered.startswith(character, kept):
+            kept += 1
+        else:
+            yield Rewrite(offset, offset + 1)
 
 
 def _parse(text: str, is_safe: bool) -> Parsed:
@@ -75,13 +93,13 @@ def _parse(text: str, is_safe: bool) -> Parsed:
         return Parsed(snippet, tree)
     scan = Scan(text)
     if excess := block_excess(text, scan.lines):
-        return Parsed(snippet, None, [Fault(0, scan.lines[0].end, excess)])
+        return Parsed(snippet, Tree(()), [Fault(0, scan.lines[0].end, excess)])
     recovery = Recovery(scan)
     if not recovery.saved_anything:
-        return Parsed(snippet, None, recovery.faults)
+        return Parsed(snippet, Tree(()), recovery.faults)
     mended = snippet.rewritten(recovery.rewrites)
     if isinstance(tree := parse_unscanned(mended.text), str):
-        return Parsed(snippet, None, syntax_fault(text, 0, len(text), tree))
+        return Parsed(snippet, Tree(()), [syntax_fault(0, scan.lines[0].end, tree)])
     return Parsed(mended, tree, recovery.faults)
 
 

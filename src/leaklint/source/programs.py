@@ -30,8 +30,9 @@ _MAX_MAGIC_DEPTH = 4
 class Program:
     def __init__(self, document: Document) -> None:
         self.statements: list[Statement] = []
-        # Code that is saved inside strings or comments, where an edit would need encoding too.
-        self.encoded: list[Span] = []
+        # Regions that an edit must not reach into, each with the reason.
+        self.protected: list[tuple[Span, str]] = []
+        self.is_marimo = False
         self._document = document
         self._scans: list[tuple[Passage, Scan]] = []
 
@@ -59,6 +60,7 @@ class Program:
                     self._mark_encoded(passage, 0, len(snippet.text))
                 self._read_cell(passage)
         elif (snippets := marimo_cells(script)) is not None:
+            self.is_marimo = True
             for snippet in snippets:
                 self._read_python(Passage(cell, snippet))
         else:
@@ -91,6 +93,10 @@ class Program:
 
     def _read_cell(self, passage: Passage, depth: int = 0) -> None:
         if body := magics.cell_body(passage.snippet):
+            if body.header and not passage.encoded:
+                header = passage.cell.span(*body.header)
+                region = header._replace(column=0, end_column=header.end_column + 1)
+                self.protected.append((region, "a cell magic must stay first in its cell"))
             surely_python = body.surely_python and passage.surely_python
             self._read_python(
                 Passage(passage.cell, body.snippet, surely_python, passage.encoded), depth
@@ -125,4 +131,5 @@ class Program:
                 yield from rewrites
 
     def _mark_encoded(self, passage: Passage, start: int, end: int) -> None:
-        self.encoded.append(passage.cell.span(*passage.snippet.origin(start, end)))
+        region = passage.cell.span(*passage.snippet.origin(start, end))
+        self.protected.append((region, "the code is saved inside a string or a comment"))

@@ -20,7 +20,7 @@ _CONTEXT = {
     "except": ("try: pass\n", ""),
     "finally": ("try: pass\n", ""),
 }
-# Headers that keep a block when its own is unreadable. The block of any other is lost with it.
+# Headers that keep a block when its own is unreadable.
 _UNKNOWN = "_unreadable"
 _STAND_IN = {
     **dict.fromkeys(("if", "for", "while", "with"), f"if {_UNKNOWN}:"),
@@ -31,6 +31,7 @@ _STAND_IN = {
     "finally": "finally:",
     "case": f"case {_UNKNOWN}.value:",
 }
+_LOSES_ITS_BLOCK = ("def", "class", "match")
 _FOLLOWS = {
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),
@@ -45,10 +46,8 @@ class _Block:
     last_keyword: str = ""
 
 
-def syntax_fault(text: str, start: int, end: int, error: str) -> list[Fault]:
-    """The fault to report for unreadable code, if it is worth reporting."""
-    worthwhile = could_hold_a_leak(text[start:end])
-    return [Fault(start, end, f"syntax error: {error}")] if worthwhile else []
+def syntax_fault(start: int, end: int, error: str) -> Fault:
+    return Fault(start, end, f"syntax error: {error}")
 
 
 class Recovery:
@@ -91,7 +90,7 @@ class Recovery:
         block.last_keyword = written
         self.rewrites += [Rewrite(self._position, line.first, gap + margin), *rewrites]
         self._position = line.end
-        return bool(written) or keyword not in ("def", "class", "match")
+        return bool(written) or keyword not in _LOSES_ITS_BLOCK
 
     def _margin(self) -> str:
         return "\n" + " " * (len(self._blocks) - 1)
@@ -129,7 +128,8 @@ class Recovery:
         rewrites = respell(code)
         if rewrites and _error_in(Snippet(code).rewritten(rewrites).text, keyword) is None:
             return [Rewrite(line.first + start, line.first + end, t) for start, end, t in rewrites]
-        self.faults += syntax_fault(self._text, line.first, line.end, error)
+        if keyword in _LOSES_ITS_BLOCK or could_hold_a_leak(code):
+            self.faults.append(syntax_fault(line.first, line.end, error))
         return None
 
 

@@ -48,10 +48,10 @@ def databricks_cells(document: Snippet) -> Iterator[tuple[Snippet, bool]]:
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         cell = document.part(start, end)
         prefixes = [Rewrite(*found.span()) for found in _DATABRICKS_PREFIX.finditer(cell.text)]
-        if prefixes and not Scan(cell.text).lines:
-            yield cell.rewritten(prefixes), True
-        else:
+        if not prefixes or Scan(cell.text).lines:
             yield cell, False
+        elif not cell.text.startswith("%sql", prefixes[0].end):
+            yield cell.rewritten(prefixes), True
 
 
 def percent_rewrites(text: str) -> Iterator[tuple[Rewrite, int]]:
