@@ -42,6 +42,7 @@ def test_comments_are_dropped_without_moving_places():
         ("a\rf()\r", (2, 1)),
         ("a = '\u2028\f'\n\ff()", (2, 2)),
         ("\\\nf()", (2, 1)),
+        ("a\n\ufefff()", (2, 2)),
         ("if a:\n\tif b:\n\t\tf()", (3, 3)),
         ("try: a\nexcept E  : f()", (2, 13)),
         ("a = '\ud800'; f()", (1, 10)),

@@ -40,22 +40,22 @@ def find_ignores(cell: Cell, snippet: Snippet, scan: Scan) -> Iterator[Ignore]:
     for comment in _IGNORE.finditer(snippet.text):
         if scan.in_comment(comment.start()):
             selectors = (selector.strip() for selector in (comment["selectors"] or "").split(","))
-            reach = _reach(scan, comment.start())
+            start, end = snippet.origin(*_reach(scan, comment.start()))
             yield Ignore(
                 cell.span(*snippet.origin(*comment.span())),
                 tuple(filter(None, selectors)),
                 bool(comment["file"]),
-                cell.span(*snippet.origin(*reach)) if reach else None,
+                cell.span(start, end) if start < end else None,
             )
 
 
-def _reach(scan: Scan, offset: int) -> tuple[int, int] | None:
+def _reach(scan: Scan, offset: int) -> tuple[int, int]:
     """The logical line that a comment is on or above. Above decorators, the header counts too."""
     lines, index = scan.lines, scan.line_index(offset)
     if index and scan.text.find("\n", lines[index - 1].end, offset) < 0:
         return lines[index - 1].start, lines[index - 1].end
     if index == len(lines):
-        return None
+        return offset, offset
     last = index
     while last + 1 < len(lines) and keyword_of(scan.text, lines[last]) == "@":
         last += 1

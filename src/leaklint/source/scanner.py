@@ -19,7 +19,7 @@ _UNEVENTFUL = re.compile(rf"(?:{_PLAIN}|\({_FLAT}\)|\[{_FLAT}\]|{_SHORT_STRING})
 
 COMMAND_TARGET = r"(?>(?:[\w.,()* \t]++|\[[^]\n=#]*+\])+)=[ \t]*+"
 _LINE_START = re.compile(
-    r"(?>(?:[ \t\f]*+(?:#.*+|\\)?\n)*)(?P<indent>[ \t\f]*+)"
+    r"(?>(?:[ \t\f\ufeff]*+(?:#.*+|\\)?\n)*)(?P<indent>[ \t\f\ufeff]*+)"
     rf"(?P<command>(?:[%!?]|{COMMAND_TARGET}[%!]|[\w.*]++\?\??(?=[ \t]*+\n))(?:.*\\\n)*.*)?"
 )
 _NEVER_IN_BRACKETS = re.compile(
@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
 
 def _width(indentation: str) -> int:
-    return len(indentation.rpartition("\f")[2].expandtabs())
+    return len(indentation.rpartition("\f")[2].replace("\ufeff", "").expandtabs())
 
 
 def _within(ranges: list[tuple[int, int]], offset: int) -> bool:
