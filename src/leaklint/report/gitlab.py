@@ -14,13 +14,13 @@ def render(run: Run) -> str:
             {
                 "description": naming_cell(finding.span, f"{finding.code} {finding.message}"),
                 "check_name": finding.code,
-                "fingerprint": fingerprint,
+                "fingerprint": finding.fingerprint,
                 "severity": _SEVERITIES[finding.severity],
                 "location": {
                     "path": run.places.path(finding.span),
                     "lines": {"begin": run.places.raw_line(finding.span)},
                 },
             }
-            for finding, fingerprint in zip(run.findings, run.distinct_fingerprints(), strict=True)
+            for finding in run.findings
         ]
     )

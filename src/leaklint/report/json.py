@@ -12,12 +12,13 @@ _VERSION = 1
 
 def render(run: Run) -> str:
     findings = [_finding(finding, run.places) for finding in run.findings]
-    return dumped({"version": _VERSION, "files_checked": run.files_checked, "findings": findings})
+    report = {"version": _VERSION, "files_checked": run.files_checked, "findings": findings}
+    return dumped(report, indent=2)
 
 
-def dumped(value: object) -> str:
+def dumped(value: object, indent: int | None = None) -> str:
     """ASCII JSON, which reads the same whatever the encoding of the terminal."""
-    return json.dumps(value, indent=2) + "\n"
+    return json.dumps(value, indent=indent) + "\n"
 
 
 def _finding(finding: Finding, places: Places) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """What every format is given."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from leaklint.core.findings import Finding, Severity
@@ -26,10 +26,3 @@ class Run(NamedTuple):
             for level in Severity
             if counts[level]
         }
-
-    def distinct_fingerprints(self) -> Iterator[str]:
-        """One for each finding. CI services merge findings that share one, so copies count up."""
-        seen: Counter[str] = Counter()
-        for finding in self.findings:
-            seen[finding.fingerprint] += 1
-            yield f"{finding.fingerprint}:{seen[finding.fingerprint]}"

@@ -29,10 +29,10 @@ def render(run: Run) -> str:
             "level": _LEVELS[finding.severity],
             "message": {"text": _message(finding)},
             "locations": [_location(finding.span, run.places)],
-            "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+            "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
             **_evidence(finding, run.places),
         }
-        for finding, fingerprint in zip(run.findings, run.distinct_fingerprints(), strict=True)
+        for finding in run.findings
     ]
     driver = {"name": "leaklint", "version": VERSION, "rules": [_rule(code) for code in codes]}
     only_run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}

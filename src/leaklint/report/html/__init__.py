@@ -73,7 +73,7 @@ def _index(findings: Sequence[Finding], by_file: dict[str, list[Finding]]) -> st
     )
     links = "".join(
         f'<a class="{_filed_under(found)}" href="#file-{number}" title="{_text(path)}">'
-        f"<span>{_text(path)}</span>{_counts(found)}</a>\n"
+        f"<span><bdi>{_text(path)}</bdi></span>{_counts(found)}</a>\n"
         for number, (path, found) in enumerate(by_file.items())
     )
     return (
