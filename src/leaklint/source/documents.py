@@ -170,12 +170,13 @@ class Document:
         for edit in edits:
             self._check_editable(edit)
             by_cell[edit.span.cell].append(edit)
-        rewrites = []
+        rewrites, intended = [], {}
         for number, cell_edits in by_cell.items():
             in_cell = to_rewrites(self._cells[number].saved, cell_edits)
             if number is None:
                 rewrites += in_cell
             else:
+                intended[number] = Snippet(self._cells[number].saved).rewritten(in_cell).text
                 rewrites.append(self._layout.rewrite(self._saved_cells[number - 1], in_cell))
         rewrites.sort(key=lambda rewrite: rewrite.start)
         text = self._bom + Snippet(self._text).rewritten(rewrites).text
@@ -185,7 +186,11 @@ class Document:
             data = text.encode(self._encoding)
         except UnicodeError:
             raise EditError(f"the edited text cannot be written as {self._encoding}") from None
-        return Document(self.path, data, text, self._form, self._encoding)
+        edited = Document(self.path, data, text, self._form, self._encoding)
+        # In format 3 the first line of a list decides how all of them are joined.
+        if any(edited._cells[number].saved != source for number, source in intended.items()):
+            raise EditError("the notebook's format cannot hold the edited cell")
+        return edited
 
     def _check_editable(self, edit: Edit) -> None:
         span = edit.span
