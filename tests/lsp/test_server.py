@@ -60,7 +60,7 @@ async def test_positions_and_traces_suit_the_client(plain_utf8_client, tmp_path)
     (found,) = await user.sees("a.py", "LK103")
     assert found.range.start == types.Position(REFIT_LINE + 1, len("b = '😀', ".encode()))
     assert found.related_information is None
-    assert "\n- " in found.message
+    assert "(line 4)" in found.message
 
 
 async def test_untitled_text_is_checked(user):

@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from urllib.parse import unquote
 
 import click
 from lsprotocol import types
@@ -30,7 +31,8 @@ class Server(LanguageServer):
         text_document = self.client_capabilities.text_document
         wanted = text_document and text_document.publish_diagnostics
         if not (wanted and wanted.related_information):
-            params = {**params, "diagnostics": list(map(_trace_in_message, params["diagnostics"]))}
+            plain = [_trace_in_message(each, params["uri"]) for each in params["diagnostics"]]
+            params = {**params, "diagnostics": plain}
         self.text_document_publish_diagnostics(
             _CONVERTER.structure(params, types.PublishDiagnosticsParams)
         )
@@ -48,10 +50,12 @@ class Server(LanguageServer):
         self.session.changed(path, DEBOUNCE_SECONDS if unsaved else 0)
 
 
-def _trace_in_message(diagnostic: Json) -> Json:
+def _trace_in_message(diagnostic: Json, uri: str) -> Json:
     plain = dict(diagnostic)
     for step in plain.pop("relatedInformation"):
-        plain["message"] += f"\n- {step['message']}"
+        place = step["location"]
+        file = "line " if place["uri"] == uri else unquote(place["uri"].rpartition("/")[2]) + ":"
+        plain["message"] += f"\n- {step['message']} ({file}{place['range']['start']['line'] + 1})"
     return plain
 
 
