@@ -73,6 +73,13 @@ def test_leaks_that_only_an_altered_future_shows(events):
         )
 
 
+def test_integers_are_compared_exactly(events):
+    with pytest.raises(LeakageError, match="cents"):
+        assert_point_in_time(
+            lambda log, _: pd.Series([10**12 + len(log)], name="cents"), events, AS_OF
+        )
+
+
 def test_row_order_and_a_function_that_mutates_are_no_leak(events):
     def features(log, as_of):
         table = honest(log, as_of)
@@ -104,6 +111,7 @@ def test_rows_are_compared_by_value(events):
     [
         (np.array([[1, 2], [3, 4]]), np.array([[3.0, 4.0], [1.0, 4.0]])),
         (np.arange(8).reshape(2, 2, 2), np.arange(4, 12).reshape(2, 2, 2)),
+        (np.array([0.1, 0.2]), np.array([0.1, 0.3], dtype="float32")),
         (["spam", "eggs"], ["eggs", "ham"]),
     ],
 )
@@ -146,6 +154,8 @@ def test_comparisons_that_cannot_be_made(events):
         assert_disjoint(events, unlabelled)
     with pytest.raises(LeakageError, match="7 of 7"):
         assert_disjoint(events, unlabelled, columns=["user_id", "timestamp"])
+    with pytest.raises(TypeError, match="'timestamp' holds text on one side only"):
+        assert_disjoint(events, events.astype({"timestamp": str}))
     with pytest.raises(ValueError, match="test is empty"):
         assert_disjoint(events, events[:0])
     with pytest.raises(ValueError, match="gap needs time_col"):

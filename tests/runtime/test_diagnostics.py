@@ -105,3 +105,8 @@ def test_labels_that_cannot_be_scored(X, check):
         check(TREE, X[:0], [])
     with pytest.raises(ValueError, match="inconsistent numbers"):
         check(TREE, X, [0, 1])
+
+
+def test_importance_needs_columns():
+    with pytest.raises(TypeError, match="one column per feature"):
+        suspicious_features(TREE, ["spam", "eggs"], [0, 1])

@@ -140,6 +140,12 @@ def test_users_without_history_or_recent_events(events):
     assert compute_user_features(past, AS_OF, users={"cy", "al"}).index.tolist() == ["al", "cy"]
 
 
+@pytest.mark.parametrize(("users", "message"), [([1], "text on one side"), ("al", "collection")])
+def test_users_that_could_never_match(events, users, message):
+    with pytest.raises(TypeError, match=message):
+        compute_user_features(events, "2025-01-01", users=users)
+
+
 def test_later_events_change_no_feature(random_events):
     past, as_of = random_events(100, 0, 29), "2024-01-31"
     for size in (1, 50):

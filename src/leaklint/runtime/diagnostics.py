@@ -124,6 +124,8 @@ def suspicious_features(
     It must hold more than `dominance` of the held-out permutation importance, and alone go at least
     the share `alone` of the way from chance to a perfect score, in a model that beats chance.
     """
+    if hasattr(X, "toarray") or np.ndim(X) != 2:
+        raise TypeError("X must be a frame or a dense array, with one column per feature")
     labels = _labels(X, y)
     classes = is_classifier(estimator)
     folds = _folds(estimator, X, labels, cv, groups)
@@ -156,7 +158,7 @@ def suspicious_features(
 def _labels(X: Any, y: Any) -> Any:
     check_consistent_length(X, y)
     labels = column_or_1d(y)
-    if len(pd.unique(labels)) < 2:
+    if not (labels[1:] != labels[:-1]).any():
         raise ValueError("y needs at least two different values")
     return labels
 

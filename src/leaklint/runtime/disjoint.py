@@ -9,7 +9,14 @@ import pandas as pd
 from sklearn.neighbors import KDTree
 
 from leaklint.runtime.errors import LeakageError
-from leaklint.runtime.inputs import Duration, as_duration, column, comparable, time_column
+from leaklint.runtime.inputs import (
+    Duration,
+    as_duration,
+    column,
+    comparable,
+    require_matchable,
+    time_column,
+)
 
 Mask = npt.NDArray[np.bool_]
 
@@ -42,7 +49,7 @@ def assert_disjoint(
     ):
         raise ValueError(f"only one side has the columns {odd}; name those to compare in columns")
     names = list(train.columns if columns is None else columns)
-    rows = pd.concat([train[names], test[names]], ignore_index=True)
+    rows = _stack(train[names], test[names])
 
     ids = _row_ids(rows)
     shared = np.isin(ids[len(train) :], ids[: len(train)])
@@ -50,7 +57,9 @@ def assert_disjoint(
     if near is not None:
         faults["are near-duplicates of training rows"] = _near(rows, len(train), near) & ~shared
     if group_col is not None:
-        seen = column(test, group_col).isin(column(train, group_col).dropna())
+        known, tested = column(train, group_col), column(test, group_col)
+        require_matchable(known, tested, f"column {group_col!r}")
+        seen = tested.isin(known.dropna())
         faults[f"share their {group_col!r} with a training row"] = seen
     if time_col is not None:
         earlier, later = comparable(
@@ -78,10 +87,22 @@ def _table(rows: Any, side: str) -> pd.DataFrame:
     return table
 
 
+def _stack(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    """Both sides in one table, where a value equals its copy at single precision."""
+    for name in train.columns:
+        require_matchable(column(train, name), column(test, name), f"column {name!r}")
+    single = {name: "float32" for side in (train, test) for name in side.select_dtypes("float32")}
+    return pd.concat([train, test], ignore_index=True).astype(single)
+
+
 def _row_ids(rows: pd.DataFrame) -> npt.NDArray[np.intp]:
     """One integer per distinct row; missing values equal each other."""
-    groups = rows.groupby(list(rows.columns), dropna=False, sort=False, observed=True)
-    return np.asarray(groups.ngroup(), dtype=np.intp)
+    # groupby().ngroup() gives the same, but also builds an index of the groups, which is slow.
+    ids = np.zeros(len(rows), dtype=np.intp)
+    for _, values in rows.items():
+        codes, distinct = pd.factorize(values)
+        ids = pd.factorize(ids * (len(distinct) + 1) + codes)[0]
+    return ids
 
 
 def _near(rows: pd.DataFrame, n_train: int, near: float) -> Mask:

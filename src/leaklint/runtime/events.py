@@ -10,6 +10,7 @@ from leaklint.runtime.inputs import (
     as_duration,
     column,
     comparable,
+    require_matchable,
     time_column,
     timeline,
 )
@@ -70,8 +71,6 @@ def point_in_time_join(
 
 def _user_codes(left: pd.Index, right: pd.Index) -> npt.NDArray[np.intp]:
     """One integer per user across both sides, and -1 for a missing user."""
+    require_matchable(left, right, "the user column")
     sides = [side for side in (left, right) if len(side)]
-    examples = [user for side in sides for user in side.dropna()[:1]]
-    if len({isinstance(user, str) for user in examples}) > 1:
-        raise TypeError("the user column holds text on one side only, so no row could match")
     return pd.factorize(sides[0].append(sides[1:]) if sides else left)[0]

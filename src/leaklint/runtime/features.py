@@ -5,7 +5,14 @@ from collections.abc import Hashable, Iterable, Set
 import pandas as pd
 
 from leaklint.runtime.errors import LeakageError
-from leaklint.runtime.inputs import Duration, Moment, as_duration, column, timeline
+from leaklint.runtime.inputs import (
+    Duration,
+    Moment,
+    as_duration,
+    column,
+    require_matchable,
+    timeline,
+)
 
 
 def compute_rfm(
@@ -46,6 +53,7 @@ def compute_user_features(
         history[history["time"] >= moment - as_duration(window, "window")], moment, user_col
     )
     index = rfm.index if users is None else user_index(users, user_col)
+    require_matchable(index, rfm.index, f"{user_col!r}, in users and in the events,")
     totals = ["frequency", "monetary"]
     return pd.concat(
         [
@@ -59,6 +67,8 @@ def compute_user_features(
 
 def user_index(users: Iterable[Hashable], name: str) -> pd.Index:
     """Each user once, in the given order; a set has none, so it is sorted."""
+    if isinstance(users, str):
+        raise TypeError(f"users must be a collection, such as [{users!r}]")
     index = pd.Index(users if isinstance(users, pd.Index | pd.Series) else list(users), name=name)
     return index.sort_values() if isinstance(users, Set) else index.unique()
 

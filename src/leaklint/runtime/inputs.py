@@ -30,6 +30,13 @@ def _index(values: Any) -> pd.Index:
     return index
 
 
+def require_matchable(first: pd.Index, second: pd.Index, what: str) -> None:
+    """Refuse to match "7" against 7, which would find nothing and look like a result."""
+    examples = [value for side in (first, second) for value in side.dropna()[:1]]
+    if len({isinstance(value, str) for value in examples}) > 1:
+        raise TypeError(f"{what} holds text on one side only, so nothing could match")
+
+
 def as_times(values: Any, what: str) -> pd.DatetimeIndex:
     """Datetimes or ISO 8601 strings, none missing. Strings with an offset become UTC."""
     index = _index(values)

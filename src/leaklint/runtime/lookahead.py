@@ -104,6 +104,7 @@ def _same(first: pd.DataFrame, second: pd.DataFrame) -> bool:
             second.reset_index(drop=True),
             check_dtype=False,
             check_categorical=False,
+            check_exact=all(side.dtypes.iloc[0].kind in "iu" for side in (first, second)),
             rtol=1e-9,
             atol=1e-12,
         )

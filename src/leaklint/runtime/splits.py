@@ -32,14 +32,15 @@ def chronological_split(
     quarter) with any that tie with its first. Training rows within `gap` of its start are dropped.
     """
     if cutoff is None:
-        times = time_column(data, time_col)
-        start = _start_of_last(times, 0.25 if test_size is None else test_size)
+        times, start = time_column(data, time_col), None
     elif test_size is None:
         times, start = timeline(data, time_col, cutoff, "cutoff")
     else:
         raise ValueError("give test_size or cutoff, not both")
-    end = start - as_duration(gap, "gap", allow_zero=True)
     order = times.argsort(kind="stable")
+    if start is None:
+        start = times[int(order[-_test_rows(len(times), 0.25 if test_size is None else test_size)])]
+    end = start - as_duration(gap, "gap", allow_zero=True)
     train, test = order[: (times < end).sum()], order[(times < start).sum() :]
     if not len(train):
         raise ValueError(f"no row is before {end}, so the training side is empty")
@@ -48,13 +49,13 @@ def chronological_split(
     return data.take(train), data.take(test)
 
 
-def _start_of_last(times: pd.DatetimeIndex, share: float) -> pd.Timestamp:
+def _test_rows(rows: int, share: float) -> int:
     if not 0 < share < 1:
         raise ValueError(f"test_size must be between 0 and 1, not {share!r}")
-    if times.empty:
+    if not rows:
         raise ValueError("there are no rows to split")
     # Rounding first keeps 0.07 * 100 = 7.000000000000001 from becoming 8 rows.
-    return times.sort_values()[-max(1, math.ceil(round(share * len(times), 6)))]
+    return max(1, math.ceil(round(share * rows, 6)))
 
 
 class WalkForwardSplit(BaseCrossValidator):  # type: ignore[misc]
