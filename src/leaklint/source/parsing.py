@@ -26,8 +26,9 @@ CACHED_CHARACTERS = 200_000
 # Enough for LibCST to walk the tallest tree that the limits allow.
 _FRAMES_FOR_POSITIONS = 20_000
 _RECURSION_LIMIT_LOCK = threading.Lock()
-# LibCST counts positions in the code that it would write, which lacks these spaces.
-_LOSSY = re.compile(r"\bexcept\b.*\s:|\f")
+# LibCST counts positions in the code that it would write, which lacks form feeds and the
+# space before the colon of an `except`.
+_LOSSY = re.compile(r"\bexcept\b.*\s:|\\\n\s*:|\f")
 
 
 class Parsed:
