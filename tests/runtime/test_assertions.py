@@ -112,12 +112,22 @@ def test_rows_are_compared_by_value(events):
         (np.array([[1, 2], [3, 4]]), np.array([[3.0, 4.0], [1.0, 4.0]])),
         (np.arange(8).reshape(2, 2, 2), np.arange(4, 12).reshape(2, 2, 2)),
         (np.array([0.1, 0.2]), np.array([0.1, 0.3], dtype="float32")),
+        (np.array([[0.0, np.nan], [1, 0]]), np.array([[-0.0, np.nan], [1, np.nan]])),
+        ([2**60, 2**60 + 1], [2**60, 2**60 + 2]),
         (["spam", "eggs"], ["eggs", "ham"]),
     ],
 )
 def test_arrays_and_lists(train, test):
     with pytest.raises(LeakageError, match=r"1 of 2 test rows .* \[0\]"):
         assert_disjoint(train, test)
+
+
+def test_shared_rows_agree_with_a_set_of_tuples(random_events):
+    train, test = (random_events(60, 0, 3, users=4).round({"price": -1}) for _ in range(2))
+    known = set(train.itertuples(index=False))
+    shared = sum(row in known for row in test.itertuples(index=False))
+    with pytest.raises(LeakageError, match=f"^{shared} of 60 test rows"):
+        assert_disjoint(train, test.convert_dtypes())
 
 
 def test_near_duplicates():

@@ -51,8 +51,7 @@ def assert_disjoint(
     names = list(train.columns if columns is None else columns)
     rows = _stack(train[names], test[names])
 
-    ids = _row_ids(rows)
-    shared = np.isin(ids[len(train) :], ids[: len(train)])
+    shared = _shared(rows, len(train))
     faults = {"are also training rows": shared}
     if near is not None:
         faults["are near-duplicates of training rows"] = _near(rows, len(train), near) & ~shared
@@ -93,6 +92,24 @@ def _stack(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
         require_matchable(column(train, name), column(test, name), f"column {name!r}")
     single = {name: "float32" for side in (train, test) for name in side.select_dtypes("float32")}
     return pd.concat([train, test], ignore_index=True).astype(single)
+
+
+def _shared(rows: pd.DataFrame, n_train: int) -> Mask:
+    """Which test rows equal a training row."""
+    # Sorted hashes rule most rows out at a fraction of the cost of comparing them exactly.
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for _, values in rows.items():
+        if pd.api.types.is_numeric_dtype(values):
+            numbers = values.to_numpy(float, na_value=0) + 0.0  # the sum turns -0.0 into 0.0
+            hashes = hashes * 31 + pd.util.hash_array(numbers)
+    known, tested = np.sort(hashes[:n_train]), np.sort(hashes[n_train:])
+    common = tested[known.take(known.searchsorted(tested), mode="clip") == tested]
+    candidates = np.flatnonzero(pd.Index(hashes).isin(common))
+
+    ids, is_test = _row_ids(rows.take(candidates)), candidates >= n_train
+    shared = np.zeros(len(rows), dtype=bool)
+    shared[candidates[is_test]] = np.isin(ids[is_test], ids[~is_test])
+    return shared[n_train:]
 
 
 def _row_ids(rows: pd.DataFrame) -> npt.NDArray[np.intp]:
