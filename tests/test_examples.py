@@ -52,12 +52,12 @@ def test_the_twin_runs_on_the_same_data_and_scores_nonsense(run):
 
 
 def test_the_sound_study_has_no_findings():
-    assert list(leaklint.check([SOUND])) == []
+    assert leaklint.check(SOUND) == []
 
 
 def test_the_twin_shows_the_five_headline_rules():
     found = []
-    for finding in leaklint.check([LEAKY]):
+    for finding in leaklint.check(LEAKY):
         line = Path(finding.path).read_text(encoding="utf-8").splitlines()[finding.line - 1]
         found.append((finding.code, finding.severity, line.split("=")[0].strip()))
     assert sorted(found) == [

@@ -42,9 +42,9 @@ def test_page_matches_the_catalogue_and_fits_a_terminal(code):
 
 @pytest.mark.parametrize("section", ["Wrong", "Right"])
 @pytest.mark.parametrize("code", RULES)
-def test_only_the_wrong_program_is_reported(code, section, tmp_path):
-    (tmp_path / "leaklint.toml").write_text(f'extend-select = ["{code}"]\n')
-    findings = leaklint.check_source(block(code, section, "python"), "program.py")
+def test_only_the_wrong_program_is_reported(code, section):
+    program = block(code, section, "python")
+    findings = leaklint.check_source(program, "program.py", extend_select=[code], fixes=False)
     assert [finding.code for finding in findings] == ([code] if section == "Wrong" else [])
 
 
