@@ -59,10 +59,12 @@ def review_document(
     return Review(_finished(findings, settings, holder), _finished(idle, settings, holder), used)
 
 
-def lineage_of(document: Document, settings: Settings, finder: ModuleFinder) -> list[TraceStep]:
+def lineage_of(
+    document: Document, settings: Settings, read: Callable[[Path], Document]
+) -> list[TraceStep]:
     from leaklint.analysis import analyse
 
-    return analyse(document, settings.hints, finder).lineage()
+    return analyse(document, settings.hints, ModuleFinder(settings.src, read)).lineage()
 
 
 def _finished(

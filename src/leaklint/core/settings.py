@@ -168,7 +168,7 @@ def _codes(selectors: object) -> frozenset[str]:
 
 
 def _strings(value: object) -> list[str]:
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in values):
         raise SettingsError(f"expected a list of strings, found {value!r}")
     return values

@@ -1,0 +1,136 @@
+"""Which files a path stands for."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from leaklint.checking.options import Options, SettingsLookup
+from leaklint.checking.projects import project_root
+from leaklint.core.patterns import Patterns, user_patterns
+
+SUFFIXES = (".py", ".ipynb", ".qmd")
+# Emacs locks and macOS resource forks take the name of the file that they belong to.
+_SIDECAR_PREFIXES = (".#", "._")
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_SKIPPED_FOLDERS = frozenset(
+    {
+        *(".git", ".hg", ".svn", "__pycache__", "node_modules"),
+        *(".venv", "venv", "site-packages", "__pypackages__", ".eggs"),
+        *(".tox", ".nox", ".pixi", ".direnv"),
+        *(".ipynb_checkpoints", ".virtual_documents", ".quarto"),
+        *(".leaklint_cache", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
+    }
+)
+
+
+class _Filters(NamedTuple):
+    excludes: tuple[Patterns, ...]
+    # Innermost first: the nearest .gitignore that has a say decides.
+    gitignores: tuple[Patterns, ...]
+
+    def drop(self, path: Path | str, *, folder: bool = False) -> bool:
+        if any(patterns.verdict(path, folder=folder) for patterns in self.excludes):
+            return True
+        verdicts = (patterns.verdict(path, folder=folder) for patterns in self.gitignores)
+        return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+class Candidate(NamedTuple):
+    """A file met on a walk. Matching patterns is costly, so it is left until it matters."""
+
+    path: Path
+    filters: _Filters
+
+    @property
+    def wanted(self) -> bool:
+        return not self.filters.drop(self.path)
+
+
+class Discovery:
+    def __init__(self, options: Options, settings: SettingsLookup) -> None:
+        self._exclude = options.exclude
+        self._settings = settings
+
+    def walk(self, top: Path, limit: int | None = None) -> Iterator[Candidate]:
+        """The source files under `top`, nearest first, from at most `limit` directory entries.
+
+        `top` itself was asked for, so no pattern drops it. Links to folders are not followed.
+        A folder that cannot be listed is yielded like a file, to be reported as unreadable.
+        """
+        asked = self._option_excludes(top).sparing(top)
+        queue = deque([(top, tuple(each.sparing(top) for each in _gitignores_above(top)))])
+        seen = 0
+        while queue and (limit is None or seen < limit):
+            folder, gitignores = queue.popleft()
+            try:
+                entries = _entries(folder, None if limit is None else limit - seen)
+            except OSError:
+                yield Candidate(folder, _Filters((), ()))
+                continue
+            seen += len(entries)
+            if folder != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+                continue
+            if ".gitignore" in entries:
+                gitignores = (_gitignore(folder / ".gitignore", folder), *gitignores)
+            configured = self._settings.for_folder(folder).exclude
+            excludes = (asked, configured.sparing(top)) if configured else (asked,)
+            filters = _Filters(excludes, gitignores)
+            for name, entry in sorted(entries.items()):
+                if entry.is_dir(follow_symlinks=False):
+                    if name not in _SKIPPED_FOLDERS and not filters.drop(entry.path, folder=True):
+                        queue.append((folder / name, gitignores))
+                elif _is_source(entry):
+                    yield Candidate(folder / name, filters)
+
+    def excludes(self, path: Path) -> bool:
+        """Whether a walk would leave out this named path, `.gitignore` apart."""
+        top = project_root(path.parent) or Path.cwd()
+        folders = [folder for folder in path.parents if top in folder.parents]
+        if any(folder.name in _SKIPPED_FOLDERS or _is_environment(folder) for folder in folders):
+            return True
+        excludes = (self._option_excludes(path.parent), self._settings.for_file(path).exclude)
+        return _Filters(tuple(filter(None, excludes)), ()).drop(path, folder=path.is_dir())
+
+    def _option_excludes(self, top: Path) -> Patterns:
+        cwd = Path.cwd()
+        return user_patterns(cwd if top.is_relative_to(cwd) else top, self._exclude)
+
+
+def _entries(folder: Path, limit: int | None) -> dict[str, "os.DirEntry[str]"]:
+    with os.scandir(folder) as listing:
+        return {entry.name: entry for entry in islice(listing, limit)}
+
+
+def _is_source(entry: "os.DirEntry[str]") -> bool:
+    if not entry.name.lower().endswith(SUFFIXES) or entry.name.startswith(_SIDECAR_PREFIXES):
+        return False
+    if entry.is_symlink():
+        # A broken or looping link is kept, to be reported as unreadable.
+        return os.path.isfile(entry) or not os.path.exists(entry)  # noqa: PTH110, PTH113
+    return entry.is_file()
+
+
+def _is_environment(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+
+
+def _gitignores_above(top: Path) -> list[Patterns]:
+    root = project_root(top)
+    if root is None:
+        return []
+    folders = [folder for folder in top.parents if folder.is_relative_to(root)]
+    return [
+        *(_gitignore(folder / ".gitignore", folder) for folder in folders),
+        _gitignore(root / ".git" / "info" / "exclude", root),
+    ]
+
+
+def _gitignore(file: Path, base: Path) -> Patterns:
+    try:
+        text = file.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except OSError:
+        return Patterns(base)
+    return Patterns(base, tuple(line for line in text.split("\n") if line[:1] not in "#"))

@@ -1,0 +1,97 @@
+"""The files that a run was asked about, and the other files that can show their leaks."""
+
+import errno
+import os
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from leaklint.checking.discovery import Candidate, Discovery
+from leaklint.checking.graph import ImportGraph
+from leaklint.checking.options import Options, SettingsLookup
+from leaklint.checking.projects import project_root
+from leaklint.checking.sources import Sources, absolute
+from leaklint.core.findings import Finding
+
+# Outside a project the surroundings may be a whole disk, so only this many entries are looked at.
+_NEIGHBOURHOOD = 3000
+
+
+class Scope:
+    def __init__(self, paths: Iterable[Path], options: Options, sources: Sources) -> None:
+        self.settings = SettingsLookup(options)
+        self._discovery = Discovery(options, self.settings)
+        self._real_folder = cache(os.path.realpath)
+        self.real = cache(self._real)
+        self._folders: list[Path] = []
+        self._named: dict[str, Path] = {}
+        for given in paths:
+            path = absolute(given)
+            if not (os.path.lexists(path) or sources.is_unsaved(path)):
+                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(given))
+            if not (options.force_exclude and self._discovery.excludes(path)):
+                self._add(path)
+        self.files = sorted(self._named.values(), key=str)
+
+    def holds(self, path: str) -> bool:
+        return self.real(path) in self._named
+
+    def touches(self, finding: Finding) -> bool:
+        return self.holds(finding.path) or any(self.holds(step.span.path) for step in finding.trace)
+
+    def importers(self, graph: ImportGraph) -> list[Path]:
+        """The files that were not named, and that import one that was."""
+        if not self._surroundings:
+            return []
+        found = graph.importers(
+            {str(file) for file in self._modules},
+            self._surroundings,
+            lambda path: self.settings.for_file(self._surroundings[path].path).src,
+        )
+        candidates = (self._surroundings[path] for path in sorted(found) if not self.holds(path))
+        return [candidate.path for candidate in candidates if candidate.wanted]
+
+    def _add(self, path: Path) -> None:
+        files = [path]
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises if access is denied)
+            self._folders.append(path)
+            files = [candidate.path for candidate in self._discovery.walk(path) if candidate.wanted]
+        for file in files:
+            real = self.real(str(file))
+            if real not in self._named or real == str(file):
+                self._named[real] = file
+
+    def _real(self, path: str) -> str:
+        """Like `realpath`, without resolving the same folders for every file."""
+        folder, name = os.path.split(path)
+        if os.path.islink(path):  # noqa: PTH114
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)  # noqa: PTH118
+
+    @cached_property
+    def _modules(self) -> list[Path]:
+        return [
+            file
+            for file in self.files
+            if file.suffix == ".py" and file.stem.isidentifier() and os.path.lexists(file)
+        ]
+
+    @cached_property
+    def _surroundings(self) -> dict[str, Candidate]:
+        tops = {top for folder in {file.parent for file in self._modules} for top in _tops(folder)}
+        return {
+            str(candidate.path): candidate
+            for top, limit in sorted(tops)
+            if not any(top.is_relative_to(folder) for folder in self._folders)
+            for candidate in self._discovery.walk(top, limit or None)
+        }
+
+
+def _tops(folder: Path) -> list[tuple[Path, int]]:
+    """Where to look for the importers of a folder's modules, and at how many entries (0: all)."""
+    if root := project_root(folder):
+        return [(root, 0)]
+    while folder.name and (folder.name == "src" or os.path.lexists(folder / "__init__.py")):
+        folder = folder.parent
+    cwd = Path.cwd()
+    return [(top, _NEIGHBOURHOOD) for top in {folder, cwd} if folder.is_relative_to(top)]

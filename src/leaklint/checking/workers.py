@@ -1,0 +1,151 @@
+"""Run jobs, in this process or in several, so that one that fails costs only its own file."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from leaklint.checking.interrupts import hold_interrupts, interrupts_held
+from leaklint.checking.outcomes import Job, Outcome
+from leaklint.checking.sources import Sources
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
+# A forked worker starts in milliseconds; a spawned one must import LibCST for itself.
+_JOBS_THAT_PAY_FOR_A_WORKER = {"fork": 3, "spawn": 25}
+
+
+class Failure(NamedTuple):
+    """A file that leaklint could not finish with, through no fault of its code."""
+
+    path: Path
+    cause: str
+
+
+def internal_error(error: Exception) -> str:
+    import traceback
+
+    frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+    place = f"{Path(frame.f_code.co_filename).name}:{line}"
+    return f"internal error: {type(error).__name__}: {error} (at {place})"
+
+
+def run_jobs(
+    jobs: Sequence[Job], sources: Sources, processes: int | None
+) -> Generator[tuple[Job, Outcome | Failure], None, None]:
+    """Each job's result, as it ends. Closing the generator ends the workers."""
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    if processes is None:
+        processes = min(_cores(), len(jobs) // _JOBS_THAT_PAY_FOR_A_WORKER[method])
+    if min(processes, len(jobs)) > 1:
+        yield from _run_in_workers(jobs, sources, processes, method)
+    else:
+        yield from ((job, _attempt(job, sources)) for job in jobs)
+
+
+def _attempt(job: Job, sources: Sources) -> Outcome | Failure:
+    try:
+        return job.run(sources)
+    except Exception as error:
+        return Failure(job.path, internal_error(error))
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 60)  # Windows waits on no more handles at once.
+
+
+def _run_in_workers(
+    jobs: Sequence[Job], sources: Sources, processes: int, method: str
+) -> Iterator[tuple[Job, Outcome | Failure]]:
+    # The standard pools lose track of which job a dead worker held, and fail all the others.
+    import multiprocessing
+    from multiprocessing.connection import wait
+
+    context: Any = multiprocessing.get_context(method)
+    if method == "fork":
+        import leaklint.analysis  # noqa: F401 (imported once, for every worker)
+
+    waiting = sorted(jobs, key=_size)
+    workers: dict[Connection, BaseProcess] = {}
+    held: dict[Connection, Job] = {}
+
+    def hire() -> "Connection":
+        ours, theirs = context.Pipe()
+        inherited = [*workers, ours] if method == "fork" else []
+        process = context.Process(target=_serve, args=(theirs, inherited, sources), daemon=True)
+        with theirs, interrupts_held():
+            process.start()
+            workers[ours] = process
+        return ours  # type: ignore[no-any-return]
+
+    def assign(pipe: "Connection") -> None:
+        held[pipe] = waiting.pop()
+        with suppress(OSError):  # A dead worker is noticed when its answer is read.
+            pipe.send(held[pipe])
+
+    def dismiss(pipe: "Connection") -> int | None:
+        process = workers[pipe]
+        process.kill()
+        process.join()
+        pipe.close()
+        return workers.pop(pipe).exitcode
+
+    try:
+        while waiting or held:
+            while waiting and len(workers) < processes:
+                try:
+                    assign(hire())
+                except OSError:  # The system has no more processes to give.
+                    processes = len(workers)
+            if not workers:
+                yield from run_jobs(waiting, sources, 1)
+                return
+            ready = wait(list(held))
+            for pipe in [pipe for pipe in held if pipe in ready]:
+                job = held.pop(pipe)
+                try:
+                    result = pipe.recv()
+                except (EOFError, OSError):
+                    workers[pipe].join(timeout=1)
+                    result = Failure(job.path, f"internal error: {_death(dismiss(pipe))}")
+                else:
+                    if waiting:
+                        assign(pipe)
+                yield job, result
+    finally:
+        with interrupts_held():
+            for pipe in list(workers):
+                dismiss(pipe)
+
+
+def _serve(pipe: "Connection", inherited: "list[Connection]", sources: Sources) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    hold_interrupts(False)
+    # With these closed, a worker whose parent was killed reads the end of its pipe and leaves.
+    for other in inherited:
+        other.close()
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_attempt(pipe.recv(), sources))
+
+
+def _death(status: int | None) -> str:
+    if status and status < 0:
+        return f"its worker was ended by a signal ({signal.strsignal(-status)})"
+    return f"its worker ended with status {status}"
+
+
+def _size(job: Job) -> int:
+    try:
+        return job.path.stat().st_size
+    except OSError:
+        return 0
