@@ -17,6 +17,8 @@ _MARKERS = {
     ".gitignore": b"# Made by leaklint.\n*\n",
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",
 }
+_RECORDS = "records"
+_OWN_NAMES = (_RECORDS, *_MARKERS)
 
 
 def default_cache_dir() -> Path:
@@ -55,13 +57,15 @@ class Cache:
     @cached_property
     def _is_prepared(self) -> bool:
         assert self._folder is not None
-        records = self._folder / _record_name("").parent
+        records = self._folder / _RECORDS
         try:
             records.mkdir(parents=True, exist_ok=True)
-            # The markers go beside the records, since `--cache-dir` may name a folder in use.
+            # `--cache-dir` may name a folder whose other files must stay visible to git.
+            is_shared = any(entry.name not in _OWN_NAMES for entry in self._folder.iterdir())
             for name, content in _MARKERS.items():
-                if not os.path.lexists(records / name):
-                    write_atomically(records / name, content)
+                marker = (records if is_shared else self._folder) / name
+                if not os.path.lexists(marker):
+                    write_atomically(marker, content)
         except OSError:
             return False
         return True
@@ -82,4 +86,4 @@ class Cache:
 
 
 def _record_name(key: str) -> Path:
-    return Path("records", sha256(ascii(key).encode()).hexdigest()[:32])
+    return Path(_RECORDS, sha256(ascii(key).encode()).hexdigest()[:32])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -12,16 +12,18 @@ from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
 from leaklint.source.documents import Document
 
-_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)")
 _TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\#.*|\s+|\\$""", re.MULTILINE)
 
 
-def identified(finding: Finding, document: Document) -> Finding:
-    """The finding with a provisional fingerprint: its rule, its code and its function."""
-    span = finding.span
-    lines = document.lines(span.cell)
-    identity = _digest(finding.code, *_enclosing_names(lines, span.line), _code(lines, span))
-    return replace(finding, fingerprint=identity)
+def identified(findings: Iterable[Finding], read: Callable[[str], Document]) -> Iterator[Finding]:
+    """The findings with provisional fingerprints: of the rule, the function and the code."""
+    scopes = cache(lambda path, cell: dict(_scopes(read(path).lines(cell))))
+    for finding in findings:
+        span = finding.span
+        scope = scopes(span.path, span.cell).get(span.line, "")
+        code = _code(read(span.path).lines(span.cell), span)
+        yield replace(finding, fingerprint=_digest(finding.code, scope, code))
 
 
 def fingerprinted(findings: Iterable[Finding]) -> list[Finding]:
@@ -45,21 +47,20 @@ def _code(lines: Sequence[str], span: Span) -> str:
     return re.sub(r",(?=[)\]}])", "", bare).replace("'", '"')
 
 
-def _enclosing_names(lines: Sequence[str], line: int) -> list[str]:
-    names: list[str] = []
-    depth = None
-    for index in reversed(range(min(line, len(lines)))):
-        text = lines[index].lstrip()
-        indent = len(lines[index]) - len(text)
-        if not text or text.startswith(("#", ")", "]", "}")):
-            continue
-        if depth is None or indent < depth:
-            depth = indent
+def _scopes(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The number of each line within a function or class, and that one's dotted name."""
+    enclosing: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, start=1):
+        text = line.lstrip()
+        if text and not text.startswith(("#", ")", "]", "}")):
+            indent = len(line) - len(text)
+            while enclosing and enclosing[-1][0] >= indent:
+                enclosing.pop()
             if definition := _DEFINITION.match(text):
-                names.append(definition[1])
-        if depth == 0:
-            break
-    return names
+                outer = enclosing[-1][1] if enclosing else ""
+                enclosing.append((indent, f"{outer}.{definition[1]}"))
+        if enclosing:
+            yield number, enclosing[-1][1]
 
 
 def _digest(*parts: str) -> str:

@@ -40,15 +40,14 @@ def review_document(
 
     analysis = analyse(document, settings.hints, finder)
 
-    def holder(finding: Finding) -> Document:
-        path = Path(finding.path)
-        return document if path == document.path else finder.load(path)
+    def read(path: str) -> Document:
+        return document if Path(path) == document.path else finder.load(Path(path))
 
     rules = settings.rules_for(document.path)
     findings: list[Finding] = []
     used: set[Span] = set()
     for finding in analysis.findings:
-        comments = silencers(finding, holder(finding), document)
+        comments = silencers(finding, read(finding.path), document)
         used.update(comment.span for comment in comments)
         if not comments and finding.code in rules & settings.rules_for(finding.path):
             findings.append(finding)
@@ -56,7 +55,7 @@ def review_document(
     # In a file that was read only in part, a comment may serve a finding that went unseen.
     read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
     idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []
-    return Review(_finished(findings, settings, holder), _finished(idle, settings, holder), used)
+    return Review(_finished(findings, settings, read), _finished(idle, settings, read), used)
 
 
 def lineage_of(
@@ -68,14 +67,12 @@ def lineage_of(
 
 
 def _finished(
-    findings: list[Finding], settings: Settings, holder: Callable[[Finding], Document]
+    findings: list[Finding], settings: Settings, read: Callable[[str], Document]
 ) -> list[Finding]:
     levels = dict(settings.severity)
     return [
-        identified(
-            replace(finding, severity=levels.get(finding.code, finding.severity)), holder(finding)
-        )
-        for finding in findings
+        replace(finding, severity=levels.get(finding.code, finding.severity))
+        for finding in identified(findings, read)
     ]
 
 
