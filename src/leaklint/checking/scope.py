@@ -1,6 +1,5 @@
 """The files that a run was asked about, and the other files that can show their leaks."""
 
-import errno
 import os
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -27,8 +26,8 @@ class Scope:
         self._named: dict[str, Path] = {}
         for given in paths:
             path = absolute(given)
-            if not (os.path.lexists(path) or sources.is_unsaved(path)):
-                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(given))
+            if not sources.is_unsaved(path):
+                os.lstat(given)  # Raises for a missing path, under the name that was given.
             if not (options.force_exclude and self._discovery.excludes(path)):
                 self._add(path)
         self.files = sorted(self._named.values(), key=str)

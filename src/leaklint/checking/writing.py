@@ -16,7 +16,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     except FileNotFoundError:
         before = None
     if before and (not stat.S_ISREG(before.st_mode) or path.parent in _OPEN_STREAMS):
-        path.write_bytes(data)
+        with path.open("ab") as stream:
+            stream.write(data)
         return
     target = path.resolve()
     if before:

@@ -119,7 +119,9 @@ def command(explain: str | None, list_rules: bool, **given: Any) -> None:
     except SettingsError as error:
         console.error(str(error))
     except OSError as error:
-        console.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        # Asking for a working folder that was deleted fails without naming a file.
+        place = error.filename or ("working folder" if isinstance(error, FileNotFoundError) else "")
+        console.error(f"{place}: {error.strerror}" if place else str(error))
     except Exception as error:
         from leaklint.checking.workers import internal_error
 

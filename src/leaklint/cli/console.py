@@ -42,7 +42,7 @@ def show(content: str | bytes, *, on_stderr: bool = False) -> None:
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if not (on_stderr or isinstance(failure, BrokenPipeError)):
-            raise
+            raise OSError(failure.errno, failure.strerror, "standard output") from None
 
 
 def note(message: str) -> None:

@@ -177,6 +177,8 @@ class Session:
 def _input(arguments: Arguments) -> tuple[list[Path], Sources]:
     if not arguments.reads_stdin:
         return [Path(path) for path in arguments.paths or ["."]], Sources()
+    if sys.stdin is None:
+        raise SettingsError("standard input is closed")
     data = sys.stdin.buffer.read()
     path = absolute(arguments.stdin_filename or name_for(data, "<stdin>"))
     return [path], Sources({path: data})
