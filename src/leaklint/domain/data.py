@@ -1,0 +1,230 @@
+"""A table, array or series: its rows, and what shaped each of its columns."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.rows import Rows, Timeline
+from leaklint.domain.sites import Site
+
+
+class Mark:
+    """Something that happened to values, and that travels with all that is computed from them."""
+
+    __slots__ = ()
+
+    @property
+    def needs_proof(self) -> bool:
+        """Whether the mark counts only on a column that is certainly there."""
+        return False
+
+
+Marks = frozenset[Mark]
+NO_MARKS: Marks = frozenset()
+
+
+class Reach(Enum):
+    """How a value reads a column, other than from one row at a fixed offset."""
+
+    WINDOW = auto()
+    STATISTIC = auto()
+    GROUP = auto()
+
+
+class Input(NamedTuple):
+    """A column as it was first seen. A name of `EVERY` stands for all of its table's columns."""
+
+    table: Hashable
+    name: Hashable
+    offset: int | Reach = 0
+
+
+EVERY = object()
+INDEX = "<index>"
+UNTRACED = Input(None, None)
+
+
+class Nature(Enum):
+    PLAIN = auto()
+    TIME = auto()
+    DURATION = auto()
+    CALENDAR = auto()
+    MISSING = auto()
+    FILLED_FORWARD = auto()
+    RANDOM = auto()
+
+
+class Column(NamedTuple):
+    marks: Marks = NO_MARKS
+    inputs: frozenset[Input] = frozenset()
+    nature: Nature = Nature.PLAIN
+    constants: tuple[tuple[Rows, Hashable], ...] = ()
+
+    def marked(self, marks: Iterable[Mark]) -> "Column":
+        return Column(self.marks.union(marks), self.inputs, self.nature, self.constants)
+
+    def reaching(self, reach: Reach) -> "Column":
+        inputs = frozenset(Input(table, name, reach) for table, name, _ in self.inputs)
+        return Column(self.marks, inputs, self.nature)
+
+    def shifted(self, steps: int) -> "Column":
+        inputs = frozenset(
+            Input(table, name, offset + steps if isinstance(offset, int) else offset)
+            for table, name, offset in self.inputs
+        )
+        return Column(self.marks, inputs, self.nature)
+
+
+BLANK = Column()
+MYSTERY = Column(inputs=frozenset({UNTRACED}))
+
+
+def mix(columns: Iterable[Column]) -> Column:
+    """A column that is computed from all of `columns`."""
+    marks: set[Mark] = set()
+    inputs: set[Input] = set()
+    for column in columns:
+        marks |= column.marks
+        inputs |= column.inputs
+    return Column(frozenset(marks), frozenset(inputs))
+
+
+def unseen_columns(marks: Marks = NO_MARKS) -> Column:
+    return Column(marks, frozenset({Input(object(), EVERY)}))
+
+
+class Grouping(NamedTuple):
+    """`inside` is set on the one group that a function or a loop body is looking at."""
+
+    keys: tuple[Hashable, ...]
+    inside: bool = False
+    by_time: bool = False
+    window: bool = False
+
+
+class Data(NamedTuple):
+    rows: Rows
+    columns: Mapping[Hashable, Column]
+    rest: Column | None = None
+    dropped: frozenset[Hashable] = frozenset()
+    series: bool = False
+    array: bool = False
+    # One row, batch or window at a time: a statistic of it does not compute across the table.
+    element: bool = False
+    # The values are the positions of the rows, fit to index aligned data with.
+    positions: bool = False
+    # A mask: the rows where it holds, and those where it does not.
+    picks: tuple[Rows, Rows] | None = None
+    grouping: Grouping | None = None
+    grain: tuple[Hashable, ...] = ()
+    timeline: Timeline = Timeline()
+    stacked: Site | None = None
+    label: Column | None = None
+
+    @property
+    def name(self) -> Hashable:
+        return next(iter(self.columns), None) if self.series else None
+
+    @property
+    def parts(self) -> list[Column]:
+        return [*self.columns.values(), *([self.rest] if self.rest else [])]
+
+    @property
+    def whole(self) -> Column:
+        parts = self.parts
+        return parts[0] if len(parts) == 1 else mix(parts)
+
+    @property
+    def marks(self) -> Marks:
+        return NO_MARKS.union(*[column.marks for column in self.parts])
+
+    def column(self, name: Hashable) -> Column:
+        known = self.columns.get(name)
+        if known is not None:
+            return known
+        if self.rest is None:
+            return Column(self.marks, MYSTERY.inputs)
+        inputs = frozenset(
+            Input(each.table, name, each.offset) if each.name is EVERY else each
+            for each in self.rest.inputs
+        )
+        return Column(self.rest.marks, inputs, self.rest.nature)
+
+    def holding(self, column: Column, name: Hashable = None) -> "Data":
+        """A series over the same rows."""
+        return self._replace(
+            columns={name: column},
+            rest=None,
+            dropped=frozenset(),
+            series=True,
+            positions=False,
+            picks=None,
+            label=None,
+        )
+
+    def having(self, columns: Mapping[Hashable, Column], rest: Column | None = None) -> "Data":
+        """A frame over the same rows."""
+        return self._replace(
+            columns=columns, rest=rest, series=False, positions=False, picks=None, label=None
+        )
+
+    def select(self, names: Iterable[Hashable]) -> "Data":
+        return self.having({name: self.column(name) for name in names})
+
+    def assign(self, name: Hashable, column: Column) -> "Data":
+        return self._replace(columns={**self.columns, name: column}, series=False, picks=None)
+
+    def drop(self, names: Iterable[Hashable]) -> "Data":
+        gone = frozenset(names)
+        columns = {name: each for name, each in self.columns.items() if name not in gone}
+        return self._replace(columns=columns, dropped=self.dropped | gone)
+
+    def each_column(self, change: Callable[[Column], Column]) -> "Data":
+        columns = {name: change(column) for name, column in self.columns.items()}
+        return self._replace(columns=columns, rest=self.rest and change(self.rest))
+
+    def marked(self, marks: Iterable[Mark]) -> "Data":
+        added = frozenset(marks)
+        return self.each_column(lambda column: column.marked(added)) if added else self
+
+    def blurred(self) -> "Data":
+        """Some of the columns, we do not know which: no earlier one is proved to be there."""
+        table = object()
+        columns = {
+            name: column._replace(
+                marks=frozenset(mark for mark in column.marks if not mark.needs_proof),
+                inputs=frozenset(
+                    {Input(table, name), *(i for i in column.inputs if i.offset is Reach.GROUP)}
+                ),
+            )
+            for name, column in self.columns.items()
+        }
+        rest = Column(self.rest.marks if self.rest else NO_MARKS, frozenset({Input(table, EVERY)}))
+        return self._replace(columns=columns, rest=rest, series=False, picks=None)
+
+    def remade(self, marks: Marks = NO_MARKS) -> "Data":
+        """New columns, each computed from all of the old ones."""
+        whole = self.whole
+        kept = frozenset(each for each in whole.inputs if each.offset is Reach.GROUP)
+        rest = unseen_columns(whole.marks | marks)
+        return self.having({}, rest._replace(inputs=rest.inputs | kept))
+
+    def holds(self, wanted: Input) -> bool:
+        """Whether a column is certainly among these, or was used to compute one of them."""
+        if any(wanted in column.inputs for column in self.parts):
+            return True
+        return (
+            self.rest is not None
+            and wanted._replace(name=EVERY) in self.rest.inputs
+            and wanted.name not in self.dropped
+            and wanted.name not in self.columns
+        )
+
+    def temporal(self, evidence: Site | None) -> "Data":
+        if evidence is None or self.timeline.evidence is not None:
+            return self
+        return self._replace(timeline=self.timeline._replace(evidence=evidence))
+
+    def mention(self, names: Iterable[Hashable]) -> None:
+        for segment in self.rows:
+            segment.origin.mentioned.update(names)

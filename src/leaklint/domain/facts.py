@@ -1,0 +1,228 @@
+"""What the interpreter records, for the rules to ask about afterwards."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.data import Data, Mark, Marks
+from leaklint.domain.heap import clock
+from leaklint.domain.linear import Linear
+from leaklint.domain.names import role_in
+from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source, Split, Style
+from leaklint.domain.sites import Site
+
+
+class Learns(Enum):
+    STATISTIC = auto()
+    TRANSFORM = auto()
+    CLUSTERS = auto()
+    CATEGORIES = auto()  # an encoder object
+    DUMMIES = auto()  # a mapping made on the spot, with no object to reuse
+    TARGET_MEANS = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Step(Mark):
+    """Something computed across rows. It is a learned step once it is applied to rows."""
+
+    site: Site
+    name: str
+    learns: Learns
+    data: Data
+    saw_target: bool = False
+    keys: tuple[Hashable, ...] = ()
+    variable: str | None = None
+    # An object of unknown class may turn out to be a model, or to be never applied.
+    certain: bool = True
+    takes_labels: bool = False
+    fills_gaps: bool = False
+
+    @property
+    def rows(self) -> Rows:
+        return self.data.rows
+
+
+@dataclass(eq=False, slots=True)
+class Lookahead(Mark):
+    """A value read from later rows. `steps` is how far, where that is known."""
+
+    site: Site
+    name: str
+    steps: int | None = None
+    fills_gaps: bool = False
+    evidence: Site | None = None
+
+    @property
+    def needs_proof(self) -> bool:
+        return not self.fills_gaps
+
+
+@dataclass(eq=False, slots=True)
+class Elapsed(Mark):
+    """The time from each row's stamp to a moment."""
+
+    moment: Linear
+
+
+@dataclass(eq=False, slots=True)
+class AsOf:
+    """An aggregate that is meant to describe a moment."""
+
+    site: Site
+    aggregate: Step
+    moment: Linear
+    function: str | None = None
+    unseen: bool = False
+    # The function set the bounds itself, so it may be looking ahead on purpose, for a label.
+    own_bounds: bool = False
+    # The parameter or keyword that took the moment says that it is a cut-off.
+    named_as_of: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Loop:
+    site: Site
+    born: int
+    unrolled: bool = False
+    over: Data | None = None
+    counts: tuple[Linear, Linear] | None = None
+    strided: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Training:
+    site: Site
+    name: str
+    features: Data
+    target: Data | None
+    supervised: bool = True
+    loop: Loop | None = None
+    varies: bool = False
+    tuned_by: Marks = frozenset()
+
+
+@dataclass(eq=False, slots=True)
+class Evaluation(Mark):
+    """A model's predictions for some rows."""
+
+    site: Site
+    model: Hashable
+    # Where the model was constructed, which its clones share.
+    built: Site
+    trainings: tuple[Training, ...]
+    features: Data
+    target: Data | None = None
+    loaded: bool = False
+    backpropagated: bool = False
+    in_search: bool = False
+    order: int = field(default_factory=clock.__next__)
+
+
+@dataclass(frozen=True, slots=True)
+class Residual(Mark):
+    """Predictions compared with other values: any total of it is a score."""
+
+    evaluation: Evaluation
+
+
+class Better(Enum):
+    HIGHER = auto()
+    LOWER = auto()
+    EITHER = auto()
+    CURVE = auto()
+    NEITHER = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Score(Mark):
+    site: Site
+    evaluation: Evaluation
+    better: Better = Better.EITHER
+    loop: Loop | None = None
+    averaged: bool = False
+    per_fold: bool = False
+    # Only logged during a fit.
+    logged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Averaged(Mark):
+    score: Score
+
+
+@dataclass(eq=False, slots=True)
+class Search(Mark):
+    site: Site
+    name: str
+    data: Data
+    best_score_reads: list[Site] = field(default_factory=list)
+
+
+class Chosen(Enum):
+    EXTREME = auto()
+    BEST_SO_FAR = auto()
+    EARLY_STOP = auto()
+    OBJECTIVE = auto()
+
+
+class Choice(NamedTuple):
+    site: Site
+    how: Chosen
+    scores: tuple[Score, ...]
+    of_averages: bool = False
+
+
+@dataclass(slots=True)
+class Facts:
+    origins: list[Origin] = field(default_factory=list)
+    splits: list[tuple[Split, Data]] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    as_ofs: list[AsOf] = field(default_factory=list)
+    trainings: list[Training] = field(default_factory=list)
+    evaluations: list[Evaluation] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    searches: list[Search] = field(default_factory=list)
+    revalidations: list[tuple[Site, Search, Data]] = field(default_factory=list)
+    deduplications: list[tuple[Site, Rows]] = field(default_factory=list)
+    repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
+    compared: list[Marks] = field(default_factory=list)
+    plotted: set[Mark] = field(default_factory=set)
+    # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
+    kept: list[Data] = field(default_factory=list)
+    names: dict[Segment, str] = field(default_factory=dict)
+    named_roles: dict[Segment, Role] = field(default_factory=dict)
+    time_names: dict[Linear, str] = field(default_factory=dict)
+
+    def name_rows(self, rows: Rows, name: str) -> None:
+        role = role_in(name)
+        for segment in rows:
+            if segment not in self.names:
+                self.names[segment] = name
+            if role and segment not in self.named_roles and (len(rows) == 1 or segment.path):
+                self.named_roles[segment] = role
+                if segment.origin.source is not Source.SUMMARY or not segment.path:
+                    self.names[segment] = name
+
+    def role(self, segment: Segment) -> Role | None:
+        """What the rows were set aside for, before we know what any model did with them."""
+        origin, path, _ = segment
+        role = origin.role or self.named_roles.get(Segment(origin))
+        if role is None and origin.summarises:
+            role = self.role(origin.summarises[0])
+        for depth, part in enumerate(path, 1):
+            named = self.named_roles.get(Segment(origin, path[:depth]))
+            named = named or (self.named_roles.get(segment) if depth == len(path) else None)
+            held_out = role in (Role.VALIDATION, Role.TEST)
+            if part.side is Side.HELD_OUT:
+                validation = part.split.fold or part.split.validation or named is Role.VALIDATION
+                role = Role.VALIDATION if validation else Role.TEST
+            elif part.side is Side.KEPT and part.split.style is not Style.OPAQUE:
+                role = (named or role) if held_out else Role.TRAIN
+            elif named:
+                role = named
+        return role
+
+    def is_held_out(self, segment: Segment) -> bool:
+        return self.role(segment) in (Role.VALIDATION, Role.TEST)

@@ -1,0 +1,49 @@
+"""Mutable state that a branch can change and then take back."""
+
+import itertools
+from collections.abc import Hashable
+from typing import Any
+
+clock = itertools.count(1)
+UNSET: Any = object()
+
+
+class Mutable:
+    """Reads go straight to `fields`; writes go through `Heap.write`."""
+
+    def __init__(self, fields: dict[Any, Any]) -> None:
+        self.born = next(clock)
+        self.fields = fields
+
+
+Changes = dict[tuple[Mutable, Hashable], Any]
+
+
+class Heap:
+    def __init__(self) -> None:
+        self._branches: list[tuple[int, Changes]] = []
+
+    def write(self, owner: Mutable, key: Hashable, value: Any) -> None:
+        if self._branches:
+            started, before = self._branches[-1]
+            if owner.born < started:
+                before.setdefault((owner, key), owner.fields.get(key, UNSET))
+        _set(owner, key, value)
+
+    def begin(self) -> None:
+        self._branches.append((next(clock), {}))
+
+    def roll_back(self) -> Changes:
+        """Undo the branch, and return what it wrote to objects older than itself."""
+        _, before = self._branches.pop()
+        written = {(owner, key): owner.fields.get(key, UNSET) for owner, key in before}
+        for (owner, key), value in before.items():
+            _set(owner, key, value)
+        return written
+
+
+def _set(owner: Mutable, key: Hashable, value: Any) -> None:
+    if value is UNSET:
+        owner.fields.pop(key, None)
+    else:
+        owner.fields[key] = value

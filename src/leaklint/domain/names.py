@@ -1,0 +1,107 @@
+"""What names suggest. They decide only where the flow of data is out of sight."""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+
+from leaklint.domain.rows import Role
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_AFFIX = r"(?:x|y|df|data|set|dataset|features|feats|raw|all|full|new)?"
+_ROLES = {
+    role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
+    for role, words in {
+        Role.TRAIN: "train|training|trn",
+        Role.VALIDATION: "val|valid|validation|validate|dev|eval|cv",
+        Role.TEST: "test|testing|tst|holdout|heldout",
+    }.items()
+}
+_NOT_ROWS = frozenset(
+    "size sizes ratio frac fraction pct percent len length n num count score scores acc "
+    "accuracy loss losses error errors mode flag is has case cases func fn name names".split()
+)
+_TIME = frozenset({"date", "dates", "datetime", "timestamp", "timestamps", "ts", "ds", "dt"})
+_BIRTH = frozenset({"birth", "dob", "born", "birthday", "birthdate"})
+_CALENDAR = frozenset(
+    "holiday holidays weekday weekend dayofweek dow month quarter calendar year hour".split()
+)
+_PERIODS = frozenset(
+    "time t year quarter month week day hour step period season cycle index idx seq".split()
+)
+_AS_OF = frozenset({"asof", "cutoff", "snapshot"})
+_PRESENT = frozenset({"now", "today", "present", "current"})
+_START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
+
+
+@lru_cache(maxsize=8192)
+def words(name: Hashable) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name)) if isinstance(name, str) else ()
+
+
+@lru_cache(maxsize=8192)
+def role_in(name: Hashable) -> Role | None:
+    parts = words(name)
+    # `val` alone is far more often a value, and `valid_rows` the rows that passed a check.
+    if parts in (("val",), ("cv",), ("valid", "rows")) or not _NOT_ROWS.isdisjoint(parts):
+        return None
+    found = {role for role, known in _ROLES.items() for word in parts if known.fullmatch(word)}
+    if found == {Role.TRAIN, Role.VALIDATION}:
+        return Role.TRAIN
+    return found.pop() if len(found) == 1 else None
+
+
+def role_in_path(path: str) -> Role | None:
+    *folders, file = re.split(r"[/\\]", path.rstrip("/\\"))
+    stem = file.partition(".")[0]
+    if stem == "val" or folders[-1:] == ["val"]:
+        return Role.VALIDATION
+    in_folder = bool(folders) and folders[-1].lower() in ("train", "valid", "validation", "test")
+    return role_in(stem) or (role_in(folders[-1]) if in_folder else None)
+
+
+def is_birth(name: Hashable) -> bool:
+    return not _BIRTH.isdisjoint(words(name))
+
+
+def is_time(name: Hashable) -> bool:
+    parts = words(name)
+    stamped = len(parts) > 1 and parts[-1] == "at"
+    return (stamped or parts == ("event", "time") or not _TIME.isdisjoint(parts)) and not is_birth(
+        name
+    )
+
+
+def is_event_stamp(name: Hashable) -> bool:
+    parts = words(name)
+    return "event" in parts or parts in (("timestamp",), ("ts",))
+
+
+def is_calendar(name: Hashable) -> bool:
+    return not _CALENDAR.isdisjoint(words(name))
+
+
+def may_order_time(name: Hashable) -> bool:
+    return is_time(name) or not _PERIODS.isdisjoint(words(name))
+
+
+def is_events(name: Hashable) -> bool:
+    return "events" in words(name) or words(name)[:2] == ("event", "log")
+
+
+def is_entity(name: Hashable) -> bool:
+    parts = words(name)
+    return len(parts) > 1 and parts[-1] == "id"
+
+
+def is_as_of(name: Hashable) -> bool:
+    parts = words(name)
+    pairs = (a + b for a, b in zip(parts, parts[1:], strict=False))  # noqa: RUF007
+    return not _AS_OF.isdisjoint([*parts, *pairs])
+
+
+def is_present(name: Hashable) -> bool:
+    return not _PRESENT.isdisjoint(words(name))
+
+
+def is_start(name: Hashable) -> bool:
+    return not _START.isdisjoint(words(name))

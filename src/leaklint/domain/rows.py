@@ -1,0 +1,299 @@
+"""Which rows a value holds, and whether two values share any."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.linear import Linear
+from leaklint.domain.sites import Site
+
+
+class Role(Enum):
+    TRAIN = auto()
+    VALIDATION = auto()
+    TEST = auto()
+
+
+class Source(Enum):
+    FILE = auto()
+    SYNTHETIC = auto()
+    SUMMARY = auto()
+    UNDEFINED = auto()
+    PARAMETER = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Origin:
+    """A set of rows that shares none with any other origin."""
+
+    source: Source
+    site: Site
+    role: Role | None = None
+    events: bool = False
+    prefiltered: bool = False
+    summarises: "Rows" = ()
+    as_of: Linear | None = None
+    mentioned: set[Hashable] = field(default_factory=set)
+
+
+class Order(Enum):
+    AS_READ = auto()
+    BY_TIME = auto()
+    NEWEST_FIRST = auto()
+    BY_OTHER_KEY = auto()
+    SHUFFLED = auto()
+
+
+class Timeline(NamedTuple):
+    """The evidence that rows are temporal, and the order that they are in."""
+
+    evidence: Site | None = None
+    order: Order = Order.AS_READ
+    ordered_at: Site | None = None
+    arrangement: Hashable = None
+    indexed: bool = False
+    windows: Site | None = None
+
+
+class Style(Enum):
+    RANDOM = auto()
+    BLOCKS = auto()  # unshuffled K-fold
+    FORWARD = auto()  # each fold tests on the rows after its training rows
+    POSITION = auto()
+    TIME = auto()
+    VALUE = auto()
+    OPAQUE = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Split:
+    """One operation that cut rows, and how it chose them."""
+
+    site: Site
+    style: Style
+    timeline: Timeline = Timeline()
+    built: Site | None = None
+    column: Hashable = None
+    seed: Hashable = None
+    fold: bool = False
+    validation: bool = False
+    # The loop that cuts the rows anew on each pass.
+    loop: Hashable = None
+    grouped: bool = False
+    ignores_groups: bool = False
+    gap: float | None = 0
+    looks_back_from: Linear | None = None
+    may_cut_time: bool = False
+    tests_missing: bool = False
+
+    @property
+    def random(self) -> bool:
+        return self.style is Style.RANDOM or (
+            self.style is Style.POSITION and self.timeline.order is Order.SHUFFLED
+        )
+
+    @property
+    def chronological(self) -> bool:
+        return self.style in (Style.TIME, Style.FORWARD) or (
+            self.style is Style.POSITION and self.timeline.evidence is not None and not self.random
+        )
+
+
+class Interval(NamedTuple):
+    """Half open. A missing bound is the start or the end."""
+
+    low: Linear | None
+    high: Linear | None
+
+
+class Side(Enum):
+    KEPT = auto()
+    HELD_OUT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One side of one cut. Equal cuts, made in different places, give equal parts."""
+
+    cut: int
+    side: Hashable
+    split: Split = field(compare=False)
+
+
+class Resampled(Enum):
+    OVER = auto()
+    BOOTSTRAP = auto()
+    UNDER = auto()
+    AUGMENTED = auto()
+    DUPLICATED = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Resampling:
+    site: Site
+    name: str
+    how: Resampled
+    rows: "Rows"
+    in_loop: bool = False
+    column: Hashable = None
+
+
+class Segment(NamedTuple):
+    origin: Origin
+    path: tuple[Part, ...] = ()
+    copies: tuple[Resampling, ...] = ()
+
+
+Rows = tuple[Segment, ...]
+
+
+class Relation(Enum):
+    DISJOINT = auto()
+    OVERLAP = auto()
+    UNKNOWN = auto()
+
+
+def restrict(rows: Rows, *parts: Part) -> Rows:
+    return tuple(
+        Segment(origin, path + tuple(part for part in parts if part not in path), copies)
+        for origin, path, copies in rows
+    )
+
+
+def resampled(rows: Rows, resampling: Resampling) -> Rows:
+    return tuple(Segment(origin, path, (*copies, resampling)) for origin, path, copies in rows)
+
+
+def union(groups: Iterable[Rows]) -> Rows:
+    return tuple(dict.fromkeys(segment for rows in groups for segment in rows))
+
+
+def intersect(rows: Rows, chosen: Rows) -> Rows:
+    """The rows that an index or a mask picks. One built on aligned data passes on its cuts."""
+    shared = tuple(
+        Segment(own.origin, restrict((own,), *other.path)[0].path, own.copies or other.copies)
+        for other in chosen
+        for own in rows
+        if own.origin is other.origin and relate_segments(own, other) is not Relation.DISJOINT
+    )
+    if shared or not chosen:
+        return union([shared])
+    aligned = restrict(rows, *chosen[0].path)
+    return tuple(each._replace(copies=each.copies or chosen[0].copies) for each in aligned)
+
+
+def covers(outer: Rows, inner: Rows) -> bool:
+    """Whether every row of `inner` is certainly in `outer`."""
+    return bool(inner) and all(
+        any(a.origin is b.origin and all(part in b.path for part in a.path) for a in outer)
+        for b in inner
+    )
+
+
+def overlap(first: Rows, second: Rows) -> bool:
+    return any(relate_segments(a, b) is Relation.OVERLAP for a in first for b in second)
+
+
+def relate(first: Rows, second: Rows) -> Relation:
+    relations = {relate_segments(a, b) for a in first for b in second}
+    if Relation.OVERLAP in relations:
+        return Relation.OVERLAP
+    return Relation.UNKNOWN if Relation.UNKNOWN in relations else Relation.DISJOINT
+
+
+def relate_segments(first: Segment, second: Segment) -> Relation:
+    if first.origin is not second.origin:
+        return Relation.DISJOINT
+    if first.path == second.path:
+        return Relation.OVERLAP
+    relation = Relation.OVERLAP
+    for a in first.path:
+        for b in second.path:
+            if a.cut == b.cut and _relate_sides(a.side, b.side) is Relation.DISJOINT:
+                return Relation.DISJOINT
+            if a not in second.path and b not in first.path and not _must_meet(a, b):
+                relation = Relation.UNKNOWN
+    return relation
+
+
+def separator(held_out: Segment, training: Rows) -> Part | None:
+    """The part of `held_out` that sets it apart from the training rows of its origin."""
+    others = [part for each in training if each.origin is held_out.origin for part in each.path]
+    if not others:
+        return None
+    own = [part for part in held_out.path if part not in others]
+    for part in own:
+        if any(part.cut == other.cut for other in others):
+            return part
+    return own[-1] if own else None
+
+
+def _must_meet(a: Part, b: Part) -> bool:
+    if a.cut == b.cut:
+        return _relate_sides(a.side, b.side) is Relation.OVERLAP
+    styles = (a.split.style, b.split.style)
+    if Style.OPAQUE in styles or (a.split.seed is not None and a.split.seed == b.split.seed):
+        return False
+    if a.split.random or b.split.random or Style.BLOCKS in styles:
+        return True
+    # A filter on a category keeps rows from all over the table and from all periods.
+    categories = [
+        part.split.style is Style.VALUE and not isinstance(part.side, Interval) for part in (a, b)
+    ]
+    return any(categories) and styles[0] is not styles[1]
+
+
+def _relate_sides(a: Hashable, b: Hashable) -> Relation:
+    if a == b:
+        return Relation.OVERLAP
+    if not (isinstance(a, Interval) and isinstance(b, Interval)):
+        return Relation.DISJOINT
+    orders = [
+        -1 if low is None or high is None else low.compare(high)
+        for low, high in ((a.low, b.high), (b.low, a.high))
+    ]
+    if 0 in orders or 1 in orders:
+        return Relation.DISJOINT
+    return Relation.UNKNOWN if None in orders else Relation.OVERLAP
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """The number of rows in a segment, as a term of a `Linear`."""
+
+    segment: Segment
+
+
+@dataclass(frozen=True, slots=True)
+class Latest:
+    """The last time stamp of some rows, as a term of a `Linear`. With no rows, the present."""
+
+    rows: Rows = ()
+
+
+def length(rows: Rows) -> Linear:
+    total = Linear()
+    for segment in rows:
+        total = total.plus(Linear.of(Count(segment)))
+    return total
+
+
+def counted(number: Linear) -> Rows:
+    """The rows that `number` is exactly the length of, if any."""
+    segments = [
+        term.segment for term, weight in number.terms if isinstance(term, Count) and weight == 1
+    ]
+    return tuple(segments) if len(segments) == len(number.terms) and not number.constant else ()
+
+
+def time_bounds(rows: Rows) -> list[tuple[Interval, Split]]:
+    """The intervals of column values that every one of the rows is known to lie in."""
+    return [
+        (part.side, part.split)
+        for part in (rows[0].path if rows else ())
+        if isinstance(part.side, Interval)
+        and part.split.style in (Style.TIME, Style.VALUE)
+        and all(part in segment.path for segment in rows)
+    ]

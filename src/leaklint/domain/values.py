@@ -1,0 +1,155 @@
+"""The values that the interpreter passes around."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from leaklint.domain.data import BLANK, NO_MARKS, Column, Data, Marks
+from leaklint.domain.heap import Mutable
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+
+
+class Value:
+    __slots__ = ()
+
+
+@dataclass(eq=False, slots=True)
+class Const(Value):
+    value: Any
+
+
+NONE = Const(None)
+
+
+@dataclass(eq=False, slots=True)
+class Derived(Value):
+    """Not rows: a number, a time, a statistic, a score, or text that is only partly known."""
+
+    column: Column = BLANK
+    number: Linear | None = None
+    looks_back_from: Linear | None = None
+    text: str | None = None
+
+
+def derived(marks: Marks) -> Derived:
+    return Derived(Column(marks))
+
+
+class Table(Value, Mutable):
+    """A reference to data. `view_of` is the table and column that writes also go to."""
+
+    def __init__(self, data: Data, view_of: "tuple[Table, Hashable] | None" = None) -> None:
+        Mutable.__init__(self, {"data": data})
+        self.view_of = view_of
+
+    @property
+    def data(self) -> Data:
+        data: Data = self.fields["data"]
+        return data
+
+
+class Items(Value, Mutable):
+    """A list, tuple or set. In an open one, each item stands for any number like it."""
+
+    def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
+        Mutable.__init__(self, {"items": tuple(items), "open": is_open})
+
+    @property
+    def items(self) -> tuple[Value, ...]:
+        items: tuple[Value, ...] = self.fields["items"]
+        return items
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.fields["open"])
+
+
+ANY_KEY = object()
+
+
+class Entries(Value, Mutable):
+    """A dict. What is stored under keys that we do not know is under `ANY_KEY`."""
+
+
+class Instance(Value, Mutable):
+    """An object with attributes, such as one of the user's own classes."""
+
+
+class Code(Value):
+    """A function, method or class of the user's."""
+
+
+@dataclass(eq=False, slots=True)
+class Labels(Value):
+    """Column names of `data`: all but `without` if `complete`, else some of those."""
+
+    data: Data
+    without: frozenset[Hashable] = frozenset()
+    complete: bool = True
+    marks: Marks = NO_MARKS
+    single: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Slice(Value):
+    start: Value = NONE
+    stop: Value = NONE
+    step: Value = NONE
+
+    @property
+    def is_everything(self) -> bool:
+        bounds = (self.start, self.stop, self.step)
+        return all(isinstance(bound, Const) and not bound.value for bound in bounds)
+
+
+@dataclass(eq=False, slots=True)
+class Range(Value):
+    start: Linear
+    stop: Linear
+    strided: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Zipped(Value):
+    parts: tuple[Value, ...]
+    numbered: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class External(Value):
+    """Something that a library, or a module that is out of sight, defines."""
+
+    path: str
+
+
+@dataclass(eq=False, slots=True)
+class Indexer(Value):
+    table: Table
+    by_position: bool
+
+
+class Unknown(Value, Mutable):
+    """A value out of sight. Its first use as data or as an estimator decides what it `became`."""
+
+    def __init__(
+        self,
+        site: Site,
+        name: str | None = None,
+        source: Source = Source.UNKNOWN,
+        inputs: tuple[Value, ...] = (),
+    ) -> None:
+        Mutable.__init__(self, {})
+        self.site = site
+        self.name = name
+        self.source = source
+        self.inputs = inputs
+        self.number = Linear.of(self)
+        self.became: Value | None = None
+        self.marks = NO_MARKS
+        self.loaded = False
+        self.element = False
+        # Tells apart the results of code that may have kept only some of its inputs' rows.
+        self.maker: tuple[Hashable, Hashable] | None = None
+        self.may_cut_time = False

@@ -1,0 +1,1 @@
+"""What splitting, combining, indexing, learning, training and scoring do to abstract values."""

@@ -1,0 +1,256 @@
+"""Fit, transform and predict, for every kind of estimator."""
+
+from leaklint.domain import names
+from leaklint.domain.data import MYSTERY, Column, Data, mix
+from leaklint.domain.facts import Evaluation, Learns, Search, Step, Training
+from leaklint.domain.rows import Resampled
+from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
+from leaklint.effects import sampling
+from leaklint.effects.calls import Call
+from leaklint.effects.coercion import known_data
+from leaklint.effects.combining import side_by_side
+from leaklint.effects.indexing import choose_columns
+from leaklint.effects.objects import Estimator, clone
+from leaklint.effects.reading import marks_of, names_of, settled
+from leaklint.effects.scoring import score
+from leaklint.effects.splitting import folds
+from leaklint.library.api import Api, Does, Kind
+
+_LEARNS = {
+    Kind.SCALER: Learns.TRANSFORM,
+    Kind.TRANSFORMER: Learns.TRANSFORM,
+    Kind.SELECTOR: Learns.TRANSFORM,
+    Kind.UNKNOWN: Learns.TRANSFORM,
+    Kind.ENCODER: Learns.CATEGORIES,
+    Kind.TARGET_ENCODER: Learns.TARGET_MEANS,
+    Kind.CLUSTERER: Learns.CLUSTERS,
+}
+_TRAINED = frozenset(
+    {Kind.MODEL, Kind.NETWORK, Kind.FORECASTER, Kind.DETECTOR, Kind.CLUSTERER, Kind.UNKNOWN}
+)
+_SAMPLERS = {Kind.OVERSAMPLER: Resampled.OVER, Kind.UNDERSAMPLER: Resampled.UNDER}
+_KINDS_BY_NAME = (
+    ({"kmeans", "km", "clusterer", "gmm"}, Api(Does.ESTIMATOR, Kind.CLUSTERER)),
+    ({"le", "lb", "label"}, Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True)),
+    ({"encoder", "ohe"}, Api(Does.ESTIMATOR, Kind.ENCODER)),
+    ({"smote", "ros", "oversampler"}, Api(Does.ESTIMATOR, Kind.OVERSAMPLER)),
+    ({"rus", "undersampler"}, Api(Does.ESTIMATOR, Kind.UNDERSAMPLER)),
+)
+
+
+def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
+    """An object of unknown class is understood by the methods that are called on it."""
+    value = settled(value)
+    if not isinstance(value, Unknown):
+        return value
+    words = set(names.words(value.name))
+    api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
+    made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
+    made.born, made.loaded, made.variable = value.born, value.loaded, value.name
+    value.became = made
+    return made
+
+
+def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool = False) -> None:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        _delegate(call, estimator, "fit", data, target)
+    elif not isinstance(estimator, Estimator):
+        return
+    elif estimator.kind is Kind.PIPELINE:
+        for step in estimator.children[:-1]:
+            data = fit_transform(call, step, data, target)
+        for last in estimator.children[-1:]:
+            fit(call, last, data, target)
+    elif estimator.kind is Kind.UNION:
+        for step, columns in _branches(estimator):
+            fit(call, step, choose_columns(data, columns) if columns else data, target)
+    elif estimator.kind is Kind.SEARCH:
+        _search(call, estimator, data, target)
+    else:
+        _learn(call, estimator, data, target, more or estimator.kind is Kind.NETWORK)
+
+
+def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
+    world, kind = call.world, estimator.kind
+    if kind in _LEARNS and not _is_preset(call, estimator) and not (data.element and not more):
+        supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
+        step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
+        step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
+        step.certain = kind is not Kind.UNKNOWN
+        step.keys = data.grouping.keys if data.grouping else ()
+        world.facts.steps.append(step)
+        world.heap.write(estimator, "<steps>", (*(estimator.steps[-4:] if more else ()), step))
+    if kind in _TRAINED:
+        supervised = kind in (Kind.MODEL, Kind.NETWORK, Kind.FORECASTER) or (
+            kind is Kind.UNKNOWN and target is not None
+        )
+        options = [*estimator.args, *estimator.options.values()]
+        training = Training(
+            call.site, estimator.name, data, target, supervised, world.settings_loop
+        )
+        training.varies = any(isinstance(option, Derived) for option in options)
+        training.tuned_by = marks_of(*options)
+        world.facts.trainings.append(training)
+        earlier = estimator.trainings[-4:] if more else ()
+        world.heap.write(estimator, "<trainings>", (*earlier, training))
+
+
+def _is_preset(call: Call, estimator: Estimator) -> bool:
+    """Whether the options leave a step nothing to learn."""
+    built = Call(call.world, call.site, "", estimator.api, (), estimator.options)
+    listed = built.arg(None, "categories", "vocabulary", "classes")
+    if built.constant(None, "strategy") == "constant":
+        return True
+    return listed is not None and not isinstance(listed, Const) and "Tfidf" not in estimator.name
+
+
+def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:
+    world = call.world
+    record = Search(call.site, search.name, data)
+    world.facts.searches.append(record)
+    for model in search.children[:1]:
+        cv = search.options.get("cv")
+        evaluation = cross_validate(call, model, data, target, cv and settled(cv))
+        for mark in evaluation.marks:
+            if isinstance(mark, Evaluation):
+                mark.in_search = True
+        winner = clone(as_estimator(model))
+        tune(winner, record)
+        fit(call, winner, data, target)
+        world.heap.write(search, "<winner>", winner)
+    world.heap.write(search, "<search>", (record,))
+
+
+def tune(model: Value, search: Search) -> None:
+    if isinstance(model, Estimator):
+        model.options["<search>"] = Derived(Column(frozenset([search])))
+        for child in model.children[-1:]:
+            tune(child, search)
+
+
+def cross_validate(
+    call: Call, model: Value, data: Data, target: Data | None, cv: Value | None
+) -> Data:
+    """The predictions of one symbolic fold."""
+    cv = None if isinstance(cv, Const) and cv.value is None else cv
+    if target:
+        data = data.temporal(target.timeline.evidence)
+    training, held_out = folds(call, cv, data, call.arg(None, "groups"))
+    copy = clone(as_estimator(model))
+    if not isinstance(copy, Estimator):
+        copy = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), "the model", call.site)
+    fit(call, copy, training, target and target._replace(rows=training.rows))
+    return predict(call, copy, held_out, target)
+
+
+def _branches(union: Estimator) -> list[tuple[Value, Value | None]]:
+    columns = union.options.get("<columns>")
+    keys = columns.items if isinstance(columns, Items) else ()
+    return [
+        (step, key if names_of(key) is not None and isinstance(key, Items) else None)
+        for step, key in zip(union.children, keys, strict=False)
+    ]
+
+
+def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
+    method = call.world.own_method(instance, name)
+    args = [Table(data) for data in tables if data]
+    result = call.world.call(method, call.site, args) if method else None
+    return known_data(call.world, result, call.site) if result is not instance else None
+
+
+def fit_transform(call: Call, value: Value, data: Data, target: Data | None) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Estimator) and estimator.kind in _SAMPLERS:
+        return resample(call, estimator, data)
+    fit(call, estimator, data, target)
+    return transform(call, estimator, data)
+
+
+def resample(call: Call, sampler: Estimator, data: Data) -> Data:
+    how = _SAMPLERS.get(sampler.kind)
+    if sampler.kind is Kind.PIPELINE:
+        for step in sampler.children:
+            data = fit_transform(call, step, data, None)
+    if how is None:
+        return data
+    return sampling.with_copies(data, sampling.resampling(call, data, how, sampler.name))
+
+
+def transform(call: Call, value: Value, data: Data) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        return _delegate(call, estimator, "transform", data) or data
+    if not isinstance(estimator, Estimator):
+        return data
+    kind = estimator.kind
+    if kind in (Kind.PIPELINE, Kind.FROZEN):
+        for step in estimator.children:
+            data = transform(call, step, data)
+        return data
+    if kind is Kind.UNION:
+        parts = [
+            transform(call, step, choose_columns(data, columns) if columns else data)
+            for step, columns in _branches(estimator)
+        ]
+        keeps = "remainder" in estimator.options or not parts
+        return (
+            side_by_side([*parts, *([data] if keeps else [])], data).remade()._replace(array=True)
+        )
+    if kind is Kind.SEARCH:
+        return transform(call, estimator.fields.get("<winner>", Const(None)), data)
+    if kind is Kind.FUNCTION:
+        function = estimator.args[0] if estimator.args else estimator.options.get("func")
+        result = function and call.world.call(function, call.site, [Table(data)])
+        return known_data(call.world, result, call.site) or data
+    if kind is Kind.MODEL and estimator.package == "pyspark":
+        return side_by_side([data, predict(call, estimator, data, None)], data)
+    steps = learned_by(call, estimator)
+    keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
+    if keeps_columns or estimator.package == "pyspark":
+        result = data.marked(steps)
+    else:
+        result = data.remade(frozenset(steps))
+    return result._replace(array=result.array or estimator.package == "sklearn", picks=None)
+
+
+def learned_by(call: Call, estimator: Estimator) -> list[Step]:
+    """What an estimator passes on when it is used as a step. A model can be one too."""
+    if estimator.kind is Kind.MODEL:
+        return [
+            Step(each.site, each.name, Learns.TRANSFORM, each.features, saw_target=True)
+            for each in estimator.trainings
+        ]
+    for step in estimator.steps:
+        step.certain = True
+    return list(estimator.steps)
+
+
+def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        return _delegate(call, estimator, "predict", data) or data
+    if not isinstance(estimator, Estimator):
+        return data.holding(MYSTERY)
+    if estimator.kind in (Kind.PIPELINE, Kind.FROZEN) and estimator.children:
+        for step in estimator.children[:-1]:
+            data = transform(call, step, data)
+        return predict(call, estimator.children[-1], data, target)
+    if "<winner>" in estimator.fields:
+        return predict(call, estimator.fields["<winner>"], data, target)
+    loaded = estimator.loaded or "<loaded>" in estimator.fields
+    evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
+    evaluation.loaded = loaded
+    call.world.facts.evaluations.append(evaluation)
+    if estimator.kind is Kind.CLUSTERER:
+        return cluster_ids(estimator, data)
+    return data.holding(mix([MYSTERY, Column(frozenset([evaluation]))]))._replace(array=True)
+
+
+def cluster_ids(estimator: Estimator, data: Data) -> Data:
+    return data.holding(Column(data.marks.union(estimator.steps), MYSTERY.inputs))
+
+
+def evaluate(call: Call, value: Value, data: Data, target: Data | None) -> Derived:
+    return score(call.world, call.site, predict(call, value, data, target).marks, call.api.better)

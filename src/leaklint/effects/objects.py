@@ -1,0 +1,72 @@
+"""Values that stand for library objects."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from leaklint.domain.facts import Step, Training
+from leaklint.domain.heap import Mutable
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Value
+from leaklint.library.api import Api, Kind
+
+
+class Estimator(Value, Mutable):
+    """A transformer, model, sampler, splitter or callback, with its fitted state."""
+
+    def __init__(
+        self,
+        api: Api,
+        name: str,
+        site: Site,
+        args: tuple[Value, ...] = (),
+        options: Mapping[str, Value] | None = None,
+    ) -> None:
+        Mutable.__init__(self, {})
+        self.api = api
+        self.name = name
+        self.site = site
+        self.args = args
+        self.options = dict(options or {})
+        self.package = ""
+        self.variable: str | None = None
+        self.children: tuple[Value, ...] = ()
+        self.loaded = False
+
+    @property
+    def kind(self) -> Kind:
+        return self.api.kind
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        steps: tuple[Step, ...] = self.fields.get("<steps>", ())
+        return steps
+
+    @property
+    def trainings(self) -> tuple[Training, ...]:
+        trainings: tuple[Training, ...] = self.fields.get("<trainings>", ())
+        return trainings
+
+    def clone(self) -> "Estimator":
+        if self.kind is Kind.FROZEN:
+            return self
+        twin = Estimator(self.api, self.name, self.site, self.args, self.options)
+        twin.package, twin.variable = self.package, self.variable
+        twin.children = tuple(map(clone, self.children))
+        return twin
+
+
+def clone(value: Value) -> Value:
+    return value.clone() if isinstance(value, Estimator) else value
+
+
+@dataclass(eq=False, slots=True)
+class Method(Value):
+    receiver: Value
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Partial(Value):
+    function: Value
+    args: tuple[Value, ...]
+    kwargs: Mapping[str, Value]

@@ -1,0 +1,79 @@
+"""Scores, and the choices that are made with them."""
+
+from leaklint.domain.data import Column, Mark, Marks
+from leaklint.domain.facts import (
+    Averaged,
+    Better,
+    Choice,
+    Chosen,
+    Evaluation,
+    Residual,
+    Score,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Derived, Value, derived
+from leaklint.effects.calls import Call, effect
+from leaklint.effects.reading import marks_of
+from leaklint.effects.world import World
+from leaklint.library.api import Does
+
+_HIGHEST = frozenset({"max", "amax", "nanmax", "argmax", "nanargmax", "idxmax"})
+_LOWEST = frozenset({"min", "amin", "nanmin", "argmin", "nanargmin", "idxmin"})
+_AVERAGES = frozenset({"mean", "average", "nanmean", "median", "sum", "fmean", "describe"})
+
+
+def score(world: World, site: Site, marks: Marks, better: Better = Better.EITHER) -> Derived:
+    """Score the predictions among `marks`. The result still leads a `backward()` to them."""
+    evaluations = [mark for mark in marks if isinstance(mark, Evaluation)]
+    made = [Score(site, each, better, world.settings_loop) for each in evaluations]
+    world.facts.scores.extend(sorted(made, key=lambda each: each.evaluation.order))
+    earlier: list[Mark] = [mark for mark in marks if isinstance(mark, Score | Averaged)]
+    return Derived(Column(frozenset([*made, *earlier])))
+
+
+@effect(Does.METRIC)
+def metric(call: Call) -> Value:
+    marks = marks_of(*call.values)
+    call.world.facts.compared.append(marks)
+    if call.name == "auc":
+        curves = (mark.evaluation for mark in marks if isinstance(mark, Score))
+        marks = frozenset(curves)
+    return score(call.world, call.site, marks, call.api.better)
+
+
+def scores_in(marks: Marks) -> list[Score]:
+    found = [
+        m.score if isinstance(m, Averaged) else m for m in marks if isinstance(m, Score | Averaged)
+    ]
+    return sorted(found, key=lambda each: each.evaluation.order)
+
+
+def summarised(call: Call, marks: Marks) -> Value | None:
+    """A total of residuals is a score, and an extreme of scores is a choice."""
+    if not marks:
+        return None
+    compared = frozenset(mark.evaluation for mark in marks if isinstance(mark, Residual))
+    if compared and call.name not in _HIGHEST | _LOWEST:
+        return score(call.world, call.site, compared)
+    scores = scores_in(marks)
+    if not scores:
+        return None
+    if call.name in _AVERAGES:
+        for each in scores:
+            each.averaged = True
+        return derived(frozenset(map(Averaged, scores)))
+    if call.name in _HIGHEST | _LOWEST:
+        worst = Better.LOWER if call.name in _HIGHEST else Better.HIGHER
+        picks = call.name[:3] in ("arg", "idx", "nan")
+        best = [
+            s for s in scores if s.better is not worst and (picks or s.better is not Better.CURVE)
+        ]
+        choose(call.world, call.site, Chosen.EXTREME, marks, best)
+    return derived(marks)
+
+
+def choose(world: World, site: Site, how: Chosen, marks: Marks, scores: list[Score]) -> None:
+    ranked = tuple(each for each in scores if each.better is not Better.NEITHER)
+    if ranked:
+        averages = any(isinstance(mark, Averaged) for mark in marks)
+        world.facts.choices.append(Choice(site, how, ranked, averages))

@@ -1,0 +1,78 @@
+"""The state that effects act on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+
+from leaklint.core.hints import Hints
+from leaklint.domain.data import Data, Marks
+from leaklint.domain.facts import Facts, Loop
+from leaklint.domain.heap import Heap
+from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Instance, Table, Value
+
+
+class World(ABC):
+    def __init__(self, hints: Hints, *, prefers_first: bool = True) -> None:
+        self.hints = hints
+        self.facts = Facts()
+        self.heap = Heap()
+        self.loops: list[Loop] = []
+        # The outcomes of the `if` tests, inside loops, that the current statement lies under.
+        self.guards: list[tuple[int, Part]] = []
+        # The correlations that the enclosing `if` tests looked at.
+        self.criteria: list[Marks] = []
+        # The table that a column expression such as `pl.col("a")` refers to.
+        self.subjects: list[Data] = []
+        self.files: dict[Hashable, Value] = {}
+        # Where branches leave different rows in one variable, a run follows one of them.
+        self.prefers_first = prefers_first
+        self.choices_made = 0
+        self._cuts: dict[Hashable, int] = {}
+        self._origins: dict[Hashable, Origin] = {}
+
+    @abstractmethod
+    def call(
+        self,
+        callee: Value,
+        site: Site,
+        args: Sequence[Value] = (),
+        kwargs: Mapping[str, Value] | None = None,
+    ) -> Value: ...
+
+    @abstractmethod
+    def own_method(self, instance: Instance, name: str) -> Value | None:
+        """A method that the user's class defines, bound to the instance."""
+
+    @abstractmethod
+    def attribute(self, owner: Value, name: str, site: Site) -> Value: ...
+
+    @abstractmethod
+    def dataset(self, instance: Instance, site: Site) -> Data | None:
+        """The rows that an object with `__getitem__` yields."""
+
+    def part(self, cut: Hashable, side: Hashable, split: Split) -> Part:
+        return Part(self._cuts.setdefault(cut, len(self._cuts)), side, split)
+
+    def rows(
+        self, source: Source, site: Site, key: Hashable = None, role: Role | None = None
+    ) -> Rows:
+        """Rows of a new origin, or of the one that was made before with the same key."""
+        origin = self._origins.get(key)
+        if origin is None:
+            origin = Origin(source, site, role)
+            self.facts.origins.append(origin)
+            if key is not None:
+                self._origins[key] = origin
+        return (Segment(origin),)
+
+    def store(self, table: Table, data: Data) -> None:
+        self.heap.write(table, "data", data)
+        if table.view_of:
+            parent, name = table.view_of
+            self.store(parent, parent.data.assign(name, data.whole))
+
+    @property
+    def settings_loop(self) -> Loop | None:
+        """The innermost loop that is not over rows or batches."""
+        return next((loop for loop in reversed(self.loops) if loop.over is None), None)

@@ -1,0 +1,1 @@
+"""The abstract interpreter: scopes, expressions, statements, loops, calls and their limits."""

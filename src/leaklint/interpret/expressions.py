@@ -1,0 +1,328 @@
+"""Evaluates expressions. Dispatch is on the node's type: no visitor runs on the hot path."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import libcst as cst
+
+from leaklint.domain.data import Column
+from leaklint.domain.linear import Linear
+from leaklint.domain.values import (
+    ANY_KEY,
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Items,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
+from leaklint.effects import containers, operators
+from leaklint.effects.indexing import Key
+from leaklint.effects.iteration import collect, listed
+from leaklint.effects.reading import key_of, marks_of, names_of, settled, text_of
+from leaklint.interpret.frames import Frame
+from leaklint.interpret.objects import Function, Object, Super
+from leaklint.library import lookup
+from leaklint.library.frames import TAKE_EXPRESSIONS
+
+Evaluator = Callable[[Any, Frame], Value]
+EVALUATORS: dict[type, Evaluator] = {}
+
+SYMBOLS: dict[type, str] = {
+    **dict.fromkeys((cst.Add, cst.AddAssign), "+"),
+    **dict.fromkeys((cst.Subtract, cst.SubtractAssign, cst.Minus), "-"),
+    **dict.fromkeys((cst.Multiply, cst.MultiplyAssign), "*"),
+    **dict.fromkeys((cst.Divide, cst.DivideAssign), "/"),
+    **dict.fromkeys((cst.FloorDivide, cst.FloorDivideAssign), "//"),
+    **dict.fromkeys((cst.Modulo, cst.ModuloAssign), "%"),
+    **dict.fromkeys((cst.BitAnd, cst.BitAndAssign), "&"),
+    **dict.fromkeys((cst.BitOr, cst.BitOrAssign), "|"),
+    cst.MatrixMultiply: "@",
+    cst.BitInvert: "~",
+    cst.Equal: "==",
+    cst.NotEqual: "!=",
+    cst.LessThan: "<",
+    cst.LessThanEqual: "<=",
+    cst.GreaterThan: ">",
+    cst.GreaterThanEqual: ">=",
+}
+_KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
+_QUERY_VARIABLE = re.compile(r"@([\w.]+)")
+
+
+def evaluator(*types: type) -> Callable[[Evaluator], Evaluator]:
+    def register(handler: Evaluator) -> Evaluator:
+        EVALUATORS.update(dict.fromkeys(types, handler))
+        return handler
+
+    return register
+
+
+def evaluate(node: cst.BaseExpression, frame: Frame) -> Value:
+    return EVALUATORS.get(type(node), _opaque)(node, frame)
+
+
+def optional(node: cst.BaseExpression | None, frame: Frame) -> Value:
+    return NONE if node is None else evaluate(node, frame)
+
+
+def _opaque(node: cst.BaseExpression, frame: Frame) -> Value:
+    return Derived()
+
+
+@evaluator(cst.Name)
+def _name(node: cst.Name, frame: Frame) -> Value:
+    return _KEYWORDS.get(node.value) or frame.read(node)
+
+
+@evaluator(cst.Integer, cst.Float)
+def _number(node: cst.Integer | cst.Float, frame: Frame) -> Value:
+    try:
+        return Const(int(node.value, 0) if type(node) is cst.Integer else float(node.value))
+    except ValueError:
+        return Derived()
+
+
+@evaluator(cst.Ellipsis)
+def _ellipsis(node: cst.Ellipsis, frame: Frame) -> Value:
+    return Const(...)
+
+
+@evaluator(cst.SimpleString)
+def _string(node: cst.SimpleString, frame: Frame) -> Value:
+    text = node.value
+    plain = text[0] in "'\"" and text[1] != text[0]
+    return Const(text[1:-1] if plain else node.raw_value)
+
+
+@evaluator(cst.ConcatenatedString)
+def _adjacent_strings(node: cst.ConcatenatedString, frame: Frame) -> Value:
+    parts = [evaluate(node.left, frame), evaluate(node.right, frame)]
+    return operators.text([text_of(part) or "*" for part in parts], parts)
+
+
+@evaluator(cst.FormattedString)
+def _formatted_string(node: cst.FormattedString, frame: Frame) -> Value:
+    parts = [
+        Const(part.value)
+        if isinstance(part, cst.FormattedStringText)
+        else evaluate(part.expression, frame)  # type: ignore[attr-defined]
+        for part in node.parts
+    ]
+    return operators.text([text_of(part) or "*" for part in parts], parts)
+
+
+@evaluator(cst.Attribute)
+def _attribute(node: cst.Attribute, frame: Frame) -> Value:
+    owner = evaluate(node.value, frame)
+    return settled(frame.machine.attribute(owner, node.attr.value, frame.site(node)))
+
+
+def subscript_key(node: cst.Subscript, frame: Frame) -> Value:
+    parts: list[Value] = []
+    for element in node.slice:
+        part = element.slice
+        if isinstance(part, cst.Slice):
+            bounds = (optional(bound, frame) for bound in (part.lower, part.upper, part.step))
+            parts.append(Slice(*bounds))
+        elif isinstance(part, cst.Index):
+            parts.append(evaluate(part.value, frame))
+    return parts[0] if len(parts) == 1 else Key(parts)
+
+
+@evaluator(cst.Subscript)
+def _subscript(node: cst.Subscript, frame: Frame) -> Value:
+    owner = evaluate(node.value, frame)
+    return settled(frame.machine.item(owner, subscript_key(node, frame), frame.site(node)))
+
+
+@evaluator(cst.List, cst.Tuple, cst.Set)
+def _sequence(node: cst.List | cst.Tuple | cst.Set, frame: Frame) -> Value:
+    items: list[Value] = []
+    is_open = False
+    for element in node.elements:
+        value = evaluate(element.value, frame)
+        if type(element) is cst.StarredElement:
+            known = listed(value)
+            is_open |= known is None
+            items += known if known is not None else [value]
+        else:
+            items.append(value)
+    return Items(items, is_open=is_open)
+
+
+@evaluator(cst.Dict)
+def _dict(node: cst.Dict, frame: Frame) -> Value:
+    entries = Entries({})
+    for element in node.elements:
+        value = evaluate(element.value, frame)
+        if isinstance(element, cst.DictElement):
+            containers.set_entry(frame.machine, entries, evaluate(element.key, frame), value)
+        elif isinstance(value, Entries):
+            entries.fields.update(value.fields)
+        else:
+            entries.fields[ANY_KEY] = derived(marks_of(value))
+    return entries
+
+
+@evaluator(cst.BinaryOperation)
+def _binary(node: cst.BinaryOperation, frame: Frame) -> Value:
+    left, right = evaluate(node.left, frame), evaluate(node.right, frame)
+    symbol = SYMBOLS.get(type(node.operator), "**")
+    return operators.binary(frame.machine, symbol, left, right, frame.site(node))
+
+
+@evaluator(cst.UnaryOperation)
+def _unary(node: cst.UnaryOperation, frame: Frame) -> Value:
+    value = evaluate(node.expression, frame)
+    if not isinstance(node.operator, cst.Not):
+        symbol = SYMBOLS.get(type(node.operator), "+")
+        return operators.unary(frame.machine, symbol, value, frame.site(node))
+    return negation(value)
+
+
+def negation(value: Value) -> Value:
+    known = truth(value)
+    if known is not None:
+        return Const(not known)
+    return Derived(Column(marks_of(value)), Linear.of(("not", key_of(value))))
+
+
+def truth(value: Value) -> bool | None:
+    if isinstance(value, Const):
+        return bool(value.value)
+    if isinstance(value, Items | Entries):
+        items = listed(value)
+        return None if items is None else bool(items)
+    return True if isinstance(value, Function | Object) else None
+
+
+@evaluator(cst.Comparison)
+def _comparison(node: cst.Comparison, frame: Frame) -> Value:
+    left = evaluate(node.left, frame)
+    results = []
+    for each in node.comparisons:
+        right, kind = evaluate(each.comparator, frame), type(each.operator)
+        if kind in SYMBOLS:
+            result = operators.binary(frame.machine, SYMBOLS[kind], left, right, frame.site(node))
+        else:
+            result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
+            result = negation(result) if kind in (cst.NotIn, cst.IsNot) else result
+        results.append(result)
+        left = right
+    return results[0] if len(results) == 1 else derived(marks_of(*results))
+
+
+def _contains(item: Value, container: Value) -> Value:
+    if isinstance(item, Const):
+        members = listed(container) if isinstance(container, Items | Entries) else None
+        known = None if members is None else names_of(Items(members))
+        if known is not None:
+            return Const(item.value in known)
+    return Derived(Column(marks_of(item, container)), Linear.of(("in", key_of(item), container)))
+
+
+def _is_same(left: Value, right: Value) -> Value:
+    if isinstance(left, Const) and isinstance(right, Const):
+        return Const(left.value is right.value)
+    if isinstance(right, Const) and not isinstance(left, Derived | Unknown | External):
+        return Const(False)
+    return Derived(number=Linear.of(("==", key_of(left), key_of(right))))
+
+
+@evaluator(cst.Lambda)
+def _lambda(node: cst.Lambda, frame: Frame) -> Value:
+    return Function(node, "lambda", frame.statement, frame.scope)
+
+
+@evaluator(cst.Await)
+def _await(node: cst.Await, frame: Frame) -> Value:
+    return evaluate(node.expression, frame)
+
+
+@evaluator(cst.NamedExpr)
+def _walrus(node: cst.NamedExpr, frame: Frame) -> Value:
+    value = evaluate(node.value, frame)
+    if isinstance(node.target, cst.Name):
+        frame.write(node.target.value, value)
+    return value
+
+
+@evaluator(cst.Yield)
+def _yield(node: cst.Yield, frame: Frame) -> Value:
+    if frame.yielded is not None:
+        if isinstance(node.value, cst.From):
+            more = evaluate(node.value.item, frame)
+            containers.extend(frame.machine, frame.yielded, more, frame.site(node))
+        else:
+            collect(frame.machine, frame.yielded, optional(node.value, frame), frame.site(node))
+    return NONE
+
+
+@evaluator(cst.Call)
+def _call(node: cst.Call, frame: Frame) -> Value:
+    machine, function, site = frame.machine, node.func, frame.site(node)
+    machine.spend()
+    if type(function) is cst.Attribute:
+        owner, name = evaluate(function.value, frame), function.attr.value
+        choices = len(machine.facts.choices)
+        args, kwargs = _method_arguments(node.args, frame, owner, name)
+        if isinstance(owner, External) and owner.path.partition(".")[0] in lookup.PLOTTING:
+            # The extreme of some scores that sets the limits of an axis chooses nothing.
+            del machine.facts.choices[choices:]
+        return settled(machine.call_method(owner, name, site, args, kwargs))
+    if type(function) is cst.Name and function.value == "super" and frame.function:
+        if isinstance(frame.receiver, Object) and frame.function.owner:
+            return Super(frame.receiver, frame.function.owner)
+    callee = evaluate(function, frame)
+    return settled(machine.call(callee, site, *arguments(node.args, frame)))
+
+
+def _method_arguments(
+    nodes: Sequence[cst.Arg], frame: Frame, owner: Value, name: str
+) -> tuple[list[Value], dict[str, Value]]:
+    if name in TAKE_EXPRESSIONS and isinstance(owner, Table) and not owner.data.series:
+        data = owner.data
+        frame.machine.subjects.append(
+            data._replace(grouping=data.grouping and data.grouping._replace(inside=True))
+        )
+        found = arguments(nodes, frame)
+        frame.machine.subjects.pop()
+        return found
+    args, kwargs = arguments(nodes, frame)
+    if name == "query" and args:
+        for dotted in _QUERY_VARIABLE.findall(text_of(args[0]) or ""):
+            first, *rest = dotted.split(".")
+            value = frame.read(cst.Name(first)) if first.isidentifier() else NONE
+            for part in rest:
+                value = frame.machine.attribute(value, part, frame.site(nodes[0]))
+            if isinstance(value, Unknown):
+                value.site = frame.site(nodes[0])
+            kwargs[f"@{dotted}"] = value
+    return args, kwargs
+
+
+def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict[str, Value]]:
+    args: list[Value] = []
+    kwargs: dict[str, Value] = {}
+    for node in nodes:
+        value = evaluate(node.value, frame)
+        if node.keyword:
+            kwargs[node.keyword.value] = value
+        elif node.star == "**":
+            fields = value.fields if isinstance(value, Entries) else {ANY_KEY: value}
+            kwargs |= {k if isinstance(k, str) else "**": each for k, each in fields.items()}
+        elif node.star:
+            known = listed(value)
+            args += (
+                known if known is not None else value.items if isinstance(value, Items) else [value]
+            )
+        else:
+            args.append(value)
+    return args, kwargs

@@ -1,0 +1,105 @@
+"""One running function or module, and the names that it can see."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from leaklint.domain import names
+from leaklint.domain.data import Nature
+from leaklint.domain.heap import Changes
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
+from leaklint.effects.objects import Estimator
+from leaklint.effects.reading import settled
+from leaklint.interpret.objects import Deferred, Function, Module, Scope
+from leaklint.library import lookup
+from leaklint.source.statements import Statement
+
+if TYPE_CHECKING:
+    from leaklint.interpret.machine import Machine
+
+
+class Flow(Enum):
+    NEXT = auto()
+    LOOP_EXIT = auto()
+    RETURN = auto()
+    RAISE = auto()
+
+
+@dataclass(slots=True)
+class Frame:
+    machine: "Machine"
+    scope: Scope
+    statement: Statement
+    caller: Site | None = None
+    function: Function | None = None
+    receiver: Value | None = None
+    returned: list[Value] = field(default_factory=list)
+    yielded: Items | None = None
+    # What the branches that returned early wrote, to be merged when the function ends.
+    early_exits: list[Changes] = field(default_factory=list)
+    outer_names: dict[Hashable, Scope] = field(default_factory=dict)
+
+    def site(self, node: cst.CSTNode) -> Site:
+        return Site(self.statement, node, self.caller)
+
+    def read(self, node: cst.Name) -> Value:
+        name = node.value
+        scope: Scope | None = self.scope
+        while scope:
+            value = scope.fields.get(name)
+            if value is not None:
+                return resolved(value)
+            scope = scope.parent
+        return self._undefined(node)
+
+    def _undefined(self, node: cst.Name) -> Value:
+        name, module = node.value, self.scope.module
+        if name == "__name__":
+            return Const(module.name)
+        for star in reversed(module.star_imports):
+            if isinstance(star, Module) and (found := self.machine.modules.member(star, name)):
+                return found
+        libraries = [star.path for star in module.star_imports if isinstance(star, External)]
+        path = lookup.unimported(name, libraries)
+        value = External(path) if path else Unknown(self.site(node), name, Source.UNDEFINED)
+        if isinstance(value, Unknown):
+            value.born = 0
+        module.scope.fields[name] = value
+        return value
+
+    def write(self, name: str, value: Value) -> None:
+        self.machine.heap.write(self.outer_names.get(name, self.scope), name, value)
+
+    def note_name(self, name: str, value: Value) -> None:
+        """Remember what the author calls a value, for messages and for roles out of sight."""
+        facts = self.machine.facts
+        if isinstance(value, Table):
+            data = value.data
+            if not data.element and not data.picks and not data.grouping:
+                facts.name_rows(data.rows, name)
+            if names.is_events(name) and len(data.rows) == 1 and not data.grain:
+                data.rows[0].origin.events = True
+                if any(column.nature is Nature.TIME for column in data.parts):
+                    self.machine.store(value, data.temporal(data.rows[0].origin.site))
+        elif isinstance(value, Estimator):
+            value.variable = value.variable or name
+        elif isinstance(value, Unknown):
+            if value.name is None or (names.role_in(name) and not names.role_in(value.name)):
+                value.name = name
+        elif isinstance(value, Derived) and value.number and value.column.nature is Nature.TIME:
+            facts.time_names.setdefault(value.number, name)
+
+
+def resolved(value: Value) -> Value:
+    if type(value) is Deferred:
+        if value.value is None:
+            # A cycle of imports finds this placeholder.
+            value.value = Derived()
+            value.value = value.make()
+        value = value.value
+    return settled(value)

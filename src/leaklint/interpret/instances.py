@@ -1,0 +1,123 @@
+"""Attributes and methods of the user's own objects."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from leaklint.domain.data import BLANK, Data
+from leaklint.domain.facts import Loop
+from leaklint.domain.heap import clock
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
+from leaklint.effects import dispatch, estimators, fitting, scoring
+from leaklint.effects.calls import Call
+from leaklint.effects.coercion import as_data, known_data
+from leaklint.effects.objects import Estimator, Method
+from leaklint.effects.reading import column_of, marks_of
+from leaklint.effects.slicing import visited_rows
+from leaklint.interpret.frames import resolved
+from leaklint.interpret.objects import Bound, Class, Function, Object, Super
+from leaklint.library.api import Api, Does, Kind
+from leaklint.library.protocol import RETURN_SELF, VERBS, Verb
+
+if TYPE_CHECKING:
+    from leaklint.interpret.machine import Machine
+
+_PROPERTIES = frozenset({"property", "cached_property"})
+
+
+def attribute(machine: "Machine", owner: Value, name: str, site: Site) -> Value:
+    after = None
+    if isinstance(owner, Super):
+        owner, after = owner.receiver, owner.after
+    elif isinstance(owner, Instance) and name in owner.fields:
+        return resolved(owner.fields[name])
+    of = owner.of if isinstance(owner, Object) else owner if isinstance(owner, Class) else None
+    member = of.member(name, after) if of else None
+    if of and isinstance(member, Function):
+        if "classmethod" in member.decorators:
+            return Bound(member, of)
+        if "staticmethod" in member.decorators or owner is of:
+            return member
+        bound = Bound(member, owner)
+        return machine.call(bound, site) if member.decorators & _PROPERTIES else bound
+    if member is not None:
+        return resolved(member)
+    missing = Unknown(site, name, Source.PARAMETER)
+    if isinstance(owner, Instance) and after is None:
+        owner.fields[name] = missing
+    return missing
+
+
+def item(machine: "Machine", owner: Instance, key: Value, site: Site) -> Value:
+    if method := machine.own_method(owner, "__getitem__"):
+        return machine.call(method, site, [key])
+    if isinstance(key, Const) and isinstance(key.value, str):
+        return attribute(machine, owner, key.value, site)
+    return Unknown(site)
+
+
+def call_method(
+    machine: "Machine",
+    owner: Object | Super,
+    name: str,
+    site: Site,
+    args: Sequence[Value],
+    kwargs: Mapping[str, Value],
+) -> Value:
+    target, after = (owner.receiver, owner.after) if isinstance(owner, Super) else (owner, None)
+    call = Call(machine, site, name, Api(Does.NOTHING), args, kwargs)
+    if (after is None and name in target.fields) or target.of.member(name, after):
+        return _by_protocol(call, target, attribute(machine, owner, name, site), machine)
+    if name == "fit_transform" and target.of.member("transform"):
+        if target.of.member("fit"):
+            call_method(machine, target, "fit", site, args, kwargs)
+        return call_method(machine, target, "transform", site, args[:1], {})
+    if name == "score" and target.of.member("predict"):
+        marks = marks_of(call_method(machine, target, "predict", site, args[:1], {}))
+        return scoring.score(machine, site, marks)
+    if name == "__init__" or (name in RETURN_SELF and not target.core):
+        return NONE if name == "__init__" else target
+    if target.core:
+        method = target.core if name == "__call__" else Method(target.core, name)
+        result = dispatch.call(machine, method, site, args, kwargs)
+        return target if result is target.core else result
+    return machine.call(Unknown(site, name), site, args, kwargs)
+
+
+def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") -> Value:
+    """A class with `fit` and `predict` that uses no model that we know is a model itself."""
+    facts = machine.facts
+    before = len(facts.trainings), len(facts.evaluations)
+    result = machine.call(method, call.site, call.args, call.kwargs)
+    verb = VERBS.get(call.name)
+    if verb not in (Verb.FIT, Verb.PREDICT) or not target.of.member("predict"):
+        return result
+    if before != (len(facts.trainings), len(facts.evaluations)) or not call.args:
+        return result
+    data, labels = estimators.features_and_target(call)
+    if data and verb is Verb.FIT:
+        kind = Kind.MODEL if labels else Kind.DETECTOR
+        target.core = target.core or Estimator(Api(Does.ESTIMATOR, kind), target.of.name, call.site)
+        fitting.fit(call, target.core, data, labels)
+    elif data and target.core:
+        return Table(fitting.predict(call, target.core, data.marked(marks_of(result)), None))
+    return result
+
+
+def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
+    method = machine.own_method(instance, "__getitem__")
+    if method is None:
+        return None
+    loop = Loop(site, next(clock))
+    machine.loops.append(loop)
+    sample = machine.call(method, site, [Derived(number=Linear.of(loop))])
+    machine.loops.pop()
+    parts = sample.items if isinstance(sample, Items) else (sample,)
+    data = known_data(machine, parts[0], site) if parts else None
+    if data is None:
+        stand_in = instance.fields.setdefault("<rows>", Unknown(site))
+        data = loop.over or as_data(machine, stand_in, site)
+    label = column_of(parts[-1]) if len(parts) > 1 else BLANK
+    return data and data._replace(rows=visited_rows(data), element=False, array=True, label=label)

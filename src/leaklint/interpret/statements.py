@@ -1,0 +1,231 @@
+"""Executes statements."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import libcst as cst
+
+from leaklint.domain.values import Derived, Items, Table, Value
+from leaklint.effects import containers, operators
+from leaklint.interpret.branches import branch, decided, maybe
+from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
+from leaklint.interpret.frames import Flow, Frame
+from leaklint.interpret.loops import run_loop
+from leaklint.interpret.objects import Class, Function, Scope
+from leaklint.interpret.targets import assign, name_of
+
+Executor = Callable[[Any, Frame], Flow | None]
+EXECUTORS: dict[type, Executor] = {}
+_RECORD_MAKERS = frozenset({"dataclass", "define", "frozen", "NamedTuple", "BaseModel"})
+
+
+def executor(*types: type) -> Callable[[Executor], Executor]:
+    def register(handler: Executor) -> Executor:
+        EXECUTORS.update(dict.fromkeys(types, handler))
+        return handler
+
+    return register
+
+
+def execute(nodes: Sequence[cst.CSTNode], frame: Frame) -> Flow:
+    for node in nodes:
+        frame.machine.spend()
+        handler = EXECUTORS.get(type(node))
+        flow = handler and handler(node, frame)
+        if flow and flow is not Flow.NEXT:
+            return flow
+    return Flow.NEXT
+
+
+@executor(cst.SimpleStatementLine)
+def _line(node: cst.SimpleStatementLine, frame: Frame) -> Flow:
+    return execute(node.body, frame)
+
+
+def _clause(node: cst.Else | cst.Finally | cst.If | None, frame: Frame) -> Flow:
+    if node is None:
+        return Flow.NEXT
+    return (
+        _if(node, frame) or Flow.NEXT
+        if isinstance(node, cst.If)
+        else execute(node.body.body, frame)
+    )
+
+
+@executor(cst.Expr)
+def _expression(node: cst.Expr, frame: Frame) -> None:
+    evaluate(node.value, frame)
+
+
+@executor(cst.Assign)
+def _assign(node: cst.Assign, frame: Frame) -> None:
+    value = evaluate(node.value, frame)
+    for each in node.targets:
+        assign(each.target, value, frame)
+
+
+@executor(cst.AnnAssign)
+def _annotated(node: cst.AnnAssign, frame: Frame) -> None:
+    if node.value:
+        assign(node.target, evaluate(node.value, frame), frame)
+
+
+@executor(cst.AugAssign)
+def _augmented(node: cst.AugAssign, frame: Frame) -> None:
+    machine, site = frame.machine, frame.site(node)
+    old, change = evaluate(node.target, frame), evaluate(node.value, frame)
+    symbol = SYMBOLS.get(type(node.operator), "**")
+    if isinstance(old, Items) and symbol == "+":
+        containers.extend(machine, old, change, site)
+        return
+    new = operators.binary(machine, symbol, old, change, site)
+    if isinstance(old, Table) and isinstance(new, Table) and isinstance(node.target, cst.Name):
+        if not old.data.element:
+            machine.store(old, new.data)
+            return
+    assign(node.target, new, frame)
+
+
+@executor(cst.Del)
+def _delete(node: cst.Del, frame: Frame) -> None:
+    target = node.target
+    for each in [e.value for e in target.elements] if isinstance(target, cst.Tuple) else [target]:
+        if isinstance(each, cst.Subscript) and isinstance(key := each.slice[0].slice, cst.Index):
+            owner = evaluate(each.value, frame)
+            frame.machine.call_method(
+                owner, "pop", frame.site(each), [evaluate(key.value, frame)], {}
+            )
+
+
+@executor(cst.Return)
+def _return(node: cst.Return, frame: Frame) -> Flow:
+    frame.returned.append(optional(node.value, frame))
+    return Flow.RETURN
+
+
+@executor(cst.Raise)
+def _raise(node: cst.Raise, frame: Frame) -> Flow:
+    return Flow.RAISE
+
+
+@executor(cst.Break, cst.Continue)
+def _leave_pass(node: cst.Break | cst.Continue, frame: Frame) -> Flow:
+    return Flow.LOOP_EXIT
+
+
+@executor(cst.Global, cst.Nonlocal)
+def _declare(node: cst.Global | cst.Nonlocal, frame: Frame) -> None:
+    for item in node.names:
+        name, scope = item.name.value, frame.scope.parent
+        while scope and scope.parent and (isinstance(node, cst.Global) or name not in scope.fields):
+            scope = scope.parent
+        frame.outer_names[name] = scope or frame.scope
+
+
+@executor(cst.If)
+def _if(node: cst.If, frame: Frame) -> Flow:
+    return branch(
+        frame,
+        evaluate(node.test, frame),
+        node.test,
+        lambda: execute(node.body.body, frame),
+        lambda: _clause(node.orelse, frame),
+    )
+
+
+@executor(cst.For)
+def _for(node: cst.For, frame: Frame) -> Flow:
+    def body(item: Value) -> Flow:
+        assign(node.target, item, frame)
+        return execute(node.body.body, frame)
+
+    flow = run_loop(frame, node.iter, evaluate(node.iter, frame), body, node.body)
+    return flow if flow is Flow.RETURN else _clause(node.orelse, frame)
+
+
+@executor(cst.While)
+def _while(node: cst.While, frame: Frame) -> Flow:
+    def body(_: Value) -> Flow:
+        if decided(frame, evaluate(node.test, frame)) is False:
+            return Flow.NEXT
+        return execute(node.body.body, frame)
+
+    return run_loop(frame, node.test, Derived(), body, node.body)
+
+
+@executor(cst.With)
+def _with(node: cst.With, frame: Frame) -> Flow:
+    for item in node.items:
+        value = evaluate(item.item, frame)
+        if item.asname:
+            assign(item.asname.name, value, frame)
+    return execute(node.body.body, frame)
+
+
+@executor(cst.Try, cst.TryStar)
+def _try(node: cst.Try | cst.TryStar, frame: Frame) -> Flow:
+    flow = execute(node.body.body, frame)
+    flow = _clause(node.orelse, frame) if flow is Flow.NEXT else flow
+    for handler in node.handlers:
+        maybe(frame, lambda: execute(handler.body.body, frame))  # noqa: B023 (it runs at once)
+    last = _clause(node.finalbody, frame)
+    caught = flow is Flow.RAISE and node.handlers
+    return last if last is not Flow.NEXT or caught else flow
+
+
+@executor(cst.Match)
+def _match(node: cst.Match, frame: Frame) -> Flow:
+    subject = evaluate(node.subject, frame)
+
+    def from_case(at: int) -> Flow:
+        if at == len(node.cases):
+            return Flow.NEXT
+        case = node.cases[at]
+        test: Value = Derived()
+        if isinstance(case.pattern, cst.MatchValue):
+            wanted = evaluate(case.pattern.value, frame)
+            test = operators.binary(frame.machine, "==", subject, wanted, frame.site(case))
+        return branch(
+            frame,
+            test,
+            node.subject,
+            lambda: execute(case.body.body, frame),
+            lambda: from_case(at + 1),
+        )
+
+    return from_case(0)
+
+
+def _decorators(node: cst.FunctionDef | cst.ClassDef) -> frozenset[str]:
+    return frozenset(name_of(each.decorator) or "" for each in node.decorators)
+
+
+@executor(cst.FunctionDef)
+def _define(node: cst.FunctionDef, frame: Frame) -> None:
+    name, decorators = node.name.value, _decorators(node)
+    if decorators.isdisjoint({"setter", "deleter", "overload"}):
+        function = Function(node, name, frame.statement, frame.scope, decorators)
+        frame.write(name, function)
+        frame.machine.note_definition(function, frame.scope)
+
+
+@executor(cst.ClassDef)
+def _define_class(node: cst.ClassDef, frame: Frame) -> None:
+    scope = Scope(frame.scope.module, frame.scope)
+    made = Class(node.name.value, scope, [evaluate(base.value, frame) for base in node.bases])
+    execute(node.body.body, Frame(frame.machine, scope, frame.statement, frame.caller))
+    for member in scope.fields.values():
+        if isinstance(member, Function) and member.scope is scope:
+            member.scope, member.owner = frame.scope, made
+    markers = _decorators(node).union(name_of(base.value) or "" for base in node.bases)
+    if markers & _RECORD_MAKERS:
+        made.is_tuple = "NamedTuple" in markers
+        made.record_fields = [
+            each.target.value
+            for line in node.body.body
+            if isinstance(line, cst.SimpleStatementLine)
+            for each in line.body
+            if isinstance(each, cst.AnnAssign) and isinstance(each.target, cst.Name)
+        ]
+    frame.write(made.name, made)
+    frame.machine.note_definition(made, frame.scope)

@@ -1,0 +1,159 @@
+"""scikit-learn. Names are looked up without their module, so old module names work too."""
+
+from leaklint.domain.facts import Better
+from leaklint.domain.rows import Style
+from leaklint.library.api import Api, Does, Kind, Splitter, Table, arg, metrics, rows, splitters
+
+_SHUFFLE = arg(1, "shuffle")
+
+SKLEARN: Table = {
+    **rows(
+        Kind.SCALER,
+        """StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer
+        QuantileTransformer SimpleImputer Imputer IterativeImputer KNNImputer""",
+    ),
+    **rows(
+        Kind.TRANSFORMER,
+        """BernoulliRBM ClassicalMDS CountVectorizer DictionaryLearning FactorAnalysis FastICA
+        FeatureAgglomeration IncrementalPCA Isomap KBinsDiscretizer KNeighborsTransformer
+        KernelCenterer KernelPCA LatentDirichletAllocation LocallyLinearEmbedding MDS
+        MiniBatchDictionaryLearning MiniBatchNMF MiniBatchSparsePCA NMF Nystroem PCA
+        RadiusNeighborsTransformer RandomTreesEmbedding RandomizedPCA SparsePCA SpectralEmbedding
+        SplineTransformer TSNE TfidfTransformer TfidfVectorizer TruncatedSVD VarianceThreshold""",
+    ),
+    **rows(
+        Kind.SELECTOR,
+        """GenericUnivariateSelect NeighborhoodComponentsAnalysis PLSSVD RFE RFECV SelectFdr
+        SelectFpr SelectFromModel SelectFwe SelectKBest SelectPercentile
+        SequentialFeatureSelector""",
+    ),
+    **rows(
+        Kind.STATELESS,
+        """AdditiveChi2Sampler Binarizer FeatureHasher GaussianRandomProjection HashingVectorizer
+        MissingIndicator Normalizer PatchExtractor PolynomialCountSketch PolynomialFeatures
+        RBFSampler SkewedChi2Sampler SparseCoder SparseRandomProjection""",
+    ),
+    **rows(Kind.FUNCTION, "FunctionTransformer"),
+    **rows(Kind.ENCODER, "DictVectorizer OneHotEncoder OrdinalEncoder"),
+    **rows(
+        Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True),
+        "LabelBinarizer LabelEncoder MultiLabelBinarizer",
+    ),
+    **rows(Kind.TARGET_ENCODER, "TargetEncoder"),
+    **rows(
+        Kind.CLUSTERER,
+        """AffinityPropagation AgglomerativeClustering BayesianGaussianMixture Birch
+        BisectingKMeans DBSCAN GMM GaussianMixture HDBSCAN KMeans MeanShift MiniBatchKMeans OPTICS
+        SpectralBiclustering SpectralClustering SpectralCoclustering""",
+    ),
+    **rows(
+        Kind.DETECTOR,
+        """EllipticEnvelope EmpiricalCovariance GraphicalLasso GraphicalLassoCV IsolationForest
+        KernelDensity LedoitWolf LocalOutlierFactor MinCovDet NearestNeighbors OAS OneClassSVM
+        SGDOneClassSVM ShrunkCovariance""",
+    ),
+    **rows(
+        Kind.MODEL,
+        """ARDRegression AdaBoostClassifier AdaBoostRegressor BaggingClassifier BaggingRegressor
+        BayesianRidge BernoulliNB CCA CalibratedClassifierCV CategoricalNB ClassifierChain
+        ComplementNB DecisionTreeClassifier DecisionTreeRegressor DummyClassifier DummyRegressor
+        ElasticNet ElasticNetCV ExtraTreeClassifier ExtraTreeRegressor ExtraTreesClassifier
+        ExtraTreesRegressor FixedThresholdClassifier GammaRegressor GaussianNB
+        GaussianProcessClassifier GaussianProcessRegressor GradientBoostingClassifier
+        GradientBoostingRegressor HistGradientBoostingClassifier HistGradientBoostingRegressor
+        HuberRegressor IsotonicRegression KNeighborsClassifier KNeighborsRegressor KernelRidge LDA
+        LabelPropagation LabelSpreading Lars LarsCV Lasso LassoCV LassoLars LassoLarsCV
+        LassoLarsIC LinearDiscriminantAnalysis LinearRegression LinearSVC LinearSVR
+        LogisticRegression LogisticRegressionCV MLPClassifier MLPRegressor MultiOutputClassifier
+        MultiOutputRegressor MultiTaskElasticNet MultiTaskElasticNetCV MultiTaskLasso
+        MultiTaskLassoCV MultinomialNB NearestCentroid NuSVC NuSVR OneVsOneClassifier
+        OneVsRestClassifier OrthogonalMatchingPursuit OrthogonalMatchingPursuitCV
+        OutputCodeClassifier PLSCanonical PLSRegression PassiveAggressiveClassifier
+        PassiveAggressiveRegressor Perceptron PoissonRegressor QDA QuadraticDiscriminantAnalysis
+        QuantileRegressor RANSACRegressor RadiusNeighborsClassifier RadiusNeighborsRegressor
+        RandomForestClassifier RandomForestRegressor RegressorChain Ridge RidgeCV RidgeClassifier
+        RidgeClassifierCV SGDClassifier SGDRegressor SVC SVR SelfTrainingClassifier
+        StackingClassifier StackingRegressor TheilSenRegressor TransformedTargetRegressor
+        TunedThresholdClassifierCV TweedieRegressor VotingClassifier VotingRegressor""",
+    ),
+    **rows(Kind.PIPELINE, "Pipeline make_pipeline"),
+    **rows(Kind.UNION, "ColumnTransformer FeatureUnion make_column_transformer make_union"),
+    **rows(
+        Kind.SEARCH, "GridSearchCV HalvingGridSearchCV HalvingRandomSearchCV RandomizedSearchCV"
+    ),
+    **rows(Kind.FROZEN, "FrozenEstimator"),
+    **rows(Does.CLONE, "clone"),
+    **rows(Does.SPLIT_IN_TWO, "train_test_split"),
+    **splitters(Splitter(Style.BLOCKS, shuffle=_SHUFFLE), "KFold StratifiedKFold"),
+    **splitters(Splitter(Style.BLOCKS), "LeaveOneOut LeavePOut"),
+    **splitters(
+        Splitter(Style.RANDOM),
+        "RepeatedKFold RepeatedStratifiedKFold ShuffleSplit StratifiedShuffleSplit",
+    ),
+    **splitters(
+        Splitter(Style.BLOCKS, grouped=True),
+        """GroupKFold GroupShuffleSplit LeaveOneGroupOut LeavePGroupsOut PredefinedSplit
+        StratifiedGroupKFold""",
+    ),
+    **splitters(Splitter(Style.FORWARD, gap=arg(None, "gap")), "TimeSeriesSplit"),
+    **rows(
+        Does.CROSS_VALIDATE,
+        "cross_val_score cross_validate learning_curve permutation_test_score validation_curve",
+    ),
+    **rows(Does.CROSS_PREDICT, "cross_val_predict"),
+    **rows(Does.SHUFFLED, "shuffle"),
+    **rows(Does.RESAMPLE_ROWS, "resample"),
+    **rows(
+        Does.RESCALE,
+        "maxabs_scale minmax_scale power_transform quantile_transform robust_scale scale",
+    ),
+    **rows(Does.RESCALE_ROWS, "normalize"),
+    **rows(Does.ELEMENTWISE, "binarize label_binarize"),
+    **rows(
+        Does.CORRELATION,
+        "chi2 f_classif f_regression mutual_info_classif mutual_info_regression r_regression",
+    ),
+    **metrics(
+        Better.HIGHER,
+        """accuracy_score adjusted_mutual_info_score adjusted_rand_score auc
+        average_precision_score balanced_accuracy_score cohen_kappa_score d2_absolute_error_score
+        d2_log_loss_score d2_pinball_score d2_tweedie_score dcg_score explained_variance_score
+        f1_score fbeta_score jaccard_score jaccard_similarity_score matthews_corrcoef ndcg_score
+        normalized_mutual_info_score precision_recall_fscore_support precision_score r2_score
+        rand_score recall_score roc_auc_score top_k_accuracy_score v_measure_score""",
+    ),
+    **metrics(
+        Better.LOWER,
+        """brier_score_loss hamming_loss hinge_loss log_loss max_error mean_absolute_error
+        mean_absolute_percentage_error mean_gamma_deviance mean_pinball_loss mean_poisson_deviance
+        mean_squared_error mean_squared_log_error mean_tweedie_deviance median_absolute_error
+        root_mean_squared_error root_mean_squared_log_error zero_one_loss""",
+    ),
+    **metrics(Better.CURVE, "det_curve precision_recall_curve roc_curve"),
+    **metrics(
+        Better.NEITHER,
+        "classification_report confusion_matrix from_predictions multilabel_confusion_matrix",
+    ),
+    **rows(
+        Does.SCORE_MODEL,
+        "from_estimator plot_confusion_matrix plot_precision_recall_curve plot_roc_curve",
+    ),
+    **rows(
+        Does.NOTHING,
+        """calinski_harabasz_score compute_class_weight davies_bouldin_score export_graphviz
+        make_column_selector make_scorer plot_tree silhouette_samples silhouette_score""",
+    ),
+    **rows(
+        Does.DATASET,
+        """fetch_20newsgroups fetch_20newsgroups_vectorized fetch_california_housing fetch_covtype
+        fetch_kddcup99 fetch_lfw_people fetch_mldata fetch_olivetti_faces fetch_openml fetch_rcv1
+        load_boston load_breast_cancer load_diabetes load_digits load_files load_iris
+        load_linnerud load_svmlight_file load_wine""",
+    ),
+    **rows(
+        Does.SYNTHESISE,
+        """make_blobs make_circles make_classification make_friedman1 make_gaussian_quantiles
+        make_hastie_10_2 make_moons make_multilabel_classification make_regression make_s_curve
+        make_swiss_roll""",
+    ),
+}

@@ -1,0 +1,126 @@
+"""The question that the LK1 rules share: did a learned step see rows that judge the model?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from leaklint.domain import names
+from leaklint.domain.facts import Facts, Learns, Step
+from leaklint.domain.rows import Part, Role, Rows, Segment, Source, covers, overlap
+from leaklint.lineage.trials import Trial
+
+_NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
+
+
+@dataclass(eq=False, slots=True)
+class Exposure:
+    """`held_out` are the rows that the step saw. With no model in sight, `trial` is None."""
+
+    step: Step
+    trial: Trial | None
+    held_out: Rows
+    saw_training: bool
+    combined: bool
+
+    @property
+    def separator(self) -> Part | None:
+        return self.trial and self.trial.separator(self.held_out)
+
+    @property
+    def in_folds(self) -> bool:
+        return self.separator is not None and self.separator.split.fold
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is none of the kinds of step that have a rule of their own."""
+        return self.step.learns not in (Learns.CATEGORIES, Learns.DUMMIES, Learns.TARGET_MEANS)
+
+
+def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
+    order = {step: at for at, step in enumerate(facts.steps)}
+    found: dict[object, Exposure] = {}
+    for trial in sorted(trials, key=lambda trial: not trial.scores):
+        for exposure in sorted(_through(facts, trial), key=lambda each: order.get(each.step, -1)):
+            key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
+            found.setdefault(key, exposure)
+    exposed = {exposure.step for exposure in found.values()}
+    unjudged = (_alone(facts, trials, step) for step in facts.steps if step not in exposed)
+    return [*found.values(), *filter(None, unjudged)]
+
+
+def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
+    if not trial.held_out:
+        return
+    features, target = trial.feature_marks, trial.target_marks
+    for step in features | target:
+        if not isinstance(step, Step) or not step.certain:
+            continue
+        if step not in features and not _matters_in_target(step):
+            continue
+        if step.takes_labels and step in target:
+            continue
+        held_out = tuple(each for each in trial.held_out if overlap(step.rows, (each,)))
+        if not held_out or _stays_on_one_side(step, trial.separator(held_out)):
+            continue
+        others = tuple(each for each in step.rows if not covers(held_out, (each,)))
+        saw_training = overlap(step.rows, trial.trained) if trial.trained else bool(others)
+        if not saw_training and step.learns is Learns.STATISTIC and not _is_table(facts, held_out):
+            continue
+        apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
+        combined = saw_training and len(step.rows) > 1 and (apart or _is_mixed(facts, step.rows))
+        yield Exposure(step, trial, held_out, saw_training, combined)
+
+
+def _matters_in_target(step: Step) -> bool:
+    """A threshold or a class mapping defines the label; a fitted scaler or clusterer learns it."""
+    return step.learns in (Learns.TRANSFORM, Learns.CLUSTERS) and step.name[0] != "`"
+
+
+def _is_table(facts: Facts, rows: Rows) -> bool:
+    """Rows that we cannot see may be one image or one signal, whose statistics are its own."""
+    return any(each.origin.source not in _NO_SIGHT or facts.is_held_out(each) for each in rows)
+
+
+def _stays_on_one_side(step: Step, separator: Part | None) -> bool:
+    if not step.keys or separator is None:
+        return False
+    split = separator.split
+    if split.column is not None and not split.ignores_groups and split.column in step.keys:
+        return True
+    return split.chronological and any(map(names.is_time, step.keys))
+
+
+def _is_mixed(facts: Facts, rows: Rows) -> bool:
+    held_out = [facts.is_held_out(segment) for segment in rows]
+    return any(held_out) and not all(held_out)
+
+
+def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
+    """A step on rows that are held out by their split or their name, though no model judges them."""
+    held_out = tuple(each for each in step.rows if facts.is_held_out(each))
+    if not held_out or not step.certain or step.takes_labels or step in facts.plotted:
+        return None
+    if not all(_has_counterpart(facts, each) for each in held_out):
+        return None
+    for training in facts.trainings:
+        if training.supervised and overlap(training.features.rows, held_out):
+            if step in training.features.marks or covers(held_out, training.features.rows):
+                return None
+    judged = [trial for trial in trials if trial.supervised]
+    if step.learns in (Learns.STATISTIC, Learns.DUMMIES):
+        if judged or not any(
+            step in data.marks and overlap(data.rows, step.rows) for data in facts.kept
+        ):
+            return None
+    elif step.learns is not Learns.CLUSTERS and any(overlap(t.held_out, held_out) for t in judged):
+        return None
+    mixed = len(held_out) < len(step.rows)
+    return Exposure(step, None, held_out, mixed, mixed)
+
+
+def _has_counterpart(facts: Facts, segment: Segment) -> bool:
+    """A lone `test.csv` or `test_data` may be named for something else."""
+    if Role.TRAIN in facts.named_roles.values() or any(o.role is Role.TRAIN for o in facts.origins):
+        return True
+    split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
+    features = "x" in names.words(facts.names.get(segment))
+    return split_off or features or segment.origin.source is Source.UNDEFINED

@@ -1,0 +1,67 @@
+"""All that one run of the interpreter showed, ready for the rules."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from leaklint.core.hints import Hints
+from leaklint.domain.facts import Evaluation, Facts
+from leaklint.domain.rows import Role, Rows, Segment, Source, Split, overlap
+from leaklint.domain.sites import Site
+from leaklint.lineage.exposures import Exposure, exposures_of
+from leaklint.lineage.trials import Trial, trials_of
+
+
+class Lineage:
+    def __init__(self, facts: Facts, hints: Hints) -> None:
+        self.facts = facts
+        self.hints = hints
+        self.trials = trials_of(facts)
+        self.trial_of: dict[Evaluation, Trial] = {each.evaluation: each for each in self.trials}
+
+    @cached_property
+    def exposures(self) -> list[Exposure]:
+        return exposures_of(self.facts, self.trials)
+
+    @cached_property
+    def splits(self) -> dict[Split, tuple[Rows, Trial | None]]:
+        """Explicit splits, and the slices and masks that turned out to be splits."""
+        found: dict[Split, tuple[Rows, Trial | None]] = {
+            split: (data.rows, None) for split, data in self.facts.splits
+        }
+        for trial in reversed(self.trials):
+            if part := trial.separator():
+                found[part.split] = (found.get(part.split, (trial.held_out,))[0], trial)
+        return found
+
+    def time_evidence(self, split: Split, rows: Rows) -> Site | None:
+        return split.timeline.evidence or self.configured_time(rows)
+
+    def configured_time(self, rows: Rows) -> Site | None:
+        return rows[0].origin.site if self.mentioned(rows, self.hints.time_columns) else None
+
+    def mentioned(self, rows: Rows, columns: frozenset[str]) -> Hashable:
+        """One of `columns` that the code shows these rows to have."""
+        found = [name for name in columns if any(name in each.origin.mentioned for each in rows)]
+        return min(found, default=None)
+
+    def untouched_tests(self, rows: Rows) -> Iterator[Trial]:
+        """The trials on a test set that shares nothing with `rows`."""
+        for trial in self.trials:
+            real = [each for each in trial.held_out if each.origin.source is not Source.SYNTHETIC]
+            if real and not trial.is_fold and not overlap(trial.held_out, rows):
+                yield trial
+
+    def is_test(self, trial: Trial) -> bool:
+        """A hold-out is a test set, unless it is a fold or is named for validation."""
+        roles = {self.facts.role(segment) for segment in trial.held_out}
+        if not roles or Role.VALIDATION in roles or trial.is_fold:
+            return False
+        return Role.TEST in roles or trial.separator() is not None
+
+    def name(self, rows: Rows, otherwise: str) -> str:
+        """What the author calls these rows, in backticks."""
+        for origin, path, _ in rows[:1]:
+            found = self.facts.names.get(rows[0]) or self.facts.names.get(Segment(origin, path))
+            if found and found != "_":
+                return f"`{found}`"
+        return otherwise

@@ -1,0 +1,138 @@
+"""Pairs each evaluation with its model's training, and decides which rows were held out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from leaklint.domain.data import NO_MARKS, Marks
+from leaklint.domain.facts import Evaluation, Facts, Score, Training
+from leaklint.domain.rows import (
+    Part,
+    Relation,
+    Role,
+    Rows,
+    Segment,
+    Source,
+    Style,
+    covers,
+    relate,
+    separator,
+    union,
+)
+from leaklint.domain.sites import Site
+
+
+@dataclass(eq=False, slots=True)
+class Trial:
+    """`held_out` and `seen` are the evaluated rows that the model was not, and was, trained on."""
+
+    evaluation: Evaluation
+    trained: Rows
+    held_out: Rows
+    seen: Rows
+    scores: list[Score]
+
+    @property
+    def trainings(self) -> tuple[Training, ...]:
+        return self.evaluation.trainings
+
+    @property
+    def supervised(self) -> bool:
+        return any(training.supervised for training in self.trainings)
+
+    @property
+    def reported_scores(self) -> list[Score]:
+        return [score for score in self.scores if not score.logged]
+
+    @property
+    def judged_at(self) -> Site:
+        return self.scores[0].site if self.scores else self.evaluation.site
+
+    @property
+    def feature_marks(self) -> Marks:
+        trained = (training.features.marks for training in self.trainings)
+        return self.evaluation.features.marks.union(*trained)
+
+    @property
+    def target_marks(self) -> Marks:
+        targets = (each.target for each in (*self.trainings, self.evaluation))
+        return NO_MARKS.union(*(target.marks for target in targets if target))
+
+    def separator(self, rows: Rows | None = None) -> Part | None:
+        """The cut that set these held-out rows apart, if they share an origin with the training."""
+        parts = (separator(segment, self.trained) for segment in rows or self.held_out)
+        return next(filter(None, parts), None)
+
+    @property
+    def is_fold(self) -> bool:
+        part = self.separator()
+        return part is not None and part.split.fold
+
+
+def trials_of(facts: Facts) -> list[Trial]:
+    scores: dict[Evaluation, list[Score]] = defaultdict(list)
+    for score in facts.scores:
+        scores[score.evaluation].append(score)
+    return [
+        _trial(facts, evaluation, scores[evaluation])
+        for evaluation in facts.evaluations
+        if not evaluation.backpropagated
+    ]
+
+
+def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
+    targets = {each.target.name for each in evaluation.trainings if each.target} - {None}
+    trained = union(each.features.rows for each in evaluation.trainings)
+    trained = tuple(each for each in trained if _exists(facts, each, trained, targets))
+    rows = evaluation.features.rows
+    held_out, seen = [], []
+    for segment in rows:
+        if _exists(facts, segment, rows, targets):
+            verdict = _is_held_out(facts, segment, trained, evaluation)
+            if verdict is not None:
+                (held_out if verdict else seen).append(segment)
+    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores)
+
+
+def _exists(facts: Facts, segment: Segment, rows: Rows, targets: set[object]) -> bool:
+    """Of stacked tables, the test rows are the ones whose target is missing, and no others."""
+    if len(rows) < 2 or not any(each.origin.role is Role.TEST for each in rows):
+        return True
+    return all(
+        part.side == (segment.origin.role is Role.TEST)
+        for part in segment.path
+        if part.split.tests_missing and part.split.column in targets
+    )
+
+
+def _is_held_out(
+    facts: Facts, segment: Segment, trained: Rows, evaluation: Evaluation
+) -> bool | None:
+    """None where we cannot tell."""
+    by_role = facts.is_held_out(segment) or None
+    relation = relate((segment,), trained)
+    if relation is Relation.OVERLAP:
+        # Test windows start in the last training rows on purpose: that is their history.
+        looks_back = evaluation.features.timeline.windows and not covers(trained, (segment,))
+        part = separator(segment, trained)
+        return bool(looks_back and part and not part.split.random)
+    related = [each for each in trained if each.origin is segment.origin]
+    if related:
+        parts = [part for each in (segment, *related) for part in each.path]
+        vague = any(part.split.style is Style.OPAQUE and not part.split.fold for part in parts)
+        return (
+            True
+            if relation is Relation.DISJOINT and not _by_unseen_code(segment, trained)
+            else (by_role if vague else True)
+        )
+    traced = any(
+        each.origin.role
+        or each.path
+        or each.origin.source not in (Source.UNKNOWN, Source.SYNTHETIC)
+        for each in trained
+    )
+    return True if traced else by_role
+
+
+def _by_unseen_code(segment: Segment, trained: Rows) -> bool:
+    part = separator(segment, trained)
+    return part is not None and part.split.style is Style.OPAQUE and isinstance(part.side, int)

@@ -1,0 +1,1 @@
+"""The rules: each is one file with one query over the lineage."""

@@ -1,0 +1,22 @@
+"""LK102. A learned step on all rows, whose result reaches a model that is judged on some of them."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    exposure_notes,
+)
+from leaklint.rules.report import Report, called, reuse_advice
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for exposure in lineage.exposures:
+        if exposure.is_general and exposure.saw_training and not exposure.in_folds:
+            yield Report(
+                exposure.step.site,
+                Stage.STEP,
+                f"{called(exposure.step)} learns from rows that are later held out",
+                f"split first, then {reuse_advice(lineage, exposure)}",
+                exposure_notes(exposure),
+            )

@@ -1,0 +1,27 @@
+"""LK103. A learned step on held-out rows alone."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.facts import (
+    Learns,
+)
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    exposure_notes,
+)
+from leaklint.rules.report import Report, called, reuse_advice
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for exposure in lineage.exposures:
+        step = exposure.step
+        if not exposure.saw_training and step.learns is not Learns.DUMMIES:
+            verb = "is computed" if step.learns is Learns.STATISTIC else "is fitted"
+            yield Report(
+                step.site,
+                Stage.STEP,
+                f"{called(step)} {verb} on held-out rows",
+                reuse_advice(lineage, exposure),
+                exposure_notes(exposure),
+            )

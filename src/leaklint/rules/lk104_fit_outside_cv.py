@@ -1,0 +1,33 @@
+"""LK104. A learned step on rows that then go to cross-validation."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Severity, Stage
+from leaklint.domain.facts import (
+    Learns,
+)
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    exposure_notes,
+)
+from leaklint.rules.report import Report, called
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for exposure in lineage.exposures:
+        if exposure.is_general and exposure.saw_training and exposure.in_folds:
+            step = exposure.step
+            tested = any(trial.scores for trial in lineage.untouched_tests(step.rows))
+            severity = Severity.ERROR if step.saw_target else Severity.INFO if tested else None
+            seen = "the rows and the target" if step.saw_target else "the rows"
+            moved = f"`{step.variable}`" if step.variable else called(step)
+            if step.learns is Learns.STATISTIC:
+                moved = "a transformer that does this"
+            yield Report(
+                step.site,
+                Stage.STEP,
+                f"{called(step)} learns from {seen} of every fold",
+                f"put {moved} in a `Pipeline` with the model, so that each fold fits its own",
+                exposure_notes(exposure),
+                severity,
+            )

@@ -1,0 +1,29 @@
+"""LK201. Oversampling or augmentation before a split."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.rows import (
+    Resampled,
+)
+from leaklint.lineage.copies import copies_across
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    trial_notes,
+)
+from leaklint.rules.report import Report
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for trial, copies in copies_across(lineage):
+        if copies.how in (Resampled.OVER, Resampled.BOOTSTRAP, Resampled.AUGMENTED):
+            training = lineage.name(trial.trained, "the training rows")
+            yield Report(
+                copies.site,
+                Stage.RESAMPLE,
+                f"{copies.name} runs before the split, so copies of a row land on both sides",
+                "put the sampler in an imbalanced-learn `Pipeline` with the model"
+                if trial.is_fold
+                else f"split first, then resample only {training}",
+                trial_notes(trial),
+            )

@@ -1,0 +1,58 @@
+"""LK203. A model scored on held-out rows that it was trained on."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.rows import (
+    Role,
+    Segment,
+    Style,
+    covers,
+    overlap,
+)
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    Note,
+    split_note,
+)
+from leaklint.lineage.trials import Trial
+from leaklint.rules.report import Report
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for trial in lineage.trials:
+        if not (trial.supervised and trial.reported_scores) or _is_training_score(lineage, trial):
+            continue
+        shared = tuple(each for each in trial.seen if _is_meant_as_held_out(lineage, trial, each))
+        for training in trial.trainings:
+            if shared and overlap(training.features.rows, shared):
+                held_out = lineage.name(shared, "the held-out rows")
+                yield Report(
+                    training.site,
+                    Stage.TRAIN,
+                    f"{training.name} is trained on rows that it is then scored on",
+                    f"fit on the training side of the split that gave {held_out}, and no other rows",
+                    [
+                        *(split_note(part.split) for part in shared[0].path[-1:]),
+                        Note(trial.reported_scores[0].site, "scored here", Stage.SCORE),
+                    ],
+                )
+
+
+def _is_meant_as_held_out(lineage: Lineage, trial: Trial, segment: Segment) -> bool:
+    if lineage.facts.is_held_out(segment):
+        return True
+    if covers(trial.trained, (segment,)) or covers((segment,), trial.trained):
+        return False
+    part = trial.separator((segment,))
+    deliberate = part is not None and part.split.style in (Style.RANDOM, Style.POSITION, Style.TIME)
+    return deliberate and lineage.facts.role(segment) is not Role.TRAIN and not trial.held_out
+
+
+def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
+    """Whatever they are called, the rows of a model that is also judged elsewhere are training rows."""
+    return set(trial.evaluation.features.rows) == set(trial.trained) and any(
+        other.trainings == trial.trainings
+        and any(lineage.facts.named_roles.get(each) is not Role.TRAIN for each in other.held_out)
+        for other in lineage.trials
+    )

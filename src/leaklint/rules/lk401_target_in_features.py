@@ -1,0 +1,71 @@
+"""LK401. Features that hold the target, or all that it was made from."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.data import EVERY, Data, Reach
+from leaklint.domain.facts import (
+    Learns,
+    Step,
+)
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    Note,
+)
+from leaklint.rules.report import Report
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for training in lineage.facts.trainings:
+        features, target = training.features, training.target
+        if not training.supervised:
+            continue
+        table = lineage.name(features.rows, "the features")
+        if forbidden := _forbidden(lineage, features):
+            message = f"the features hold `{forbidden}`, which the settings forbid"
+            yield Report(training.site, Stage.TRAIN, message, f"drop `{forbidden}` from {table}")
+        elif target and target.series and (columns := _giveaways(features, target)):
+            name = f"the target `{target.name}`" if isinstance(target.name, str) else "the target"
+            listed = ", ".join(f"`{column}`" for column in columns)
+            itself = target.name in columns
+            yield Report(
+                training.site,
+                Stage.TRAIN,
+                f"the features hold {name}" if itself else f"{name} can be computed from {listed}",
+                f"drop {listed} from {table}",
+                [
+                    Note(each.origin.site, "columns come from here", Stage.SOURCE)
+                    for each in features.rows[:1]
+                ],
+            )
+
+
+def _forbidden(lineage: Lineage, features: Data) -> str | None:
+    read = {each.name for each in features.whole.inputs}
+    for name in sorted(lineage.hints.forbidden_features):
+        in_rest = lineage.mentioned(features.rows, frozenset([name])) and any(
+            features.holds(each._replace(name=name))
+            for each in features.whole.inputs
+            if each.name is EVERY
+        )
+        if name in features.columns or name in read or in_rest:
+            return name
+    return None
+
+
+def _giveaways(features: Data, target: Data) -> list[object]:
+    """The features that give the target away."""
+    label = target.whole
+    clustered = any(isinstance(m, Step) and m.learns is Learns.CLUSTERS for m in label.marks)
+    if clustered or set(features.rows) != set(target.rows) or features.whole == label:
+        return []
+    if target.name is not None and features.columns.get(target.name) == label:
+        return [target.name]
+    needed = [each for each in label.inputs if each.offset not in (Reach.STATISTIC, Reach.GROUP)]
+    traced = all(isinstance(each.offset, int) and each.name not in (None, EVERY) for each in needed)
+    if not needed or not traced or not all(map(features.holds, needed)):
+        return []
+    named = [
+        name for name, column in features.columns.items() if column.inputs.intersection(needed)
+    ]
+    return named or sorted({each.name for each in needed}, key=str)

@@ -1,0 +1,45 @@
+"""LK402. Per-category statistics of the target, learned with held-out rows."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.data import Reach
+from leaklint.domain.facts import (
+    Learns,
+)
+from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    exposure_notes,
+)
+from leaklint.rules.report import Report, called, sides
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for exposure in lineage.exposures:
+        step = exposure.step
+        if step.learns is Learns.TARGET_MEANS or (step.keys and _averages_the_target(exposure)):
+            training, _ = sides(lineage, exposure)
+            yield Report(
+                step.site,
+                Stage.STEP,
+                f"{called(step)} encodes categories with the targets of held-out rows",
+                "put a `TargetEncoder` in the `Pipeline` that is cross-validated"
+                if exposure.in_folds
+                else f"learn the encoding from {training} alone, as `TargetEncoder` does",
+                exposure_notes(exposure),
+            )
+
+
+def _averages_the_target(exposure: Exposure) -> bool:
+    step = exposure.step
+    for training in exposure.trial.trainings if exposure.trial else ():
+        inputs = training.target.whole.inputs if training.target else ()
+        summarised = {
+            each._replace(offset=Reach.GROUP)
+            for each in inputs
+            if each.offset == 0 and step.data.holds(each)
+        }
+        if any(step in each.marks and each.inputs & summarised for each in training.features.parts):
+            return True
+    return False

@@ -1,0 +1,95 @@
+"""LK501. A choice that is made on the test set, with no untouched set left for the score."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.facts import (
+    Better,
+    Choice,
+    Chosen,
+    Search,
+)
+from leaklint.domain.rows import (
+    Role,
+    Rows,
+    covers,
+    overlap,
+)
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    Note,
+    held_out_notes,
+    trial_notes,
+)
+from leaklint.lineage.trials import Trial
+from leaklint.rules.report import Report
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    for choice in lineage.facts.choices:
+        for score in choice.scores if _has_rivals(choice) else ():
+            trial = lineage.trial_of.get(score.evaluation)
+            if trial and lineage.is_test(trial) and not _is_rescued(lineage, trial.held_out):
+                stops = choice.how is Chosen.EARLY_STOP
+                test = lineage.name(trial.held_out, "the test set")
+                yield Report(
+                    score.site,
+                    Stage.CHOICE if stops else Stage.SCORE,
+                    f"{test} chooses {'when training stops' if stops else 'the winner'}, "
+                    "and also gives the score",
+                    _advice(test),
+                    [
+                        *held_out_notes(trial.held_out, trial),
+                        Note(choice.site, "chosen here", Stage.CHOICE),
+                    ],
+                    cause=choice.site.place,
+                )
+                break
+    for search in lineage.facts.searches:
+        for trial in lineage.trials:
+            tests = _searched_tests(lineage, search, trial)
+            if tests and not _is_rescued(lineage, search.data.rows):
+                test = lineage.name(tests, "the test set")
+                yield Report(
+                    search.site,
+                    Stage.CHOICE,
+                    f"{search.name} tunes on {test}, which also gives the score",
+                    _advice(test),
+                    trial_notes(trial, tests),
+                )
+                break
+
+
+def _advice(test: str) -> str:
+    return f"choose on a validation set or by cross-validation, and score {test} once, at the end"
+
+
+def _has_rivals(choice: Choice) -> bool:
+    if choice.how is not Chosen.EXTREME:
+        return True
+    repeated = any(score.loop or score.better is Better.CURVE for score in choice.scores)
+    return repeated or len({score.evaluation.trainings for score in choice.scores}) > 1
+
+
+def _is_rescued(lineage: Lineage, used: Rows) -> bool:
+    """Whether some other test set, which chose nothing, judges a model."""
+    chosen_on = {score.evaluation for each in lineage.facts.choices for score in each.scores}
+    return any(
+        trial.evaluation not in chosen_on
+        and all(lineage.facts.role(each) is not Role.TRAIN for each in trial.held_out)
+        and (trial.scores or lineage.is_test(trial))
+        for trial in lineage.untouched_tests(used)
+    )
+
+
+def _searched_tests(lineage: Lineage, search: Search, trial: Trial) -> Rows:
+    if trial.evaluation.in_search or not trial.reported_scores:
+        return ()
+    rows = trial.evaluation.features.rows
+    tests = tuple(
+        each
+        for each in rows
+        if lineage.facts.role(each) is Role.TEST and overlap(search.data.rows, (each,))
+    )
+    tuned = any(search in training.tuned_by for training in trial.trainings)
+    return tests if tuned or covers(tests, search.data.rows) else ()

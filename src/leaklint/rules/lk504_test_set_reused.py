@@ -1,0 +1,53 @@
+"""LK504. Several models or settings scored on one held-out set, with no other scored once."""
+
+from collections.abc import Iterator
+
+from leaklint.core.findings import Stage
+from leaklint.domain.rows import (
+    Rows,
+    overlap,
+)
+from leaklint.domain.sites import Site
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import (
+    Note,
+    held_out_notes,
+)
+from leaklint.lineage.trials import Trial
+from leaklint.rules.report import Report
+
+
+def check(lineage: Lineage) -> Iterator[Report]:
+    by_rows: dict[Rows, list[Trial]] = {}
+    for trial in lineage.trials:
+        if trial.held_out and trial.supervised and not trial.is_fold and trial.reported_scores:
+            by_rows.setdefault(trial.held_out, []).append(trial)
+    reuses = {rows: _reuse(trials) for rows, trials in by_rows.items()}
+    for rows, site in reuses.items():
+        independent = any(not again and not overlap(rows, other) for other, again in reuses.items())
+        if site and not independent:
+            test = lineage.name(rows, "one held-out set")
+            first = by_rows[rows][0]
+            chose = [c for c in lineage.facts.choices if any(s.site == site for s in c.scores)]
+            yield Report(
+                site,
+                Stage.SCORE,
+                f"several models or settings are scored on {test}, and on nothing else",
+                "compare them on a validation set, and keep a test set for the winner",
+                [
+                    *held_out_notes(rows, first),
+                    Note(first.judged_at, "first scored here", Stage.SCORE),
+                ],
+                cause=chose[0].site.place if chose else None,
+            )
+
+
+def _reuse(trials: list[Trial]) -> Site | None:
+    """The score in a loop, or the first score of a second model."""
+    for trial in trials:
+        score, part = trial.reported_scores[0], trial.separator()
+        retrained = score.loop and any(each.loop is score.loop for each in trial.trainings)
+        redrawn = part is not None and part.split.loop is not None
+        if (retrained and not redrawn) or trial.trainings != trials[0].trainings:
+            return score.site
+    return None

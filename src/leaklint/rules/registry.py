@@ -1,0 +1,101 @@
+"""Runs every rule, and keeps the most specific report of each cause."""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from leaklint.lineage.record import Lineage
+from leaklint.rules import (
+    lk101_fit_on_combined,
+    lk102_fit_before_split,
+    lk103_fit_on_test,
+    lk104_fit_outside_cv,
+    lk105_cluster_refit,
+    lk106_refit_at_inference,
+    lk107_categories_from_test,
+    lk201_resample_before_split,
+    lk202_resample_test,
+    lk203_train_test_overlap,
+    lk204_group_overlap,
+    lk205_duplicates_across_split,
+    lk206_scored_on_train_only,
+    lk301_shuffled_time_split,
+    lk302_unfiltered_events,
+    lk303_future_feature,
+    lk304_overlapping_windows,
+    lk305_unsorted_time_split,
+    lk401_target_in_features,
+    lk402_target_encoding_leak,
+    lk501_tuned_on_test,
+    lk502_non_nested_cv,
+    lk503_best_fold_reported,
+    lk504_test_set_reused,
+)
+from leaklint.rules.report import Report
+
+CHECKS: dict[str, Callable[[Lineage], Iterator[Report]]] = {
+    "LK101": lk101_fit_on_combined.check,
+    "LK102": lk102_fit_before_split.check,
+    "LK103": lk103_fit_on_test.check,
+    "LK104": lk104_fit_outside_cv.check,
+    "LK105": lk105_cluster_refit.check,
+    "LK106": lk106_refit_at_inference.check,
+    "LK107": lk107_categories_from_test.check,
+    "LK201": lk201_resample_before_split.check,
+    "LK202": lk202_resample_test.check,
+    "LK203": lk203_train_test_overlap.check,
+    "LK204": lk204_group_overlap.check,
+    "LK205": lk205_duplicates_across_split.check,
+    "LK206": lk206_scored_on_train_only.check,
+    "LK301": lk301_shuffled_time_split.check,
+    "LK302": lk302_unfiltered_events.check,
+    "LK303": lk303_future_feature.check,
+    "LK304": lk304_overlapping_windows.check,
+    "LK305": lk305_unsorted_time_split.check,
+    "LK401": lk401_target_in_features.check,
+    "LK402": lk402_target_encoding_leak.check,
+    "LK501": lk501_tuned_on_test.check,
+    "LK502": lk502_non_nested_cv.check,
+    "LK503": lk503_best_fold_reported.check,
+    "LK504": lk504_test_set_reused.check,
+}
+
+_GENERAL_STEPS = ("LK101", "LK102", "LK103", "LK104")
+BEATS = {
+    "LK101": ("LK102", "LK104"),
+    "LK102": ("LK104",),
+    "LK103": ("LK102", "LK104", "LK107"),
+    "LK105": _GENERAL_STEPS,
+    "LK106": (*_GENERAL_STEPS, "LK105", "LK107"),
+    "LK201": ("LK205",),
+    "LK203": ("LK206",),
+    "LK301": ("LK204",),
+    "LK302": _GENERAL_STEPS,
+    "LK304": ("LK204", "LK301", "LK305"),
+    "LK305": ("LK204", "LK301"),
+    "LK402": (*_GENERAL_STEPS, "LK302", "LK401"),
+    "LK501": ("LK203", "LK206", "LK504"),
+    "LK503": ("LK501", "LK504"),
+}
+
+
+def run_rules(lineages: list[Lineage]) -> list[tuple[str, Report]]:
+    reports = [
+        (code, report)
+        for code, check in CHECKS.items()
+        for each in lineages
+        for report in check(each)
+    ]
+    beaten = {
+        (loser, cause)
+        for code, report in reports
+        for loser in BEATS.get(code, ())
+        for cause in _causes(report)
+    }
+    return [
+        (code, report)
+        for code, report in reports
+        if not any((code, cause) in beaten for cause in _causes(report))
+    ]
+
+
+def _causes(report: Report) -> list[Hashable]:
+    return [report.site.place, *([report.cause] if report.cause else [])]

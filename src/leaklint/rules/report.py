@@ -1,0 +1,48 @@
+"""What a rule returns."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from leaklint.core.findings import Severity, Stage
+from leaklint.domain.facts import Learns, Step
+from leaklint.domain.sites import Site
+from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import Note
+
+
+class Report(NamedTuple):
+    """Reports at one place, or with one `cause`, compete under the precedence table."""
+
+    site: Site
+    stage: Stage
+    message: str
+    help: str
+    notes: Sequence[Note] = ()
+    severity: Severity | None = None
+    cause: Hashable = None
+
+
+def called(step: Step) -> str:
+    by_hand = step.learns in (Learns.STATISTIC, Learns.DUMMIES)
+    return f"`{step.name}`" if by_hand else step.name
+
+
+def sides(lineage: Lineage, exposure: Exposure) -> tuple[str, str]:
+    """The author's names for the training rows and the held-out rows."""
+    facts, trial = lineage.facts, exposure.trial
+    trained = trial.trained if trial else ()
+    if not trained:
+        trained = tuple(each for each, role in facts.named_roles.items() if role.name == "TRAIN")
+    training = lineage.name(trained, "the training rows")
+    held_out = lineage.name(exposure.held_out, "the held-out rows")
+    return (
+        (training, held_out) if training != held_out else ("the training rows", "the held-out rows")
+    )
+
+
+def reuse_advice(lineage: Lineage, exposure: Exposure) -> str:
+    training, held_out = sides(lineage, exposure)
+    if exposure.step.learns is Learns.STATISTIC:
+        return f"compute it on {training} alone and apply that value to {held_out}"
+    return f"fit on {training} and only transform {held_out}"
