@@ -48,6 +48,19 @@ def test_the_picture_marks_the_leaking_edge(tmp_path, code, stage, expected):
     assert drawn(finding_at(churn.span, code, stage=stage, trace=churn.trace)) == expected
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("LK501", "(Data) [Score] <the test set> Choice"),
+        ("LK502", "(Data) Choice <tuning folds> [Score]"),
+    ],
+)
+def test_a_score_may_feed_a_choice_or_follow_it(tmp_path, code, expected):
+    span = churn_finding(tmp_path).span
+    trace = (TraceStep(span, "chosen here", Stage.CHOICE),)
+    assert drawn(finding_at(span, code, stage=Stage.SCORE, trace=trace)) == expected
+
+
 def test_every_leak_has_one_leaking_edge_even_without_a_trace(tmp_path):
     span = churn_finding(tmp_path).span
     for code in RULES:

@@ -1,6 +1,7 @@
 """A child process that runs checks, so that neither a crash nor a hang can take the server."""
 
 import asyncio
+import gc
 import os
 import pickle
 import signal
@@ -10,6 +11,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import count
 from threading import Timer
 from typing import TypeVar
 
@@ -18,6 +20,8 @@ _Result = TypeVar("_Result")
 
 # -P keeps the working folder, which holds the user's code, off the import path.
 _COMMAND = (sys.executable, "-P", "-c", f"import {__name__} as worker; worker.answer_calls()")
+_ALLOCATIONS_PER_COLLECTION = 500_000
+_CALLS_PER_FULL_COLLECTION = 20
 
 
 class WorkerError(Exception):
@@ -92,8 +96,10 @@ def answer_calls() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # Walking the cached trees takes longer than a check, so garbage is collected between calls.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     with suppress(EOFError, BrokenPipeError), answers:
-        while True:
+        for call in count(1):
             function, argument = pickle.load(sys.stdin.buffer)
             try:
                 result = function(argument)
@@ -102,3 +108,4 @@ def answer_calls() -> None:
                 result = WorkerError(f"internal error, {type(error).__name__}: {error}")
             pickle.dump(result, answers)
             answers.flush()
+            gc.collect(0 if call % _CALLS_PER_FULL_COLLECTION else 2)

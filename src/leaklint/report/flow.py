@@ -14,13 +14,18 @@ _USUAL_ORDER = (
     Stage.SCORE,
     Stage.CHOICE,
 )
-# These rules report an operation on one side of a split, so the split comes first.
-_AFTER_THE_SPLIT = frozenset({"LK103", "LK105", "LK202"})
+# These rules report an operation that comes later than usual: after this stage.
+_COMES_AFTER = {
+    "LK103": Stage.SPLIT,
+    "LK105": Stage.SPLIT,
+    "LK202": Stage.SPLIT,
+    "LK502": Stage.CHOICE,
+}
 
 
 def flow(finding: Finding) -> tuple[list[TraceStep], int]:
     """The trace with the finding's own place put in, and the index of that place."""
-    last_upstream = Stage.SPLIT if finding.code in _AFTER_THE_SPLIT else finding.stage
+    last_upstream = _COMES_AFTER.get(finding.code, finding.stage)
     upstream = _USUAL_ORDER[: _USUAL_ORDER.index(last_upstream) + 1]
     steps = list(finding.trace)
     index = max((at for at, step in enumerate(steps, 1) if step.stage in upstream), default=0)

@@ -10,7 +10,7 @@ from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Severity
 from leaklint.core.version import VERSION
 from leaklint.report.excerpts import excerpt
-from leaklint.report.html.flow import STAGE_TITLES, picture
+from leaklint.report.html.flow import picture, stage_title
 from leaklint.report.places import Places, within_file
 from leaklint.report.run import Run
 from leaklint.report.text import counted, printable
@@ -105,7 +105,7 @@ def _section(number: int, path: str, findings: Sequence[Finding], places: Places
 def _card(finding: Finding, places: Places) -> str:
     code = "".join(_code_lines(finding, places))
     trace = "".join(
-        f"<tr><th>{STAGE_TITLES[step.stage]}</th><td>{_prose(step.message)}</td>"
+        f"<tr><th>{stage_title(step.stage, finding)}</th><td>{_prose(step.message)}</td>"
         f'<td class="where">{escape(places.seen_from(finding.span, step.span))}</td>'
         f'<td class="quote">{escape(places.quote(step.span))}</td></tr>'
         for step in finding.trace

@@ -10,12 +10,12 @@ from leaklint.report.flow import flow
 from leaklint.report.places import within_file
 from leaklint.report.text import printable
 
-STAGE_TITLES = {
+_TITLES = {
     Stage.SOURCE: "Data",
     Stage.COMBINE: "Combine",
     Stage.TIME: "Time",
     Stage.SPLIT: "Split",
-    Stage.STEP: "Learned step",
+    Stage.STEP: "Step",
     Stage.RESAMPLE: "Resample",
     Stage.CALL: "Call",
     Stage.TRAIN: "Model",
@@ -46,6 +46,7 @@ _LEAKS = {
     "LK402": _Leak("held-out targets"),
     "LK5": _Leak("held-out scores"),
     "LK501": _Leak("the test set"),
+    "LK502": _Leak("tuning folds"),
 }
 
 _BOX_WIDTH, _BOX_HEIGHT, _GAP, _LEAK_GAP, _MARGIN = 108, 44, 30, 124, 2
@@ -53,9 +54,14 @@ _LONGEST_CAPTION = 16
 
 
 class _Box(NamedTuple):
-    stage: Stage
+    title: str
     caption: str
     kind: str
+
+
+def stage_title(stage: Stage, finding: Finding) -> str:
+    learned = stage is Stage.STEP and finding.code.startswith(("LK1", "LK402"))
+    return "Learned step" if learned else _TITLES[stage]
 
 
 def picture(finding: Finding) -> str:
@@ -73,7 +79,7 @@ def picture(finding: Finding) -> str:
             x += _GAP
         shapes.append(_box(x, box))
         x += _BOX_WIDTH
-    titles = [STAGE_TITLES[box.stage] for box in boxes]
+    titles = [box.title for box in boxes]
     description = f"{', '.join(titles)}. Leaking into {titles[leak_target]}: {leak.cargo}."
     return (
         f'<svg class="flow" role="img" aria-label="{description}" width="{x + _MARGIN}" '
@@ -85,19 +91,22 @@ def _boxes(finding: Finding, leak: _Leak) -> tuple[list[_Box], int]:
     """The boxes, and the index of the one that the leaking edge points at."""
     steps, own = flow(finding)
     before, after = _merged(steps[:own], finding), _merged(steps[own + 1 :], finding)
-    if not before or before[0].stage is not Stage.SOURCE:
-        before.insert(0, _Box(Stage.SOURCE, "", "implied"))
+    if not before or before[0].title != _TITLES[Stage.SOURCE]:
+        before.insert(0, _Box(_TITLES[Stage.SOURCE], "", "implied"))
     if leak.leaves and not after:
-        after.append(_Box(Stage.TRAIN, "", "implied"))
-    place = _Box(finding.stage, within_file(finding.span), "own")
-    return [*before, place, *after], len(before) + leak.leaves
+        after.append(_Box(_TITLES[Stage.TRAIN], "", "implied"))
+    place = _Box(stage_title(finding.stage, finding), within_file(finding.span), "own")
+    feeds_a_choice = bool(after) and after[0].title == _TITLES[Stage.CHOICE]
+    return [*before, place, *after], len(before) + (leak.leaves or feeds_a_choice)
 
 
 def _merged(steps: list[TraceStep], finding: Finding) -> list[_Box]:
     """Calls only carry the data along, and a run of steps in one stage is one box."""
     staged = (step for step in steps if step.stage is not Stage.CALL)
     firsts = (next(run) for _, run in groupby(staged, key=lambda step: step.stage))
-    return [_Box(step.stage, _caption(step, finding), "box") for step in firsts]
+    return [
+        _Box(stage_title(step.stage, finding), _caption(step, finding), "box") for step in firsts
+    ]
 
 
 def _caption(step: TraceStep, finding: Finding) -> str:
@@ -112,7 +121,7 @@ def _box(x: int, box: _Box) -> str:
     caption = f'<text class="where" x="{centre}" y="34">{escape(box.caption)}</text>'
     return (
         f'<g class="{box.kind}"><rect x="{x}" width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="7"/>'
-        f'<text x="{centre}" y="{19 if box.caption else 26}">{STAGE_TITLES[box.stage]}</text>'
+        f'<text x="{centre}" y="{19 if box.caption else 26}">{box.title}</text>'
         f"{caption if box.caption else ''}</g>"
     )
 
