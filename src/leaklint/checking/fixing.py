@@ -79,7 +79,7 @@ class Fixer:
                 path: change.after.data for path, change in changes.items()
             }
             after = self._checker.run()
-            if _is_progress(result, after):
+            if _is_progress(result, after, set(fixes)):
                 self._keep(fixes, changes)
                 return after
             sources.unsaved = earlier
@@ -141,9 +141,8 @@ def _compatible(fixes: Iterable[Fix]) -> Iterator[Fix]:
             yield fix
 
 
-def _is_progress(before: Result, after: Result) -> bool:
-    def prints(result: Result) -> set[str]:
-        return {finding.fingerprint for finding in result.findings}
+def _is_progress(before: Result, after: Result, fixes: set[Fix]) -> bool:
+    """Whether each file with a fixed finding has lost one, and none has gained a fault."""
 
     def faults(result: Result) -> Counter[object]:
         return Counter(
@@ -152,7 +151,10 @@ def _is_progress(before: Result, after: Result) -> bool:
             if finding.severity is Severity.ERROR or finding.code == UNREADABLE_CODE
         ) + Counter(failure.path for failure in result.failures)
 
-    return bool(prints(before) - prints(after)) and not faults(after) - faults(before)
+    remaining = {finding.fingerprint for finding in after.findings}
+    targets = {finding.path for finding in before.findings if finding.fix in fixes}
+    mended = {finding.path for finding in before.findings if finding.fingerprint not in remaining}
+    return targets <= mended and not faults(after) - faults(before)
 
 
 def _obstacle(path: Path, as_read: Document) -> str:

@@ -77,6 +77,10 @@ class ImportGraph:
         return _reachable(modules, importers_of).difference(modules)
 
     def _module(self, roots: Roots, spelling: str, importer: str) -> str:
+        from leaklint.library.vocabulary import is_library
+
+        if is_library(spelling.partition(".")[0]):
+            return ""
         name = spelling.lstrip(".")
         found = self.find(roots, name, importer, len(spelling) - len(name))
         return found if found.endswith(".py") else ""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.checking.fingerprints import fingerprinted, identified
+from leaklint.checking.relevance import hinted_words, holds_vocabulary
 from leaklint.checking.silencing import silencers, unused_ignores
 from leaklint.core.findings import Finding, TraceStep
 from leaklint.core.selection import UNREADABLE_CODE, UNUSED_IGNORE
@@ -38,12 +39,16 @@ def review_document(
 ) -> Review:
     from leaklint.analysis import analyse
 
+    is_damaged = bool(document.problems)
     analysis = analyse(document, settings.hints, finder)
 
     def read(path: str) -> Document:
         return document if Path(path) == document.path else finder.load(Path(path))
 
     rules = settings.rules_for(document.path)
+    read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
+    if not (read_whole or is_damaged or _could_leak(document, settings, finder)):
+        rules -= {UNREADABLE_CODE}
     findings: list[Finding] = []
     used: set[Span] = set()
     for finding in analysis.findings:
@@ -53,7 +58,6 @@ def review_document(
             findings.append(finding)
 
     # In a file that was read only in part, a comment may serve a finding that went unseen.
-    read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
     idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []
     return Review(_finished(findings, settings, read), _finished(idle, settings, read), used)
 
@@ -64,6 +68,11 @@ def lineage_of(
     from leaklint.analysis import analyse
 
     return analyse(document, settings.hints, ModuleFinder(settings.src, read)).lineage()
+
+
+def _could_leak(document: Document, settings: Settings, finder: ModuleFinder) -> bool:
+    words = hinted_words(settings.hints)
+    return any(holds_vocabulary(each, words) for each in (document, *finder.loaded.values()))
 
 
 def _finished(

@@ -2,19 +2,17 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from time import time_ns
 from typing import Any, TypeVar
 
 from leaklint.checking.cache import Cache
+from leaklint.checking.relevance import hinted_words, holds_vocabulary, may_hold_any
 from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.hints import Hints
 from leaklint.source.documents import Document
 from leaklint.source.imports import imported_names
-from leaklint.source.notebooks import read_cells
-from leaklint.source.problems import UnreadableError
 
 _Fact = TypeVar("_Fact")
 _SECOND = 10**9
@@ -41,12 +39,8 @@ class Survey:
 
     def needs_analysis(self, path: str, hints: Hints) -> bool:
         """Whether the file's own text could give a finding."""
-        if self._fact(path, "matters", _matters):
-            return True
-        words = _hinted_words(hints)
-        return bool(words) and self._fact(
-            path, f"holds {words}", lambda document: _holds_any(document, words)
-        )
+        words = hinted_words(hints)
+        return self._fact(path, " ".join(("matters", *words)), lambda it: _matters(it, words))
 
     def may_mention(self, path: str, words: tuple[str, ...]) -> bool:
         """False only if the file surely holds none of the words. Cheaper than `imports`."""
@@ -57,9 +51,7 @@ class Survey:
                 data = file.read(_LONGEST_GLANCE)
         except OSError:
             return False
-        return len(data) == _LONGEST_GLANCE or any(
-            not word.isascii() or word.encode() in data for word in words
-        )
+        return len(data) == _LONGEST_GLANCE or may_hold_any(data, words)
 
     def save(self) -> None:
         if self._has_news:
@@ -105,30 +97,5 @@ def _imports(document: Document) -> str:
     return " ".join("." * level + name for name, level in imported_names(document.data))
 
 
-def _matters(document: Document) -> bool:
-    from leaklint.library.vocabulary import may_leak
-
-    return bool(document.problems or may_leak(_code(document)) or document.ignores)
-
-
-def _holds_any(document: Document, words: tuple[str, ...]) -> bool:
-    code = _code(document)
-    return any(not word.isascii() or word.encode() in code for word in words)
-
-
-def _code(document: Document) -> bytes:
-    """A notebook's outputs and prose say nothing of what it runs."""
-    if document.path.suffix.lower() == ".ipynb":
-        with suppress(UnreadableError, UnicodeDecodeError):
-            cells = read_cells(document.data.decode("utf-8-sig"))
-            return "\n".join(cell.source for cell in cells if cell.is_python).encode(
-                errors="replace"
-            )
-    return document.data
-
-
-@lru_cache(maxsize=64)
-def _hinted_words(hints: Hints) -> tuple[str, ...]:
-    """In-house APIs add to the vocabulary. Each is called, or imported, by its last name."""
-    apis = hints.point_in_time_functions | hints.splitters | hints.transformers
-    return tuple(sorted({api.rpartition(".")[2] for api in apis}))
+def _matters(document: Document, words: tuple[str, ...]) -> bool:
+    return bool(document.problems or holds_vocabulary(document, words) or document.ignores)
