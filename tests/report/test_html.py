@@ -61,6 +61,12 @@ def test_a_score_may_feed_a_choice_or_follow_it(tmp_path, code, expected):
     assert drawn(finding_at(span, code, stage=Stage.SCORE, trace=trace)) == expected
 
 
+def test_a_score_is_never_drawn_before_the_step_that_shaped_it(tmp_path):
+    span = churn_finding(tmp_path).span
+    trace = (TraceStep(span, "scored", Stage.SCORE), TraceStep(span, "stacked", Stage.COMBINE))
+    assert drawn(finding_at(span, "LK101", trace=trace)).endswith("[Learned step] Score")
+
+
 def test_every_leak_has_one_leaking_edge_even_without_a_trace(tmp_path):
     span = churn_finding(tmp_path).span
     for code in RULES:

@@ -26,6 +26,10 @@ def excerpt(span: Span, places: Places, context: int = 0) -> list[Line | None]:
     last_marked = span.end_line - (span.end_line > span.line and span.end_column == 1)
     first = max(span.line - context, 1)
     last = min(last_marked + context, len(places.lines(span)))
+    while first < span.line and not places.line(span, first).strip():
+        first += 1
+    while last > last_marked and not places.line(span, last).strip():
+        last -= 1
     numbers: list[int | None]
     if last_marked - span.line < _MOST_LINES or last < last_marked:
         numbers = [*range(first, min(last, span.line + _MOST_LINES + context) + 1)]

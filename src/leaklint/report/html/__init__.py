@@ -118,7 +118,7 @@ def _card(finding: Finding, places: Places) -> str:
         f"<h3>{_prose(finding.message)}</h3>",
         picture(finding),
         code and f"<pre>{code}</pre>",
-        trace and f"<table>{trace}</table>",
+        trace and f'<div class="trace"><table>{trace}</table></div>',
         f'<p class="help"><b>Help:</b> {_prose(finding.help)}</p></article>\n',
     ]
     return "".join(parts)
