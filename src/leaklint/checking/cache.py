@@ -34,6 +34,7 @@ class Cache:
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
+        self.is_on = folder is not None
 
     def load(self, key: str) -> Any:
         if self._folder is None:

@@ -13,6 +13,7 @@ from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.hints import Hints
 from leaklint.source.documents import Document
 from leaklint.source.imports import imported_names
+from leaklint.source.limits import MAX_FILE_BYTES
 
 _Fact = TypeVar("_Fact")
 _SECOND = 10**9
@@ -47,11 +48,12 @@ class Survey:
         if "imports" in self._record(path) or self._sources.is_unsaved(path):
             return True
         try:
-            with open(path, "rb") as file:  # noqa: PTH123
-                data = file.read(_LONGEST_GLANCE)
+            # A large file is better scanned once, and remembered, than read on every run.
+            if os.path.getsize(path) > (_LONGEST_GLANCE if self._cache.is_on else MAX_FILE_BYTES):  # noqa: PTH202
+                return True
+            return may_hold_any(Path(path).read_bytes(), words)
         except OSError:
             return False
-        return len(data) == _LONGEST_GLANCE or may_hold_any(data, words)
 
     def save(self) -> None:
         if self._has_news:
