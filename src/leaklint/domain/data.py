@@ -67,6 +67,13 @@ class Column(NamedTuple):
         inputs = frozenset(Input(table, name, reach) for table, name, _ in self.inputs)
         return Column(self.marks, inputs, self.nature)
 
+    def identified(self, name: Hashable) -> "Column":
+        """A column that is made in part from what we did not trace is an input in its own right."""
+        vague = {i for i in self.inputs if i.name in (None, EVERY) or i.offset is Reach.WINDOW}
+        if not vague:
+            return self
+        return self._replace(inputs=(self.inputs - vague) | {Input(object(), name)})
+
     def shifted(self, steps: int) -> "Column":
         inputs = frozenset(
             Input(table, name, offset + steps if isinstance(offset, int) else offset)

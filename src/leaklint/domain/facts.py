@@ -8,8 +8,8 @@ from typing import NamedTuple
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.names import role_in
-from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source, Split, Style
+from leaklint.domain.names import role_in, words
+from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.sites import Site
 
 
@@ -192,18 +192,19 @@ class Facts:
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
     names: dict[Segment, str] = field(default_factory=dict)
+    _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)
     named_roles: dict[Segment, Role] = field(default_factory=dict)
     time_names: dict[Linear, str] = field(default_factory=dict)
 
-    def name_rows(self, rows: Rows, name: str) -> None:
+    def name_rows(self, rows: Rows, name: str, *, is_table: bool = True) -> None:
+        """Rows keep their first name, unless a later one is a table's or tells their role."""
         role = role_in(name)
+        rank = (len(rows) == 1, is_table and words(name)[:1] != ("y",), role is not None)
         for segment in rows:
-            if segment not in self.names:
-                self.names[segment] = name
-            if role and segment not in self.named_roles and (len(rows) == 1 or segment.path):
-                self.named_roles[segment] = role
-                if segment.origin.source is not Source.SUMMARY or not segment.path:
-                    self.names[segment] = name
+            if rank > self._name_ranks.get(segment, ()):
+                self.names[segment], self._name_ranks[segment] = name, rank
+            if role and (len(rows) == 1 or segment.path):
+                self.named_roles.setdefault(segment, role)
 
     def role(self, segment: Segment) -> Role | None:
         """What the rows were set aside for, before we know what any model did with them."""

@@ -238,6 +238,8 @@ def _must_meet(a: Part, b: Part) -> bool:
         return False
     if a.split.random or b.split.random or Style.BLOCKS in styles:
         return True
+    if a.split.column is not None and a.split.column == b.split.column:
+        return False
     # A filter on a category keeps rows from all over the table and from all periods.
     categories = [
         part.split.style is Style.VALUE and not isinstance(part.side, Interval) for part in (a, b)

@@ -15,7 +15,7 @@ from leaklint.domain.rows import (
     union,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Entries, Items, Table, Value
+from leaklint.domain.values import Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.coercion import as_data, principal
 from leaklint.effects.reading import marks_of, names_of
@@ -65,7 +65,7 @@ def _are_copies(tables: Sequence[Data]) -> bool:
         a.rows == b.rows
         and a.name == b.name
         and a.columns.keys() == b.columns.keys()
-        and a.rows[0].origin.source not in (Source.SYNTHETIC, Source.SUMMARY)
+        and not (a.series and a.rows[0].origin.source in (Source.SYNTHETIC, Source.SUMMARY))
         and (a.whole.inputs == b.whole.inputs or (a.array and b.array))
         for at, a in enumerate(tables[:8])
         for b in tables[at + 1 : 8]
@@ -151,7 +151,10 @@ def append(call: Call) -> Value:
     axis = call.arg(None if call.is_method else 2, "axis")
     result = concatenate(call.with_args(together, *([axis] if axis else [])))
     if call.name == "append" and isinstance(first, Table) and first.data.array and call.is_method:
-        return call.mutate(result.data) if isinstance(result, Table) else result
+        # A list grows in place; a frame that we took for one returns the longer table.
+        is_list = first.data.rest is None or not isinstance(other, Table | Unknown)
+        if isinstance(result, Table) and is_list:
+            call.mutate(result.data)
     return result
 
 

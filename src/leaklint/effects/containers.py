@@ -323,9 +323,7 @@ def identity(call: Call) -> Value:
 def copy(call: Call) -> Value:
     value = call.arg(0) or NONE
     if isinstance(value, Estimator):
-        twin = value.clone()
-        twin.children, twin.fields = value.children, dict(value.fields)
-        return twin
+        return value.copy()
     if isinstance(value, Entries):
         return Entries(dict(value.fields))
     if isinstance(value, Items):

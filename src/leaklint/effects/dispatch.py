@@ -116,12 +116,12 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
         return Table(data.marked([statistics.learn(call, data, Learns.DUMMIES)]))
     if name in frames.METADATA:
         return Derived()
-    if name == "plot":
+    if name in ("plot", "style"):
         return EFFECTS[Does.PLOT](Call(world, site, name, _NO_API, [table], {}))
     if data.series:
         return Table(_calendar(data, name)) if name in frames.CALENDAR_FIELDS else table
     if name in frames.ACCESSORS and data.array:
-        return table
+        return table if data.element else Table(data.blurred())
     return table if name == "na" else indexing.column(world, table, name, site)
 
 

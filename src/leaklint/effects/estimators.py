@@ -121,13 +121,16 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if verb is Verb.OPTIMISE:
         return _optimise(call)
     if verb is Verb.LOAD:
-        call.world.heap.write(estimator, "<loaded>", True)
+        if not estimator.trainings:
+            estimator.mark_loaded()
         return estimator
     if verb is Verb.FLOW:
         return _flow(call, estimator)
     if verb is None:
         if call.name == "set_params":
             estimator.options.update(call.kwargs)
+        if call.name == "add":
+            estimator.args += tuple(call.args)
         if call.name in protocol.RETURN_SELF:
             return estimator
         steps = estimator.steps or call.name in protocol.IMPORTANCES

@@ -46,7 +46,9 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     words = set(names.words(value.name))
     api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
     made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
-    made.born, made.loaded, made.variable = value.born, value.loaded, value.name
+    made.born, made.variable = value.born, value.name
+    if value.loaded:
+        made.mark_loaded()
     value.became = made
     return made
 
@@ -239,13 +241,23 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
         return predict(call, estimator.children[-1], data, target)
     if "<winner>" in estimator.fields:
         return predict(call, estimator.fields["<winner>"], data, target)
-    loaded = estimator.loaded or "<loaded>" in estimator.fields
+    data = data.marked(_layers(estimator))
     evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
-    evaluation.loaded = loaded
+    evaluation.loaded = estimator.is_as_loaded
     call.world.facts.evaluations.append(evaluation)
     if estimator.kind is Kind.CLUSTERER:
         return cluster_ids(estimator, data)
     return data.holding(mix([MYSTERY, Column(frozenset([evaluation]))]))._replace(array=True)
+
+
+def _layers(network: Estimator) -> list[Step]:
+    """The preprocessing layers that were adapted to data and built into a network."""
+    parts = (*network.args, *network.options.values()) if network.kind is Kind.NETWORK else ()
+    return [
+        mark
+        for mark in marks_of(*parts)
+        if isinstance(mark, Step) and mark.learns is not Learns.STATISTIC
+    ]
 
 
 def cluster_ids(estimator: Estimator, data: Data) -> Data:

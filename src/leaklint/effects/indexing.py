@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, MYSTERY, Column, Data, Nature, Reach, mix
+from leaklint.domain.data import INDEX, MYSTERY, Column, Data, Nature, Reach, mix, unseen_columns
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import Source, covers, union
 from leaklint.domain.sites import Site
@@ -23,12 +23,15 @@ from leaklint.effects.coercion import fresh, known_data
 from leaklint.effects.reading import (
     column_of,
     is_moment,
+    key_of,
     marks_of,
     names_of,
     number_of,
     settled,
 )
 from leaklint.effects.world import World
+
+_MAX_LISTED_COLUMNS = 64
 
 
 class Key(Items):
@@ -129,6 +132,11 @@ def cross_section(data: Data, label: Hashable) -> Data | None:
 def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data:
     if data.series or (isinstance(key, Slice) and key.is_everything):
         return data
+    if by_position and isinstance(key, Slice) and not any(isinstance(n, str) for n in data.columns):
+        start, stop = key_of(key.start) or 0, key_of(key.stop)
+        if isinstance(start, int) and isinstance(stop, int) and key_of(key.step) is None:
+            if 0 <= start < stop <= _MAX_LISTED_COLUMNS and data.rest:
+                return data.having(dict(enumerate(map(data.column, range(start, stop)))))
     wanted = names_of(key)
     if wanted is not None:
         if by_position and not all(isinstance(n, str) or n in data.columns for n in wanted):
@@ -190,7 +198,9 @@ def set_item(
         # Marks that the table has already came with the columns that were read from it.
         added -= data.marks
         spared = column_key.without if isinstance(column_key, Labels) else ()
-        changed = data.marked(added)
+        changed = (
+            data if data.rest or data.series else data._replace(rest=unseen_columns())
+        ).marked(added)
         data = changed._replace(
             columns={n: data.columns[n] if n in spared else c for n, c in changed.columns.items()}
         )
@@ -242,7 +252,7 @@ def with_column(
     world: World, data: Data, name: Hashable, new: Column, given: Data | None, site: Site
 ) -> Data:
     data.mention([name])
-    data = data.assign(name, new)
+    data = data.assign(name, new.identified(name))
     if new.nature is Nature.TIME and is_event_time(world, data, name):
         data = data.temporal(site)
     related = given is not None and _is_part(given, data)

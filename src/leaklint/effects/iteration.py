@@ -18,6 +18,7 @@ from leaklint.domain.values import (
     Const,
     Derived,
     Entries,
+    External,
     Instance,
     Items,
     Labels,
@@ -100,7 +101,7 @@ def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
         item = Unknown(loop.site)
         item.marks, item.element, item.loaded = value.marks, True, value.loaded
         return [item]
-    return [derived(marks_of(value))]
+    return [value if isinstance(value, External) else derived(marks_of(value))]
 
 
 def _row_of(data: Data, loop: Loop) -> Value:
@@ -213,6 +214,8 @@ def unpack(world: World, value: Value, names: list[str | None], site: Site) -> l
         return [
             Table(whole if at == 0 or not data.element else data.remade()) for at in range(count)
         ]
+    if isinstance(value, External):
+        return [value] * count
     if isinstance(value, Unknown):
         return [_piece(value, at, name, count) for at, name in enumerate(names)]
     return [derived(marks_of(value)) for _ in names]

@@ -48,6 +48,14 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     if not data.series and column.nature is not Nature.RANDOM:
         return data.marked(column_of(other).marks)
     axis = name if name is not None else column.inputs
+    if data.picks and operator in ("==", "!=") and key_of(other) in (True, False):
+        return data if (operator == "==") == bool(key_of(other)) else negated(data)
+    dated = is_timelike(world, column, name) or (is_moment(other) and not names.is_birth(name))
+    if operator == "==" and dated and (day := number_of(other)):
+        split = Split(site, Style.TIME, data.timeline, column=name)
+        on_the_day = world.part(("value", axis), Interval(day, day.moved(INSTANT)), split)
+        yes, no = sides(world, data.rows, (axis, day), split)
+        return mask._replace(picks=(restrict(yes, on_the_day), no))
     if operator in ("==", "!="):
         flagged = _by_constant(data, [key_of(other)]) if isinstance(other, Const) else None
         split = Split(site, Style.VALUE, column=name)
@@ -58,7 +66,6 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     bound = number_of(other)
     if bound is None or operator not in MIRRORED:
         return mask
-    dated = is_timelike(world, column, name) or (is_moment(other) and not names.is_birth(name))
     style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
     split = Split(site, style, data.timeline, column=name)
     split.may_cut_time = column.nature is Nature.CALENDAR or names.may_order_time(name)

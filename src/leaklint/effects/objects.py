@@ -30,7 +30,8 @@ class Estimator(Value, Mutable):
         self.package = ""
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
-        self.loaded = False
+        # The trainings that it had when it was read from a file, if it was.
+        self._loaded_with: tuple[Training, ...] | None = None
 
     @property
     def kind(self) -> Kind:
@@ -45,6 +46,19 @@ class Estimator(Value, Mutable):
     def trainings(self) -> tuple[Training, ...]:
         trainings: tuple[Training, ...] = self.fields.get("<trainings>", ())
         return trainings
+
+    @property
+    def is_as_loaded(self) -> bool:
+        return self._loaded_with == self.trainings
+
+    def mark_loaded(self) -> None:
+        self._loaded_with = self.trainings
+
+    def copy(self) -> "Estimator":
+        """A twin with the fitted state."""
+        twin = Estimator(self.api, self.name, self.site, self.args, self.options)
+        twin.package, twin.children, twin.fields = self.package, self.children, dict(self.fields)
+        return twin
 
     def clone(self) -> "Estimator":
         if self.kind is Kind.FROZEN:

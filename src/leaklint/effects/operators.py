@@ -223,7 +223,7 @@ def _note_recency(world: World, moment: Value, stamps: Column, site: Site) -> No
     number = number_of(moment)
     if number and not any(isinstance(mark, Step) for mark in marks_of(moment)):
         for mark in stamps.marks:
-            if isinstance(mark, Step) and mark.keys:
+            if isinstance(mark, Step) and mark.keys and mark.certain:
                 world.facts.as_ofs.append(AsOf(site, mark, number))
 
 
@@ -247,11 +247,14 @@ def elementwise(world: World, operands: Sequence[Value], site: Site) -> Value:
     if len(tables) > 1:
         marks = [data.marks for data in tables]
         predicted = [[mark for mark in each if isinstance(mark, Evaluation)] for each in marks]
-        if not all(predicted):
+        if not all(predicted) and len({data.element for data in tables}) == 1:
             others.append(Column(frozenset(Residual(mark) for each in predicted for mark in each)))
         if sum(map(bool, marks)) > 1:
             world.facts.compared.append(frozenset().union(*marks))
     result = _combined(main, others)
+    if world.subjects and result.series:
+        # A column expression is named after its first column.
+        result = result.holding(result.whole, main.name)
     for data in tables:
         result = result.temporal(data.timeline.evidence if data.rows == main.rows else None)
     return Table(result)

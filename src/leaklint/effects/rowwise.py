@@ -67,7 +67,13 @@ def frame(call: Call) -> Value:
         data = _from_entries(call, value)
     elif (found := subject(call)) is None:
         empty = value is None or (isinstance(value, Items) and not value.items)
-        rows = index.rows if index else () if empty else made_up(call).rows
+        rows = (
+            index.rows
+            if index
+            else ()
+            if empty
+            else world.rows(Source.SYNTHETIC if names_of(value) else Source.UNKNOWN, call.site)
+        )
         column = mix([column_of(value), MYSTERY])
         data = Data(rows, {}, None if empty and labels is None else column)
     elif call.name == "Series":

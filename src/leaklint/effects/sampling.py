@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from leaklint.domain.data import Data
 from leaklint.domain.linear import ZERO
-from leaklint.domain.rows import Order, Resampled, Resampling, Split, Style, resampled
+from leaklint.domain.rows import Order, Resampled, Resampling, Source, Split, Style, resampled
 from leaklint.domain.values import NONE, Const, Derived, External, Items, Range, Table, Value
 from leaklint.effects import masks
 from leaklint.effects.calls import Call, data_effect, effect
@@ -142,7 +142,8 @@ def multiply(call: Call, data: Data) -> Value:
         along_rows = call.constant(2, "axis", "dim") == 0 or flat
     else:
         along_rows = not data.series
-    if not along_rows or data.element:
+    invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    if not along_rows or data.element or (invented and data.series and not data.name):
         return Table(data)
     copies = resampling(call, data, Resampled.DUPLICATED)
     if does is Does.EXPLODE:

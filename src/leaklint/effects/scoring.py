@@ -56,12 +56,10 @@ def summarised(call: Call, marks: Marks) -> Value | None:
     if compared and call.name not in _HIGHEST | _LOWEST:
         return score(call.world, call.site, compared)
     scores = scores_in(marks)
-    if not scores:
+    if not scores or any(isinstance(mark, Evaluation) for mark in marks):
         return None
     if call.name in _AVERAGES:
-        for each in scores:
-            each.averaged = True
-        return derived(frozenset(map(Averaged, scores)))
+        return averaged(scores)
     if call.name in _HIGHEST | _LOWEST:
         worst = Better.LOWER if call.name in _HIGHEST else Better.HIGHER
         picks = call.name[:3] in ("arg", "idx", "nan")
@@ -70,6 +68,12 @@ def summarised(call: Call, marks: Marks) -> Value | None:
         ]
         choose(call.world, call.site, Chosen.EXTREME, marks, best)
     return derived(marks)
+
+
+def averaged(scores: list[Score]) -> Derived:
+    for each in scores:
+        each.averaged = True
+    return derived(frozenset(map(Averaged, scores)))
 
 
 def choose(world: World, site: Site, how: Chosen, marks: Marks, scores: list[Score]) -> None:

@@ -1,12 +1,12 @@
 """Chooses rows by position: slices, single rows and windows."""
 
 from collections.abc import Hashable
+from functools import reduce
 
 from leaklint.domain.data import INDEX, Data, Reach
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import INSTANT, ZERO, Linear
 from leaklint.domain.rows import (
-    Count,
     Interval,
     Order,
     Part,
@@ -29,7 +29,9 @@ _REVERSED = {Order.BY_TIME: Order.NEWEST_FIRST, Order.NEWEST_FIRST: Order.BY_TIM
 
 def row_count(rows: Rows) -> Linear:
     """A leading slice is as long as its bound, so that `d[len(d[:k]):]` is `d[k:]`."""
-    if len(rows) == 1 and rows[0].path:
+    if len(rows) > 1:
+        return reduce(Linear.plus, (row_count((segment,)) for segment in rows))
+    if rows and rows[0].path:
         last = rows[0].path[-1]
         if last.split.style is Style.POSITION and isinstance(last.side, Interval):
             whole = row_count((rows[0]._replace(path=rows[0].path[:-1]),))
@@ -42,9 +44,10 @@ def loops_in(number: Linear | None) -> list[Loop]:
 
 
 def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:
-    if key.is_everything or data.element:
-        return data
     low, high = number_of(key.start), number_of(key.stop)
+    chunk = data.element and visited_rows(data) != data.rows and not data.timeline.windows
+    if key.is_everything or (data.element and not (chunk and loops_in(low))):
+        return data
     dated = is_moment(key.start) or is_moment(key.stop)
     if dated or (by_label and data.timeline.indexed):
         split = Split(site, Style.TIME, column=INDEX)
@@ -158,11 +161,13 @@ def _is_product(term: Hashable) -> bool:
 
 
 def _seam(rows: Rows, bound: Linear | None) -> int | None:
-    if bound is None or not any(isinstance(term, Count) for term, _ in bound.terms):
+    if bound is None:
         return None
-    head, tail = counted(Linear(0, bound.terms)), counted(length(rows).minus(bound))
+    head, tail = counted(Linear(0, bound.terms)), counted(row_count(rows).minus(bound))
     for seam in range(1, len(rows)):
         before, after = rows[:seam], rows[seam:]
+        if row_count(before) == bound:
+            return seam
         if head and all(overlap((each,), head) for each in before) and not overlap(after, head):
             return seam
         if tail and all(overlap((each,), tail) for each in after) and not overlap(before, tail):

@@ -20,6 +20,7 @@ from leaklint.domain.values import (
 from leaklint.effects.calls import Call, effect
 from leaklint.effects.coercion import fresh, known_data, looks_like_data
 from leaklint.effects.indexing import is_event_time
+from leaklint.effects.objects import Estimator
 from leaklint.effects.operators import text
 from leaklint.effects.ordering import indexed_by
 from leaklint.effects.reading import key_of, marks_of, names_of, number_of, text_of
@@ -175,6 +176,10 @@ def random_numbers(call: Call) -> Value:
 def load_object(call: Call) -> Value:
     path = call.arg(0, *_PATH_KEYWORDS, "model_file", "filepath")
     saved = call.world.files.get(key_of(path))
+    if isinstance(saved, Estimator):
+        saved = saved.copy()
+        saved.site = call.site
+        saved.mark_loaded()
     if saved is not None:
         return saved
     value = Unknown(call.site, source=Source.FILE)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from leaklint.domain.data import Data
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Order, Part, Side, Split, Style, restrict
-from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Value
 from leaklint.effects import masks, slicing
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.coercion import as_data, principal
@@ -13,12 +13,15 @@ from leaklint.effects.iteration import listed
 from leaklint.effects.objects import Estimator
 from leaklint.effects.reading import key_of, number_of
 from leaklint.effects.sources import made_up
+from leaklint.library import lookup
 from leaklint.library.api import Does, Splitter
 
 
 def seed_of(call: Call) -> Hashable:
     """What makes a random choice repeatable. A generator object does not: it moves on."""
     seed = call.arg(None, "random_state", "seed")
+    if isinstance(seed, External) and lookup.find(seed.path):
+        return None
     return key_of(seed) if not isinstance(seed, Table) and number_of(seed) else None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from leaklint.domain.data import Column, Data, Grouping, Input, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Latest, Order, Source
+from leaklint.domain.rows import Latest, Order
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect, subject
@@ -75,8 +75,7 @@ def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
         term = Latest(data.rows) if latest else (name, data.rows, key_of(call.arg(1, "q")))
         return Derived(Column(nature=Nature.TIME), Linear.of(term))
     predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and data.series
-    invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
-    if predicted or (invented and data.series) or whole.nature is Nature.MISSING or data.positions:
+    if predicted or whole.nature is Nature.MISSING or data.positions:
         return Derived(Column(whole.marks))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
     column = Column(whole.marks if data.series else frozenset(), column.inputs)
@@ -185,6 +184,9 @@ def _requested(call: Call, data: Data, key: Hashable, how: Value) -> Column:
     series = data if key is None else data.holding(data.column(key), key)
     if isinstance(how, CALLABLE):
         column = column_of(_per_group(call, series, how))
+        for mark in column.marks - series.marks:
+            if isinstance(mark, Step):
+                mark.site = call.site
         if not any(isinstance(mark, Step) and mark.keys for mark in column.marks):
             column = column.reaching(Reach.GROUP).marked([learn(call, series)])
         return column._replace(inputs=column.inputs | {Input(object(), key)})

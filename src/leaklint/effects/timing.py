@@ -79,7 +79,7 @@ def duration(call: Call) -> Value:
 
 def _along_time(call: Call, data: Data) -> Data:
     inside = data.grouping if data.grouping and data.grouping.inside else None
-    return data._replace(grouping=inside, picks=None).temporal(call.site)
+    return data._replace(grouping=inside, picks=None).temporal(None if data.element else call.site)
 
 
 @data_effect(Does.TIME_BINS)

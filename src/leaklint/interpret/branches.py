@@ -110,12 +110,19 @@ def merge(frame: Frame, outcomes: list[tuple[Flow, Changes]]) -> Flow:
 def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:
     """`if score > best: best = score` chooses with the score."""
     scores = scoring.scores_in(marks) if marks else []
-    if not scores:
+    if not scores or _is_threshold(node):
         return
     kept = marks_of(*(value for value in changes.values() if isinstance(value, Derived)))
     rivals = len({each.evaluation.trainings for each in scores}) > 1
     if (rivals and changes) or (frame.machine.settings_loop and kept & marks):
         scoring.choose(frame.machine, frame.site(node), Chosen.BEST_SO_FAR, marks, scores)
+
+
+def _is_threshold(test: cst.CSTNode) -> bool:
+    if not isinstance(test, cst.Comparison):
+        return False
+    operands = (test.left, test.comparisons[0].comparator)
+    return any(isinstance(each, cst.Integer | cst.Float) for each in operands)
 
 
 @evaluator(cst.IfExp)

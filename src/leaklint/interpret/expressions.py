@@ -7,6 +7,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.data import Column
+from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import (
     ANY_KEY,
@@ -25,7 +26,7 @@ from leaklint.domain.values import (
 from leaklint.effects import containers, operators
 from leaklint.effects.indexing import Key
 from leaklint.effects.iteration import collect, listed
-from leaklint.effects.reading import key_of, marks_of, names_of, settled, text_of
+from leaklint.effects.reading import is_moment, key_of, marks_of, names_of, settled, text_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object, Super
 from leaklint.library import lookup
@@ -233,6 +234,9 @@ def _is_same(left: Value, right: Value) -> Value:
         return Const(left.value is right.value)
     if isinstance(right, Const) and not isinstance(left, Derived | Unknown | External):
         return Const(False)
+    if isinstance(right, Const) and isinstance(left, Derived):
+        if is_moment(left) or any(isinstance(mark, Step) for mark in left.column.marks):
+            return Const(False)
     return Derived(number=Linear.of(("==", key_of(left), key_of(right))))
 
 

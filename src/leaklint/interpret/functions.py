@@ -13,6 +13,7 @@ from leaklint.effects.containers import Record
 from leaklint.effects.joining import join
 from leaklint.effects.objects import Estimator
 from leaklint.effects.point_in_time import judge_call
+from leaklint.effects.reading import marks_of
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Class, Function, Object, Scope
@@ -38,7 +39,7 @@ def invoke(
     frame = Frame(machine, scope, function.statement, site, function, args[0] if args else None)
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
-    steps, as_ofs = len(facts.steps), len(facts.as_ofs)
+    steps, as_ofs, scores = len(facts.steps), len(facts.as_ofs), len(facts.scores)
     if isinstance(node, cst.Lambda):
         return evaluate(node.body, frame)
     frame.yielded = Items()
@@ -51,6 +52,11 @@ def invoke(
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]
         )
+    if site and len(facts.scores) > scores:
+        # A function that is handed predictions is a metric, and its caller takes the score.
+        given = marks_of(*arguments.values())
+        for score in facts.scores[scores:]:
+            score.site = site if score.evaluation in given else score.site
     if frame.yielded.items:
         return frame.yielded
     result: Value = frame.returned[0] if frame.returned else NONE

@@ -6,7 +6,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.values import Derived, Items, Table, Value
-from leaklint.effects import containers, operators
+from leaklint.effects import containers, operators, scoring
 from leaklint.interpret.branches import branch, decided, maybe
 from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
 from leaklint.interpret.frames import Flow, Frame
@@ -78,6 +78,13 @@ def _augmented(node: cst.AugAssign, frame: Frame) -> None:
     if isinstance(old, Items) and symbol == "+":
         containers.extend(machine, old, change, site)
         return
+    if symbol == "+" and isinstance(change, Derived) and machine.loops:
+        totalled = [
+            each
+            for each in scoring.scores_in(change.column.marks)
+            if each.loop is machine.loops[-1]
+        ]
+        change = scoring.averaged(totalled) if totalled else change
     new = operators.binary(machine, symbol, old, change, site)
     if isinstance(old, Table) and isinstance(new, Table) and isinstance(node.target, cst.Name):
         if not old.data.element:

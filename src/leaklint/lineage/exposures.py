@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 from leaklint.domain import names
 from leaklint.domain.facts import Facts, Learns, Step
-from leaklint.domain.rows import Part, Role, Rows, Segment, Source, covers, overlap
+from leaklint.domain.rows import (
+    Part,
+    Relation,
+    Role,
+    Rows,
+    Segment,
+    Source,
+    covers,
+    overlap,
+    relate,
+)
 from leaklint.lineage.trials import Trial
 
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
@@ -54,25 +64,45 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
     for step in features | target:
         if not isinstance(step, Step) or not step.certain:
             continue
-        if step not in features and not _matters_in_target(step):
+        if step not in features and not _matters_in_target(step, trial):
             continue
         if step.takes_labels and step in target:
             continue
-        held_out = tuple(each for each in trial.held_out if overlap(step.rows, (each,)))
+        held_out = tuple(each for each in trial.held_out if _saw(step, each, trial))
         if not held_out or _stays_on_one_side(step, trial.separator(held_out)):
             continue
         others = tuple(each for each in step.rows if not covers(held_out, (each,)))
-        saw_training = overlap(step.rows, trial.trained) if trial.trained else bool(others)
-        if not saw_training and step.learns is Learns.STATISTIC and not _is_table(facts, held_out):
-            continue
+        relation = relate(step.rows, trial.trained) if trial.trained else Relation.UNKNOWN
+        saw_training = bool(others) and relation is not Relation.DISJOINT
+        if not saw_training and step.learns is Learns.STATISTIC:
+            if _is_per_entity(step) or not _is_table(facts, held_out):
+                continue
         apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
         combined = saw_training and len(step.rows) > 1 and (apart or _is_mixed(facts, step.rows))
         yield Exposure(step, trial, held_out, saw_training, combined)
 
 
-def _matters_in_target(step: Step) -> bool:
+def _saw(step: Step, held_out: Segment, trial: Trial) -> bool:
+    rows = (held_out,)
+    if relate(rows, trial.trained) is Relation.DISJOINT:
+        return overlap(step.rows, rows)
+    # Test windows reach back into the training rows, which a step on those rows does not cross.
+    return covers(step.rows, rows) or (covers(rows, step.rows) and overlap(step.rows, rows))
+
+
+def _is_per_entity(step: Step) -> bool:
+    """An entity's own rows on one side describe that entity, and nothing else on that side."""
+    return any(map(names.is_entity, step.keys))
+
+
+def _matters_in_target(step: Step, trial: Trial) -> bool:
     """A threshold or a class mapping defines the label; a fitted scaler or clusterer learns it."""
-    return step.learns in (Learns.TRANSFORM, Learns.CLUSTERS) and step.name[0] != "`"
+    targets = [each.target for each in trial.trainings if each.target]
+    rescaled = any(step.data.holds(read) for target in targets for read in target.whole.inputs)
+    known_class = not step.name.startswith("`")
+    return step.learns is Learns.CLUSTERS or (
+        step.learns is Learns.TRANSFORM and rescaled and known_class
+    )
 
 
 def _is_table(facts: Facts, rows: Rows) -> bool:
@@ -107,8 +137,10 @@ def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
                 return None
     judged = [trial for trial in trials if trial.supervised]
     if step.learns in (Learns.STATISTIC, Learns.DUMMIES):
-        if judged or not any(
-            step in data.marks and overlap(data.rows, step.rows) for data in facts.kept
+        if (
+            judged
+            or _is_per_entity(step)
+            or not any(step in data.marks and overlap(data.rows, step.rows) for data in facts.kept)
         ):
             return None
     elif step.learns is not Learns.CLUSTERS and any(overlap(t.held_out, held_out) for t in judged):

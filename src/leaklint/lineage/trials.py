@@ -125,9 +125,7 @@ def _is_held_out(
             else (by_role if vague else True)
         )
     traced = any(
-        each.origin.role
-        or each.path
-        or each.origin.source not in (Source.UNKNOWN, Source.SYNTHETIC)
+        each.origin.role or each.path or each.origin.source is not Source.UNKNOWN
         for each in trained
     )
     return True if traced else by_role

@@ -20,7 +20,7 @@ from leaklint.rules.report import Report, called
 def check(lineage: Lineage) -> Iterator[Report]:
     for trial in lineage.trials:
         evaluation = trial.evaluation
-        if not evaluation.loaded or evaluation.trainings:
+        if not evaluation.loaded:
             continue
         rows = evaluation.features.rows
         from_files = all(segment.origin.source is Source.FILE for segment in rows)

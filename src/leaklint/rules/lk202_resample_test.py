@@ -17,7 +17,7 @@ from leaklint.rules.report import Report
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for trial in lineage.trials:
-        for segment in trial.held_out if trial.trained else ():
+        for segment in trial.held_out if trial.trained and trial.scores else ():
             for copies in segment.copies:
                 if _changes_the_mix(copies) and not overlap(copies.rows, trial.trained):
                     held_out = lineage.name(copies.rows, "the held-out rows")

@@ -51,7 +51,9 @@ def _is_meant_as_held_out(lineage: Lineage, trial: Trial, segment: Segment) -> b
 
 def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
     """Whatever they are called, the rows of a model that is also judged elsewhere are training rows."""
-    return set(trial.evaluation.features.rows) == set(trial.trained) and any(
+    if set(trial.seen) != set(trial.trained):
+        return False
+    return not all(map(lineage.facts.is_held_out, trial.seen)) or any(
         other.trainings == trial.trainings
         and any(lineage.facts.named_roles.get(each) is not Role.TRAIN for each in other.held_out)
         for other in lineage.trials

@@ -16,7 +16,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for split, (rows, trial) in lineage.splits.items():
         site = split.built or split.site
         notes = [split_note(split), *model_notes(trial)]
-        if split.ignores_groups:
+        if split.ignores_groups and trial:
             yield Report(
                 site,
                 Stage.SPLIT,

@@ -8,6 +8,7 @@ from leaklint.domain.facts import (
     Learns,
     Step,
 )
+from leaklint.domain.rows import Source
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     Note,
@@ -16,6 +17,7 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
+    causes: set[object] = set()
     for training in lineage.facts.trainings:
         features, target = training.features, training.target
         if not training.supervised:
@@ -25,6 +27,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
             message = f"the features hold `{forbidden}`, which the settings forbid"
             yield Report(training.site, Stage.TRAIN, message, f"drop `{forbidden}` from {table}")
         elif target and target.series and (columns := _giveaways(features, target)):
+            if (cause := (target.whole.inputs, *columns)) in causes:
+                continue
+            causes.add(cause)
             name = f"the target `{target.name}`" if isinstance(target.name, str) else "the target"
             listed = ", ".join(f"`{column}`" for column in columns)
             itself = target.name in columns
@@ -57,7 +62,10 @@ def _giveaways(features: Data, target: Data) -> list[object]:
     """The features that give the target away."""
     label = target.whole
     clustered = any(isinstance(m, Step) and m.learns is Learns.CLUSTERS for m in label.marks)
-    if clustered or set(features.rows) != set(target.rows) or features.whole == label:
+    invented = features.array and all(
+        each.origin.source is Source.SYNTHETIC for each in features.rows
+    )
+    if clustered or invented or set(features.rows) != set(target.rows) or features.whole == label:
         return []
     if target.name is not None and features.columns.get(target.name) == label:
         return [target.name]

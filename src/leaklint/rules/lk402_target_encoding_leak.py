@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.data import Reach
+from leaklint.domain.data import UNTRACED, Reach
 from leaklint.domain.facts import (
     Learns,
 )
@@ -34,12 +34,11 @@ def check(lineage: Lineage) -> Iterator[Report]:
 def _averages_the_target(exposure: Exposure) -> bool:
     step = exposure.step
     for training in exposure.trial.trainings if exposure.trial else ():
-        inputs = training.target.whole.inputs if training.target else ()
-        summarised = {
-            each._replace(offset=Reach.GROUP)
-            for each in inputs
-            if each.offset == 0 and step.data.holds(each)
-        }
+        read = training.target.whole.inputs if training.target else ()
+        inputs = [each for each in read if isinstance(each.offset, int)]
+        if UNTRACED in inputs or step.fills_gaps or not all(map(step.data.holds, inputs)):
+            continue
+        summarised = {each._replace(offset=Reach.GROUP) for each in inputs}
         if any(step in each.marks and each.inputs & summarised for each in training.features.parts):
             return True
     return False

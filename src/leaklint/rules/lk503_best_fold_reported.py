@@ -16,7 +16,8 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for choice in lineage.facts.choices:
+    first_choices = {choice.scores: choice for choice in reversed(lineage.facts.choices)}
+    for choice in first_choices.values():
         if choice.how in (Chosen.EXTREME, Chosen.BEST_SO_FAR) and not choice.of_averages:
             trials = [
                 lineage.trial_of[s.evaluation]
