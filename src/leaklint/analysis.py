@@ -26,10 +26,10 @@ _GRAVEST_FIRST = list(Severity)
 @dataclass(frozen=True, slots=True)
 class Analysis:
     findings: list[Finding]
-    _lineage: Lineage
+    record: Lineage
 
     def lineage(self) -> list[TraceStep]:
-        return sorted(set(_placed(overview(self._lineage))), key=lambda step: step.span.order)
+        return sorted(set(_placed(overview(self.record))), key=lambda step: step.span.order)
 
 
 def analyse(document: Document, hints: Hints, finder: ModuleFinder) -> Analysis:

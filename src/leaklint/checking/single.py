@@ -56,6 +56,10 @@ def review_document(
         used.update(comment.span for comment in comments)
         if not comments and finding.code in rules & settings.rules_for(finding.path):
             findings.append(finding)
+    if fixes and findings:
+        from leaklint.fixes import attach_fixes
+
+        findings = attach_fixes(findings, document, analysis, settings.hints, finder)
 
     # In a file that was read only in part, a comment may serve a finding that went unseen.
     idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []

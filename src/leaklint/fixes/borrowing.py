@@ -1,0 +1,148 @@
+"""Compute a statistic on the training table, in place of the held-out or stacked one."""
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from leaklint.core.findings import Fix
+from leaklint.core.spans import Edit
+from leaklint.domain.facts import Learns, Step
+from leaklint.domain.names import role_in
+from leaklint.domain.rows import Role
+from leaklint.fixes import editing, syntax, tables
+from leaklint.fixes.case import Case
+from leaklint.fixes.changes import changes_before, looped_over
+from leaklint.fixes.editing import UnfixableError, require, sure
+from leaklint.fixes.history import History, alters, history_of
+from leaklint.fixes.scope import Scope, Unit
+from leaklint.fixes.tables import Statistic
+
+_HELD_OUT_WORD = re.compile(r"testing|test|tst|validation|valid|val|holdout", re.IGNORECASE)
+_NEED_A_RANGE = frozenset("log log1p log2 log10 sqrt boxcox boxcox1p cut".split())
+
+
+def statistics_of(case: Case) -> tuple[Scope, Unit, list[Statistic]]:
+    """The plain statistics, of one table and with no grouping, that a finding stands for."""
+    require(case.steps)
+    found = {}
+    for step in case.steps:
+        require(step.learns is Learns.STATISTIC and not step.keys)
+        scope, unit, call = case.call_at(step.site)
+        statistic = tables.statistic_at(call, list(unit.ancestors(call)))
+        # Held-out values may lie outside the training range.
+        bounded = statistic.name in ("min", "max")
+        require(not bounded or _NEED_A_RANGE.isdisjoint(map(syntax.callee, unit.calls)))
+        found[statistic] = unit
+    require(len({(unit, each.table.value) for each, unit in found.items()}) == 1)
+    return scope, unit, list(found)
+
+
+def runs_once(case: Case, step: Step) -> bool:
+    return all(each.rows == step.rows for each in case.program.steps[step.site.place])
+
+
+def use_training_statistic(case: Case) -> Fix:
+    scope, unit, statistics = statistics_of(case)
+    require(all(runs_once(case, step) for step in case.steps))
+    for twin in _twins(case, scope, unit, statistics[0].table.value):
+        try:
+            edits = [e for each in statistics for e in _borrowed(case, scope, unit, each, twin)]
+        except UnfixableError:
+            continue
+        return Fix(f"Compute the statistic on `{twin}`", tuple(dict.fromkeys(edits)))
+    raise UnfixableError
+
+
+def hoist_out_of_loop(case: Case) -> Fix:
+    """In `for each in [train, test]`, take the statistic of `train` once, before the loop."""
+    scope, unit, statistics = statistics_of(case)
+    name = statistics[0].table.value
+    loop = sure(scope.binding(name, unit))
+    members = [sure(each) for each in looped_over(scope, loop)]
+    require(members and isinstance(cst.ensure_type(loop.node, cst.For).target, cst.Name))
+    twin = sure(next((each for each in _twins(case, scope, loop, "") if each in members), None))
+    listed = scope.definition(cst.ensure_type(loop.node, cst.For).iter, loop)[1]
+    require(scope.binding(twin, listed) is scope.binding(twin, loop))
+    edits: list[Edit] = []
+    for statistic in statistics:
+        columns = sure(statistic.columns)
+        inside = [each for each in changes_before(scope, name, unit) if loop in each.unit.within]
+        require(not any(alters(each, columns) for each in inside))
+        first, *others = (history_of(scope, each, loop, columns).shapes for each in members)
+        require(all(each == first for each in others))
+        edits += _hoisted(case, scope, unit, statistic, twin, loop)
+    return Fix(f"Compute the statistic once, on `{twin}`", tuple(dict.fromkeys(edits)))
+
+
+def _twins(case: Case, scope: Scope, at: Unit, name: str) -> Iterator[str]:
+    """Variables that may hold the training rows, the likeliest first."""
+    facts, origins = case.record.facts, {each.origin for each in case.trained}
+    swapped = [_HELD_OUT_WORD.sub(word, name) for word in ("train", "Train", "training", "trn")]
+    recorded = [
+        each
+        for segment, each in facts.names.items()
+        if segment.origin in origins and not facts.is_held_out(segment)
+    ]
+    for twin in dict.fromkeys([*swapped, *reversed(recorded)]):
+        if twin == name or role_in(twin) in (Role.TEST, Role.VALIDATION):
+            continue
+        bound = scope.changes(twin, 0, at.position)
+        deleted = any(isinstance(each.node, cst.Del) and each.binds(twin) for each in bound)
+        in_sight = any(each.binds(twin) and each.always_precedes(at) for each in bound)
+        used = not bound and any(each.always_precedes(at) for each in scope.mentioning(twin))
+        if not deleted and (in_sight or used or twin in scope.parameters):
+            yield twin
+
+
+def _borrowed(case: Case, scope: Scope, unit: Unit, statistic: Statistic, twin: str) -> list[Edit]:
+    own = history_of(scope, statistic.table.value, unit, statistic.columns)
+    other = history_of(scope, twin, unit, statistic.columns)
+    require(other.shapes[: len(own.events)] == own.shapes)
+    if own.source is not other.source:
+        require(_is_training_source(case, other))
+    if own.source is None or own.source is not other.source:
+        # Separate tables may differ in their columns, as when only one has the target.
+        is_whole = statistic.operand is statistic.table
+        require(not is_whole or _is_also_computed_on(scope, twin, statistic))
+    if len(other.events) == len(own.events):
+        return [editing.replace(unit, statistic.table, twin)]
+    event = other.events[len(own.events)]
+    place = event.unit.outermost_apart_from(unit)
+    require(all(each.unit.position < place.position for each in other.events[: len(own.events)]))
+    require(scope.binding(event.name, place) is scope.binding(event.name, event.unit))
+    return _hoisted(case, scope, unit, statistic, event.name, place)
+
+
+def _is_training_source(case: Case, history: History) -> bool:
+    source, sites = history.source, {each.origin.site for each in case.trained}
+    return source is not None and any(
+        site.statement is source.statement and site.node in source.parents for site in sites
+    )
+
+
+def _is_also_computed_on(scope: Scope, twin: str, statistic: Statistic) -> bool:
+    wanted = syntax.shape(statistic.whole, {statistic.table.value: twin})
+    nodes = (node for unit in scope.mentioning(twin) for node in unit.parents)
+    return any(
+        type(node) is type(statistic.whole) and syntax.shape(node) == wanted for node in nodes
+    )
+
+
+def _hoisted(
+    case: Case, scope: Scope, unit: Unit, statistic: Statistic, table: str, place: Unit
+) -> list[Edit]:
+    """Name the statistic before `place`, after which the training table no longer suits."""
+    others = syntax.variables(statistic.whole) - {statistic.table.value}
+    require(place.always_precedes(unit) and scope.is_steady(others, place, unit))
+    columns = statistic.columns or ()
+    subject = next(iter(columns)) if len(columns) == 1 else table
+    kind = "mode" if statistic.name == "value_counts" else statistic.name
+    key = (place, syntax.shape(statistic.whole, {statistic.table.value: table}))
+    name = case.program.new_name(key, subject, kind)
+    code = editing.rewritten(unit, statistic.whole, {statistic.table: table})
+    require("\n" not in code)
+    return [
+        editing.insert_before(place, [f"{name} = {code}"]),
+        editing.replace(unit, statistic.whole, name),
+    ]

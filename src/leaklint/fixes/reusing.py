@@ -1,0 +1,235 @@
+"""Apply the transformer or clusterer that was fitted on the training rows, and do not refit it."""
+
+import libcst as cst
+
+from leaklint.core.findings import Fix, Stage
+from leaklint.core.spans import Edit
+from leaklint.domain.facts import Learns, Step
+from leaklint.domain.rows import overlap
+from leaklint.fixes import editing, estimators, syntax, tables
+from leaklint.fixes.case import Case
+from leaklint.fixes.editing import UnfixableError, require, sure
+from leaklint.fixes.estimators import APPLIES, Fit
+from leaklint.fixes.history import history_of
+from leaklint.fixes.scope import Unit
+
+_NARROWERS = frozenset({"values", "reshape", "to_numpy", "copy", "astype"})
+
+
+def reuse_fitted(case: Case) -> Fix:
+    later = estimators.fit_of(case) if case.steps else _fit_at_finding(case)
+    estimators.require_new_rows_work(case, later)
+    for earlier in _training_fits(case, later):
+        try:
+            require(_takes_the_same_columns(case, earlier, later))
+            name, edits = _shared_estimator(case, earlier, later)
+            edits += _applied(later, name)
+        except UnfixableError:
+            continue
+        return Fix(f"Reuse `{name}` as it was fitted on the training rows", tuple(edits))
+    raise UnfixableError
+
+
+def _fit_at_finding(case: Case) -> Fit:
+    """A clusterer refitted on a later snapshot, which no model need judge."""
+    steps = [step for step in case.record.facts.steps if step.learns is Learns.CLUSTERS]
+    found = [step for step in steps if step.site.span == case.finding.span]
+    require(len(found) == 1)
+    return estimators.fit_at(case, found[0].site)
+
+
+def _training_fits(case: Case, later: Fit) -> list[Fit]:
+    """Earlier fits of the same kind of estimator on training rows, the latest first."""
+    own = estimators.steps_of(case, later)[0]
+    shown = {each.span for each in case.finding.trace if each.stage is Stage.TRAIN}
+
+    def is_training(step: Step) -> bool:
+        if not case.steps:
+            return step.site.span in shown
+        return overlap(step.rows, case.trained) and not overlap(step.rows, own.rows)
+
+    fits = {}
+    for step in case.record.facts.steps:
+        alike = step.name == own.name or (step.learns is own.learns is Learns.CLUSTERS)
+        if alike and is_training(step):
+            try:
+                fit = estimators.fit_at(case, step.site)
+            except UnfixableError:
+                continue
+            if fit.scope is later.scope and fit.unit.always_precedes(later.unit):
+                fits[fit.unit.position] = fit
+    return [fits[position] for position in sorted(fits, reverse=True)]
+
+
+def _takes_the_same_columns(case: Case, earlier: Fit, later: Fit) -> bool:
+    first, second = earlier.data[0], later.data[0]
+    names = [sure(syntax.root_name(_unwrapped(each))) for each in (first, second)]
+    if syntax.shape(first, {names[0]: ""}) != syntax.shape(second, {names[1]: ""}):
+        return _feed_one_model(case, earlier, later)
+    others = syntax.variables(first) - {names[0]}
+    require(later.scope.is_steady(others, earlier.unit, later.unit))
+    columns = tables.columns_in(_unwrapped(first))
+    before = history_of(earlier.scope, names[0], earlier.unit, columns)
+    after = history_of(later.scope, names[1], later.unit, columns)
+    if before.shapes == after.shapes and (columns or before.source is after.source):
+        return True
+    if not columns and _chooses_alike(earlier, later, names):
+        return True
+    return not columns and _feed_one_model(case, earlier, later)
+
+
+def _unwrapped(node: cst.BaseExpression) -> cst.BaseExpression:
+    while isinstance(node, cst.Call) and tables.is_function(node) and node.args:
+        node = node.args[0].value
+    return node
+
+
+def _chooses_alike(earlier: Fit, later: Fit, names: list[str]) -> bool:
+    """Whether both tables are `table[columns]`, for one list of columns."""
+    keys = []
+    for fit, name in zip((earlier, later), names, strict=True):
+        value, unit = fit.scope.definition(fit.data[0], fit.unit)
+        if unit is not fit.unit and fit.scope.changes(name, unit.position + 1, fit.unit.position):
+            return False
+        links = syntax.chain(value)[1:]
+        if not links or not isinstance(links[0], cst.Subscript) or len(links[0].slice) > 1:
+            return False
+        if not {syntax.callee(n) or syntax.attribute_of(n) for n in links[1:]} <= _NARROWERS:
+            return False
+        keys.append((syntax.index_of(links[0]), unit))
+    (first, start), (second, end) = keys
+    if not isinstance(first, cst.Name | cst.List) or second is None:
+        return False
+    start, end = sorted((start, end), key=lambda unit: unit.position)
+    steady = later.scope.is_steady(syntax.variables(first), start, end)
+    return steady and syntax.shape(first) == syntax.shape(second)
+
+
+def _feed_one_model(case: Case, earlier: Fit, later: Fit) -> bool:
+    """Scaled tables that one model takes as they are have the same columns."""
+    if not estimators.keeps_columns(case, later):
+        return False
+    return any(
+        _is_given_to(later, trial.evaluation.site.node)
+        and any(_is_given_to(earlier, each.site.node) for each in trial.trainings)
+        for trial in case.record.trials
+    )
+
+
+def _is_given_to(fit: Fit, call: cst.CSTNode) -> bool:
+    given = syntax.argument(call, 0, "X", "x") if isinstance(call, cst.Call) else None
+    result = fit.chained or fit.call
+    name = syntax.name_of(fit.unit.target) if fit.unit.value is result else None
+    if given is result or not name or syntax.name_of(given) != name:
+        return given is result
+    readers = fit.scope.readers(name, fit.unit)
+    return any(
+        call in each.parents and fit.scope.binding(name, each) is fit.unit for each in readers
+    )
+
+
+def _holder(fit: Fit) -> str | None:
+    """The variable that names the estimator once it is fitted."""
+    keeps_result = fit.method == "fit" and fit.unit.value is fit.call
+    return fit.variable or (syntax.name_of(fit.unit.target) if keeps_result else None)
+
+
+def _shared_estimator(case: Case, earlier: Fit, later: Fit) -> tuple[str, list[Edit]]:
+    scope, name, edits = later.scope, _holder(earlier), []
+    if name is None:
+        require(isinstance(earlier.estimator, cst.Call))
+        name = estimators.name_for(case, earlier.unit, earlier.estimator)
+        line = f"{name} = {earlier.unit.code(earlier.estimator)}"
+        edits += [
+            editing.insert_before(earlier.unit, [line]),
+            editing.replace(earlier.unit, earlier.estimator, name),
+        ]
+    own = later.variable
+    made = scope.binding(own, later.unit) if own else None
+    if own != name or (made and made.position > earlier.unit.position):
+        require(_is_built_alike(earlier, later))
+        if own and made and isinstance(made.value, cst.Call) and made.value is later.constructor:
+            rest = [each for each in scope.readers(own, made) if each is not later.unit]
+            if own == name or not rest:
+                require(made.within == later.unit.within)
+                require(all(each.position > later.unit.position for each in rest))
+                edits.append(editing.remove(made))
+            else:
+                require(later.method == "fit")
+        else:
+            require(own is None)
+    for unit in scope.mentioning(name):
+        between = earlier.unit.position < unit.position < later.unit.position
+        repeats = any(
+            loop in unit.within and loop not in earlier.unit.within for loop in later.unit.loops
+        )
+        if (between or repeats or unit.is_definition) and unit not in (made, later.unit):
+            require(not _refits(unit, name))
+    return name, edits
+
+
+def _is_built_alike(earlier: Fit, later: Fit) -> bool:
+    def settings(fit: Fit) -> tuple[str | None, list[tuple[str, ...]]]:
+        made = fit.constructor
+        given = made.args if isinstance(made, cst.Call) else ()
+        shapes = [syntax.shape(a) for a in given if syntax.name_of(a.keyword) != "random_state"]
+        return syntax.callee(made), sorted(shapes)
+
+    return settings(earlier) == settings(later) and settings(later)[0] is not None
+
+
+def _refits(unit: Unit, name: str) -> bool:
+    methods = (
+        syntax.callee(c) or "" for c in unit.calls if syntax.name_of(syntax.receiver(c)) == name
+    )
+    return unit.binds(name) or any("fit" in each or each == "set_params" for each in methods)
+
+
+def _applied(fit: Fit, name: str) -> list[Edit]:
+    unit, call = fit.unit, fit.call
+    data = unit.code(fit.data[0])
+    if fit.method in APPLIES:
+        edits = [editing.rename_method(unit, call, APPLIES[fit.method])]
+        edits += [editing.remove_argument(unit, call, each) for each in call.args[1:]]
+        return edits + (
+            [] if fit.variable == name else [editing.replace(unit, fit.estimator, name)]
+        )
+    parent = unit.parents[call]
+    if syntax.attribute_of(parent) == "labels_":
+        return [editing.replace(unit, parent, f"{name}.predict({data})")]
+    if fit.chained:
+        return [editing.replace(unit, call, name)]
+    require(unit.value is call and (unit.target is None or isinstance(unit.target, cst.Name)))
+    require(len(unit.within) == 0 or _has_neighbour(fit))
+    edits = [editing.remove(unit)]
+    for holder in {fit.variable, syntax.name_of(unit.target)} - {None}:
+        for reader in fit.scope.readers(sure(holder), unit):
+            edits += _redirected(fit, reader, sure(holder), name)
+    return edits
+
+
+def _has_neighbour(fit: Fit) -> bool:
+    return any(each.within == fit.unit.within and each is not fit.unit for each in fit.scope.units)
+
+
+def _redirected(fit: Fit, reader: Unit, holder: str, name: str) -> list[Edit]:
+    """Make a later use of the refitted estimator a use of the one that is kept."""
+    require(not reader.is_definition)
+    require(
+        holder == name
+        or not any(
+            _refits(each, name) or _refits(each, holder)
+            for each in fit.scope.units[fit.unit.position + 1 : reader.position + 1]
+        )
+    )
+    edits = []
+    for node in reader.reads(holder):
+        parent = reader.parents[node]
+        if syntax.attribute_of(parent) == "labels_":
+            data = fit.data[0]
+            require(not _refits(reader, holder))
+            require(fit.scope.is_steady(syntax.variables(data), fit.unit, reader))
+            edits.append(editing.replace(reader, parent, f"{name}.predict({fit.unit.code(data)})"))
+        elif holder != name:
+            edits.append(editing.replace(reader, node, name))
+    return edits
