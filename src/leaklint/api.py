@@ -7,6 +7,7 @@ from pathlib import Path
 
 from leaklint.checking.checker import Checker
 from leaklint.checking.options import Options, SettingsLookup
+from leaklint.checking.scope import touching
 from leaklint.checking.single import check_document
 from leaklint.checking.sources import absolute, name_for, shown_path
 from leaklint.core.findings import Finding, Fix, Severity, TraceStep
@@ -90,11 +91,7 @@ def check_source(
     settings = SettingsLookup(_options(select, extend_select, ignore, config)).for_file(path)
     document = document_from_text(text, path)
     findings = check_document(document, settings, ModuleFinder(settings.src), fixes=fixes)
-    return [
-        _relative(finding)
-        for finding in findings
-        if any(Path(span.path) == path for span in (finding.span, *(s.span for s in finding.trace)))
-    ]
+    return [_relative(finding) for finding in touching(findings, lambda name: Path(name) == path)]
 
 
 def _options(

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.graph import ImportGraph, Roots
 from leaklint.checking.options import Options
 from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import Scope, touching
 from leaklint.checking.sources import Sources
 from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure, run_jobs
@@ -96,18 +95,13 @@ class Checker:
         sightings: dict[object, list[tuple[int, bool, Finding]]] = defaultdict(list)
         for entry, review in reviews:
             idle = (f for f in review.idle_ignores if (real(f.path), f.span[1:]) not in used)
-            for finding in filter(self.scope.touches, (*review.findings, *idle)):
+            for finding in touching((*review.findings, *idle), self.scope.holds):
                 gravity = tuple(Severity).index(finding.severity)
                 place = (finding.code, real(finding.path), finding.span[1:])
                 sightings[place].append((gravity, finding.path == entry, finding))
         # Of the entries that show one finding, a caller knows more of it than the module alone.
         best = (min(each, key=lambda sighting: sighting[:2])[2] for each in sightings.values())
-        return fingerprinted(map(self._with_fix_in_scope, best))
-
-    def _with_fix_in_scope(self, finding: Finding) -> Finding:
-        if finding.fix and not all(self.scope.holds(e.span.path) for e in finding.fix.edits):
-            return replace(finding, fix=None)
-        return finding
+        return fingerprinted(best)
 
 
 def _still_holds(outcome: Outcome, roots: Roots, survey: Survey, graph: ImportGraph) -> bool:

@@ -1,7 +1,8 @@
 """The files that a run was asked about, and the other files that can show their leaks."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -34,9 +35,6 @@ class Scope:
 
     def holds(self, path: str) -> bool:
         return self.real(path) in self._named
-
-    def touches(self, finding: Finding) -> bool:
-        return self.holds(finding.path) or any(self.holds(step.span.path) for step in finding.trace)
 
     def importers(self, graph: ImportGraph) -> list[Path]:
         """The files that were not named, and that import one that was."""
@@ -84,6 +82,15 @@ class Scope:
             if not any(top.is_relative_to(folder) for folder in self._folders)
             for candidate in self._discovery.walk(top, limit or None)
         }
+
+
+def touching(findings: Iterable[Finding], is_named: Callable[[str], bool]) -> Iterator[Finding]:
+    """The findings whose place or trace is in a named file, less any fix that edits another."""
+    for finding in findings:
+        if is_named(finding.path) or any(is_named(step.span.path) for step in finding.trace):
+            edits = finding.fix.edits if finding.fix else ()
+            strays = any(not is_named(edit.span.path) for edit in edits)
+            yield replace(finding, fix=None) if strays else finding
 
 
 def _tops(folder: Path) -> list[tuple[Path, int]]:
