@@ -15,7 +15,7 @@ from leaklint.lsp.hover import page_at
 from leaklint.lsp.session import DEBOUNCE_SECONDS, Session
 from leaklint.report.lsp import Json
 
-_CONVERTER = default_converter()
+_CONVERTER = default_converter()  # type: ignore[no-untyped-call]
 # With no `cells` filter the editor sends every cell, so cell numbers match the command's.
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     notebook_selector=[types.NotebookDocumentFilterWithNotebook(notebook="jupyter-notebook")],
@@ -175,7 +175,7 @@ async def offer_actions(ls: Server, params: types.CodeActionParams) -> list[type
         range(start.line, end.line + (not ends_before_a_line)),
         asked=params.context.trigger_kind != types.CodeActionTriggerKind.Automatic,
     )
-    return _CONVERTER.structure(actions, list[types.CodeAction])
+    return [_CONVERTER.structure(action, types.CodeAction) for action in actions]
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
