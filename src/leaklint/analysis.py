@@ -43,7 +43,7 @@ def analyse(document: Document, hints: Hints, finder: ModuleFinder) -> Analysis:
     finally:
         sys.setrecursionlimit(limit)
     unread = [(problem.span, problem.cause) for problem in document.problems]
-    for statement, cause in filter(None, (run.stopped for run in runs)):
+    for statement, cause in (stop for run in runs for stop in run.stopped):
         line = statement.line
         unread.append(
             (Span(str(document.path.absolute()), statement.cell, line, 1, line, 1), cause)

@@ -42,6 +42,11 @@ class Step(Mark):
     def rows(self) -> Rows:
         return self.data.rows
 
+    @property
+    def by_hand(self) -> bool:
+        """Whether it was computed on the spot, with no fitted object."""
+        return self.learns in (Learns.STATISTIC, Learns.DUMMIES)
+
 
 @dataclass(eq=False, slots=True)
 class Lookahead(Mark):

@@ -33,6 +33,8 @@ class Origin:
     role: Role | None = None
     events: bool = False
     prefiltered: bool = False
+    # Stands in for the rows of a table that was filled with values that we lost track of.
+    placeholder: bool = False
     summarises: "Rows" = ()
     as_of: Linear | None = None
     mentioned: set[Hashable] = field(default_factory=set)
@@ -175,13 +177,24 @@ def intersect(rows: Rows, chosen: Rows) -> Rows:
     shared = tuple(
         Segment(own.origin, restrict((own,), *other.path)[0].path, own.copies or other.copies)
         for other in chosen
-        for own in rows
+        for own in _ancestors(rows, other) or rows
         if own.origin is other.origin and relate_segments(own, other) is not Relation.DISJOINT
     )
     if shared or not chosen:
         return union([shared])
     aligned = restrict(rows, *chosen[0].path)
     return tuple(each._replace(copies=each.copies or chosen[0].copies) for each in aligned)
+
+
+def _ancestors(rows: Rows, chosen: Segment) -> Rows:
+    """Of stacked segments that may overlap, the one that `chosen` was cut from."""
+    return tuple(
+        each
+        for each in rows
+        if (each.origin, each.copies) == (chosen.origin, chosen.copies)
+        and each.path
+        and each.path == chosen.path[: len(each.path)]
+    )
 
 
 def covers(outer: Rows, inner: Rows) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from leaklint.domain.data import Data
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Table, Value, derived
-from leaklint.effects.coercion import as_data
+from leaklint.effects.coercion import as_data, as_samples
 from leaklint.effects.reading import marks_of, settled
 from leaklint.effects.world import World
 from leaklint.library.api import Api, Arg, Does
@@ -55,6 +55,9 @@ class Call:
 
     def data(self, position: int | None, *keywords: str) -> Data | None:
         return as_data(self.world, self.arg(position, *keywords), self.site)
+
+    def samples(self, position: int | None, *keywords: str) -> Data | None:
+        return as_samples(self.world, self.arg(position, *keywords), self.site)
 
     def with_args(self, *args: Value) -> "Call":
         return replace(self, args=args, kwargs={})

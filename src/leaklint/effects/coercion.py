@@ -6,7 +6,7 @@ from leaklint.domain import names
 from leaklint.domain.data import Data, mix, unseen_columns
 from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, restrict, union
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Entries, Instance, Items, Table, Unknown, Value
+from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Unknown, Value
 from leaklint.effects.reading import column_of, marks_of, settled
 from leaklint.effects.world import World
 
@@ -50,6 +50,16 @@ def as_data(world: World, value: Value | None, site: Site) -> Data | None:
     if isinstance(value, Unknown) and value.became is None:
         return as_table(world, value).data
     return known_data(world, value, site)
+
+
+def as_samples(world: World, value: Value | None, site: Site) -> Data | None:
+    """What is fitted on, predicted or split holds rows, even if we lost track of them."""
+    data = as_data(world, value, site)
+    if data is not None or not isinstance(value, Derived | Items):
+        return data
+    literal = isinstance(value, Items) and not value.is_open
+    rows = world.rows(Source.SYNTHETIC if literal else Source.UNKNOWN, site, value)
+    return fresh(rows, array=True).marked(marks_of(value))
 
 
 def as_table(world: World, value: Unknown) -> Table:

@@ -171,7 +171,8 @@ def merge(call: Call, left: Data) -> Value:
             others = [data.marked([ahead]) for data in others]
         left = left.temporal(call.site)
     main = others[0] if call.constant(None, "how") == "right" else left
-    if _is_finer(others[0], left):
+    roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
+    if _is_finer(others[0], left) or (roles[1] and not roles[0] and not others[0].grain):
         main = others[0]
     validates = call.constant(None, "validate") in ("m:1", "many_to_one")
     if keys and names.is_entity(keys[0]) and (validates or others[0].grain == tuple(keys)):

@@ -150,7 +150,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
 
 
 def features_and_target(call: Call) -> tuple[Data | None, Data | None]:
-    data, target = call.data(0, *_FEATURES), call.data(1, *_TARGET)
+    data, target = call.samples(0, *_FEATURES), call.data(1, *_TARGET)
     if data and data.label is not None:
         return data._replace(label=None), target or data.holding(data.label)
     return data, target

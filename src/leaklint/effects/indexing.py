@@ -187,8 +187,12 @@ def set_item(
     data = table.data
     row_key, column_key = _parts(data, settled(key), via)
     given = known_data(world, value, site)
-    if given and (not data.rows or data.rows[0].origin.source is Source.SYNTHETIC):
+    blank = all(segment.origin.placeholder for segment in data.rows)
+    if given and given.rows and (blank or (given.element and _is_made_up(data))):
         data = _filled_from(data, given, row_key)
+    elif not data.rows:
+        data = data._replace(rows=world.rows(Source.UNKNOWN, site))
+        data.rows[0].origin.placeholder = True
     replaces = row_key is None or (isinstance(row_key, Slice) and row_key.is_everything)
     wanted = names_of(column_key) if not data.series else None
     if wanted is None or (via == "iloc" and not all(name in data.columns for name in wanted)):
@@ -216,14 +220,16 @@ def set_item(
     world.store(table, data)
 
 
+def _is_made_up(data: Data) -> bool:
+    return data.rows[0].origin.source is Source.SYNTHETIC
+
+
 def _was_read(data: Data, name: Hashable) -> bool:
     return any(name in segment.origin.mentioned for segment in data.rows)
 
 
 def _filled_from(data: Data, given: Data, row_key: Value | None) -> Data:
     """An array that was allocated takes on the rows that are written into it."""
-    if data.rows and not (given.rows and given.element):
-        return data
     per_row = isinstance(row_key, Derived | Slice) or (
         isinstance(row_key, Table) and row_key.data.element
     )

@@ -1,6 +1,6 @@
 """What a loop sees of a value, and what a list becomes when a loop appends to it."""
 
-from leaklint.domain.data import Column, Data
+from leaklint.domain.data import MYSTERY, Column, Data
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import (
@@ -110,6 +110,9 @@ def _row_of(data: Data, loop: Loop) -> Value:
         return Items([Derived(), Table(group)])
     if not (data.array or data.series or data.element):
         return Labels(data, complete=False, single=True)
+    made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    if made_up and (data.positions or data.rest is MYSTERY):
+        return Derived(Column(data.marks), Linear.of(loop))  # a grid of settings
     loop.over = data
     return Table(data._replace(element=True))
 

@@ -54,7 +54,7 @@ def array(call: Call) -> Value:
         return EFFECTS[Does.POSITIONS](call.with_args(Derived(number=value.stop)))
     data = subject(call)
     if data is None:
-        return value if isinstance(value, Items) and names_of(value) is not None else call.no_rows()
+        return value if isinstance(value, Items | Derived) else call.no_rows()
     return Table(data._replace(array=True))
 
 

@@ -8,7 +8,7 @@ from leaklint.domain.rows import Order, Part, Side, Split, Style, restrict
 from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Value
 from leaklint.effects import masks, slicing
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
-from leaklint.effects.coercion import as_data, principal
+from leaklint.effects.coercion import principal
 from leaklint.effects.iteration import listed
 from leaklint.effects.objects import Estimator
 from leaklint.effects.reading import key_of, number_of
@@ -52,7 +52,7 @@ def _with_evidence(tables: list[Data]) -> Data:
 def split_in_two(call: Call) -> Value:
     by_time = call.api.does is Does.SPLIT_BY_TIME
     given = call.args[:1] if by_time or call.is_method else call.args
-    found = [as_data(call.world, each, call.site) for each in given]
+    found = [call.samples(at) for at in range(len(given))]
     tables = [data for data in found if data and data.rows]
     if not tables:
         return Items(call.no_rows() for _ in range(2 * len(given)))

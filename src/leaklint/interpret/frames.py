@@ -75,6 +75,10 @@ class Frame:
     def write(self, name: str, value: Value) -> None:
         self.machine.heap.write(self.outer_names.get(name, self.scope), name, value)
 
+    def note_definition(self, name: str, value: Value) -> None:
+        if self.scope.parent is None:
+            self.scope.module.definitions.append((name, self.statement, value))
+
     def note_name(self, name: str, value: Value) -> None:
         """Remember what the author calls a value, for messages and for roles out of sight."""
         facts = self.machine.facts

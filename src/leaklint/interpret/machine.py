@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from leaklint.core.hints import Hints
 from leaklint.domain.data import Data
+from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Instance, Items, Unknown, Value
 from leaklint.effects import dispatch, unseen
@@ -14,7 +15,7 @@ from leaklint.effects.world import World
 from leaklint.interpret import instances
 from leaklint.interpret.functions import instantiate, invoke
 from leaklint.interpret.modules import Modules
-from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Scope, Super
+from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
 from leaklint.library.api import Api, Does
 from leaklint.source.modules import ModuleFinder
 
@@ -30,8 +31,6 @@ class Machine(World):
     def __init__(self, hints: Hints, finder: ModuleFinder, *, prefers_first: bool) -> None:
         super().__init__(hints, prefers_first=prefers_first)
         self.modules = Modules(self, finder)
-        self.entry: Module | None = None
-        self.definitions: list[Function | Class] = []
         # The outcomes of the conditions whose one branch this run has chosen to follow.
         self.assumed: dict[Hashable, bool] = {}
         # How many times the enclosing unrolled loops repeat the current statement.
@@ -45,16 +44,18 @@ class Machine(World):
         if self.steps > MAX_STEPS:
             raise LimitError(f"the analysis takes more than the limit of {MAX_STEPS:,} steps")
 
-    def note_definition(self, defined: Function | Class, scope: Scope) -> None:
-        if self.entry and scope is self.entry.scope:
-            self.definitions.append(defined)
+    def unwind(self) -> None:
+        """Leave all the calls, loops and branches that a limit cut short."""
+        self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
+        self.heap = Heap()
+        self._running = []
 
     @contextmanager
     def at_top_level(self) -> Iterator[None]:
         """A module runs once, outside whichever loop and branch first needed it."""
         state = self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap
         self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
-        self.heap = type(self.heap)()
+        self.heap = Heap()
         yield
         self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap = state
 

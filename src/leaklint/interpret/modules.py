@@ -9,7 +9,7 @@ from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.values import Derived, External, Value
 from leaklint.interpret.frames import Frame, resolved
-from leaklint.interpret.objects import Deferred, Module, Scope
+from leaklint.interpret.objects import Class, Deferred, Function, Module, Scope
 from leaklint.interpret.statements import execute, executor
 from leaklint.library import lookup
 from leaklint.source.documents import Document
@@ -72,15 +72,25 @@ class Modules:
         module.has_run = True
         with self._machine.at_top_level():
             for statement in self._finder.load(module.path).statements:
-                if found := _DEFINITION.match(statement.text):
-                    module.scope.fields[found[1]] = self._definition(module, statement, found[1])
-                else:
-                    execute(statement.parse(), Frame(self._machine, module.scope, statement))
+                self.run_statement(module, statement)
+
+    def run_statement(self, module: Module, statement: Statement) -> None:
+        """A function or class is not parsed until its name is used."""
+        if found := _DEFINITION.match(statement.text):
+            name = found[1]
+            definition = module.scope.fields[name] = self._definition(module, statement, name)
+            module.definitions.append((name, statement, definition))
+        else:
+            execute(statement.parse(), Frame(self._machine, module.scope, statement))
 
     def _definition(self, module: Module, statement: Statement, name: str) -> Deferred:
         def define() -> Value:
             scope = Scope(module, module.scope)
-            execute(statement.parse(), Frame(self._machine, scope, statement))
+            with self._machine.at_top_level():
+                execute(statement.parse(), Frame(self._machine, scope, statement))
+            for defined in scope.fields.values():
+                if isinstance(defined, Function | Class):
+                    defined.move_to(module.scope)
             value: Value = scope.fields.get(name) or Derived()
             return value
 

@@ -25,6 +25,7 @@ class Module(Value):
         self.name = name
         self.scope = Scope(self)
         self.star_imports: list[Value] = []
+        self.definitions: list[tuple[str, Statement, Value]] = []
         self.has_run = False
 
 
@@ -46,6 +47,9 @@ class Function(Code):
     owner: "Class | None" = None
     was_called: bool = False
 
+    def move_to(self, scope: Scope) -> None:
+        self.scope = scope
+
 
 @dataclass(eq=False, slots=True)
 class Class(Code):
@@ -54,6 +58,12 @@ class Class(Code):
     bases: list[Value]
     record_fields: list[str] = field(default_factory=list)
     is_tuple: bool = False
+
+    def move_to(self, scope: Scope) -> None:
+        """Methods do not see their class's body, only what is around it."""
+        for member in self.scope.fields.values():
+            if isinstance(member, Function) and member.owner is self:
+                member.move_to(scope)
 
     def lineage(self) -> "list[Class]":
         found = [self]

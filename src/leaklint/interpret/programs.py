@@ -1,6 +1,8 @@
 """Runs a file from the top, and then the functions that nothing in it calls."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import libcst as cst
@@ -10,22 +12,23 @@ from leaklint.domain.facts import Facts
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Entries, Instance, Items, Table, Value
 from leaklint.effects.reading import settled
-from leaklint.interpret.frames import Frame
+from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import blank_object, invoke
 from leaklint.interpret.machine import LimitError, Machine
 from leaklint.interpret.objects import Class, Function
-from leaklint.interpret.statements import execute
+from leaklint.interpret.relevance import Relevance
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 from leaklint.source.statements import Statement
 
 # How far the calls of one function that nobody calls are followed.
 _STEPS_PER_UNCALLED = 5_000
+_OWN_CALL = re.compile(r"self\.(\w+)\(")
 
 
 class Run(NamedTuple):
     facts: Facts
-    stopped: tuple[Statement, str] | None
+    stopped: list[tuple[Statement, str]]
 
 
 def interpret(document: Document, hints: Hints, finder: ModuleFinder) -> list[Run]:
@@ -40,46 +43,50 @@ def interpret(document: Document, hints: Hints, finder: ModuleFinder) -> list[Ru
 
 
 def _run(machine: Machine, document: Document) -> Run:
-    module = machine.entry = machine.modules.entry(document)
-    statement = None
-    try:
-        for statement in document.statements:
-            execute(statement.parse(), Frame(machine, module.scope, statement))
-        _keep(machine, list(module.scope.fields.values()))
-        for definition in _callers_first(machine.definitions):
-            statement = _statement_of(definition) or statement
-            machine.heap.begin()
-            _run_uncalled(machine, definition)
-            machine.heap.roll_back()
-    except LimitError as error:
-        assert statement is not None
-        return Run(machine.facts, (statement, str(error)))
-    return Run(machine.facts, None)
+    module = machine.modules.entry(document)
+    relevance = Relevance(module, machine.hints)
+    run = Run(machine.facts, [])
+
+    @contextmanager
+    def within_limits(statement: Statement) -> Iterator[None]:
+        """A limit costs one statement. The later ones follow their calls only a short way."""
+        if run.stopped:
+            machine.steps, machine.inline_until = 0, _STEPS_PER_UNCALLED
+        try:
+            yield
+        except LimitError as error:
+            run.stopped.append((statement, str(error)))
+            machine.unwind()
+
+    for statement in document.statements:
+        if not relevance.is_display(statement):
+            with within_limits(statement):
+                machine.modules.run_statement(module, statement)
+    _keep(machine, list(module.scope.fields.values()))
+    for statement, definition in _callers_first(module.definitions):
+        with within_limits(statement):
+            if relevance.may_matter(statement):
+                machine.heap.begin()
+                _run_uncalled(machine, resolved(definition))
+                machine.heap.roll_back()
+    return run
 
 
-def _methods(of: Class) -> list[Function]:
-    return [each for each in of.scope.fields.values() if isinstance(each, Function)]
-
-
-def _statement_of(definition: Function | Class) -> Statement | None:
-    functions = [definition] if isinstance(definition, Function) else _methods(definition)
-    return functions[0].statement if functions else None
-
-
-def _callers_first(definitions: list[Function | Class]) -> list[Function | Class]:
+def _callers_first(
+    definitions: list[tuple[str, Statement, Value]],
+) -> list[tuple[Statement, Value]]:
     """A helper is better understood through its callers than with unknown parameters."""
-    mentioned: set[str] = set()
-    for definition in definitions:
-        if statement := _statement_of(definition):
-            mentioned |= statement.names - {definition.name}
-    return sorted(reversed(definitions), key=lambda definition: definition.name in mentioned)
+    mentioned = {word for name, statement, _ in definitions for word in statement.names - {name}}
+    ordered = sorted(reversed(definitions), key=lambda each: each[0] in mentioned)
+    return [(statement, value) for _, statement, value in ordered]
 
 
-def _run_uncalled(machine: Machine, definition: Function | Class) -> None:
+def _run_uncalled(machine: Machine, definition: Value) -> None:
     if isinstance(definition, Function):
         _call_blind(machine, definition, [])
+    if not isinstance(definition, Class):
         return
-    methods = _methods(definition)
+    methods = [each for each in definition.scope.fields.values() if isinstance(each, Function)]
     if all(method.was_called for method in methods):
         return
     first = methods[0]
@@ -88,7 +95,7 @@ def _run_uncalled(machine: Machine, definition: Function | Class) -> None:
     if isinstance(start, Function):
         start.was_called = False
         _call_blind(machine, start, [made])
-    own_calls = set(re.findall(r"self\.(\w+)\(", first.statement.text))
+    own_calls = set(_OWN_CALL.findall(first.statement.text))
     for method in sorted(methods, key=lambda method: method.name in own_calls):
         if made.core is None or method.name not in ("forward", "call"):
             static = "staticmethod" in method.decorators
@@ -104,8 +111,7 @@ def _call_blind(machine: Machine, function: Function, args: list[Value]) -> None
 
 
 def _keep(machine: Machine, values: list[Value], depth: int = 0) -> None:
-    for value in values:
-        value = settled(value) if isinstance(value, Value) else value
+    for value in map(settled, values):
         if isinstance(value, Table):
             machine.facts.kept.append(value.data)
         elif isinstance(value, Items) and depth < 2:

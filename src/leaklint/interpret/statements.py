@@ -213,7 +213,7 @@ def _define(node: cst.FunctionDef, frame: Frame) -> None:
     if decorators.isdisjoint({"setter", "deleter", "overload"}):
         function = Function(node, name, frame.statement, frame.scope, decorators)
         frame.write(name, function)
-        frame.machine.note_definition(function, frame.scope)
+        frame.note_definition(name, function)
 
 
 @executor(cst.ClassDef)
@@ -235,4 +235,4 @@ def _define_class(node: cst.ClassDef, frame: Frame) -> None:
             if isinstance(each, cst.AnnAssign) and isinstance(each.target, cst.Name)
         ]
     frame.write(made.name, made)
-    frame.machine.note_definition(made, frame.scope)
+    frame.note_definition(made.name, made)

@@ -129,30 +129,33 @@ def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
     held_out = tuple(each for each in step.rows if facts.is_held_out(each))
     if not held_out or not step.certain or step.takes_labels or step in facts.plotted:
         return None
-    if not all(_has_counterpart(facts, each) for each in held_out):
+    if not all(_has_counterpart(facts, each, step) for each in held_out):
         return None
     for training in facts.trainings:
         if training.supervised and overlap(training.features.rows, held_out):
             if step in training.features.marks or covers(held_out, training.features.rows):
                 return None
     judged = [trial for trial in trials if trial.supervised]
-    if step.learns in (Learns.STATISTIC, Learns.DUMMIES):
+    if step.by_hand:
         if (
             judged
             or _is_per_entity(step)
             or not any(step in data.marks and overlap(data.rows, step.rows) for data in facts.kept)
         ):
             return None
-    elif step.learns is not Learns.CLUSTERS and any(overlap(t.held_out, held_out) for t in judged):
-        return None
+    elif any(overlap(trial.held_out, held_out) for trial in judged):
+        # The model does without the step, but cluster ids may be what it is scored against.
+        if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.compared):
+            return None
     mixed = len(held_out) < len(step.rows)
     return Exposure(step, None, held_out, mixed, mixed)
 
 
-def _has_counterpart(facts: Facts, segment: Segment) -> bool:
+def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
     """A lone `test.csv` or `test_data` may be named for something else."""
     if Role.TRAIN in facts.named_roles.values() or any(o.role is Role.TRAIN for o in facts.origins):
         return True
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
     features = "x" in names.words(facts.names.get(segment))
-    return split_off or features or segment.origin.source is Source.UNDEFINED
+    in_fragment = segment.origin.source is Source.UNDEFINED and not step.by_hand
+    return split_off or features or in_fragment

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from leaklint.core.findings import Stage
-from leaklint.domain.facts import Learns
 from leaklint.domain.rows import Rows, Side, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure
@@ -78,9 +77,15 @@ def overview(lineage: Lineage) -> list[Note]:
         how = "at random" if split.random else f"by {split.style.name.lower()}"
         notes.append(Note(split.site, f"split {how}", Stage.SPLIT))
     for step in facts.steps:
-        if step in used or (step.certain and step.learns not in (Learns.STATISTIC, Learns.DUMMIES)):
+        if step in used or (step.certain and not step.by_hand):
             rows = _described(lineage, step.rows)
-            notes.append(Note(step.site, f"{step.name} learns from {rows}", Stage.STEP))
+            notes.append(
+                Note(
+                    step.site,
+                    f"{step.name} {'summarises' if step.keys else 'learns from'} {rows}",
+                    Stage.STEP,
+                )
+            )
     for training in facts.trainings:
         if training.supervised:
             rows = _described(lineage, training.features.rows)

@@ -65,7 +65,12 @@ def _giveaways(features: Data, target: Data) -> list[object]:
     invented = features.array and all(
         each.origin.source is Source.SYNTHETIC for each in features.rows
     )
-    if clustered or invented or set(features.rows) != set(target.rows) or features.whole == label:
+    if (
+        clustered
+        or invented
+        or set(features.rows) != set(target.rows)
+        or (features.series and features.whole == label)
+    ):
         return []
     if target.name is not None and features.columns.get(target.name) == label:
         return [target.name]

@@ -24,8 +24,7 @@ class Report(NamedTuple):
 
 
 def called(step: Step) -> str:
-    by_hand = step.learns in (Learns.STATISTIC, Learns.DUMMIES)
-    return f"`{step.name}`" if by_hand else step.name
+    return f"`{step.name}`" if step.by_hand else step.name
 
 
 def sides(lineage: Lineage, exposure: Exposure) -> tuple[str, str]:
