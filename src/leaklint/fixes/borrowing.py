@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import libcst as cst
 
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
-from leaklint.domain.facts import Learns, Step
+from leaklint.domain.facts import Learns
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import Role
+from leaklint.domain.rows import Role, overlap
 from leaklint.fixes import editing, syntax, tables
 from leaklint.fixes.case import Case
 from leaklint.fixes.changes import changes_before, looped_over
 from leaklint.fixes.editing import UnfixableError, require, sure
-from leaklint.fixes.history import History, alters, history_of
+from leaklint.fixes.history import Event, History, alters, history_of
 from leaklint.fixes.scope import Scope, Unit
-from leaklint.fixes.tables import Statistic
+from leaklint.fixes.tables import Columns, Statistic
 
 _HELD_OUT_WORD = re.compile(r"testing|test|tst|validation|valid|val|holdout", re.IGNORECASE)
 _NEED_A_RANGE = frozenset("log log1p log2 log10 sqrt boxcox boxcox1p cut".split())
@@ -38,20 +39,50 @@ def statistics_of(case: Case) -> tuple[Scope, Unit, list[Statistic]]:
     return scope, unit, list(found)
 
 
-def runs_once(case: Case, step: Step) -> bool:
-    return all(each.rows == step.rows for each in case.program.steps[step.site.place])
-
-
 def use_training_statistic(case: Case) -> Fix:
     scope, unit, statistics = statistics_of(case)
-    require(all(runs_once(case, step) for step in case.steps))
-    for twin in _twins(case, scope, unit, statistics[0].table.value):
-        try:
-            edits = [e for each in statistics for e in _borrowed(case, scope, unit, each, twin)]
-        except UnfixableError:
-            continue
-        return Fix(f"Compute the statistic on `{twin}`", tuple(dict.fromkeys(edits)))
+    require(case.runs_once)
+    edits = []
+    for each in statistics:
+        whole = each if each.operand is each.table else None
+        table, place = training_table(case, scope, unit, each.table.value, each.columns, whole)
+        if place is unit:
+            edits.append(editing.replace(unit, each.table, table))
+        else:
+            edits += _hoisted(case, scope, unit, each, table, place)
+    return Fix(f"Compute the statistic on `{table}`", tuple(dict.fromkeys(edits)))
+
+
+def training_table(
+    case: Case, scope: Scope, at: Unit, name: str, columns: Columns, whole: Statistic | None = None
+) -> tuple[str, Unit]:
+    """The training counterpart of a table, and the last statement before which it matches."""
+    own = history_of(scope, name, at, columns).given_presence()
+    for twin in _twins(case, scope, at, name):
+        with suppress(UnfixableError):
+            other = history_of(scope, twin, at, columns)
+            if _is_shown_to_have(scope, twin, columns, other, at):
+                other = other.given_presence()
+            require(other.shapes[: len(own.events)] == own.shapes)
+            require(own.source is other.source or _is_training_source(case, other))
+            if whole and (own.source is None or own.source is not other.source):
+                # Separate tables may differ in their columns, as when only one has the target.
+                require(_is_also_computed_on(scope, twin, whole))
+            if len(other.events) == len(own.events):
+                return twin, at
+            return _before_divergence(scope, at, other.events, len(own.events))
     raise UnfixableError
+
+
+def _before_divergence(
+    scope: Scope, at: Unit, events: list[Event], shared: int
+) -> tuple[str, Unit]:
+    event = events[shared]
+    place = event.unit.outermost_apart_from(at)
+    require(all(each.unit.position < place.position for each in events[:shared]))
+    require(scope.binding(event.name, place) is scope.binding(event.name, event.unit))
+    require(place.always_precedes(at))
+    return event.name, place
 
 
 def hoist_out_of_loop(case: Case) -> Fix:
@@ -61,7 +92,9 @@ def hoist_out_of_loop(case: Case) -> Fix:
     loop = sure(scope.binding(name, unit))
     members = [sure(each) for each in looped_over(scope, loop)]
     require(members and isinstance(cst.ensure_type(loop.node, cst.For).target, cst.Name))
-    twin = sure(next((each for each in _twins(case, scope, loop, "") if each in members), None))
+    twin = members[0]
+    first_pass = case.program.steps[case.steps[0].site.place][0]
+    require(overlap(first_pass.rows, case.trained) and first_pass not in case.steps)
     listed = scope.definition(cst.ensure_type(loop.node, cst.For).iter, loop)[1]
     require(scope.binding(twin, listed) is scope.binding(twin, loop))
     edits: list[Edit] = []
@@ -95,23 +128,18 @@ def _twins(case: Case, scope: Scope, at: Unit, name: str) -> Iterator[str]:
             yield twin
 
 
-def _borrowed(case: Case, scope: Scope, unit: Unit, statistic: Statistic, twin: str) -> list[Edit]:
-    own = history_of(scope, statistic.table.value, unit, statistic.columns)
-    other = history_of(scope, twin, unit, statistic.columns)
-    require(other.shapes[: len(own.events)] == own.shapes)
-    if own.source is not other.source:
-        require(_is_training_source(case, other))
-    if own.source is None or own.source is not other.source:
-        # Separate tables may differ in their columns, as when only one has the target.
-        is_whole = statistic.operand is statistic.table
-        require(not is_whole or _is_also_computed_on(scope, twin, statistic))
-    if len(other.events) == len(own.events):
-        return [editing.replace(unit, statistic.table, twin)]
-    event = other.events[len(own.events)]
-    place = event.unit.outermost_apart_from(unit)
-    require(all(each.unit.position < place.position for each in other.events[: len(own.events)]))
-    require(scope.binding(event.name, place) is scope.binding(event.name, event.unit))
-    return _hoisted(case, scope, unit, statistic, event.name, place)
+def _is_shown_to_have(
+    scope: Scope, name: str, columns: Columns, history: History, at: Unit
+) -> bool:
+    """Whether the code reads the columns after the last statement that could remove them."""
+    since = max((each.unit.position for each in history.events if each.only_chooses), default=-1)
+    return columns is not None and any(
+        isinstance(parent := unit.parents[node], cst.BaseExpression)
+        and tables.selected(parent) == columns
+        for unit in scope.mentioning(name)
+        if since < unit.position and unit.always_precedes(at) and not unit.is_definition
+        for node in unit.reads(name)
+    )
 
 
 def _is_training_source(case: Case, history: History) -> bool:
@@ -134,7 +162,7 @@ def _hoisted(
 ) -> list[Edit]:
     """Name the statistic before `place`, after which the training table no longer suits."""
     others = syntax.variables(statistic.whole) - {statistic.table.value}
-    require(place.always_precedes(unit) and scope.is_steady(others, place, unit))
+    require(scope.is_steady(others, place, unit))
     columns = statistic.columns or ()
     subject = next(iter(columns)) if len(columns) == 1 else table
     kind = "mode" if statistic.name == "value_counts" else statistic.name

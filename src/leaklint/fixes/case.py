@@ -1,7 +1,7 @@
 """A finding together with the recorded facts and the syntax that a fix for it starts from."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,13 +10,14 @@ import libcst as cst
 from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
 from leaklint.domain.facts import Step
-from leaklint.domain.rows import Role, Rows
+from leaklint.domain.rows import Part, Role, Rows
 from leaklint.domain.sites import Site
 from leaklint.fixes import syntax
 from leaklint.fixes.editing import fresh_name, require, sure
 from leaklint.fixes.scope import Scope, Unit
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
+from leaklint.lineage.trials import Trial
 from leaklint.source.documents import Document
 
 Line = tuple[str, int | None, int]
@@ -56,6 +57,15 @@ class Program:
             found[step.site.place].append(step)
         return found
 
+    @cached_property
+    def trials(self) -> dict[object, list[Trial]]:
+        """The trials that each step shapes."""
+        found: dict[object, list[Trial]] = defaultdict(list)
+        for trial in self.record.trials:
+            for mark in trial.feature_marks | trial.target_marks if trial.held_out else ():
+                found[mark].append(trial)
+        return found
+
     def new_name(self, key: Hashable, *words: str) -> str:
         """A name that neither the file nor a fix with another `key` uses."""
         if key not in self._names:
@@ -93,12 +103,19 @@ class Case:
         rows = [segment for trial in trials for segment in trial.trained]
         return tuple(rows or (each for each in facts.names if facts.role(each) is Role.TRAIN))
 
-    def only_step(self) -> Step:
-        """The finding's step, if its code runs on no other rows."""
-        require(len(self.steps) == 1)
-        step = self.steps[0]
-        require(all(each.rows == step.rows for each in self.program.steps[step.site.place]))
-        return step
+    @property
+    def separators(self) -> list[Part]:
+        """The cuts that hold out rows which the finding's steps saw."""
+        trials = (trial for step in self.steps for trial in self.program.trials.get(step, ()))
+        parts = [trial.separator() for trial in dict.fromkeys(trials)]
+        parts += [exposure.separator for exposure in self.exposures]
+        return list({part.split: part for part in parts if part}.values())
+
+    @property
+    def runs_once(self) -> bool:
+        """Whether the code of the finding's steps runs on no other rows."""
+        steps = self.program.steps
+        return all(each.rows == step.rows for step in self.steps for each in steps[step.site.place])
 
     def call_at(self, site: Site) -> tuple[Scope, Unit, cst.Call]:
         scope, unit = self.program.locate(site)
@@ -106,7 +123,3 @@ class Case:
         require(isinstance(call, cst.Call) and not syntax.is_starred(call))
         require(not any(map(syntax.has_own_scope, unit.ancestors(call))))
         return scope, unit, call
-
-    def steps_in(self, unit: Unit) -> Iterator[Step]:
-        for call in unit.calls:
-            yield from self.program.steps.get((unit.statement, call), ())

@@ -64,6 +64,10 @@ def add_argument(unit: Unit, call: cst.Call, text: str) -> Edit:
     return Edit(_end(last), f",\n{before}{text}" if before.isspace() else f", {text}")
 
 
+def replace_argument(unit: Unit, argument: cst.Arg, text: str) -> Edit:
+    return Edit(_argument_span(unit, argument), text)
+
+
 def remove_argument(unit: Unit, call: cst.Call, argument: cst.Arg) -> Edit:
     at = call.args.index(argument)
     require(at)
@@ -120,6 +124,14 @@ def remove(unit: Unit, *, keep_comment: bool = True) -> Edit:
     return Edit(span._replace(column=1, end_line=span.end_line + 1, end_column=1), "")
 
 
+def quoted(unit: Unit, text: str) -> str:
+    """A string literal in the quotes that a statement uses."""
+    code = unit.statement.text
+    quote = "'" if "'" in code and '"' not in code else '"'
+    require(quote not in text)
+    return f"{quote}{text}{quote}"
+
+
 def fresh_name(scope: Scope, *words: str, taken: Container[str] = ()) -> str:
     """A name made of the words, which the file does not use."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", "_".join(words))
@@ -138,7 +150,7 @@ def imported(scope: Scope, at: Unit, module: str, name: str) -> list[Edit]:
     in_function = scope is not top
     anchor = next(u for u in top.units if u.statement is at.statement) if in_function else at
     bindings = top.changes(name) + (scope.changes(name) if in_function else [])
-    require(all(_source_of(each) == module for each in bindings) and name not in scope.parameters)
+    require(all(source_of(each) == module for each in bindings) and name not in scope.parameters)
     if any(each.always_precedes(at if each in scope.units else anchor) for each in bindings):
         return []
     imports = [
@@ -147,19 +159,19 @@ def imported(scope: Scope, at: Unit, module: str, name: str) -> list[Edit]:
         if isinstance(unit.node, cst.Import | cst.ImportFrom) and not unit.within
     ]
     for unit in reversed(imports):
-        if _source_of(unit) == module and (edit := _added_to(unit, name)):
+        if source_of(unit) == module and (edit := _added_to(unit, name)):
             return [edit]
     line = f"from {module} import {name}"
     package = module.partition(".")[0]
-    kin = [unit for unit in imports if _source_of(unit).partition(".")[0] == package]
-    if later := [unit for unit in kin if _source_of(unit) > module]:
+    kin = [unit for unit in imports if source_of(unit).partition(".")[0] == package]
+    if later := [unit for unit in kin if source_of(unit) > module]:
         return [insert_before(later[0], [line])]
     if imports:
         return [insert_after((kin or imports)[-1], [line])]
     return [insert_before((*anchor.within, anchor)[0], [line])]
 
 
-def _source_of(unit: Unit) -> str:
+def source_of(unit: Unit) -> str:
     node = unit.node
     if isinstance(node, cst.ImportFrom) and node.module and not node.relative:
         return unit.code(node.module)

@@ -21,7 +21,7 @@ _ONLY_FOR_ITS_OWN_ROWS = frozenset(
     """AgglomerativeClustering ClassicalMDS DBSCAN HDBSCAN MDS OPTICS SpectralBiclustering
     SpectralClustering SpectralCoclustering SpectralEmbedding TSNE KernelCenterer""".split()
 )
-_NEED_NON_NEGATIVE = ("chi2", "MultinomialNB", "ComplementNB", "NMF")
+NEED_NON_NEGATIVE = ("chi2", "CategoricalNB", "MultinomialNB", "ComplementNB", "NMF")
 _WIDTHS = ("n_components", "k", "n_features_to_select", "n_clusters")
 _FIXED_WIDTH = re.compile(
     r"input_(dim|shape)\s*=\s*[(\[]?\s*\d|(Input|Linear)\(\s*(shape\s*=\s*)?[(\[]?\s*\d"
@@ -76,11 +76,8 @@ def fit_at(case: Case, site: Site) -> Fit:
 
 def fit_of(case: Case) -> Fit:
     """The one call behind a finding, which must not also run on other rows."""
-    sites = {step.site.place: step.site for step in case.steps}
-    require(len(sites) == 1)
-    ((place, site),) = sites.items()
-    require(len({step.rows for step in case.program.steps[place]}) == 1)
-    return fit_at(case, site)
+    require(len({step.site.place for step in case.steps}) == 1 and case.runs_once)
+    return fit_at(case, case.steps[0].site)
 
 
 def steps_of(case: Case, fit: Fit) -> list[Step]:
@@ -98,7 +95,7 @@ def require_new_rows_work(case: Case, fit: Fit) -> None:
     policies = [syntax.string_of(syntax.argument(call, None, "handle_unknown")) for call in made]
     require(len(encoders) <= sum(policy not in (None, "error") for policy in policies))
     if any(step.name == "MinMaxScaler" for step in steps):
-        require(not any(map(fit.scope.has_word, _NEED_NON_NEGATIVE)))
+        require(not any(map(fit.scope.uses_word, NEED_NON_NEGATIVE)))
 
 
 def require_fewer_rows_work(case: Case, fit: Fit) -> None:

@@ -28,6 +28,8 @@ class Event(NamedTuple):
     unit: Unit
     name: str
     shape: tuple[str, ...]
+    # It may remove the columns, but leaves the values of those that it keeps.
+    only_chooses: bool = False
 
 
 class History(NamedTuple):
@@ -40,6 +42,10 @@ class History(NamedTuple):
     def shapes(self) -> list[tuple[str, ...]]:
         return [event.shape for event in self.events]
 
+    def given_presence(self) -> "History":
+        """The history of columns that are known to be there at its end."""
+        return self._replace(events=[each for each in self.events if not each.only_chooses])
+
 
 def history_of(scope: Scope, name: str, at: Unit, columns: Columns) -> History:
     require(not any(alters(each, columns) for each in changes_on_earlier_passes(scope, name, at)))
@@ -49,18 +55,18 @@ def history_of(scope: Scope, name: str, at: Unit, columns: Columns) -> History:
             if change.rebinds:
                 break
             if alters(change, columns):
-                events.append(_event(change.unit, name, change))
+                events.append(_event(name, change, columns))
         else:
             return History(None, events[::-1])
         unit = change.unit
         value = _assigned(unit, name)
-        parent = value and _parent(scope, value, unit)
+        parent = _parent(scope, value, unit) if value else None
         require(unit.always_precedes(at) or parent == name)
         if value is None or parent is None:
             return History(unit, events[::-1])
         if not keeps(value, columns):
-            shape = _shape(value, name, parent)
-            events.append(Event(unit, parent, shape))
+            chooses = bool(columns) and _only_chooses(value, columns)
+            events.append(Event(unit, parent, _shape(value, name, parent), chooses))
         name, at = parent, unit
 
 
@@ -106,6 +112,8 @@ def _link_keeps(link: cst.BaseExpression, columns: Columns) -> bool:
         name = syntax.callee(link)
         if name == "fillna":
             return tables.holds_statistic(link)
+        if name == "join":
+            return bool(columns) and len(link.args) == 1
         return name == "drop" or (name in _KEEP_VALUES and not syntax.keyword(link, "axis"))
     if not isinstance(link, cst.Subscript):
         return syntax.attribute_of(link) in ("loc", "iloc")
@@ -144,8 +152,8 @@ def _candidates(value: cst.BaseExpression) -> Iterator[str]:
     name = syntax.callee(call) or ""
     if call and (tables.is_function(call) or name in ("transform", "fit_transform")):
         given = None if name.startswith(("read", "load")) else syntax.argument(call, 0, "data")
-        for each in (syntax.elements_of(given) or [given])[:1]:
-            yield from _candidates(each) if each else ()
+        if given:
+            yield from _candidates(next(iter(syntax.elements_of(given)), given))
     elif isinstance(first, cst.BinaryOperation):
         yield from _candidates(first.left)
     elif isinstance(first, cst.Name):
@@ -157,9 +165,22 @@ def _is_data(scope: Scope, name: str, at: Unit) -> bool:
     return not any(isinstance(each.node, cst.Import | cst.ImportFrom) for each in earlier)
 
 
-def _event(unit: Unit, name: str, change: Change) -> Event:
+def _event(name: str, change: Change, columns: Columns) -> Event:
+    unit = change.unit
     written = change.write.name if change.write else name
-    return Event(unit, name, _shape(unit.node, name, written))
+    value = unit.value if isinstance(unit.node, cst.Expr) and change.write else None
+    chooses = bool(columns and value and _only_chooses(value, columns))
+    return Event(unit, name, _shape(unit.node, name, written), chooses)
+
+
+def _only_chooses(value: cst.BaseExpression, columns: Columns) -> bool:
+    first, *links = syntax.chain(value)
+    return isinstance(first, cst.Name) and all(
+        _link_keeps(link, columns)
+        or syntax.callee(link) in ("drop", "select_dtypes")
+        or (isinstance(link, cst.Subscript) and isinstance(syntax.index_of(link), cst.Name))
+        for link in links
+    )
 
 
 def _shape(node: cst.CSTNode, *own: str) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _NARROWERS = frozenset({"values", "reshape", "to_numpy", "copy", "astype"})
 def reuse_fitted(case: Case) -> Fix:
     later = estimators.fit_of(case) if case.steps else _fit_at_finding(case)
     estimators.require_new_rows_work(case, later)
-    for earlier in _training_fits(case, later):
+    for earlier in training_fits(case, later):
         try:
             require(_takes_the_same_columns(case, earlier, later))
             name, edits = _shared_estimator(case, earlier, later)
@@ -38,7 +38,7 @@ def _fit_at_finding(case: Case) -> Fit:
     return estimators.fit_at(case, found[0].site)
 
 
-def _training_fits(case: Case, later: Fit) -> list[Fit]:
+def training_fits(case: Case, later: Fit) -> list[Fit]:
     """Earlier fits of the same kind of estimator on training rows, the latest first."""
     own = estimators.steps_of(case, later)[0]
     shown = {each.span for each in case.finding.trace if each.stage is Stage.TRAIN}
@@ -100,7 +100,6 @@ def _chooses_alike(earlier: Fit, later: Fit, names: list[str]) -> bool:
     (first, start), (second, end) = keys
     if not isinstance(first, cst.Name | cst.List) or second is None:
         return False
-    start, end = sorted((start, end), key=lambda unit: unit.position)
     steady = later.scope.is_steady(syntax.variables(first), start, end)
     return steady and syntax.shape(first) == syntax.shape(second)
 

@@ -155,6 +155,7 @@ class Scope:
         function: cst.FunctionDef | None = None,
     ) -> None:
         self.outer = outer
+        self.name = function.name.value if function else None
         self.parameters = syntax.variables(function.params) if function else set()
         self.units: list[Unit] = []
         for statement, node in body:
@@ -182,12 +183,16 @@ class Scope:
             around = [each for each in unit.ancestors(node) if isinstance(each, cst.FunctionDef)]
             if not around:
                 return None if unit.is_definition else (self, unit)
-            function = around[-1]
-            key = (statement, function)
-            if key not in self._inner:
-                self._inner[key] = Scope([(statement, function.body)], self, function)
-            return self._inner[key].locate(statement, node)
+            return self.inner(statement, around[-1]).locate(statement, node)
         return None
+
+    def inner(self, statement: Statement, function: cst.FunctionDef) -> "Scope":
+        if (key := (statement, function)) not in self._inner:
+            self._inner[key] = Scope([(statement, function.body)], self, function)
+        return self._inner[key]
+
+    def defines(self, name: str) -> bool:
+        return any(each.is_definition for each in self.changes(name))
 
     def unit_of(self, statement: Statement, node: cst.CSTNode) -> Unit | None:
         found = self.locate(statement, node)
@@ -195,6 +200,11 @@ class Scope:
 
     def has_word(self, word: str) -> bool:
         return word in self.module._by_word
+
+    def uses_word(self, word: str) -> bool:
+        """Whether a word occurs anywhere but in an import."""
+        units = self.module.with_word(word)
+        return any(not isinstance(each.node, cst.Import | cst.ImportFrom) for each in units)
 
     def with_word(self, word: str) -> list[Unit]:
         return [unit for each in self._by_word.get(word, ()) for unit in self._by_statement[each]]
@@ -236,9 +246,18 @@ class Scope:
             return unit.value, unit
         return node, at
 
+    def module_level(self, node: cst.BaseExpression, at: Unit) -> cst.BaseExpression:
+        """Like `definition`, but a function also sees the constants of its module."""
+        name = syntax.name_of(node)
+        if name and self.outer and not self.changes(name) and name not in self.parameters:
+            bound = self.module.changes(name)
+            return (bound[0].value if len(bound) == 1 else None) or node
+        return self.definition(node, at)[0]
+
     def is_steady(self, names: set[str], first: Unit, last: Unit) -> bool:
         """Whether variables hold the same values just before both statements."""
-        return not any(self.changes(name, first.position, last.position) for name in names)
+        start, end = sorted((first.position, last.position))
+        return not any(self.changes(name, start, end) for name in names)
 
     def readers(self, name: str, after: Unit) -> list[Unit]:
         """The statements that may see the value that a variable has after `after`."""

@@ -11,7 +11,9 @@ Columns = frozenset[str] | None
 
 _NOT_COLUMNS = frozenset("values T loc iloc at iat index columns shape str dt cat data".split())
 _STACKERS = frozenset({"concat", "concatenate", "vstack", "row_stack"})
-_MODULES = frozenset({"np", "numpy", "pd", "pandas", "stats", "scipy", "statistics", "sparse"})
+_MODULES = frozenset(
+    {"np", "numpy", "pd", "pandas", "stats", "scipy", "statistics", "sparse", "preprocessing"}
+)
 _STATISTICS = frozenset(
     "mean median mode std var min max quantile percentile nanmean nanmedian nanstd".split()
 )
@@ -27,6 +29,13 @@ def selected(link: cst.BaseExpression) -> Columns:
         return None
     by_label = syntax.attribute_of(link.value) in ("loc", "at")
     return syntax.strings_of(syntax.index_of(link, 1 if by_label else 0))
+
+
+def one_column(link: cst.BaseExpression) -> str | None:
+    """The name in `df.a` or `df["a"]`, which give a series."""
+    is_frame = isinstance(link, cst.Subscript) and isinstance(syntax.index_of(link), cst.List)
+    columns = selected(link)
+    return min(columns) if columns and not is_frame else None
 
 
 def columns_in(node: cst.BaseExpression) -> Columns:
@@ -58,7 +67,10 @@ def dropped(call: cst.Call) -> cst.BaseExpression | None:
 def is_function(call: cst.Call) -> bool:
     """`f(x)` or `np.f(x)`, as against a method of a table."""
     owner = syntax.receiver(call)
-    return owner is None or syntax.root_name(owner) in _MODULES
+    if owner is None:
+        return True
+    is_dotted = all(isinstance(each, cst.Attribute) for each in syntax.chain(owner)[1:])
+    return is_dotted and syntax.root_name(owner) in _MODULES
 
 
 def stacked(node: cst.BaseExpression) -> list[cst.BaseExpression]:
@@ -102,10 +114,10 @@ def statistic_at(call: cst.Call, ancestors: list[cst.CSTNode]) -> Statistic:
         picks_first = isinstance(parent, cst.Subscript) and isinstance(
             syntax.index_of(parent), cst.Integer
         )
-        if picks_first or syntax.attribute_of(parent) in ("iloc", "loc", "values", "index"):
-            whole = cst.ensure_type(parent, cst.BaseExpression)
-        else:
+        unwraps = syntax.attribute_of(parent) in ("iloc", "loc", "values", "index")
+        if not isinstance(parent, cst.BaseExpression) or not (picks_first or unwraps):
             break
+        whole = parent
     if name == "value_counts":
         commonest = isinstance(whole, cst.Subscript) and syntax.attribute_of(whole.value) == "index"
         require(commonest)

@@ -1,0 +1,181 @@
+"""Keep the future out: split in time order, and cut events at the as-of time."""
+
+import libcst as cst
+
+from leaklint.core.findings import Fix
+from leaklint.core.spans import Edit
+from leaklint.domain.data import Nature
+from leaklint.domain.facts import AsOf, Step
+from leaklint.domain.names import is_as_of, is_events, is_time
+from leaklint.domain.rows import Order, Split, time_bounds
+from leaklint.domain.sites import Site
+from leaklint.fixes import editing, syntax, tables
+from leaklint.fixes.case import Case
+from leaklint.fixes.editing import UnfixableError, require, sure
+from leaklint.fixes.scope import Scope, Unit
+
+_RANDOM_FOLDS = frozenset(
+    "KFold StratifiedKFold ShuffleSplit StratifiedShuffleSplit RepeatedKFold".split()
+)
+# These need every row to be held out exactly once, which the earliest rows never are.
+_NEED_A_PARTITION = ("cross_val_predict", "StackingClassifier", "StackingRegressor")
+_FILTER = "filter_events_until"
+_ALIGNERS = ("reindex", "merge", "join", "isin", "map", "loc")
+
+
+def split_in_time_order(case: Case) -> Fix:
+    found = [
+        each for each in case.record.splits if (each.built or each.site).span == case.finding.span
+    ]
+    require(found and all(each.timeline.order is Order.BY_TIME for each in found))
+    scope, unit, call = case.call_at(found[0].built or found[0].site)
+    if tables.is_split(call):
+        return Fix("Hold out the latest rows", tuple(_unshuffled(unit, call)))
+    require(not any(map(scope.has_word, _NEED_A_PARTITION)))
+    for split in found:
+        require(not _fills_by_fold(case, split))
+    edits = editing.imported(scope, unit, "sklearn.model_selection", "TimeSeriesSplit")
+    return Fix("Use `TimeSeriesSplit`", (*edits, _forward_folds(scope, unit, call)))
+
+
+def _unshuffled(unit: Unit, call: cst.Call) -> list[Edit]:
+    names = ("shuffle", "random_state", "stratify")
+    options = [each for each in call.args if syntax.name_of(each.keyword) in names]
+    if not options:
+        return [editing.add_argument(unit, call, "shuffle=False")]
+    first, *rest = options
+    edits = [editing.replace_argument(unit, first, "shuffle=False")]
+    return edits + [editing.remove_argument(unit, call, each) for each in rest]
+
+
+def _forward_folds(scope: Scope, unit: Unit, call: cst.Call) -> Edit:
+    if syntax.callee(call) in _RANDOM_FOLDS:
+        count = syntax.argument(call, 0, "n_splits")
+        value = scope.module_level(count, unit) if count else None
+        require(count is None or (isinstance(value, cst.Integer) and value.evaluated_value > 1))
+        require(not syntax.keyword(call, "n_folds"))
+        given = f"n_splits={unit.code(count)}" if count else ""
+        return editing.replace(unit, call, f"TimeSeriesSplit({given})")
+    require(syntax.callee(call) != "fit")
+    folds = syntax.argument(call, None, "cv")
+    if folds is None:
+        require(
+            syntax.callee(call) in ("cross_val_score", "cross_validate") and len(call.args) <= 3
+        )
+        return editing.add_argument(unit, call, "cv=TimeSeriesSplit()")
+    require(isinstance(scope.module_level(folds, unit), cst.Integer))
+    return editing.replace(unit, folds, f"TimeSeriesSplit(n_splits={unit.code(folds)})")
+
+
+def _fills_by_fold(case: Case, split: Split) -> bool:
+    """Whether a fold loop stores predictions by row, and would leave the earliest unset."""
+    if syntax.callee(split.site.node) != "split":
+        return False
+    scope, loop = case.program.locate(split.site)
+    indices = {each.name for each in loop.writes}
+    body = [each for each in scope.units if loop in each.within]
+    stores = (write.target for each in body for write in each.writes if write.in_place)
+    return not body or any(indices & syntax.variables(each) for each in stores)
+
+
+def cut_events(case: Case) -> Fix:
+    found = [each for each in case.record.facts.as_ofs if each.site.span == case.finding.span]
+    require(found and len({each.moment for each in found}) == 1)
+    as_of = found[0]
+    scope, unit, call = case.call_at(as_of.site)
+    events, moment = _events_and_moment(case, as_of, scope, unit, call)
+    require(not _also_looks_ahead(case, as_of.site))
+    require(not _has_unaligned_sibling(scope, unit, events.value))
+    name = events.value
+    if function := _filter_function(case, scope, as_of.aggregate):
+        cut = f"{function}({name}, {moment})"
+    else:
+        column = sure(_time_column(case, as_of.aggregate))
+        cut = f"{name}[{name}[{editing.quoted(unit, column)}] < {moment}]"
+    return Fix(f"Keep only the events before `{moment}`", (editing.replace(unit, events, cut),))
+
+
+def _events_and_moment(
+    case: Case, as_of: AsOf, scope: Scope, unit: Unit, call: cst.Call
+) -> tuple[cst.Name, str]:
+    facts = case.record.facts
+    moment = facts.time_names.get(as_of.moment)
+    if as_of.function is None:
+        table, *links = syntax.chain(call)
+        require(
+            links
+            and syntax.callee(links[0]) == "groupby"
+            and len(unit.reads(sure(syntax.name_of(table)))) == 1
+        )
+        require(syntax.variables(links[0]) == {syntax.name_of(table)})
+        require(not any(syntax.callee(each) == "transform" for each in links))
+        is_bound = moment and (moment in unit.variables or scope.binding(moment, unit))
+        require(is_bound)
+        return cst.ensure_type(table, cst.Name), sure(moment)
+    names = {facts.names.get(each) for each in as_of.aggregate.rows}
+    given = [each.value for each in call.args]
+    events = [each for each in given if isinstance(each, cst.Name) and each.value in names]
+    if not events and isinstance(given[0], cst.Name) and is_events(given[0].value):
+        events = [given[0]]
+    times = [each.value for each in call.args if is_as_of(syntax.name_of(each.keyword))]
+    times = times or [each for each in given if moment and syntax.name_of(each) == moment]
+    if len(events) != 1 or len(times) != 1:
+        raise UnfixableError
+    require(not any(isinstance(each, cst.Call) for each in syntax.walk(times[0])))
+    return events[0], unit.code(times[0])
+
+
+def _also_looks_ahead(case: Case, site: Site) -> bool:
+    """Whether the call also makes labels from later events, which a cut would empty."""
+    trainings = case.record.facts.trainings
+    targets = frozenset().union(*(each.target.marks for each in trainings if each.target))
+    for step in case.record.facts.steps:
+        caller = step.site.caller
+        while caller and caller.place != site.place:
+            caller = caller.caller
+        if caller and (step in targets or _starts_late(step)):
+            return True
+    return False
+
+
+def _starts_late(step: Step) -> bool:
+    return any(each.low and not split.looks_back_from for each, split in time_bounds(step.rows))
+
+
+def _has_unaligned_sibling(scope: Scope, unit: Unit, events: str) -> bool:
+    """Entities with no earlier event drop out, which other per-entity tables must allow for."""
+    others = (each for each in scope.mentioning(events) if each is not unit)
+    grouped = any(
+        syntax.callee(call) == "groupby" and syntax.name_of(syntax.receiver(call)) == events
+        for each in others
+        if not each.is_definition
+        for call in each.calls
+    )
+    return grouped and not any(map(scope.has_word, _ALIGNERS))
+
+
+def _filter_function(case: Case, scope: Scope, step: Step) -> str | None:
+    """A filter that the file already has, if it can be called with just events and a time."""
+    for name in (*sorted(case.record.hints.event_filters), _FILTER):
+        bound = scope.module.changes(name)
+        is_ours = any(editing.source_of(each).startswith("leaklint") for each in bound)
+        if is_ours and _time_column(case, step) not in (None, "timestamp"):
+            continue
+        uses = [
+            c for u in scope.module.with_word(name) for c in u.calls if syntax.callee(c) == name
+        ]
+        in_reach = not any(each.within for each in bound)
+        if in_reach and (uses or is_ours) and all(len(each.args) == 2 for each in uses):
+            return name
+    return None
+
+
+def _time_column(case: Case, step: Step) -> str | None:
+    """The one column that stamps the events."""
+    mentioned = {name for each in step.rows for name in each.origin.mentioned}
+    configured = case.record.hints.time_columns
+    parsed = {name for name, each in step.data.columns.items() if each.nature is Nature.TIME}
+    named = {name for name in {*mentioned, *step.data.columns} if is_time(name)}
+    found = (configured & {*mentioned, *parsed}) or parsed or named
+    name = next(iter(found)) if len(found) == 1 else None
+    return name if isinstance(name, str) and name.replace(" ", "_").isidentifier() else None
