@@ -74,9 +74,7 @@ def _one_per_line(reports: list[tuple[str, Report]]) -> list[Finding]:
         key = (code, span.path, span.cell, span.line)
         if key not in by_line:
             notes = [*_callers(report.site), *report.notes]
-            trace = tuple(
-                {step.span: step for step in _placed(notes) if step.span != span}.values()
-            )
+            trace = _distinct(step for step in _placed(notes) if step.span != span)
             by_line[key] = Finding(
                 code,
                 RULES[code].name,
@@ -88,6 +86,14 @@ def _one_per_line(reports: list[tuple[str, Report]]) -> list[Finding]:
                 trace,
             )
     return list(by_line.values())
+
+
+def _distinct(steps: Iterable[TraceStep]) -> tuple[TraceStep, ...]:
+    """One call may split, train and score. It is shown once, for the first of those."""
+    first: dict[Span, TraceStep] = {}
+    for step in steps:
+        first.setdefault(step.span, step)
+    return tuple(first.values())
 
 
 def _callers(site: Site) -> list[Note]:

@@ -201,12 +201,14 @@ class Facts:
     named_roles: dict[Segment, Role] = field(default_factory=dict)
     time_names: dict[Linear, str] = field(default_factory=dict)
 
-    def name_rows(self, rows: Rows, name: str, *, is_table: bool = True) -> None:
+    def name_rows(
+        self, rows: Rows, name: str, *, is_table: bool = True, shown: bool = True
+    ) -> None:
         """Rows keep their first name, unless a later one is a table's or tells their role."""
         role = role_in(name)
         rank = (len(rows) == 1, is_table and words(name)[:1] != ("y",), role is not None)
         for segment in rows:
-            if rank > self._name_ranks.get(segment, ()):
+            if shown and rank > self._name_ranks.get(segment, ()):
                 self.names[segment], self._name_ranks[segment] = name, rank
             if role and (len(rows) == 1 or segment.path):
                 self.named_roles.setdefault(segment, role)

@@ -5,8 +5,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
+
+
+_MAX_SEGMENTS = 48
 
 
 class Role(Enum):
@@ -75,7 +79,7 @@ class Split:
 
     site: Site
     style: Style
-    timeline: Timeline = Timeline()
+    timeline: Timeline = field(default_factory=Timeline)
     built: Site | None = None
     column: Hashable = None
     seed: Hashable = None
@@ -115,13 +119,20 @@ class Side(Enum):
     HELD_OUT = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    """One side of one cut. Equal cuts, made in different places, give equal parts."""
-
+class _Choice(NamedTuple):
     cut: int
     side: Hashable
-    split: Split = field(compare=False)
+
+
+class Part(_Choice):
+    """One side of one cut. Equal cuts, made in different places, give equal parts."""
+
+    split: Split
+
+    def __new__(cls, cut: int, side: Hashable, split: Split) -> "Part":
+        part = tuple.__new__(cls, (cut, side))
+        part.split = split
+        return part
 
 
 class Resampled(Enum):
@@ -169,7 +180,18 @@ def resampled(rows: Rows, resampling: Resampling) -> Rows:
 
 
 def union(groups: Iterable[Rows]) -> Rows:
-    return tuple(dict.fromkeys(segment for rows in groups for segment in rows))
+    segments = tuple(dict.fromkeys(segment for rows in groups for segment in rows))
+    return segments if len(segments) <= _MAX_SEGMENTS else _pooled(segments)
+
+
+def _pooled(segments: Rows) -> Rows:
+    """One segment for each origin: some unknown part of what all of its segments have in common."""
+    pools: dict[Origin, Segment] = {}
+    for origin, path, copies in segments:
+        shared = pools.get(origin, Segment(origin, path)).path
+        pools[origin] = Segment(origin, tuple(part for part in shared if part in path), copies)
+    some = Part(-next(clock), True, Split(segments[0].origin.site, Style.OPAQUE))
+    return restrict(tuple(pools.values())[:_MAX_SEGMENTS], some)
 
 
 def intersect(rows: Rows, chosen: Rows) -> Rows:
@@ -221,26 +243,27 @@ def relate_segments(first: Segment, second: Segment) -> Relation:
         return Relation.DISJOINT
     if first.path == second.path:
         return Relation.OVERLAP
+    shared = set(first.path).intersection(second.path)
+    ours = [part for part in first.path if part not in shared]
+    theirs = [part for part in second.path if part not in shared]
     relation = Relation.OVERLAP
-    for a in first.path:
-        for b in second.path:
+    for a in ours:
+        for b in theirs:
             if a.cut == b.cut and _relate_sides(a.side, b.side) is Relation.DISJOINT:
                 return Relation.DISJOINT
-            if a not in second.path and b not in first.path and not _must_meet(a, b):
+            if not _must_meet(a, b):
                 relation = Relation.UNKNOWN
     return relation
 
 
 def separator(held_out: Segment, training: Rows) -> Part | None:
     """The part of `held_out` that sets it apart from the training rows of its origin."""
-    others = [part for each in training if each.origin is held_out.origin for part in each.path]
-    if not others:
-        return None
+    others = {part for each in training if each.origin is held_out.origin for part in each.path}
     own = [part for part in held_out.path if part not in others]
-    for part in own:
-        if any(part.cut == other.cut for other in others):
-            return part
-    return own[-1] if own else None
+    if not (others and own):
+        return None
+    cuts = {part.cut for part in others}
+    return next((part for part in own if part.cut in cuts), own[-1])
 
 
 def _must_meet(a: Part, b: Part) -> bool:

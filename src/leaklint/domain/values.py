@@ -11,6 +11,9 @@ from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 
 
+MAX_ITEMS = 500
+
+
 class Value:
     __slots__ = ()
 
@@ -54,7 +57,8 @@ class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
-        Mutable.__init__(self, {"items": tuple(items), "open": is_open})
+        kept = tuple(items)
+        Mutable.__init__(self, {"items": kept[:MAX_ITEMS], "open": is_open or len(kept) > MAX_ITEMS})
 
     @property
     def items(self) -> tuple[Value, ...]:

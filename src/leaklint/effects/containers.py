@@ -48,10 +48,11 @@ def any_of(world: World, values: list[Value]) -> Value:
 
 def item_of(world: World, items: Items, key: Value) -> Value:
     if isinstance(key, Slice):
-        bounds = [key_of(bound) for bound in (key.start, key.stop, key.step)]
-        if not items.is_open and all(b is None or (isinstance(b, int) and b) for b in bounds[2:]):
-            if all(bound is None or isinstance(bound, int) for bound in bounds):
-                return Items(items.items[slice(*bounds)])
+        start, stop, step = (key_of(bound) for bound in (key.start, key.stop, key.step))
+        if isinstance(start, int | None) and isinstance(stop, int | None) and not items.is_open:
+            return Items(
+                items.items[start : stop : step if isinstance(step, int) and step else None]
+            )
         return Items(items.items, is_open=True)
     at = key_of(key)
     if isinstance(at, int) and not items.is_open and -len(items.items) <= at < len(items.items):
@@ -61,12 +62,9 @@ def item_of(world: World, items: Items, key: Value) -> Value:
 
 
 def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
-    if isinstance(key, Const) and key.value in entries.fields:
-        value: Value = entries.fields[key.value]
-        return value
-    if ANY_KEY in entries.fields:
-        value = entries.fields[ANY_KEY]
-        return value
+    stored: Value | None = entries.fields.get(key.value) if isinstance(key, Const) else None
+    if stored := stored or entries.fields.get(ANY_KEY):
+        return stored
     if isinstance(key, Const) or not entries.fields:
         made = Unknown(site, text_of(key))
         if isinstance(key, Const):
@@ -236,8 +234,8 @@ def as_list(call: Call) -> Value:
     if isinstance(value, Labels):
         return Labels(value.data, value.without, value.complete, value.marks)
     if isinstance(value, Zipped) and listed(value) is None:
-        data = known_data(call.world, Items(value.parts), call.site)
-        return Table(data) if data else derived(marks_of(*value.parts))
+        paired = known_data(call.world, Items(value.parts), call.site)
+        return Table(paired) if paired else derived(marks_of(*value.parts))
     items = listed(value)
     return value if items is None else Items(items)
 

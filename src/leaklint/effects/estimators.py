@@ -89,8 +89,7 @@ def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Valu
         return value
     searches = estimator.fields.get("<search>", ())
     if name in protocol.WINNER:
-        value = estimator.fields.get("<winner>") or Unknown(site)
-        return value
+        return estimator.fields.get("<winner>") or Unknown(site)
     if name in protocol.WINNING_SCORE:
         for search in searches:
             search.best_score_reads.append(site)

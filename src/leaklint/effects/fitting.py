@@ -204,8 +204,8 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         return transform(call, estimator.fields.get("<winner>", Const(None)), data)
     if kind is Kind.FUNCTION:
         function = estimator.args[0] if estimator.args else estimator.options.get("func")
-        result = function and call.world.call(function, call.site, [Table(data)])
-        return known_data(call.world, result, call.site) or data
+        applied = function and call.world.call(function, call.site, [Table(data)])
+        return known_data(call.world, applied, call.site) or data
     if kind is Kind.MODEL and estimator.package == "pyspark":
         return side_by_side([data, predict(call, estimator, data, None)], data)
     steps = learned_by(call, estimator)

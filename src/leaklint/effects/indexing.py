@@ -173,7 +173,7 @@ def _by_position(data: Data, positions: list[Hashable]) -> Data:
         known = list(data.columns.values())
         if all(isinstance(at, int) and -len(known) <= at < len(known) for at in positions):
             return data.having({at: known[at] for at in positions if isinstance(at, int)})
-    named = {name: each for name, each in data.columns.items() if isinstance(name, str)}
+    named: dict[Hashable, Column] = {n: c for n, c in data.columns.items() if isinstance(n, str)}
     if not named and data.rest:
         return data
     vague = data.having(named, data.rest).blurred().remade()

@@ -15,6 +15,7 @@ from leaklint.domain.rows import (
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     ANY_KEY,
+    MAX_ITEMS,
     Const,
     Derived,
     Entries,
@@ -37,7 +38,6 @@ from leaklint.effects.world import World
 _MAX_UNROLLED = 40
 _MAX_UNROLLED_NUMBERS = 3
 _MAX_OPEN_ITEMS = 12
-_MAX_CLOSED_ITEMS = 500
 
 
 def listed(value: Value) -> list[Value] | None:
@@ -124,7 +124,7 @@ def collect(world: World, items: Items, value: Value, site: Site) -> None:
         value = derived(marks_of(value).union(*world.criteria))
     loops = [loop for loop in world.loops if loop.born > items.born]
     symbolic = [loop for loop in loops if not loop.unrolled]
-    if symbolic or len(earlier) >= _MAX_CLOSED_ITEMS:
+    if symbolic or len(earlier) >= MAX_ITEMS:
         world.heap.write(items, "open", True)
         row = _as_row(world, value, symbolic, site)
         if row:

@@ -174,6 +174,8 @@ def _scalar(world: World, symbol: str, left: Value, right: Value, site: Site) ->
     columns = [column_of(left), column_of(right)]
     a, b = number_of(left), number_of(right)
     number = _arithmetic(symbol, a, b) if a and b else None
+    if number and max(map(abs, [number.constant, *(w for _, w in number.terms)])) > _MAX_FOLDED:
+        number = None
     if symbol in _COMPARISONS:
         return Derived(mix(columns), Linear.of((symbol, key_of(left), key_of(right))))
     natures = [Nature.TIME if is_moment(each) else column_of(each).nature for each in (left, right)]

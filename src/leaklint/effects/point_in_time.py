@@ -33,7 +33,12 @@ def filter_events(call: Call, data: Data) -> Value:
 
 
 @data_effect(Does.POINT_IN_TIME)
-def point_in_time(call: Call, data: Data, *, unseen: bool = False) -> Value:
+def point_in_time(call: Call, data: Data) -> Value:
+    return summarise_as_of(call, data, unseen=False)
+
+
+def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
+    """`unseen` is for a function that we only suspect of trusting its caller to cut the events."""
     given = call.arg(1, *AS_OF_KEYWORDS) or next(iter(call.kwargs.values()), None)
     step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
     as_of = number_of(given)
@@ -88,7 +93,7 @@ def judge_call(
     if not moments:
         return
     named = any(map(names.is_as_of, arguments))
-    given = [each.data for value in arguments.values() if isinstance(each := settled(value), Table)]
+    given = [value.data for value in map(settled, arguments.values()) if isinstance(value, Table)]
     for step in steps:
         inner = [each for each in as_ofs if each.aggregate is step]
         if not step.keys or not (inner or _are_events(world, step.data)):

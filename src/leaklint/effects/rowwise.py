@@ -127,7 +127,9 @@ def batches(call: Call, data: Data) -> Value:
 @effect(Does.ELEMENTWISE)
 def elementwise(call: Call) -> Value:
     if call.name in _OPERATORS and len(call.args) == 2:
-        return operators.binary(call.world, _OPERATORS[call.name], *call.args[:2], call.site)
+        return operators.binary(
+            call.world, _OPERATORS[call.name], call.args[0], call.args[1], call.site
+        )
     if call.name == "logical_not" and call.args:
         return operators.unary(call.world, "~", call.args[0], call.site)
     return operators.elementwise(call.world, call.values, call.site)

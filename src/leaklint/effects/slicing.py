@@ -24,6 +24,7 @@ from leaklint.domain.values import Const, Slice
 from leaklint.effects.reading import is_moment, number_of
 from leaklint.effects.world import World
 
+_MAX_MEASURED_CUTS = 24
 _REVERSED = {Order.BY_TIME: Order.NEWEST_FIRST, Order.NEWEST_FIRST: Order.BY_TIME}
 
 
@@ -31,7 +32,7 @@ def row_count(rows: Rows) -> Linear:
     """A leading slice is as long as its bound, so that `d[len(d[:k]):]` is `d[k:]`."""
     if len(rows) > 1:
         return reduce(Linear.plus, (row_count((segment,)) for segment in rows))
-    if rows and rows[0].path:
+    if rows and 0 < len(rows[0].path) < _MAX_MEASURED_CUTS:
         last = rows[0].path[-1]
         if last.split.style is Style.POSITION and isinstance(last.side, Interval):
             whole = row_count((rows[0]._replace(path=rows[0].path[:-1]),))

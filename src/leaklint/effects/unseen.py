@@ -11,7 +11,7 @@ from leaklint.domain.values import Derived, Items, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls import EFFECTS, Call
 from leaklint.effects.coercion import looks_like_data
-from leaklint.effects.point_in_time import point_in_time
+from leaklint.effects.point_in_time import summarise_as_of
 from leaklint.effects.reading import is_moment, key_of, marks_of, settled
 from leaklint.library.api import Api, Does, Kind, Splitter
 from leaklint.library.modelling import RUNTIME
@@ -59,7 +59,7 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     if may_filter and call.arg(None, "as_of") and (data := call.data(0, "events")):
         if _FILTER_WORDS.isdisjoint(names.words(call.name)):
             if data.timeline.evidence or data.rows[0].origin.events:
-                return point_in_time(call, data, unseen=True)
+                return summarise_as_of(call, data, unseen=True)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
     if timed and values and isinstance(values[0], Unknown) and not inputs:

@@ -141,7 +141,7 @@ def _conditional(node: cst.IfExp, frame: Frame) -> Value:
     if len(values) == 1:
         return values[0]
     choices = frame.machine.choices_made
-    value: Value = join(frame.machine, *values)
+    value: Value = join(frame.machine, values[0], values[1])
     if frame.machine.choices_made > choices:
         key, holds = condition(test)
         frame.machine.assumed[key] = frame.machine.prefers_first == holds

@@ -85,7 +85,7 @@ class Frame:
         if isinstance(value, Table):
             data = value.data
             if not data.element and not data.picks and not data.grouping:
-                facts.name_rows(data.rows, name, is_table=not data.series)
+                facts.name_rows(data.rows, name, is_table=not data.series, shown=not data.positions)
             if names.is_events(name) and len(data.rows) == 1 and not data.grain:
                 data.rows[0].origin.events = True
                 if any(column.nature is Nature.TIME for column in data.parts):

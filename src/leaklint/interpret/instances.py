@@ -30,7 +30,7 @@ _PROPERTIES = frozenset({"property", "cached_property"})
 def attribute(machine: "Machine", owner: Value, name: str, site: Site) -> Value:
     after = None
     if isinstance(owner, Super):
-        owner, after = owner.receiver, owner.after
+        after, owner = owner.after, owner.receiver
     elif isinstance(owner, Instance) and name in owner.fields:
         return resolved(owner.fields[name])
     of = owner.of if isinstance(owner, Object) else owner if isinstance(owner, Class) else None
@@ -115,7 +115,7 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
     sample = machine.call(method, site, [Derived(number=Linear.of(loop))])
     machine.loops.pop()
     parts = sample.items if isinstance(sample, Items) else (sample,)
-    data = known_data(machine, parts[0], site) if parts else None
+    data = known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
     if data is None:
         stand_in = instance.fields.setdefault("<rows>", Unknown(site))
         data = loop.over or as_data(machine, stand_in, site)

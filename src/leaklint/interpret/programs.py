@@ -77,7 +77,7 @@ def _callers_first(
 ) -> list[tuple[Statement, Value]]:
     """A helper is better understood through its callers than with unknown parameters."""
     mentioned = {word for name, statement, _ in definitions for word in statement.names - {name}}
-    ordered = sorted(reversed(definitions), key=lambda each: each[0] in mentioned)
+    ordered = sorted(definitions, key=lambda each: each[0] in mentioned)
     return [(statement, value) for _, statement, value in ordered]
 
 

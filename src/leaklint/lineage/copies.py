@@ -11,12 +11,11 @@ def copies_across(lineage: Lineage) -> Iterator[tuple[Trial, Resampling]]:
     for trial in lineage.trials:
         for segment in trial.held_out if trial.supervised else ():
             part = separator(segment, trial.trained)
-            # Copies keep their row's group, date and fold number, so a cut by value keeps them together.
+            # Copies keep their row's group, date and fold number: a cut by those is safe.
             if (
                 part is None
                 or part.split.grouped
-                or part.split.column
-                and not part.split.ignores_groups
+                or (part.split.column and not part.split.ignores_groups)
             ):
                 continue
             for copies in segment.copies:

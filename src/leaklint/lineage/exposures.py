@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from leaklint.domain import names
 from leaklint.domain.facts import Facts, Learns, Step
@@ -21,7 +22,7 @@ from leaklint.lineage.trials import Trial
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Exposure:
     """`held_out` are the rows that the step saw. With no model in sight, `trial` is None."""
 
@@ -31,9 +32,9 @@ class Exposure:
     saw_training: bool
     combined: bool
 
-    @property
+    @cached_property
     def separator(self) -> Part | None:
-        return self.trial and self.trial.separator(self.held_out)
+        return self.trial.separator(self.held_out) if self.trial else None
 
     @property
     def in_folds(self) -> bool:
@@ -48,7 +49,10 @@ class Exposure:
 def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     order = {step: at for at, step in enumerate(facts.steps)}
     found: dict[object, Exposure] = {}
+    distinct: dict[object, Trial] = {}
     for trial in sorted(trials, key=lambda trial: not trial.scores):
+        distinct.setdefault((trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial)
+    for trial in distinct.values():
         for exposure in sorted(_through(facts, trial), key=lambda each: order.get(each.step, -1)):
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
             found.setdefault(key, exposure)
@@ -125,7 +129,7 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
 
 
 def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
-    """A step on rows that are held out by their split or their name, though no model judges them."""
+    """A step on rows that are held out by their split or their name, with no model in sight."""
     held_out = tuple(each for each in step.rows if facts.is_held_out(each))
     if not held_out or not step.certain or step.takes_labels or step in facts.plotted:
         return None

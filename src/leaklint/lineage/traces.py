@@ -22,7 +22,7 @@ def split_note(split: Split) -> Note:
 
 def held_out_notes(rows: Rows, trial: Trial | None) -> list[Note]:
     """Why these rows count as held out."""
-    part = trial and trial.separator(rows)
+    part = trial.separator(rows) if trial else None
     if part is None and rows:
         cuts = [each for each in rows[0].path if each.side is Side.HELD_OUT]
         part = cuts[-1] if cuts else None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from leaklint.domain.data import NO_MARKS, Marks
 from leaklint.domain.facts import Evaluation, Facts, Score, Training
@@ -21,7 +22,7 @@ from leaklint.domain.rows import (
 from leaklint.domain.sites import Site
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Trial:
     """`held_out` and `seen` are the evaluated rows that the model was not, and was, trained on."""
 
@@ -47,14 +48,14 @@ class Trial:
     def judged_at(self) -> Site:
         return self.scores[0].site if self.scores else self.evaluation.site
 
-    @property
+    @cached_property
     def feature_marks(self) -> Marks:
         trained = (training.features.marks for training in self.trainings)
         return self.evaluation.features.marks.union(*trained)
 
-    @property
+    @cached_property
     def target_marks(self) -> Marks:
-        targets = (each.target for each in (*self.trainings, self.evaluation))
+        targets = [self.evaluation.target, *(each.target for each in self.trainings)]
         return NO_MARKS.union(*(target.marks for target in targets if target))
 
     def separator(self, rows: Rows | None = None) -> Part | None:
@@ -62,7 +63,7 @@ class Trial:
         parts = (separator(segment, self.trained) for segment in rows or self.held_out)
         return next(filter(None, parts), None)
 
-    @property
+    @cached_property
     def is_fold(self) -> bool:
         part = self.separator()
         return part is not None and part.split.fold
@@ -84,7 +85,8 @@ def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
     trained = union(each.features.rows for each in evaluation.trainings)
     trained = tuple(each for each in trained if _exists(facts, each, trained, targets))
     rows = evaluation.features.rows
-    held_out, seen = [], []
+    held_out: list[Segment] = []
+    seen: list[Segment] = []
     for segment in rows:
         if _exists(facts, segment, rows, targets):
             verdict = _is_held_out(facts, segment, trained, evaluation)

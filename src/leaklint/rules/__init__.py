@@ -1,1 +1,1 @@
-"""The rules: each is one file with one query over the lineage."""
+"""The rules, and the precedence between them."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 
 from leaklint.lineage.record import Lineage
-from leaklint.rules import (
+from leaklint.rules.checks import (
     lk101_fit_on_combined,
     lk102_fit_before_split,
     lk103_fit_on_test,

@@ -29,6 +29,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     Stage.STEP,
                     f"{mark.name} brings later rows into the features",
                     "look back only: `ffill`, a positive `shift`, a trailing window or a backward "
-                    f"join; or keep the result out of {lineage.name(features.rows, 'the features')}",
+                    f"join; or keep it out of {lineage.name(features.rows, 'the features')}",
                     [*time_notes(evidence), Note(training.site, "model trained here", Stage.TRAIN)],
                 )

@@ -31,7 +31,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     training.site,
                     Stage.TRAIN,
                     f"{training.name} is trained on rows that it is then scored on",
-                    f"fit on the training side of the split that gave {held_out}, and no other rows",
+                    f"fit only on the training side of the split that gave {held_out}",
                     [
                         *(split_note(part.split) for part in shared[0].path[-1:]),
                         Note(trial.reported_scores[0].site, "scored here", Stage.SCORE),
@@ -50,7 +50,7 @@ def _is_meant_as_held_out(lineage: Lineage, trial: Trial, segment: Segment) -> b
 
 
 def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
-    """Whatever they are called, the rows of a model that is also judged elsewhere are training rows."""
+    """Whatever they are called, a model's own rows are training rows if others judge it too."""
     if set(trial.seen) != set(trial.trained):
         return False
     return not all(map(lineage.facts.is_held_out, trial.seen)) or any(

@@ -34,7 +34,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     yield Report(
                         choice.site,
                         Stage.CHOICE,
-                        f"the score of the luckiest {'fold' if trials[0].is_fold else 'split'} is kept",
+                        f"the luckiest {'fold' if trials[0].is_fold else 'split'} gives the score",
                         "report the mean and the spread of all the scores",
                         trial_notes(trials[0]),
                         cause=choice.site.place,

@@ -1,4 +1,4 @@
-"""LK102. A learned step on all rows, whose result reaches a model that is judged on some of them."""
+"""LK102. A learned step on all rows, whose result reaches a model judged on some of them."""
 
 from collections.abc import Iterator
 

@@ -74,7 +74,6 @@ def _stands_in(lineage: Lineage, earlier: Step, later: Step) -> bool:
         each.features
         for each in facts.evaluations
         if not overlap(each.features.rows, later.rows)
-        or each.trainings[-1:]
-        and each.trainings[-1].supervised
+        or (each.trainings[-1:] and each.trainings[-1].supervised)
     ]
     return any(data and later in data.marks for data in (*targets, *inputs))

@@ -22,7 +22,7 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for split, (rows, trial) in lineage.splits.items():
+    for split, (_, trial) in lineage.splits.items():
         site, notes = split.built or split.site, [split_note(split), *model_notes(trial)]
         windows = split.timeline.windows
         if windows and split.random and not split.grouped:
@@ -30,7 +30,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 site,
                 Stage.SPLIT,
                 "overlapping windows are split at random, so test windows share rows with training",
-                f"cut the series by time first, then build {lineage.name(rows, 'the windows')} per side",
+                "cut the series by time first, then build the windows of each side",
                 [Note(windows, "windows built here", Stage.TIME), *notes],
             )
         elif trial and split.chronological and (label := _horizon(trial)):

@@ -36,6 +36,10 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     + lineage.name(trial.trained, "the training rows"),
                     trial_notes(trial),
                 )
+    yield from _dropped_too_late(lineage)
+
+
+def _dropped_too_late(lineage: Lineage) -> Iterator[Report]:
     for split, (rows, trial) in lineage.splits.items():
         if split.random and trial and (sites := _deduplicated_per_side(lineage, trial)):
             yield Report(

@@ -35,12 +35,12 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 split.site,
                 Stage.SPLIT,
                 f"the split goes by position, but the rows are {_DISORDERS[timeline.order]}",
-                f"sort {lineage.name(rows, 'the rows')} by time, oldest first, just before the split",
+                f"sort {lineage.name(rows, 'the rows')} by time, oldest first, before the split",
                 [Note(timeline.ordered_at, "reordered here", Stage.TIME), *model_notes(trial)],
             )
 
 
 def _holds_out_the_newest(split: Split, trial: Trial | None) -> bool:
-    part = trial and trial.separator()
+    part = trial.separator() if trial else None
     leading = part is not None and isinstance(part.side, Interval) and part.side.low is None
     return leading and split.timeline.order is Order.NEWEST_FIRST

@@ -24,7 +24,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     yield Report(
                         copies.site,
                         Stage.RESAMPLE,
-                        f"{copies.name} resamples held-out rows, so the score describes no real data",
+                        f"{copies.name} resamples held-out rows, so the score fits no real data",
                         f"resample the training rows only, and score on {held_out} as it is",
                         trial_notes(trial),
                     )

@@ -165,7 +165,7 @@ def _joined_before_a_time_split(lineage: Lineage) -> Iterator[Report]:
                 yield Report(
                     step.site,
                     Stage.STEP,
-                    f"{called(step)} over the whole history is joined to rows that are split by time",
+                    f"{called(step)} of the whole history is joined to rows split by time",
                     "give each row only what came before it: a cumulative value with `shift(1)`, "
                     "or `point_in_time_join`",
                     exposure_notes(exposure),

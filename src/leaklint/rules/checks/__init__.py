@@ -1,0 +1,1 @@
+"""One file for each rule, with one query over the lineage."""

@@ -1,0 +1,55 @@
+"""Programs that would make inlining explode."""
+
+import pytest
+
+from leaklint import check, check_source
+
+LEAK = "scaler.fit(X_train)\nscaler.fit_transform(X_test)\n"
+
+
+def codes(text):
+    return [finding.code for finding in check_source(text, fixes=False)]
+
+
+def test_doubling_calls_cost_one_statement(monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.machine.MAX_STEPS", 20_000)
+    functions = "".join(f"def f{n}(x):\n    return f{n - 1}(f{n - 1}(x))\n" for n in range(1, 60))
+    limit, leak = check_source(f"def f0(x):\n    return x\n{functions}f59(1)\n{LEAK}")
+    assert (limit.code, limit.line, leak.code) == ("LK001", 121, "LK103")
+    assert "20,000 steps" in limit.message
+
+
+def test_deep_calls_name_the_limit():
+    functions = "".join(f"def f{n}(x):\n    return f{n + 1}(x)\n" for n in range(100))
+    limit, leak = check_source(f"{functions}f0(1)\n{LEAK}")
+    assert "deeper than the limit of 64" in limit.message
+    assert leak.code == "LK103"
+
+
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "def f(x):\n    return g(x)\ndef g(x):\n    return f(x) + f(x)\nf(X_train)\n",
+        "".join(f"if flag{n}:\n    X_train = X_train[{n}:]\n" for n in range(300)),
+        "a = []\na.append(a)\nmodel.fit(a)\nprint(max(a), a[0][0][0])\n",
+        "class A:\n    def __getitem__(self, i):\n        return self\nmodel.fit(A())\n",
+        "x = 9 * 9\n" + "x = x * x\n" * 60,
+        "s = 'ab'\n" + "s = s + s\n" * 60,
+        "s = ['ab']\n" + "s = s + s\n" * 60,
+        "d = pd.read_csv('a.csv')\n" + "d = pd.concat([d[d.a > 0], d[d.b > 0]])\n" * 40,
+    ],
+    ids=["recursion", "branches", "cycle", "own item", "number", "text", "list", "segments"],
+)
+def test_growth_is_bounded(prelude):
+    assert codes(prelude + LEAK) == ["LK103"]
+
+
+def test_import_cycle(tmp_path):
+    (tmp_path / "a.py").write_text("from b import *\nfrom b import scale\nname = scale\n")
+    (tmp_path / "b.py").write_text(
+        "from a import *\nfrom a import name\ndef scale(x):\n    return s.fit_transform(x)\n"
+    )
+    (tmp_path / "main.py").write_text(
+        "from a import name, gone\ngone(name(X_train), name(X_test))\n"
+    )
+    assert [(finding.code, finding.line) for finding in check(tmp_path)] == [("LK103", 4)]
