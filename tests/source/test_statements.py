@@ -1,7 +1,12 @@
+import inspect
+
 import libcst
 import pytest
+from libcst.metadata import MetadataWrapper, PositionProvider
 
 from leaklint.source import parsing
+from leaklint.source.cells import line_starts
+from leaklint.source.positions import Positions
 from tests.source.reading import calls, notebook, problems, python_of, script
 
 STATEMENTS = [
@@ -28,6 +33,18 @@ def test_a_script_is_cut_into_its_statements():
     assert [statement.text for statement in document.statements] == STATEMENTS
     assert all(statement.parse() for statement in document.statements)
     assert problems(document) == []
+
+
+def test_positions_are_those_of_libcst():
+    code = "\n".join([*STATEMENTS, inspect.getsource(parsing)])
+    module, starts = libcst.parse_module(code), line_starts(code)
+    expected = dict(MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider))
+    del expected[module]
+    positions = Positions(module.body, module.default_indent)
+    assert positions.code == code
+    for node, place in expected.items():
+        ends = (place.start, place.end)
+        assert positions.range(node) == tuple(starts[at.line - 1] + at.column for at in ends)
 
 
 def test_comments_are_dropped_without_moving_places():

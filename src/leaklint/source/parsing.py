@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from leaklint.source.blocks import block_excess
-from leaklint.source.cells import line_starts
+from leaklint.source.positions import Positions
 from leaklint.source.problems import Fault
 from leaklint.source.recovery import Recovery, syntax_fault
 from leaklint.source.scanner import Scan
@@ -20,51 +19,35 @@ from leaklint.source.syntax import Tree, parse_scanned, parse_unscanned
 
 if TYPE_CHECKING:
     import libcst
-    from libcst.metadata import CodePosition, CodeRange
 
 CACHED_CHARACTERS = 200_000
 # Enough for LibCST to walk the tallest tree that the limits allow.
 _FRAMES_FOR_POSITIONS = 20_000
 _RECURSION_LIMIT_LOCK = threading.Lock()
-# LibCST counts positions in the code that it would write, which lacks form feeds and the
-# space before the colon of an `except`.
-_LOSSY = re.compile(r"\bexcept\b.*\s:|\\\n\s*:|\f")
 
 
 class Parsed:
-    __slots__ = ("_module", "_positions", "_snippet", "_starts", "faults", "nodes")
+    __slots__ = ("_indent", "_positions", "_snippet", "faults", "nodes")
 
     def __init__(self, snippet: Snippet, tree: Tree, faults: Sequence[Fault] = ()) -> None:
-        self.nodes, self._module = tree
+        self.nodes, self._indent = tree
         self.faults = faults
         self._snippet = snippet
-        self._positions: Mapping[libcst.CSTNode, CodeRange] | None = None
-        self._starts: Sequence[int] = ()
+        self._positions: Positions | None = None
 
     def range(self, node: libcst.CSTNode) -> tuple[int, int]:
         """Where one of these nodes lies in the statement's text. KeyError for any other."""
         if self._positions is None:
-            if self._module and _LOSSY.search(self._snippet.text):
-                with _deep_recursion():
-                    rendered = self._module.code
-                self._snippet = self._snippet.rewritten(_dropped(self._snippet.text, rendered))
-            self._starts = line_starts(self._snippet.text + "\n")
-            self._positions = _positions(Tree(self.nodes, self._module))
-        place = self._positions[node]
-        return self._snippet.origin(self._offset(place.start), self._offset(place.end))
-
-    def _offset(self, position: CodePosition) -> int:
-        line = min(position.line, len(self._starts))
-        return min(self._starts[line - 1] + position.column, len(self._snippet.text))
-
-
-def _positions(tree: Tree) -> Mapping[libcst.CSTNode, CodeRange]:
-    from libcst import Module
-    from libcst.metadata import MetadataWrapper, PositionProvider
-
-    module = tree.module or Module(tree.nodes)
-    with _deep_recursion():
-        return MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+            with _deep_recursion():
+                positions = Positions(self.nodes, self._indent)
+            # What LibCST writes lacks form feeds, and the space before an `except`'s colon.
+            if not positions.code.startswith(self._snippet.text):
+                dropped = _dropped(self._snippet.text, positions.code)
+                self._snippet = self._snippet.rewritten(dropped)
+            self._positions = positions
+        start, end = self._positions.range(node)
+        size = len(self._snippet.text)
+        return self._snippet.origin(min(start, size), min(end, size))
 
 
 @contextmanager

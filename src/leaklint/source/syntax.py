@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 class Tree(NamedTuple):
     nodes: Sequence[libcst.SimpleStatementLine | libcst.BaseCompoundStatement]
-    module: libcst.Module | None = None
+    # Of a block that does not state its own.
+    indent: str = ""
 
 
 def parse_scanned(text: str) -> Tree | str:
@@ -26,7 +27,7 @@ def parse_scanned(text: str) -> Tree | str:
         if "\n" not in text:
             return Tree((libcst.parse_statement(text + "\n"),))
         module = libcst.parse_module(text + "\n")
-        return Tree(module.body, module)
+        return Tree(module.body, module.default_indent)
     except libcst.ParserSyntaxError as error:
         reason = error.message.removeprefix("parser error: ").partition(" at byte range")[0]
     except RecursionError:
