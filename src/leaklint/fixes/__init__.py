@@ -15,6 +15,7 @@ from leaklint.fixes import (
     pipelines,
     restricting,
     reusing,
+    scaling,
     timing,
 )
 from leaklint.fixes.case import Case, Program
@@ -44,6 +45,7 @@ _RECIPES: dict[str, Sequence[Callable[[Case], Fix]]] = {
         restricting.learn_from_drawn_rows,
         groups.from_leading_rows,
         groups.from_drawn_rows,
+        scaling.scale_on_drawn_rows,
     ),
     "LK103": (
         reusing.reuse_fitted,
@@ -51,6 +53,7 @@ _RECIPES: dict[str, Sequence[Callable[[Case], Fix]]] = {
         borrowing.hoist_out_of_loop,
         groups.from_training_table,
         labels.reuse_codes,
+        scaling.scale_as_in_training,
     ),
     "LK104": (pipelines.move_into_pipeline,),
     "LK105": (reusing.reuse_fitted,),
@@ -86,5 +89,5 @@ def attach_fixes(
 
 def _proposals(case: Case) -> Iterator[Proposal]:
     for recipe in _RECIPES[case.finding.code]:
-        with suppress(UnfixableError):
+        with suppress(UnfixableError, RecursionError):
             yield Proposal(case.finding, recipe(case))

@@ -10,7 +10,7 @@ import libcst as cst
 
 from leaklint.fixes import syntax, tables
 from leaklint.fixes.changes import Change, changes_before, changes_on_earlier_passes, changes_to
-from leaklint.fixes.editing import require
+from leaklint.fixes.editing import require, sure
 from leaklint.fixes.scope import Scope, Unit
 
 _ROW_BY_ROW_METHODS = frozenset(
@@ -25,7 +25,7 @@ _ROW_BY_ROW_FUNCTIONS = frozenset(
 _TRANSFORMS = frozenset({"transform", "fit_transform", "texts_to_sequences"})
 _SIDE_BY_SIDE = frozenset({"hstack", "column_stack"})
 _FLATTENERS = frozenset({"ravel", "flatten", "reshape"})
-_MAX_DEPTH = 200
+_MAX_DEPTH = 160
 
 
 class Placed(NamedTuple):
@@ -81,6 +81,7 @@ class _Tracer:
     def __init__(self, scope: Scope, depth: int = 0) -> None:
         self._scope = scope
         self._known: dict[Placed, Layout] = {}
+        self._looped: set[tuple[str, Unit]] = set()
         require(depth < _MAX_DEPTH)
         self._depth = depth
 
@@ -107,15 +108,25 @@ class _Tracer:
         return layouts.pop() if len(layouts) == 1 else None
 
     def _of_variable(self, name: str, at: Unit) -> Layout:
-        repeated = changes_on_earlier_passes(self._scope, name, at)
-        require(all(not each.rebinds and self._keeps_rows(each) for each in repeated))
+        found = self._on_first_pass(name, at)
+        if at.loops and (key := (name, at.loops[0])) not in self._looped:
+            # If no pass changes the rows, given that the earlier ones did not, then none does.
+            self._looped.add(key)
+            for change in changes_on_earlier_passes(self._scope, name, at):
+                if change.rebinds:
+                    require(self.of(sure(value_for(change.unit, name)), change.unit) == found)
+                else:
+                    require(self._keeps_rows(change))
+        return found
+
+    def _on_first_pass(self, name: str, at: Unit) -> Layout:
         for change in changes_before(self._scope, name, at):
             unit, here = change.unit, Layout(change.unit, name)
             if not change.rebinds:
                 if self._keeps_rows(change):
                     continue
                 return here
-            value = _value_for(unit, name)
+            value = value_for(unit, name)
             if value is None:
                 return here
             found = self.of(value, unit)
@@ -188,7 +199,7 @@ class _Tracer:
             unit = self._scope.binding(node.value, at)
             if unit and isinstance(unit.node, cst.For):
                 return self._are_labels(unit.node.iter, unit)
-            value = _value_for(unit, node.value) if unit else None
+            value = value_for(unit, node.value) if unit else None
             return bool(unit and value and self._are_labels(value, unit))
         if isinstance(node, cst.ListComp):
             plain = isinstance(node.elt, cst.Name)
@@ -229,7 +240,7 @@ class _Tracer:
         return [owner] if keeps else []
 
 
-def _value_for(unit: Unit, name: str) -> cst.BaseExpression | None:
+def value_for(unit: Unit, name: str) -> cst.BaseExpression | None:
     if isinstance(unit.target, cst.Name):
         return unit.value
     targets, values = syntax.elements_of(unit.target), syntax.elements_of(unit.value)

@@ -10,7 +10,7 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import Role, overlap
+from leaklint.domain.rows import Role, Side, overlap
 from leaklint.fixes import editing, syntax, tables
 from leaklint.fixes.case import Case
 from leaklint.fixes.changes import changes_before, looped_over
@@ -110,14 +110,18 @@ def hoist_out_of_loop(case: Case) -> Fix:
 
 def _twins(case: Case, scope: Scope, at: Unit, name: str) -> Iterator[str]:
     """Variables that may hold the training rows, the likeliest first."""
-    facts, origins = case.record.facts, {each.origin for each in case.trained}
+    facts, origins = case.record.facts, dict.fromkeys(each.origin for each in case.trained)
     swapped = [_HELD_OUT_WORD.sub(word, name) for word in ("train", "Train", "training", "trn")]
     recorded = [
         each
         for segment, each in facts.names.items()
-        if segment.origin in origins and not facts.is_held_out(segment)
+        if segment.origin in origins and facts.role(segment) is Role.TRAIN
+        if role_in(each) is Role.TRAIN or any(part.side is Side.KEPT for part in segment.path[-1:])
     ]
-    for twin in dict.fromkeys([*swapped, *reversed(recorded)]):
+    sources = (scope.unit_of(each.site.statement, each.site.node) for each in origins)
+    read = [target for unit in sources if unit and (target := syntax.name_of(unit.target))]
+    trained = [facts.names[each] for each in case.trained if each in facts.names]
+    for twin in dict.fromkeys([*swapped, *reversed(recorded), *trained, *read]):
         if twin == name or role_in(twin) in (Role.TEST, Role.VALIDATION):
             continue
         bound = scope.changes(twin, 0, at.position)

@@ -171,6 +171,16 @@ def imported(scope: Scope, at: Unit, module: str, name: str) -> list[Edit]:
     return [insert_before((*anchor.within, anchor)[0], [line])]
 
 
+def alias_of(scope: Scope, at: Unit, module: str) -> str | None:
+    """The name under which a module is already imported."""
+    for unit in scope.module.with_word(module):
+        if isinstance(unit.node, cst.Import) and (scope.outer or unit.always_precedes(at)):
+            for alias in unit.node.names:
+                if alias.evaluated_name == module:
+                    return alias.evaluated_alias or module
+    return None
+
+
 def source_of(unit: Unit) -> str:
     node = unit.node
     if isinstance(node, cst.ImportFrom) and node.module and not node.relative:

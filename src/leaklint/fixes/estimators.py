@@ -16,7 +16,7 @@ from leaklint.library.api import Kind
 from leaklint.library.sklearn import SKLEARN
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
-_FITS = frozenset({"fit", "fit_on_texts", "adapt", *APPLIES})
+_FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", *APPLIES})
 _ONLY_FOR_ITS_OWN_ROWS = frozenset(
     """AgglomerativeClustering ClassicalMDS DBSCAN HDBSCAN MDS OPTICS SpectralBiclustering
     SpectralClustering SpectralCoclustering SpectralEmbedding TSNE KernelCenterer""".split()
@@ -32,6 +32,7 @@ _NAMES = {
     "Imputer": "imputer",
     "Vectorizer": "vectorizer",
     "Select": "selector",
+    "KMeans": "kmeans",
 }
 
 
@@ -95,7 +96,7 @@ def require_new_rows_work(case: Case, fit: Fit) -> None:
     policies = [syntax.string_of(syntax.argument(call, None, "handle_unknown")) for call in made]
     require(len(encoders) <= sum(policy not in (None, "error") for policy in policies))
     if any(step.name == "MinMaxScaler" for step in steps):
-        require(not any(map(fit.scope.uses_word, NEED_NON_NEGATIVE)))
+        require(not any(fit.scope.uses_word(each, fit.unit) for each in NEED_NON_NEGATIVE))
 
 
 def require_fewer_rows_work(case: Case, fit: Fit) -> None:
@@ -125,3 +126,10 @@ def name_for(case: Case, unit: Unit, constructor: cst.BaseExpression) -> str:
     kind = sure(syntax.callee(constructor))
     usual = next((name for word, name in _NAMES.items() if word in kind), "_".join(words(kind)))
     return case.program.new_name((unit, constructor), usual)
+
+
+def refits(unit: Unit, name: str) -> bool:
+    methods = (
+        syntax.callee(c) or "" for c in unit.calls if syntax.name_of(syntax.receiver(c)) == name
+    )
+    return unit.binds(name) or any("fit" in each or each == "set_params" for each in methods)

@@ -101,10 +101,10 @@ def keeps(value: cst.BaseExpression, columns: Columns) -> bool:
 
 
 def _all_keep(links: list[cst.BaseExpression], columns: Columns) -> bool:
-    return all(_link_keeps(link, columns) for link in links)
+    return all(keeps_link(link, columns) for link in links)
 
 
-def _link_keeps(link: cst.BaseExpression, columns: Columns) -> bool:
+def keeps_link(link: cst.BaseExpression, columns: Columns) -> bool:
     if isinstance(link, cst.Call):
         if tables.drops_columns(link):
             gone = syntax.strings_of(tables.dropped(link))
@@ -176,7 +176,7 @@ def _event(name: str, change: Change, columns: Columns) -> Event:
 def _only_chooses(value: cst.BaseExpression, columns: Columns) -> bool:
     first, *links = syntax.chain(value)
     return isinstance(first, cst.Name) and all(
-        _link_keeps(link, columns)
+        keeps_link(link, columns)
         or syntax.callee(link) in ("drop", "select_dtypes")
         or (isinstance(link, cst.Subscript) and isinstance(syntax.index_of(link), cst.Name))
         for link in links

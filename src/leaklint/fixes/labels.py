@@ -3,8 +3,6 @@
 `transform` would raise on a category that training never saw; a look-up gives it -1.
 """
 
-import libcst as cst
-
 from leaklint.core.findings import Fix
 from leaklint.fixes import editing, estimators, syntax, tables
 from leaklint.fixes.case import Case
@@ -12,7 +10,7 @@ from leaklint.fixes.editing import require, sure
 from leaklint.fixes.estimators import NEED_NON_NEGATIVE, Fit
 from leaklint.fixes.history import history_of
 from leaklint.fixes.reusing import training_fits
-from leaklint.fixes.scope import Scope, Unit
+from leaklint.fixes.scope import Unit
 
 _REFUSE_MINUS_ONE = (
     *NEED_NON_NEGATIVE,
@@ -25,17 +23,19 @@ def reuse_codes(case: Case) -> Fix:
     scope, unit = later.scope, later.unit
     require([step.name for step in case.steps] == ["LabelEncoder"])
     require(later.method == "fit_transform" and len(later.data) == 1 and not unit.loops)
-    require(not any(map(scope.uses_word, _REFUSE_MINUS_ONE)))
+    require(not any(scope.uses_word(each, unit) for each in _REFUSE_MINUS_ONE))
     column = _column(later)
     earlier = sure(
         next((e for e in training_fits(case, later) if _is_twin(e, later, column)), None)
     )
     encoder = sure(earlier.variable)
     if later.variable:
-        require(not any(_relies_on_fit(each, later.variable) for each in _until_refit(later)))
+        next_use = scope.readers(later.variable, unit)[:1]
+        require(not any(_relies_on_fit(each, later.variable) for each in next_use))
 
     name = case.program.new_name((earlier.unit, "classes"), column, "classes")
-    line = f"{name} = {_pandas(scope, earlier.unit)}.Index({encoder}.classes_)"
+    pandas = sure(editing.alias_of(scope, earlier.unit, "pandas"))
+    line = f"{name} = {pandas}.Index({encoder}.classes_)"
     edits = (
         editing.insert_after(earlier.unit, [line]),
         editing.replace(unit, later.call, f"{name}.get_indexer({unit.code(later.data[0])})"),
@@ -58,20 +58,6 @@ def _is_twin(earlier: Fit, later: Fit, column: str) -> bool:
     return alone and first.given_presence().shapes == second.given_presence().shapes
 
 
-def _until_refit(fit: Fit) -> list[Unit]:
-    """The next use of the encoder, which sees whatever it was last fitted on."""
-    return fit.scope.readers(sure(fit.variable), fit.unit)[:1]
-
-
 def _relies_on_fit(unit: Unit, encoder: str) -> bool:
     used = {syntax.attribute_of(unit.parents[each]) for each in unit.reads(encoder)}
     return not used <= {"fit", "fit_transform"}
-
-
-def _pandas(scope: Scope, at: Unit) -> str:
-    for unit in scope.module.with_word("pandas"):
-        if isinstance(unit.node, cst.Import) and (scope.outer or unit.always_precedes(at)):
-            for alias in unit.node.names:
-                if alias.evaluated_name == "pandas":
-                    return alias.evaluated_alias or "pandas"
-    raise editing.UnfixableError

@@ -7,9 +7,10 @@ import libcst as cst
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns
-from leaklint.domain.rows import Interval, Style, covers
+from leaklint.domain.names import role_in
+from leaklint.domain.rows import Order, Role, covers
 from leaklint.fixes import editing, estimators, splits, syntax, tables
-from leaklint.fixes.alignment import Layout, counted_rows, layout_of, leading_member
+from leaklint.fixes.alignment import Layout, counted_rows, layout_of, leading_member, value_for
 from leaklint.fixes.borrowing import statistics_of
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import UnfixableError, require, sure
@@ -86,7 +87,7 @@ def learn_from_leading_rows(case: Case) -> Fix:
 def leading_count(case: Case, scope: Scope, at: Unit, rows: Layout) -> str:
     require(rows.limit is None)
     if not rows.members:
-        return _count_in_slice(case, scope, at, rows)
+        return _count_in_slice(scope, at, rows)
     require(_training_member(case, rows.members) is rows.members[0])
     return _length_of_first(scope, rows, at)
 
@@ -106,26 +107,22 @@ def _length_of_first(scope: Scope, stack: Layout, at: Unit) -> str:
     raise UnfixableError
 
 
-def _count_in_slice(case: Case, scope: Scope, at: Unit, rows: Layout) -> str:
-    """The `n` of a later `data[:n]` that gives the training rows."""
-    parts = [
-        each
-        for exposure in case.exposures
-        if exposure.trial
-        for s in exposure.trial.trained
-        for each in s.path
-    ]
-    cuts = {
-        each.split.site
-        for each in parts
-        if isinstance(each.side, Interval) and each.split.style is Style.POSITION
-    }
-    require(len(cuts) == 1)
-    site = cuts.pop()
-    unit = sure(scope.unit_of(site.statement, site.node))
-    found = layout_of(scope, site.node, unit)
-    require(found.whole == rows and found.limit)
-    return _available_count(scope, found, at)
+def _count_in_slice(scope: Scope, at: Unit, rows: Layout) -> str:
+    """The `n` of a later `train = data[:n]`."""
+    limits = {}
+    for unit in scope.units[at.position + 1 :]:
+        for name in {write.name for write in unit.writes if role_in(write.name) is Role.TRAIN}:
+            value = value_for(unit, name)
+            if value and any(map(_is_slice, syntax.chain(value))):
+                found = layout_of(scope, value, unit)
+                if found.whole == rows and found.limit:
+                    limits[_available_count(scope, found, at)] = unit
+    require(len(limits) == 1)
+    return min(limits)
+
+
+def _is_slice(link: cst.BaseExpression) -> bool:
+    return isinstance(link, cst.Subscript) and syntax.index_of(link) is None
 
 
 def _available_count(scope: Scope, rows: Layout, at: Unit) -> str:
@@ -149,7 +146,7 @@ def learn_from_drawn_rows(case: Case) -> Fix:
         edits += [editing.append(unit, each.operand, f".iloc[{name}]") for each in statistics]
         return Fix(title, tuple(edits))
     require(len({syntax.shape(each) for each in operands}) == 1)
-    (name,), edits = _drawn_tables(case, split, unit, operands[:1], count)
+    (name,), edits = drawn_tables(case, split, unit, operands[:1], count)
     return Fix(title, (*edits, *(editing.replace(unit, each, name) for each in operands)))
 
 
@@ -158,6 +155,9 @@ def split_of_rows(
 ) -> tuple[HoldOut, str | None]:
     """The split of these very rows; or of the first of them, with their number."""
     split = splits.hold_out_of(case)
+    # A split that is itself about to be fixed, to follow time, must not be copied as it is.
+    cuts = (each.split for each in case.separators if not each.split.fold)
+    require(not any(each.random and each.timeline.order is Order.BY_TIME for each in cuts))
     layouts = {layout_of(scope, each, at) for each in data}
     require(split.scope is scope and len(layouts) == 1)
     return split, _count_within(scope, split.layout, layouts.pop(), at)
@@ -174,11 +174,11 @@ def _count_within(scope: Scope, part: Layout, rows: Layout, at: Unit) -> str | N
 
 def _fitted_on_draw(case: Case, split: HoldOut, count: str | None) -> list[Edit]:
     fit = _fit(case)
-    names, edits = _drawn_tables(case, split, fit.unit, fit.data, count)
+    names, edits = drawn_tables(case, split, fit.unit, fit.data, count)
     return [*edits, *_refitted(fit, names)]
 
 
-def _drawn_tables(
+def drawn_tables(
     case: Case, split: HoldOut, at: Unit, data: list[cst.BaseExpression], count: str | None
 ) -> tuple[list[str], list[Edit]]:
     """Splitting the step's own input works for frames, arrays, sparse matrices and lists."""
@@ -214,7 +214,8 @@ def drawn_positions(
         count = _count_within(scope, rows, layout_of(scope, table, place), place)
         if count is None or count.isdigit():
             count = f"len({table.value}[:{count}])" if count else f"len({table.value})"
-        draw = (place, f"range({count})")
+        numpy = editing.alias_of(scope, place, "numpy")
+        draw = (place, f"{numpy}.arange({count})" if numpy else f"list(range({count}))")
     place, positions = draw
     call, edits = splits.repeated(split, place, rows)
     name = case.program.new_name((split.unit, place), "train", "rows")
@@ -232,8 +233,14 @@ def _existing_draw(split: HoldOut, at: Unit) -> str | None:
             continue
         with suppress(UnfixableError):
             name, positions = sure(syntax.name_of(targets[0])), sure(syntax.argument(call, 0))
-            require(syntax.callee(positions) == "range")
-            count = sure(syntax.argument(cst.ensure_type(positions, cst.Call), 0))
+            count = positions
+            for wrapper in (
+                ["arange"] if syntax.callee(positions) == "arange" else ["list", "range"]
+            ):
+                require(syntax.callee(count) == wrapper)
+                given = syntax.positional(cst.ensure_type(count, cst.Call))
+                require(len(given) == 1)
+                count = given[0]
             drawn = counted_rows(scope, count, unit)
             require(drawn and drawn.key == split.layout.key)
             require(scope.changes(name, unit.position, at.position) == [unit])

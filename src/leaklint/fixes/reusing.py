@@ -6,14 +6,12 @@ from leaklint.core.findings import Fix, Stage
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import overlap
-from leaklint.fixes import editing, estimators, syntax, tables
+from leaklint.fixes import editing, estimators, syntax
 from leaklint.fixes.case import Case
+from leaklint.fixes.columns import take_the_same_columns
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
-from leaklint.fixes.history import history_of
 from leaklint.fixes.scope import Unit
-
-_NARROWERS = frozenset({"values", "reshape", "to_numpy", "copy", "astype"})
 
 
 def reuse_fitted(case: Case) -> Fix:
@@ -21,7 +19,7 @@ def reuse_fitted(case: Case) -> Fix:
     estimators.require_new_rows_work(case, later)
     for earlier in training_fits(case, later):
         try:
-            require(_takes_the_same_columns(case, earlier, later))
+            require(take_the_same_columns(case, earlier, later))
             name, edits = _shared_estimator(case, earlier, later)
             edits += _applied(later, name)
         except UnfixableError:
@@ -61,72 +59,6 @@ def training_fits(case: Case, later: Fit) -> list[Fit]:
     return [fits[position] for position in sorted(fits, reverse=True)]
 
 
-def _takes_the_same_columns(case: Case, earlier: Fit, later: Fit) -> bool:
-    first, second = earlier.data[0], later.data[0]
-    names = [sure(syntax.root_name(_unwrapped(each))) for each in (first, second)]
-    if syntax.shape(first, {names[0]: ""}) != syntax.shape(second, {names[1]: ""}):
-        return _feed_one_model(case, earlier, later)
-    others = syntax.variables(first) - {names[0]}
-    require(later.scope.is_steady(others, earlier.unit, later.unit))
-    columns = tables.columns_in(_unwrapped(first))
-    before = history_of(earlier.scope, names[0], earlier.unit, columns)
-    after = history_of(later.scope, names[1], later.unit, columns)
-    if before.shapes == after.shapes and (columns or before.source is after.source):
-        return True
-    if not columns and _chooses_alike(earlier, later, names):
-        return True
-    return not columns and _feed_one_model(case, earlier, later)
-
-
-def _unwrapped(node: cst.BaseExpression) -> cst.BaseExpression:
-    while isinstance(node, cst.Call) and tables.is_function(node) and node.args:
-        node = node.args[0].value
-    return node
-
-
-def _chooses_alike(earlier: Fit, later: Fit, names: list[str]) -> bool:
-    """Whether both tables are `table[columns]`, for one list of columns."""
-    keys = []
-    for fit, name in zip((earlier, later), names, strict=True):
-        value, unit = fit.scope.definition(fit.data[0], fit.unit)
-        if unit is not fit.unit and fit.scope.changes(name, unit.position + 1, fit.unit.position):
-            return False
-        links = syntax.chain(value)[1:]
-        if not links or not isinstance(links[0], cst.Subscript) or len(links[0].slice) > 1:
-            return False
-        if not {syntax.callee(n) or syntax.attribute_of(n) for n in links[1:]} <= _NARROWERS:
-            return False
-        keys.append((syntax.index_of(links[0]), unit))
-    (first, start), (second, end) = keys
-    if not isinstance(first, cst.Name | cst.List) or second is None:
-        return False
-    steady = later.scope.is_steady(syntax.variables(first), start, end)
-    return steady and syntax.shape(first) == syntax.shape(second)
-
-
-def _feed_one_model(case: Case, earlier: Fit, later: Fit) -> bool:
-    """Scaled tables that one model takes as they are have the same columns."""
-    if not estimators.keeps_columns(case, later):
-        return False
-    return any(
-        _is_given_to(later, trial.evaluation.site.node)
-        and any(_is_given_to(earlier, each.site.node) for each in trial.trainings)
-        for trial in case.record.trials
-    )
-
-
-def _is_given_to(fit: Fit, call: cst.CSTNode) -> bool:
-    given = syntax.argument(call, 0, "X", "x") if isinstance(call, cst.Call) else None
-    result = fit.chained or fit.call
-    name = syntax.name_of(fit.unit.target) if fit.unit.value is result else None
-    if given is result or not name or syntax.name_of(given) != name:
-        return given is result
-    readers = fit.scope.readers(name, fit.unit)
-    return any(
-        call in each.parents and fit.scope.binding(name, each) is fit.unit for each in readers
-    )
-
-
 def _holder(fit: Fit) -> str | None:
     """The variable that names the estimator once it is fitted."""
     keeps_result = fit.method == "fit" and fit.unit.value is fit.call
@@ -163,7 +95,7 @@ def _shared_estimator(case: Case, earlier: Fit, later: Fit) -> tuple[str, list[E
             loop in unit.within and loop not in earlier.unit.within for loop in later.unit.loops
         )
         if (between or repeats or unit.is_definition) and unit not in (made, later.unit):
-            require(not _refits(unit, name))
+            require(not estimators.refits(unit, name))
     return name, edits
 
 
@@ -175,13 +107,6 @@ def _is_built_alike(earlier: Fit, later: Fit) -> bool:
         return syntax.callee(made), sorted(shapes)
 
     return settings(earlier) == settings(later) and settings(later)[0] is not None
-
-
-def _refits(unit: Unit, name: str) -> bool:
-    methods = (
-        syntax.callee(c) or "" for c in unit.calls if syntax.name_of(syntax.receiver(c)) == name
-    )
-    return unit.binds(name) or any("fit" in each or each == "set_params" for each in methods)
 
 
 def _applied(fit: Fit, name: str) -> list[Edit]:
@@ -217,7 +142,7 @@ def _redirected(fit: Fit, reader: Unit, holder: str, name: str) -> list[Edit]:
     require(
         holder == name
         or not any(
-            _refits(each, name) or _refits(each, holder)
+            estimators.refits(each, name) or estimators.refits(each, holder)
             for each in fit.scope.units[fit.unit.position + 1 : reader.position + 1]
         )
     )
@@ -226,7 +151,7 @@ def _redirected(fit: Fit, reader: Unit, holder: str, name: str) -> list[Edit]:
         parent = reader.parents[node]
         if syntax.attribute_of(parent) == "labels_":
             data = fit.data[0]
-            require(not _refits(reader, holder))
+            require(not estimators.refits(reader, holder))
             require(fit.scope.is_steady(syntax.variables(data), fit.unit, reader))
             edits.append(editing.replace(reader, parent, f"{name}.predict({fit.unit.code(data)})"))
         elif holder != name:

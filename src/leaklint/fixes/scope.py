@@ -201,10 +201,13 @@ class Scope:
     def has_word(self, word: str) -> bool:
         return word in self.module._by_word
 
-    def uses_word(self, word: str) -> bool:
-        """Whether a word occurs anywhere but in an import."""
-        units = self.module.with_word(word)
-        return any(not isinstance(each.node, cst.Import | cst.ImportFrom) for each in units)
+    def uses_word(self, word: str, after: Unit) -> bool:
+        """Whether a word occurs, other than in an import, in code that may run after `after`."""
+        return any(
+            self.outer or after.loops or each.is_definition or each.position >= after.position
+            for each in self.module.with_word(word)
+            if not isinstance(each.node, cst.Import | cst.ImportFrom)
+        )
 
     def with_word(self, word: str) -> list[Unit]:
         return [unit for each in self._by_word.get(word, ()) for unit in self._by_statement[each]]

@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.core.spans import Edit
 from leaklint.domain.sites import Site
 from leaklint.fixes import editing, syntax, tables
-from leaklint.fixes.alignment import Layout, layout_of
+from leaklint.fixes.alignment import Layout, counted_rows, layout_of
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.history import history_of
@@ -47,7 +47,8 @@ def hold_out_at(case: Case, site: Site) -> HoldOut:
 
 def hold_out_of(case: Case) -> HoldOut:
     """The split that decides a finding. Several will do if they cut the same rows alike."""
-    parts = [each for each in case.separators if not each.split.fold]
+    # Other cuts, such as the slice that parts a stack, are judged when the fix is analysed.
+    parts = [each for each in case.separators if tables.is_split(each.split.site.node)]
     require(len({each.cut for each in parts}) == 1)
     found = [hold_out_at(case, each.split.site) for each in parts]
     require(len({each.scope for each in found}) == 1)
@@ -95,10 +96,19 @@ def available(scope: Scope, node: cst.BaseExpression, unit: Unit, at: Unit) -> s
     """The text of a number from `unit`, in a form that gives the same number at `at`."""
     if not scope.is_steady(syntax.variables(node), at, unit):
         node, unit = scope.definition(node, unit)
-        require(scope.is_steady(syntax.variables(node), at, unit))
+        names = [each for each in syntax.walk(node) if isinstance(each, cst.Name)]
+        require(all(_gives_the_same(scope, each, unit, at) for each in names))
     calls = {syntax.callee(each) for each in syntax.walk(node)} - {None}
-    require(calls <= {"len", "int", "round"} and "\n" not in unit.code(node))
+    require(calls <= {"len", "int", "round", "ceil", "floor"} and "\n" not in unit.code(node))
     return unit.code(node)
+
+
+def _gives_the_same(scope: Scope, name: cst.Name, unit: Unit, at: Unit) -> bool:
+    if scope.is_steady({name.value}, at, unit):
+        return True
+    around = list(unit.ancestors(name))[1:2]
+    counted = [counted_rows(scope, n, unit) for n in around if isinstance(n, cst.BaseExpression)]
+    return counted == [layout_of(scope, name, at)]
 
 
 def _labels(split: HoldOut, node: cst.BaseExpression, at: Unit, rows: Layout) -> str:

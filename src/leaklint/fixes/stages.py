@@ -39,7 +39,7 @@ class Stage(NamedTuple):
 
 
 class Stages(NamedTuple):
-    """`features` and `target` are what the first stages took; `users` read what the last gave."""
+    """`users` read what the last stage gave."""
 
     scope: Scope
     stages: list[Stage]
@@ -145,7 +145,7 @@ def _transformer(
     fit = estimators.fit_at(case, Site(units[0].statement, call))
     estimators.require_fewer_rows_work(case, fit)
     require(isinstance(fit.estimator, cst.Name | cst.Call))
-    require(syntax.shape(applied.args[0].value) == syntax.shape(fit.data[0]))
+    require(syntax.shape(sure(syntax.argument(applied, 0))) == syntax.shape(fit.data[0]))
     output = sure(syntax.name_of(units[-1].target))
     return Stage(units, fit.estimator, "fit_transform", fit.data, [output], suffix)
 

@@ -11,7 +11,7 @@ from leaklint.domain.rows import Order, Split, time_bounds
 from leaklint.domain.sites import Site
 from leaklint.fixes import editing, syntax, tables
 from leaklint.fixes.case import Case
-from leaklint.fixes.editing import UnfixableError, require, sure
+from leaklint.fixes.editing import require, sure
 from leaklint.fixes.scope import Scope, Unit
 
 _RANDOM_FOLDS = frozenset(
@@ -82,11 +82,14 @@ def cut_events(case: Case) -> Fix:
     found = [each for each in case.record.facts.as_ofs if each.site.span == case.finding.span]
     require(found and len({each.moment for each in found}) == 1)
     as_of = found[0]
-    scope, unit, call = case.call_at(as_of.site)
-    events, moment = _events_and_moment(case, as_of, scope, unit, call)
-    require(not _also_looks_ahead(case, as_of.site))
-    require(not _has_unaligned_sibling(scope, unit, events.value))
-    name = events.value
+    is_inline = as_of.function is None
+    require(not is_inline or len({each.aggregate for each in found}) == 1)
+    site = as_of.aggregate.site if is_inline else as_of.site
+    scope, unit, call = case.call_at(site)
+    events, moment = (_inline if is_inline else _given)(case, as_of, unit, call)
+    require(not _also_looks_ahead(case, site))
+    require(not _counts_on_every_entity(scope, unit, events))
+    name = unit.code(events)
     if function := _filter_function(case, scope, as_of.aggregate):
         cut = f"{function}({name}, {moment})"
     else:
@@ -95,34 +98,36 @@ def cut_events(case: Case) -> Fix:
     return Fix(f"Keep only the events before `{moment}`", (editing.replace(unit, events, cut),))
 
 
-def _events_and_moment(
-    case: Case, as_of: AsOf, scope: Scope, unit: Unit, call: cst.Call
-) -> tuple[cst.Name, str]:
+def _inline(case: Case, as_of: AsOf, unit: Unit, call: cst.Call) -> tuple[cst.BaseExpression, str]:
+    """The events and the time in `t - events.groupby(user).time.max()`."""
+    grouping = sure(next((e for e in syntax.chain(call) if syntax.callee(e) == "groupby"), None))
+    events = sure(syntax.receiver(grouping))
+    require(_is_dotted(events) and syntax.variables(grouping) == syntax.variables(events))
+    require(syntax.callee(call) != "transform")
+    scope, used = case.program.locate(as_of.site)
+    difference = as_of.site.node
+    require(isinstance(difference, cst.BinaryOperation) and _is_dotted(difference.left))
+    require(used is unit or (unit in scope.units and unit.always_precedes(used)))
+    require(scope.is_steady(syntax.variables(difference.left), unit, used))
+    return events, used.code(difference.left)
+
+
+def _given(case: Case, as_of: AsOf, unit: Unit, call: cst.Call) -> tuple[cst.BaseExpression, str]:
+    """The events and the time among a call's arguments."""
     facts = case.record.facts
-    moment = facts.time_names.get(as_of.moment)
-    if as_of.function is None:
-        table, *links = syntax.chain(call)
-        require(
-            links
-            and syntax.callee(links[0]) == "groupby"
-            and len(unit.reads(sure(syntax.name_of(table)))) == 1
-        )
-        require(syntax.variables(links[0]) == {syntax.name_of(table)})
-        require(not any(syntax.callee(each) == "transform" for each in links))
-        is_bound = moment and (moment in unit.variables or scope.binding(moment, unit))
-        require(is_bound)
-        return cst.ensure_type(table, cst.Name), sure(moment)
     names = {facts.names.get(each) for each in as_of.aggregate.rows}
-    given = [each.value for each in call.args]
-    events = [each for each in given if isinstance(each, cst.Name) and each.value in names]
-    if not events and isinstance(given[0], cst.Name) and is_events(given[0].value):
-        events = [given[0]]
+    given = {each.value: unit.code(each.value) for each in call.args if _is_dotted(each.value)}
+    events = [node for node, code in given.items() if code in names]
+    events = events or [node for node, code in given.items() if is_events(code)]
     times = [each.value for each in call.args if is_as_of(syntax.name_of(each.keyword))]
-    times = times or [each for each in given if moment and syntax.name_of(each) == moment]
-    if len(events) != 1 or len(times) != 1:
-        raise UnfixableError
-    require(not any(isinstance(each, cst.Call) for each in syntax.walk(times[0])))
-    return events[0], unit.code(times[0])
+    moment = facts.time_names.get(as_of.moment)
+    times = times or [node for node, code in given.items() if code == moment]
+    require(len(events) == len(times) == 1 and times[0] in given)
+    return events[0], given[times[0]]
+
+
+def _is_dotted(node: cst.BaseExpression) -> bool:
+    return all(isinstance(each, cst.Name | cst.Attribute) for each in syntax.chain(node))
 
 
 def _also_looks_ahead(case: Case, site: Site) -> bool:
@@ -142,15 +147,25 @@ def _starts_late(step: Step) -> bool:
     return any(each.low and not split.looks_back_from for each, split in time_bounds(step.rows))
 
 
-def _has_unaligned_sibling(scope: Scope, unit: Unit, events: str) -> bool:
-    """Entities with no earlier event drop out, which other per-entity tables must allow for."""
-    others = (each for each in scope.mentioning(events) if each is not unit)
-    grouped = any(
-        syntax.callee(call) == "groupby" and syntax.name_of(syntax.receiver(call)) == events
+def _counts_on_every_entity(scope: Scope, unit: Unit, events: cst.BaseExpression) -> bool:
+    """Entities with no earlier event drop out, which the code that follows must allow for."""
+    result = syntax.name_of(unit.target) or ""
+    for reader in scope.readers(result, unit):
+        for node in reader.reads(result):
+            lookup = list(reader.ancestors(node))[1:2]
+            if syntax.attribute_of(reader.parents[node]) == "loc" and lookup:
+                rows = syntax.index_of(lookup[0]) if isinstance(lookup[0], cst.Subscript) else None
+                if rows and result not in syntax.variables(rows):
+                    return True
+    others = (each for each in scope.mentioning(syntax.root_name(events) or "") if each is not unit)
+    groupings = (
+        syntax.receiver(call)
         for each in others
         if not each.is_definition
         for call in each.calls
+        if syntax.callee(call) == "groupby"
     )
+    grouped = any(each and syntax.shape(each) == syntax.shape(events) for each in groupings)
     return grouped and not any(map(scope.has_word, _ALIGNERS))
 
 

@@ -1,0 +1,86 @@
+"""Whatever a recipe proposes is analysed first, at a cost that many findings do not multiply."""
+
+import json
+
+import pytest
+
+from leaklint import fixes
+from leaklint.core.findings import Fix
+from leaklint.core.spans import Edit
+from leaklint.source.documents import read_document
+from tests.fixes.harness import codes, document, findings_in, fixed, program, settled
+from tests.fixes.parts import FEATURES, MODEL, SPLIT, TWO_FILES
+
+REFIT = """
+    scaler = StandardScaler()
+    X_train = scaler.fit_transform(X_train)
+    X_test = scaler.fit_transform(X_test)
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_offered"),
+    [
+        ("scaler.transform(X_test)", True),
+        ("scaler.transform(X_test", False),
+        ("scaler.fit(X_test).transform(X_test)", False),
+        ("scaler.fit(pd.concat([X_train, X_test])).transform(X_test)", False),
+        ("X_train", False),
+    ],
+    ids=["sound", "no parse", "finding stays", "new error", "evaluation lost"],
+)
+def test_a_proposal_is_offered_only_if_sound(text, is_offered, monkeypatch):
+    recipes = [lambda case: Fix("Try", (Edit(case.finding.span, text),))]
+    monkeypatch.setitem(fixes._RECIPES, "LK103", recipes)
+    (finding,) = findings_in(document(program(FEATURES, SPLIT, REFIT, MODEL)))
+    assert finding.fixable is is_offered
+
+
+def test_many_fixes_share_one_analysis(monkeypatch):
+    analyse, analysed = fixes.analyse, []
+    monkeypatch.setattr(fixes, "analyse", lambda *args: analysed.append(args) or analyse(*args))
+    fills = [f'test["c{n}"] = test["c{n}"].fillna(test["c{n}"].mean())' for n in range(40)]
+    text = program(TWO_FILES, *fills, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
+    assert sum(each.fixable for each in findings_in(document(text))) == 40
+    assert len(analysed) == 1
+
+
+def test_a_step_moves_across_cells_and_nothing_else_changes():
+    def notebook(*sources):
+        cells = [
+            {"cell_type": "code", "source": source.splitlines(keepends=True), "outputs": []}
+            for source in sources
+        ]
+        return json.dumps({"cells": cells, "nbformat": 4}, indent=1)
+
+    start, model = (
+        program(FEATURES, "# uses StandardScaler, Ridge, train_test_split"),
+        program(MODEL),
+    )
+    before = notebook(
+        start, "scaler = StandardScaler()\nX = scaler.fit_transform(X)\n", SPLIT, model
+    )
+    moved = "\nX_train = scaler.fit_transform(X_train)\nX_test = scaler.transform(X_test)"
+    after = notebook(start, "scaler = StandardScaler()\n", SPLIT + moved, model)
+    assert settled(document(before, "study.ipynb")).data.decode() == after
+
+
+def test_line_ends_and_tabs_are_kept():
+    body = "X = PCA(2).fit_transform(X)", SPLIT, "Ridge().fit(X_train, y_train).predict(X_test)"
+    before = program(FEATURES, "if __name__ == '__main__':\n\t" + "\n\t".join(body))
+    after = fixed(before.replace("\n", "\r\n"))
+    assert "\r\n\tX_test = pca.transform(X_test)\r\n" in after
+    assert after.count("\n") == after.count("\r\n")
+    assert not codes(after)
+
+
+def test_a_finding_in_another_file_gets_no_fix_from_this_one(tmp_path):
+    body = "".join(f"    {line}\n" for line in program(REFIT).splitlines())
+    (tmp_path / "steps.py").write_text(
+        f"def scaled(X_train, X_test):\n{body}    return X_train, X_test\n"
+    )
+    call = "from steps import scaled\nX_train, X_test = scaled(X_train, X_test)"
+    (tmp_path / "main.py").write_text(program(FEATURES, SPLIT, call, MODEL))
+    (from_main,) = findings_in(read_document(tmp_path / "main.py"))
+    assert from_main.path.endswith("steps.py")
+    assert not from_main.fixable
