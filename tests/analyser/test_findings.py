@@ -77,9 +77,9 @@ def test_level_follows_the_evidence(text, expected):
         ),
         (
             "event-filters = ['known']",
-            EVENTS + "compute_rfm(known(log, cutoff + pd.Timedelta(days=9)), as_of=cutoff)",
-            [],
+            EVENTS + "compute_rfm(known(log), as_of=cutoff)",
             ["LK302"],
+            [],
         ),
         (
             "splitters = ['carve']",

@@ -40,6 +40,8 @@ class Input(NamedTuple):
 
 
 EVERY = object()
+# With a name, the key of the dummy columns that were made from that column.
+DUMMIES = "<dummies>"
 INDEX = "<index>"
 UNTRACED = Input(None, None)
 
@@ -147,6 +149,8 @@ class Data(NamedTuple):
 
     def column(self, name: Hashable) -> Column:
         known = self.columns.get(name)
+        if known is None and isinstance(name, str):
+            known = self.columns.get((DUMMIES, name.rpartition("_")[0]))
         if known is not None:
             return known
         if self.rest is None:

@@ -192,6 +192,8 @@ class Facts:
     revalidations: list[tuple[Site, Search, Data]] = field(default_factory=list)
     deduplications: list[tuple[Site, Rows]] = field(default_factory=list)
     repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
+    # Each comparison of time stamps: its split, the rows that it tested, and its bound.
+    time_tests: list[tuple[Split, Rows, Linear]] = field(default_factory=list)
     compared: list[Marks] = field(default_factory=list)
     plotted: set[Mark] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.

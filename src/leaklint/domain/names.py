@@ -29,6 +29,7 @@ _PERIODS = frozenset(
     "time t year quarter month week day hour step period season cycle index idx seq".split()
 )
 _AS_OF = frozenset({"asof", "cutoff", "snapshot"})
+_MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
 _START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
 
@@ -97,6 +98,11 @@ def is_as_of(name: Hashable) -> bool:
     parts = words(name)
     pairs = (a + b for a, b in zip(parts, parts[1:], strict=False))  # noqa: RUF007
     return not _AS_OF.isdisjoint([*parts, *pairs])
+
+
+def is_moment(name: Hashable) -> bool:
+    parts = words(name)
+    return len(parts) > 1 and not _MOMENT.isdisjoint((parts[0], parts[-1]))
 
 
 def is_present(name: Hashable) -> bool:

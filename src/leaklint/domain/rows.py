@@ -9,7 +9,6 @@ from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
 
-
 _MAX_SEGMENTS = 48
 
 
@@ -39,7 +38,9 @@ class Origin:
     prefiltered: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.
     placeholder: bool = False
+    given: tuple[Linear, ...] = ()
     summarises: "Rows" = ()
+    keys: tuple[Hashable, ...] = ()
     as_of: Linear | None = None
     mentioned: set[Hashable] = field(default_factory=set)
 
@@ -92,6 +93,11 @@ class Split:
     gap: float | None = 0
     looks_back_from: Linear | None = None
     may_cut_time: bool = False
+    # What unseen code was given that may be a time to cut at.
+    given: tuple[Linear, ...] = ()
+    # The side that has one row for each value of `column`, if one has.
+    thinned_side: bool | None = None
+    was_applied: bool = False
     tests_missing: bool = False
 
     @property

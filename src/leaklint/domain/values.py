@@ -10,7 +10,6 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 
-
 MAX_ITEMS = 500
 
 
@@ -41,7 +40,10 @@ def derived(marks: Marks) -> Derived:
 
 
 class Table(Value, Mutable):
-    """A reference to data. `view_of` is the table and column that writes also go to."""
+    """A reference to data. `view_of` is the table and column that writes also go to.
+
+    A column of `EVERY` is one that we cannot name.
+    """
 
     def __init__(self, data: Data, view_of: "tuple[Table, Hashable] | None" = None) -> None:
         Mutable.__init__(self, {"data": data})
@@ -58,7 +60,9 @@ class Items(Value, Mutable):
 
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
         kept = tuple(items)
-        Mutable.__init__(self, {"items": kept[:MAX_ITEMS], "open": is_open or len(kept) > MAX_ITEMS})
+        Mutable.__init__(
+            self, {"items": kept[:MAX_ITEMS], "open": is_open or len(kept) > MAX_ITEMS}
+        )
 
     @property
     def items(self) -> tuple[Value, ...]:
@@ -156,4 +160,4 @@ class Unknown(Value, Mutable):
         self.element = False
         # Tells apart the results of code that may have kept only some of its inputs' rows.
         self.maker: tuple[Hashable, Hashable] | None = None
-        self.may_cut_time = False
+        self.given: tuple[Linear, ...] = ()

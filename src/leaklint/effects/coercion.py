@@ -22,6 +22,7 @@ def looks_like_data(value: Value) -> bool:
     value = settled(value)
     if isinstance(value, Unknown):
         named = names.role_in(value.name) is not None or names.is_events(value.name)
+        named = named and not names.is_moment(value.name)
         return value.became is None and (named or value.element or bool(value.inputs))
     return isinstance(value, Table)
 
@@ -75,12 +76,13 @@ def as_table(world: World, value: Unknown) -> Table:
         data = main.remade(value.marks) if not main.series else main.holding(main.remade().whole)
         data = data.marked(value.marks)._replace(grouping=None)
         if value.maker is not None and not data.element:
-            split = Split(value.site, Style.OPAQUE, may_cut_time=value.may_cut_time)
+            split = Split(value.site, Style.OPAQUE, given=value.given)
             part = world.part(("unseen", value.maker[0], main.rows), value.maker[1], split)
             data = data._replace(rows=restrict(data.rows, part))
     else:
         rows = world.rows(value.source, value.site, role=role)
         data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
+        rows[0].origin.given = value.given
         if names.is_events(value.name):
             rows[0].origin.events = True
             data = data._replace(timeline=Timeline(value.site), array=False)

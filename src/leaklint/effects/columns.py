@@ -19,6 +19,7 @@ from leaklint.effects.coercion import known_data
 from leaklint.effects.indexing import aligned, choose_columns, choose_rows, new_column, with_column
 from leaklint.effects.ordering import without_rows
 from leaklint.effects.reading import marks_of, names_of
+from leaklint.effects.timing import filled_by_option
 from leaklint.library.api import Does
 
 
@@ -153,7 +154,7 @@ def reindex(call: Call, data: Data) -> Value:
         if data.grain:
             return Table(data._replace(rows=labels.data.rows) if labels.data.grain else data)
         data = choose_rows(call.world, data, labels, call.site, by_label=True)
-    return Table(data)
+    return filled_by_option(call, data)
 
 
 @data_effect(Does.ALIGN)

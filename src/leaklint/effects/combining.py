@@ -15,10 +15,10 @@ from leaklint.domain.rows import (
     union,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Entries, Items, Table, Unknown, Value
+from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
-from leaklint.effects.coercion import as_data, principal
-from leaklint.effects.reading import marks_of, names_of
+from leaklint.effects.coercion import as_data, known_data, principal
+from leaklint.effects.reading import column_of, marks_of, names_of
 from leaklint.effects.world import World
 from leaklint.library.api import Does
 
@@ -147,15 +147,30 @@ def append(call: Call) -> Value:
     other = call.arg(1, "other", "values")
     members = other.items if isinstance(other, Items) and not other.is_open else [other]
     first = call.arg(0, "arr")
+    if isinstance(other, Entries) and isinstance(first, Table):
+        members = [Table(_record(call, other))]
     together = Items(each for each in (first, *members) if each is not None)
     axis = call.arg(None if call.is_method else 2, "axis")
     result = concatenate(call.with_args(together, *([axis] if axis else [])))
     if call.name == "append" and isinstance(first, Table) and first.data.array and call.is_method:
         # A list grows in place; a frame that we took for one returns the longer table.
-        is_list = first.data.rest is None or not isinstance(other, Table | Unknown)
+        is_list = first.data.rest is None or not isinstance(other, Table | Unknown | Entries)
         if isinstance(result, Table) and is_list:
             call.mutate(result.data)
     return result
+
+
+def _record(call: Call, entries: Entries) -> Data:
+    """The rows that a loop appends as dicts. One that holds statistics describes no single row."""
+    columns = {key: column_of(value) for key, value in entries.fields.items()}
+    row = known_data(call.world, entries, call.site)
+    summarises = any(isinstance(v, Derived) and marks_of(v) for v in entries.fields.values())
+    rows = (
+        call.world.rows(Source.UNKNOWN, call.site, call.site.place)
+        if summarises or not row
+        else row.rows
+    )
+    return Data(rows, {key: each.identified(key) for key, each in columns.items()})
 
 
 @data_effect(Does.MERGE, Does.MERGE_AS_OF)

@@ -109,6 +109,8 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
         return Shape([count, Derived()])
     if name in ("size", "height") and (data.series or name == "height"):
         return Derived(number=slicing.row_count(data.rows))
+    if name == "name" and isinstance(data.name, str) and not data.element:
+        return Const(data.name)
     if name == "T":
         return Table(rowwise.transposed(data))
     if name == "codes" and data.series:
@@ -318,12 +320,17 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
         return split_by(call, owner)
     if call.name == "get" and call.args:
         return get_item(call.world, owner, call.args[0], call.site)
-    if looks_like_data(owner) and not any(map(looks_like_data, call.args)):
+    if looks_like_data(owner) and not any(map(_is_table, call.args)):
         call = replace(call, args=[owner, *call.args])
     result = unseen.configured(call, call.name) or unseen.unseen_call(call, (owner, call.name))
     if isinstance(result, Unknown):
         result.marks |= owner.marks
+        result.given += owner.given
     return result
+
+
+def _is_table(value: Value) -> bool:
+    return isinstance(settled(value), Table)
 
 
 def _table_method(call: Call, table: Table) -> Value:
@@ -337,6 +344,8 @@ def _table_method(call: Call, table: Table) -> Value:
         return call.mutate(merged.data) if isinstance(merged, Table) else merged
     if call.name == "keys" and not data.series:
         return Labels(data)
+    if not (data.series or data.element) and any(map(unseen.may_be_time, call.values[1:])):
+        return unseen.unseen_call(call, call.name)
     result = data if data.series or data.element else data.blurred()
     if data.series and data.whole.nature is Nature.TIME:
         return Table(data)

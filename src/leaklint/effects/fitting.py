@@ -210,7 +210,9 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         return side_by_side([data, predict(call, estimator, data, None)], data)
     steps = learned_by(call, estimator)
     keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
-    if keeps_columns or estimator.package == "pyspark":
+    if kind is Kind.ENCODER and data.series and not estimator.api.takes_labels:
+        result = data.having({}, data.whole.marked(steps))
+    elif keeps_columns or estimator.package == "pyspark":
         result = data.marked(steps)
     else:
         result = data.remade(frozenset(steps))

@@ -3,11 +3,22 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, MYSTERY, Column, Data, Nature, Reach, mix, unseen_columns
+from leaklint.domain.data import (
+    EVERY,
+    INDEX,
+    MYSTERY,
+    Column,
+    Data,
+    Nature,
+    Reach,
+    mix,
+    unseen_columns,
+)
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import Source, covers, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
+    Code,
     Const,
     Derived,
     Items,
@@ -48,6 +59,8 @@ def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "
         data = choose_rows(world, data, row_key, site, by_label=via == "loc")
     if column_key is not None:
         data = choose_columns(data, column_key, by_position=via == "iloc" or data.array)
+        if row_key is None and not isinstance(column_key, Items) and not data.grouping:
+            return Table(data, (table, EVERY))
     return Table(data)
 
 
@@ -98,10 +111,12 @@ def _chooses_rows(data: Data, key: Value) -> bool:
     if isinstance(key, Unknown):
         selects = not {"idx", "index", "indices", "mask"}.isdisjoint(names.words(key.name))
         return selects or bool(key.inputs and data.array)
-    return isinstance(key, Slice | Range)
+    return isinstance(key, Slice | Range | Code)
 
 
 def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: bool) -> Data:
+    if isinstance(key, Code):
+        key = world.call(key, site, [Table(data)])
     if isinstance(key, Slice):
         return slicing.sliced(world, data, key, site, by_label=by_label)
     if isinstance(key, Range):
@@ -152,7 +167,8 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         if other.rest is None and not key.single:
             data = data.select(name for name in other.columns if name not in absent)
         data = data.drop(absent).marked(key.marks)
-        if key.complete and other.rest in (None, data.rest):
+        added_since = data.columns.keys() - other.columns.keys()
+        if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
     return data.blurred().marked(marks_of(key))
 
@@ -196,9 +212,9 @@ def set_item(
     replaces = row_key is None or (isinstance(row_key, Slice) and row_key.is_everything)
     wanted = names_of(column_key) if not data.series else None
     if wanted is None or (via == "iloc" and not all(name in data.columns for name in wanted)):
-        added = marks_of(value, row_key) | (given.marks if given else frozenset())
-        if isinstance(column_key, Labels):
-            added |= column_key.marks
+        added = marks_of(value, row_key, column_key).union(
+            given.marks if given else (), *world.criteria
+        )
         # Marks that the table has already came with the columns that were read from it.
         added -= data.marks
         spared = column_key.without if isinstance(column_key, Labels) else ()

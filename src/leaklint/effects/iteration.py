@@ -1,8 +1,9 @@
 """What a loop sees of a value, and what a list becomes when a loop appends to it."""
 
-from leaklint.domain.data import MYSTERY, Column, Data
+from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
+from leaklint.domain.names import is_time
 from leaklint.domain.rows import (
     Resampled,
     Resampling,
@@ -111,6 +112,9 @@ def _row_of(data: Data, loop: Loop) -> Value:
     if not (data.array or data.series or data.element):
         return Labels(data, complete=False, single=True)
     made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    listed_times = made_up or data.grain == (data.name,)
+    if listed_times and data.series and (data.whole.nature is Nature.TIME or is_time(data.name)):
+        return Derived(Column(nature=Nature.TIME), Linear.of(loop))
     if made_up and (data.positions or data.rest is MYSTERY):
         return Derived(Column(data.marks), Linear.of(loop))  # a grid of settings
     loop.over = data
@@ -229,10 +233,6 @@ def _piece(whole: Unknown, at: int, name: str | None, count: int) -> Unknown:
     inputs = (whole.inputs[at],) if aligned else whole.inputs
     piece = Unknown(whole.site, name, whole.source, inputs)
     piece.marks = marks_of(*inputs) if aligned else whole.marks
-    piece.loaded, piece.element, piece.may_cut_time = (
-        whole.loaded,
-        whole.element,
-        whole.may_cut_time,
-    )
+    piece.loaded, piece.element, piece.given = whole.loaded, whole.element, whole.given
     piece.maker = whole.maker and (whole.maker[0], at)
     return piece

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.data import BLANK, Column, Data, Nature, mix
-from leaklint.domain.facts import Learns, Step
+from leaklint.domain.facts import Elapsed, Learns, Step
 from leaklint.domain.linear import INSTANT
 from leaklint.domain.rows import (
     Interval,
@@ -16,6 +16,7 @@ from leaklint.domain.rows import (
     Source,
     Split,
     Style,
+    Timeline,
     covers,
     intersect,
     restrict,
@@ -29,6 +30,9 @@ from leaklint.effects.reading import column_of, is_moment, key_of, names_of, num
 from leaklint.effects.world import World
 from leaklint.library.api import Does
 
+_DRAWS = (Style.RANDOM, Style.BLOCKS, Style.FORWARD, Style.POSITION)
+ORDINAL = "<place in its group>"
+SORTED = "<sorted>"
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _QUERY_TEST = re.compile(
     r"""\s*\(?\s*`?(\w+)`?\s*(<=|>=|==|!=|<|>)\s*(@[\w.]+|'[^']*'|"[^"]*"|-?\d+\.?\d*)\s*\)?\s*"""
@@ -39,6 +43,19 @@ def is_timelike(world: World, column: Column, name: Hashable) -> bool:
     if names.is_birth(name) or column.nature in (Nature.CALENDAR, Nature.DURATION):
         return False
     return column.nature is Nature.TIME or names.is_time(name) or name in world.hints.time_columns
+
+
+def summary_of(world: World, data: Data, keys: tuple[Hashable, ...], site: Site) -> Data:
+    """Rows of their own, one for each group. They are temporal only if the keys hold a time."""
+    rows = world.rows(Source.SUMMARY, site, ("summary", data.rows, keys))
+    origin = rows[0].origin
+    origin.summarises, origin.keys = data.rows, keys
+    origin.mentioned.update(keys)
+    dated = any(is_timelike(world, data.column(key), key) for key in keys)
+    timeline = Timeline(site, indexed=len(keys) == 1) if dated else Timeline()
+    return data._replace(
+        rows=rows, timeline=timeline, grain=keys, grouping=None, stacked=None, array=False
+    )
 
 
 def comparison(world: World, data: Data, operator: str, other: Value, site: Site) -> Data:
@@ -59,6 +76,9 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     if operator in ("==", "!="):
         flagged = _by_constant(data, [key_of(other)]) if isinstance(other, Const) else None
         split = Split(site, Style.VALUE, column=name)
+        if name == ORDINAL and len(data.grain) == 1:
+            split.column, split.thinned_side = data.grain[0], True
+            return mask._replace(picks=sides(world, data.rows, split, split))
         yes, no = flagged or sides(world, data.rows, (axis, key_of(other)), split)
         if not flagged:
             yes = restrict(yes, world.part(("category", axis), key_of(other), split))
@@ -69,6 +89,10 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
     split = Split(site, style, data.timeline, column=name)
     split.may_cut_time = column.nature is Nature.CALENDAR or names.may_order_time(name)
+    if operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks):
+        split.may_cut_time = True
+    if dated:
+        world.facts.time_tests.append((split, data.rows, bound))
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
     below, above = (
@@ -101,7 +125,9 @@ def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
         return mask.picks
     if mask.positions:
         return mask.rows, ()
-    split = Split(site, Style.OPAQUE, may_cut_time=mask.whole.nature is Nature.TIME)
+    read = [each.name for each in mask.whole.inputs]
+    split = Split(site, Style.OPAQUE)
+    split.may_cut_time = any(not isinstance(n, str) or names.may_order_time(n) for n in read)
     return sides(world, mask.rows, ("mask", mask.whole.inputs), split)
 
 
@@ -111,7 +137,16 @@ def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
         return data._replace(rows=_picked(data, selector.rows), element=True)
     chosen = picks_of(world, selector, site)[0]
     timeline = data.timeline
-    if selector.positions and selector.timeline.order is Order.SHUFFLED:
+    for part in (part for segment in chosen for part in segment.path):
+        part.split.was_applied = True
+    last = chosen[0].path[-1] if chosen and chosen[0].path else None
+    if last and last.split.thinned_side is last.side:
+        return summary_of(world, data, (last.split.column,), site)
+    if selector.grain and not selector.picks and not selector.positions and not data.grain:
+        return summary_of(world, data, selector.grain, site)  # `loc[groupby(...).idxmax()]`
+    if selector.positions and (
+        selector.timeline.order is Order.SHUFFLED or selector.name == SORTED
+    ):
         timeline = selector.timeline._replace(evidence=timeline.evidence, windows=timeline.windows)
     elif timeline.order is Order.BY_OTHER_KEY and not selector.positions:
         timeline = timeline._replace(order=Order.AS_READ)
@@ -187,7 +222,8 @@ def is_in(call: Call, data: Data) -> Value:
     picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None
     if other and other.rows and data.rows:
         same_table = other.rows[0].origin is data.rows[0].origin
-        if other.positions or same_table or other.rows[0].origin.source is Source.SUMMARY:
+        drawn = any(part.split.style in _DRAWS for part in other.rows[0].path[-1:])
+        if other.positions or drawn:
             picks = without(world, data, other.rows, call.site)
             if not other.positions:
                 for part in other.rows[0].path[0 if not same_table else -1 :]:
@@ -199,8 +235,13 @@ def is_in(call: Call, data: Data) -> Value:
             )
             column = column.marked([step])
     if picks is None or picks[0] == picks[1]:
-        split = Split(call.site, Style.VALUE, column=data.name, may_cut_time=True)
-        picks = sides(world, data.rows, (data.name, "in", key_of(values)), split)
+        split = Split(call.site, Style.VALUE, column=data.name)
+        split.may_cut_time = data.whole.nature is not Nature.PLAIN or names.may_order_time(
+            data.name
+        )
+        picks = sides(
+            world, data.rows, (data.name, "in", other.rows if other else key_of(values)), split
+        )
     return Table(data.holding(column)._replace(picks=picks))
 
 

@@ -117,7 +117,12 @@ def _operand(world: World, value: Value, other: Value, site: Site) -> Data | Non
         return None
     if isinstance(other, Table):
         predicted = any(isinstance(mark, Evaluation) for mark in other.data.marks)
-        named = names.role_in(value.name) and other.data.array and not other.data.series
+        named = (
+            names.role_in(value.name)
+            and looks_like_data(value)
+            and other.data.array
+            and not other.data.series
+        )
         return as_data(world, value, site) if predicted or named else None
     meets_statistic = any(isinstance(mark, Step) for mark in marks_of(other))
     both_named = isinstance(other, Unknown) and names.role_in(other.name) and looks_like_data(value)

@@ -3,15 +3,26 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.data import MYSTERY, Data, Nature
+from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
-from leaklint.domain.rows import Order, Source, Split, Style, Timeline
-from leaklint.domain.values import Derived, Items, Labels, Table, Unknown, Value, Zipped
+from leaklint.domain.rows import Order, Split, Style
+from leaklint.domain.values import (
+    NONE,
+    Derived,
+    Items,
+    Labels,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+    Zipped,
+)
 from leaklint.effects import masks, slicing
 from leaklint.effects.calls import Call, data_effect
 from leaklint.effects.coercion import known_data
 from leaklint.effects.combining import note_repeats
 from leaklint.effects.indexing import choose_columns, choose_rows, cross_section
+from leaklint.effects.masks import summary_of
 from leaklint.effects.reading import key_of, names_of, number_of
 from leaklint.library.api import Does
 
@@ -42,6 +53,21 @@ def sort(call: Call, data: Data) -> Value:
         order = Order.AS_READ
     timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=tuple(keys))
     return call.result(data._replace(timeline=timeline).temporal(call.site if any(dated) else None))
+
+
+@data_effect(Does.ARG_SORT)
+def arg_sort(call: Call, data: Data) -> Value:
+    if not data.series or data.element:
+        return Table(data)
+    ordered = sort(call.with_args(Table(data)), data)
+    assert isinstance(ordered, Table)
+    return Table(ordered.data.holding(Column(data.marks), masks.SORTED)._replace(positions=True))
+
+
+@data_effect(Does.TRUNCATE)
+def truncate(call: Call, data: Data) -> Value:
+    key = Slice(call.arg(1, "before") or NONE, call.arg(2, "after") or NONE)
+    return Table(slicing.sliced(call.world, data, key, call.site, by_label=True))
 
 
 def _direction(call: Call) -> Order:
@@ -90,6 +116,8 @@ def reset_index(call: Call, data: Data) -> Value:
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
 def head_or_tail(call: Call, data: Data) -> Value:
     count = number_of(call.arg(1, "n")) or Linear(5)
+    if data.grouping and (count == Linear(1) or call.name == "nth"):
+        return Table(summary_of(call.world, data, data.grouping.keys, call.site))
     if data.grouping:
         side = (call.api.does, count)
         split = Split(call.site, Style.OPAQUE, may_cut_time=True)
@@ -175,24 +203,13 @@ def each_column(call: Call, data: Data) -> Value:
     return Items([pair], is_open=True)
 
 
-def summary_of(call: Call, data: Data, keys: tuple[Hashable, ...]) -> Data:
-    """Rows of their own, one for each group. They are temporal only if the keys hold a time."""
-    rows = call.world.rows(Source.SUMMARY, call.site, ("summary", data.rows, keys))
-    rows[0].origin.summarises = data.rows
-    dated = any(is_time_column(call, data, key) for key in keys)
-    timeline = Timeline(call.site, indexed=len(keys) == 1) if dated else Timeline()
-    return data._replace(
-        rows=rows, timeline=timeline, grain=keys, grouping=None, stacked=None, array=False
-    )
-
-
 @data_effect(Does.UNIQUE)
 def unique(call: Call, data: Data) -> Value:
     if not data.series and data.array:
         return Derived()
     if not data.series:
         return deduplicate(call, data)
-    values = summary_of(call, data, (data.name,))
+    values = summary_of(call.world, data, (data.name,), call.site)
     return Table(values.holding(data.whole._replace(marks=frozenset()), data.name))
 
 
@@ -200,8 +217,9 @@ def unique(call: Call, data: Data) -> Value:
 def deduplicate(call: Call, data: Data) -> Value:
     subset = names_of(call.arg(1, "subset"))
     keys = subset or (list(data.columns) if data.rest is None else [])
+    data.mention(keys)
     if len(keys) == 1 and (names.is_entity(keys[0]) or not subset):
-        return call.result(summary_of(call, data, tuple(keys)))
+        return call.result(summary_of(call.world, data, tuple(keys), call.site))
     call.world.facts.deduplications.append((call.site, data.rows))
     return call.result(data)
 
@@ -212,5 +230,7 @@ def duplicated(call: Call, data: Data) -> Value:
     if len(keys) == 1:
         note_repeats(call, data, keys[0])
     split = Split(call.site, Style.VALUE)
+    if names.is_entity(keys[0]) and len(keys) == 1 and call.constant(2, "keep") is not False:
+        split.column, split.thinned_side = keys[0], False
     picks = masks.sides(call.world, data.rows, ("duplicated", tuple(keys)), split)
     return Table(data.holding(MYSTERY)._replace(picks=picks))

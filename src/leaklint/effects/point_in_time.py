@@ -11,7 +11,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Table, Unknown, Value
 from leaklint.effects import masks
 from leaklint.effects.calls import Call, data_effect
-from leaklint.effects.ordering import summary_of
+from leaklint.effects.masks import summary_of
 from leaklint.effects.reading import is_moment, marks_of, number_of, settled
 from leaklint.effects.statistics import learn
 from leaklint.effects.timing import moment
@@ -48,7 +48,7 @@ def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
         )
         if isinstance(given, Unknown) and given.name:
             call.world.facts.time_names.setdefault(as_of, given.name)
-    summary = summary_of(call, data, (_ENTITY, as_of))
+    summary = summary_of(call.world, data, (_ENTITY, as_of), call.site)
     summary.rows[0].origin.as_of = as_of
     return Table(summary.having({}, unseen_columns(data.marks | {step})))
 
@@ -64,7 +64,7 @@ def snapshots(call: Call, data: Data) -> Value:
 
 @data_effect(Does.FUTURE_LABELS)
 def future_labels(call: Call, data: Data) -> Value:
-    summary = summary_of(call, data, (_ENTITY, call.site))
+    summary = summary_of(call.world, data, (_ENTITY, call.site), call.site)
     fitted = marks_of(call.arg(3, "scaler"), call.arg(4, "clusterer"))
     return Table(summary.holding(unseen_columns(fitted)))
 

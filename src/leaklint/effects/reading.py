@@ -21,7 +21,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.objects import Estimator
 
-_DATE = re.compile(r"((?:19|20)\d\d)[-/](\d\d?)(?:[-/](\d\d?))?(?:[ T](\d\d):[\d:.+Z]*)?")
+_DATE = re.compile(r"((?:19|20)\d\d)(?:[-/](\d\d?))?(?:[-/](\d\d?))?(?:[ T](\d\d):[\d:.+Z]*)?")
 _OTHER_DATE = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d")
 _MAX_NESTING = 4
 
@@ -40,7 +40,7 @@ def day_number(year: int, month: int, day: int) -> Linear | None:
 @lru_cache(maxsize=1024)
 def date_in(text: str) -> Linear | None:
     if found := _DATE.fullmatch(text):
-        day = day_number(int(found[1]), int(found[2]), int(found[3] or 1))
+        day = day_number(int(found[1]), int(found[2] or 1), int(found[3] or 1))
         return day and day.moved(int(found[4] or 0) / 24)
     return Linear.of(text) if _OTHER_DATE.fullmatch(text) else None
 

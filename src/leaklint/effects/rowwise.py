@@ -63,6 +63,8 @@ def frame(call: Call) -> Value:
     world, value = call.world, call.arg(0, "data")
     labels = call.arg(2, "columns", "schema")
     index = known_data(world, call.arg(1, "index"), call.site)
+    if isinstance(value, Derived) and any(isinstance(mark, Step) for mark in value.column.marks):
+        return value
     if isinstance(value, Entries):
         data = _from_entries(call, value)
     elif (found := subject(call)) is None:

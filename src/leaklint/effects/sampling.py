@@ -46,6 +46,8 @@ def _sampled(call: Call, data: Data, size: Hashable, copies: Resampling | None) 
 def sample(call: Call, data: Data) -> Value:
     if call.constant(None, "axis") in (1, "columns"):
         return Table(data.blurred())
+    if data.grouping and call.constant(1, "n") == 1:
+        return Table(masks.summary_of(call.world, data, data.grouping.keys, call.site))
     replaces = call.constant(3, "replace", "with_replacement", "withReplacement") is True
     fraction = call.constant(2, "frac", "fraction")
     everything = fraction == 1 or rows_of_size(call.arg(1, "n")) == data.rows

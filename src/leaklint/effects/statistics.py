@@ -1,22 +1,24 @@
 """Computation across rows: statistics, rescaling, category mappings and group summaries."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
-from leaklint.domain.data import Column, Data, Grouping, Input, Nature, Reach, mix
+from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
-from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect, subject
+from leaklint.effects.calls import EFFECTS, NOT_CONSTANT, Call, data_effect, effect, subject
 from leaklint.effects.combining import note_repeats
 from leaklint.effects.indexing import choose_columns
-from leaklint.effects.masks import is_timelike
+from leaklint.effects.masks import is_timelike, summary_of
 from leaklint.effects.operators import elementwise
-from leaklint.effects.ordering import keys_of, summary_of
+from leaklint.effects.ordering import keys_of
 from leaklint.effects.reading import column_of, key_of, marks_of, names_of
 from leaklint.effects.rowwise import CALLABLE
 from leaklint.library.api import Does
+from leaklint.library.frames import METHODS
 
 _KEEP_TIME = frozenset({"max", "min", "first", "last", "median", "quantile", "mean", "amax"})
 _EARLIEST = frozenset({"min", "first"})
@@ -74,7 +76,9 @@ def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
         latest = name in ("max", "amax", "last")
         term = Latest(data.rows) if latest else (name, data.rows, key_of(call.arg(1, "q")))
         return Derived(Column(nature=Nature.TIME), Linear.of(term))
-    predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and data.series
+    predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and (
+        data.series or not data.columns
+    )
     if predicted or whole.nature is Nature.MISSING or data.positions:
         return Derived(Column(whole.marks))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
@@ -93,7 +97,7 @@ def _summary(call: Call, data: Data, name: str) -> Data:
     if grouping.window or grouping.by_time:
         windowed = data.each_column(lambda column: column.reaching(Reach.WINDOW))
         return windowed._replace(grouping=None)
-    result = summary_of(call, data, grouping.keys)
+    result = summary_of(call.world, data, grouping.keys, call.site)
     step = learn(call, data, name=name)
     if name in _COUNTS and not data.series:
         return result.holding(Column(frozenset([step]), frozenset([Input(step, name)])))
@@ -140,7 +144,7 @@ def aggregate(call: Call, data: Data) -> Value:
     if grouping.window or grouping.by_time:
         return Table(_summary(call, data, call.name).blurred())
     how = call.arg(1, "func", "arg")
-    result = summary_of(call, data, grouping.keys)
+    result = summary_of(call.world, data, grouping.keys, call.site)
     if isinstance(how, CALLABLE):
         applied = _per_group(call, data, how)
         if isinstance(applied, Table) and call.api.does is not Does.AGGREGATE:
@@ -208,9 +212,11 @@ def transform(call: Call, data: Data) -> Value:
             return Table(applied.data._replace(rows=data.rows, grouping=None))
         return Table(data.holding(column_of(applied), data.name)._replace(grouping=None))
     name = str(how.value) if isinstance(how, Const) else "transform"
-    if data.grouping is None or name.startswith(("cum", "shift", "diff", "ffill", "pct")):
-        windowed = data.each_column(lambda column: column.reaching(Reach.WINDOW))
-        return Table(windowed._replace(grouping=None))
+    api = METHODS.get(name)
+    if api and api.does not in (Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.TRANSFORM):
+        return EFFECTS[api.does](replace(call.with_args(Table(data)), name=name, api=api))
+    if data.grouping is None:
+        return Table(data)
     summary = _summary(call, data, name)
     return Table(data._replace(columns=summary.columns, rest=summary.rest, grouping=None))
 
@@ -221,6 +227,12 @@ def over(call: Call) -> Value:
     value = call.args[0]
     keys = tuple(keys_of(Items(call.args[1:])))
     column = column_of(value)
+    if (
+        isinstance(value, Derived)
+        and call.world.subjects
+        and not any(isinstance(m, Step) for m in column.marks)
+    ):
+        column = column.marked([learn(call, call.world.subjects[-1])])
     for mark in column.marks:
         if isinstance(mark, Step) and mark.site.statement is call.site.statement:
             mark.keys = mark.keys or keys
@@ -233,7 +245,7 @@ def over(call: Call) -> Value:
 def pivot(call: Call, data: Data) -> Value:
     keys = tuple(keys_of(call.arg(2, "index"))) or (None,)
     if call.name == "pivot":
-        return Table(summary_of(call, data, keys).remade())
+        return Table(summary_of(call.world, data, keys, call.site).remade())
     values = call.arg(1, "values")
     data = choose_columns(data, values) if values else data
     return Table(_summary(call, data._replace(grouping=Grouping(keys)), "pivot_table").remade())
@@ -293,5 +305,8 @@ def dummies(call: Call, data: Data) -> Value:
         blurred = data.blurred()
         return Table(blurred._replace(rest=blurred.rest and blurred.rest.marked([step])))
     data.mention(chosen)
-    made = mix(data.column(name) for name in chosen).marked([step])
-    return Table(data.drop(chosen).assign(step, Column(made.marks)))
+    made: dict[Hashable, Column] = {
+        (DUMMIES, name): Column(data.column(name).marks | {step}) for name in chosen
+    }
+    data = data.drop(chosen)
+    return Table(data._replace(columns=dict(data.columns) | made))

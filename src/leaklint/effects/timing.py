@@ -8,10 +8,11 @@ from leaklint.domain.facts import Lookahead
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Timeline
 from leaklint.domain.values import Const, Derived, Table, Unknown, Value
+from leaklint.effects import masks
 from leaklint.effects.calls import Call, data_effect, effect
 from leaklint.effects.coercion import known_data
 from leaklint.effects.reading import column_of, day_number, key_of, number_of
-from leaklint.effects.slicing import as_windows
+from leaklint.effects.slicing import as_windows, loops_in
 from leaklint.effects.sources import made_up
 from leaklint.library.api import Does
 
@@ -86,7 +87,12 @@ def _along_time(call: Call, data: Data) -> Data:
 def time_bins(call: Call, data: Data) -> Value:
     timeline = Timeline(data.timeline.evidence or call.site, Order.BY_TIME, indexed=True)
     grouping = None if call.name == "asfreq" else Grouping((), by_time=True)
-    return Table(data._replace(timeline=timeline, grouping=grouping))
+    return filled_by_option(call, data._replace(timeline=timeline, grouping=grouping))
+
+
+def filled_by_option(call: Call, data: Data) -> Value:
+    backward = call.constant(None, "method") in ("bfill", "backfill", "nearest")
+    return fill_backward(call.with_args(), data) if backward else Table(data)
 
 
 @data_effect(Does.ROLLING)
@@ -106,7 +112,9 @@ def _centred(call: Call, data: Data) -> Data:
 @data_effect(Does.CUMULATE)
 def cumulate(call: Call, data: Data) -> Value:
     if call.name in ("cumcount", "ngroup"):
-        data = data.holding(Column())
+        data = data.holding(Column(), masks.ORDINAL)._replace(
+            grain=data.grouping.keys if data.grouping else ()
+        )
     result = _centred(call, data).each_column(lambda column: column.reaching(Reach.WINDOW))
     result = result._replace(grouping=None)
     return Table(result.temporal(call.site if call.name.startswith(("rolling", "ewm")) else None))
@@ -115,7 +123,10 @@ def cumulate(call: Call, data: Data) -> Value:
 def _shifted(call: Call, data: Data) -> Data:
     periods = number_of(call.arg(1, "periods", "n")) or Linear(1)
     steps = None if periods.terms else int(periods.constant)
-    if periods.sign() == -1:
+    starts = [
+        loop.counts[0] for loop in loops_in(periods) if loop.counts and periods == Linear.of(loop)
+    ]
+    if periods.sign() == -1 or any(start.sign() == -1 for start in starts):
         calendar = data.whole.nature is Nature.CALENDAR or names.is_calendar(data.name)
         if not (calendar or data.whole.nature is Nature.TIME):
             reach = steps and -steps

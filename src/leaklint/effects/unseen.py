@@ -12,7 +12,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls import EFFECTS, Call
 from leaklint.effects.coercion import looks_like_data
 from leaklint.effects.point_in_time import summarise_as_of
-from leaklint.effects.reading import is_moment, key_of, marks_of, settled
+from leaklint.effects.reading import is_moment, key_of, marks_of, number_of, settled
 from leaklint.library.api import Api, Does, Kind, Splitter
 from leaklint.library.modelling import RUNTIME
 
@@ -55,26 +55,28 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     if predicted and len(values) > 1 and not _METRIC_WORDS.isdisjoint(names.words(call.name)):
         return scoring.score(world, call.site, marks)
     inputs = tuple(value for value in values if _holds_rows(value))
-    timed = [value for value in values[1:] if _may_be_time(value)]
+    timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
     if may_filter and call.arg(None, "as_of") and (data := call.data(0, "events")):
         if _FILTER_WORDS.isdisjoint(names.words(call.name)):
             if data.timeline.evidence or data.rows[0].origin.events:
                 return summarise_as_of(call, data, unseen=True)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
-    if timed and values and isinstance(values[0], Unknown) and not inputs:
+    if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:
         inputs = (values[0],) if call.data(0) else ()
     if marks and not inputs and any(isinstance(value, Derived) for value in values):
         if not call.name[:1].isupper():
             return call.no_rows()
     result = Unknown(call.site, inputs=inputs)
-    result.marks, result.may_cut_time = marks, bool(timed)
+    result.marks = marks
+    result.given = (*timed, *(each for v in values if isinstance(v, Unknown) for each in v.given))
     if may_filter:
         others = tuple(key_of(value) for value in values if value not in inputs)
         result.maker = ((identity, others), None)
     return result
 
 
+_NOT_TIMES = frozenset("path file dir url conn db df data events raw".split())
 _FILTER_WORDS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
 
 
@@ -84,9 +86,9 @@ def _holds_rows(value: Value) -> bool:
     return looks_like_data(value)
 
 
-def _may_be_time(value: Value) -> bool:
+def may_be_time(value: Value) -> bool:
     if isinstance(value, Unknown):
-        return True
+        return not value.inputs and _NOT_TIMES.isdisjoint(names.words(value.name))
     return is_moment(value) or (
         isinstance(value, Derived) and value.column.nature is Nature.DURATION
     )

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 
 from leaklint.core.hints import Hints
-from leaklint.domain.data import Data, Marks
+from leaklint.domain.data import EVERY, Data, Marks
 from leaklint.domain.facts import Facts, Loop
 from leaklint.domain.heap import Heap
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
@@ -70,7 +70,11 @@ class World(ABC):
         self.heap.write(table, "data", data)
         if table.view_of:
             parent, name = table.view_of
-            self.store(parent, parent.data.assign(name, data.whole))
+            whole = parent.data
+            if name is EVERY:
+                self.store(parent, whole.marked(data.marks - whole.marks))
+            else:
+                self.store(parent, whole.assign(name, data.whole))
 
     @property
     def settings_loop(self) -> Loop | None:

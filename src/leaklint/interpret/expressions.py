@@ -26,6 +26,7 @@ from leaklint.domain.values import (
 from leaklint.effects import containers, operators
 from leaklint.effects.indexing import Key
 from leaklint.effects.iteration import collect, listed
+from leaklint.effects.objects import Estimator
 from leaklint.effects.reading import is_moment, key_of, marks_of, names_of, settled, text_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object, Super
@@ -201,7 +202,7 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, Items | Entries):
         items = listed(value)
         return None if items is None else bool(items)
-    return True if isinstance(value, Function | Object) else None
+    return True if isinstance(value, Function | Object | Estimator) else None
 
 
 @evaluator(cst.Comparison)

@@ -115,7 +115,9 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
     sample = machine.call(method, site, [Derived(number=Linear.of(loop))])
     machine.loops.pop()
     parts = sample.items if isinstance(sample, Items) else (sample,)
-    data = known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
+    data = (
+        known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
+    )
     if data is None:
         stand_in = instance.fields.setdefault("<rows>", Unknown(site))
         data = loop.over or as_data(machine, stand_in, site)

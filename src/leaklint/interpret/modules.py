@@ -89,7 +89,9 @@ class Modules:
             with self._machine.at_top_level():
                 execute(statement.parse(), Frame(self._machine, scope, statement))
             for defined in scope.fields.values():
-                if isinstance(defined, Function | Class):
+                if isinstance(defined, Class) or (
+                    isinstance(defined, Function) and defined.scope is scope
+                ):
                     defined.move_to(module.scope)
             value: Value = scope.fields.get(name) or Derived()
             return value

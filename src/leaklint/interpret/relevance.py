@@ -1,15 +1,22 @@
 """Tells from a statement's words that it need not be parsed, since no finding can depend on it."""
 
 import re
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache, reduce
+from operator import or_
 
 from leaklint.core.hints import Hints
-from leaklint.domain.values import Const, Derived, External, Items, Unknown, Value
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Unknown, Value
+from leaklint.effects.coercion import looks_like_data
+from leaklint.effects.reading import is_moment, marks_of, settled
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Module
-from leaklint.library import lookup
-from leaklint.library.vocabulary import DECISIVE, may_leak
-from leaklint.source.statements import Statement
+from leaklint.library.vocabulary import Clue, clues_in, may_leak, spread
+from leaklint.source.documents import Document
+from leaklint.source.statements import Statement, words_in
 
+_ROLES = Clue.TRAINING | Clue.HELD_OUT
+_MAX_NESTING = 3
 _PLAIN_STRING = r"""[rR]?(?:'[^'\\\n]*'|"[^"\\\n]*")"""
 _LITERAL = rf"(?:{_PLAIN_STRING}|-?\d[\d.]*|True|False|None)"
 _LITERALS = rf"(?:(?:\w+\s*=\s*)?[(\[]*{_LITERAL}[)\]]*\s*,?\s*)*+"
@@ -26,9 +33,7 @@ _DISPLAY = re.compile(
 class Relevance:
     def __init__(self, module: Module, hints: Hints) -> None:
         self._module = module
-        self._hinted = frozenset(name.rpartition(".")[2] for names in hints for name in names)
-        self._definitions: dict[str, Statement] = {}
-        self._verdicts: dict[Statement, bool] = {}
+        self._hinted = {name.rpartition(".")[2] for names in hints for name in names}
 
     def is_display(self, statement: Statement) -> bool:
         found = _DISPLAY.fullmatch(statement.text)
@@ -40,24 +45,44 @@ class Relevance:
 
     def may_matter(self, statement: Statement) -> bool:
         """Whether a definition that nobody calls could hold a leak, or reach one."""
-        if not self._definitions:
-            self._definitions = {name: each for name, each, _ in self._module.definitions}
-        if statement not in self._verdicts:
-            self._verdicts[statement] = False
-            self._verdicts[statement] = (
-                may_leak(statement.text.encode(errors="replace"))
-                or not self._hinted.isdisjoint(statement.names)
-                or any(isinstance(star, Module) for star in self._module.star_imports)
-                or any(map(self._leads_on, statement.names))
-            )
-        return self._verdicts[statement]
+        clues = self._clues[statement]
+        # Rows that one function names can be the counterpart of those that another names.
+        return may_leak(clues) or (bool(clues & _ROLES) and _may_train(statement.document))
 
-    def _leads_on(self, name: str) -> bool:
-        if name in self._definitions:
-            return self.may_matter(self._definitions[name])
-        value: Value | None = self._module.scope.fields.get(name)
-        value = value and resolved(value)
-        if isinstance(value, External):
-            api = lookup.find(value.path)
-            return api is not None and api.does in DECISIVE
-        return not isinstance(value, Const | Derived | Items | Unknown | None)
+    @cached_property
+    def _clues(self) -> dict[Statement, int]:
+        module = self._module
+        defined = {name: statement for name, statement, _ in module.definitions}
+        own: dict[Statement, int] = {}
+        users: dict[Statement, list[Statement]] = defaultdict(list)
+        of_global = cache(lambda name: _clues_of_value(resolved(module.scope.fields[name])))
+        sees_other_code = any(isinstance(star, Module) for star in module.star_imports)
+        for statement in dict.fromkeys(statement for _, statement, _ in module.definitions):
+            code = statement.without_prose
+            own[statement] = clues_in(code.encode(errors="replace"))
+            if sees_other_code or any(word in code for word in self._hinted):
+                own[statement] |= Clue.DECISIVE
+            for name in sorted(words_in(code) & module.scope.fields.keys()):
+                if name in defined:
+                    users[defined[name]].append(statement)
+                else:
+                    own[statement] |= of_global(name)
+        return spread(own, users)
+
+
+@lru_cache(maxsize=1)
+def _may_train(document: Document) -> bool:
+    return bool(clues_in(document.data) & (Clue.TRAINING | Clue.DECISIVE))
+
+
+def _clues_of_value(value: Value, depth: int = 0) -> int:
+    if isinstance(value, External):
+        return clues_in(f"{value.path}(".encode()) & ~_ROLES
+    if isinstance(value, Const):
+        return clues_in(str(value.value).encode(errors="replace")) | Clue.TIME * is_moment(value)
+    if isinstance(value, Items | Entries) and depth < _MAX_NESTING:
+        members = value.items if isinstance(value, Items) else value.fields.values()
+        return reduce(or_, (_clues_of_value(settled(each), depth + 1) for each in members), 0)
+    if isinstance(value, Derived | Unknown) and not marks_of(value) and not looks_like_data(value):
+        return Clue.TIME * is_moment(value)
+    return Clue.DECISIVE

@@ -212,8 +212,18 @@ def _define(node: cst.FunctionDef, frame: Frame) -> None:
     name, decorators = node.name.value, _decorators(node)
     if decorators.isdisjoint({"setter", "deleter", "overload"}):
         function = Function(node, name, frame.statement, frame.scope, decorators)
-        frame.write(name, function)
         frame.note_definition(name, function)
+        frame.write(name, _decorated(function, node, frame))
+
+
+def _decorated(function: Value, node: cst.FunctionDef, frame: Frame) -> Value:
+    """Only a decorator of the user's that spells out its parameters can change the data."""
+    for each in reversed(node.decorators):
+        decorator = frame.read(each.decorator) if isinstance(each.decorator, cst.Name) else None
+        if isinstance(decorator, Function) and "*" not in decorator.statement.text:
+            wrapper = frame.machine.call(decorator, frame.site(each), [function])
+            function = wrapper if isinstance(wrapper, Function) else function
+    return function
 
 
 @executor(cst.ClassDef)

@@ -72,6 +72,8 @@ class Does(Enum):
     OTHER_POSITIONS = auto()
     CROSS_SECTION = auto()
     SORT = auto()
+    ARG_SORT = auto()
+    TRUNCATE = auto()
     SORT_INDEX = auto()
     SET_INDEX = auto()
     RESET_INDEX = auto()

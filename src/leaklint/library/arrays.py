@@ -29,6 +29,7 @@ NUMPY: Table = {
     **rows(Does.TAKE, "take"),
     **rows(Does.DELETE, "delete"),
     **rows(Does.OTHER_POSITIONS, "setdiff1d"),
+    **rows(Does.ARG_SORT, "argsort"),
     **rows(Does.UNIQUE, "unique"),
     **rows(Does.CONCATENATE, "concat concatenate"),
     **rows(Does.STACK, "row_stack stack vstack"),

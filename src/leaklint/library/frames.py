@@ -93,13 +93,15 @@ METHODS: Table = {
     **rows(Does.IS_MISSING, "isNull is_null isna isnull"),
     **rows(Does.IS_PRESENT, "isNotNull is_not_null notna notnull"),
     **rows(Does.BETWEEN, "between is_between"),
-    **rows(Does.HEAD, "head limit"),
+    **rows(Does.HEAD, "head limit nth"),
     **rows(Does.TAIL, "tail"),
     **rows(Does.SKIP, "skip"),
     **rows(Does.TAKE, "take"),
     **rows(Does.OTHER_POSITIONS, "difference exceptAll"),
     **rows(Does.CROSS_SECTION, "xs"),
     **rows(Does.SORT, "orderBy sort sort_values"),
+    **rows(Does.ARG_SORT, "argsort"),
+    **rows(Does.TRUNCATE, "truncate"),
     **rows(Does.SORT_INDEX, "sort_index"),
     **rows(Does.SET_INDEX, "set_index"),
     **rows(Does.RESET_INDEX, "reset_index"),
@@ -150,7 +152,10 @@ METHODS: Table = {
     ),
     **rows(Does.PLOT, "boxplot hist plot"),
     **rows(Does.BACKPROPAGATE, "backward"),
-    **rows(Does.NOTHING, "equals info memory_usage printSchema show to_markdown to_string"),
+    **rows(
+        Does.NOTHING,
+        "equals info memory_usage printSchema reorder_categories show to_markdown to_string",
+    ),
 }
 
 # Methods whose arguments are expressions over the receiver's columns.

@@ -17,8 +17,9 @@ from leaklint.domain.rows import (
     overlap,
     relate,
 )
-from leaklint.lineage.trials import Trial
+from leaklint.lineage.trials import Trial, labelled_apart
 
+_DESCRIPTIONS = frozenset({"agg", "first", "last", "max", "min", "nunique", "sum"})
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
 
 
@@ -51,7 +52,9 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     found: dict[object, Exposure] = {}
     distinct: dict[object, Trial] = {}
     for trial in sorted(trials, key=lambda trial: not trial.scores):
-        distinct.setdefault((trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial)
+        distinct.setdefault(
+            (trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial
+        )
     for trial in distinct.values():
         for exposure in sorted(_through(facts, trial), key=lambda each: order.get(each.step, -1)):
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
@@ -70,7 +73,7 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
             continue
         if step not in features and not _matters_in_target(step, trial):
             continue
-        if step.takes_labels and step in target:
+        if step.takes_labels and step in target and step.data.series:
             continue
         held_out = tuple(each for each in trial.held_out if _saw(step, each, trial))
         if not held_out or _stays_on_one_side(step, trial.separator(held_out)):
@@ -82,7 +85,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
             if _is_per_entity(step) or not _is_table(facts, held_out):
                 continue
         apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
-        combined = saw_training and len(step.rows) > 1 and (apart or _is_mixed(facts, step.rows))
+        seen = labelled_apart(step.rows, trial.trainings)
+        combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
         yield Exposure(step, trial, held_out, saw_training, combined)
 
 
@@ -95,8 +99,9 @@ def _saw(step: Step, held_out: Segment, trial: Trial) -> bool:
 
 
 def _is_per_entity(step: Step) -> bool:
-    """An entity's own rows on one side describe that entity, and nothing else on that side."""
-    return any(map(names.is_entity, step.keys))
+    """A summary of a group's own rows on one side describes it, and neither scales nor fills."""
+    describes = bool(step.keys) and step.name in _DESCRIPTIONS and not step.fills_gaps
+    return describes or any(map(names.is_entity, step.keys))
 
 
 def _matters_in_target(step: Step, trial: Trial) -> bool:

@@ -12,6 +12,7 @@ from leaklint.domain.rows import (
     Role,
     Rows,
     Segment,
+    Side,
     Source,
     Style,
     covers,
@@ -60,8 +61,11 @@ class Trial:
 
     def separator(self, rows: Rows | None = None) -> Part | None:
         """The cut that set these held-out rows apart, if they share an origin with the training."""
-        parts = (separator(segment, self.trained) for segment in rows or self.held_out)
-        return next(filter(None, parts), None)
+        rows = rows or self.held_out
+        if not self.trained:
+            cuts = [part for each in rows[:1] for part in each.path if part.side is Side.HELD_OUT]
+            return cuts[-1] if cuts else None
+        return next(filter(None, (separator(segment, self.trained) for segment in rows)), None)
 
     @cached_property
     def is_fold(self) -> bool:
@@ -81,28 +85,30 @@ def trials_of(facts: Facts) -> list[Trial]:
 
 
 def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
-    targets = {each.target.name for each in evaluation.trainings if each.target} - {None}
-    trained = union(each.features.rows for each in evaluation.trainings)
-    trained = tuple(each for each in trained if _exists(facts, each, trained, targets))
-    rows = evaluation.features.rows
+    trainings = evaluation.trainings
+    trained = labelled_apart(union(each.features.rows for each in trainings), trainings)
     held_out: list[Segment] = []
     seen: list[Segment] = []
-    for segment in rows:
-        if _exists(facts, segment, rows, targets):
-            verdict = _is_held_out(facts, segment, trained, evaluation)
-            if verdict is not None:
-                (held_out if verdict else seen).append(segment)
+    for segment in labelled_apart(evaluation.features.rows, trainings):
+        verdict = _is_held_out(facts, segment, trained, evaluation)
+        if verdict is not None:
+            (held_out if verdict else seen).append(segment)
     return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores)
 
 
-def _exists(facts: Facts, segment: Segment, rows: Rows, targets: set[object]) -> bool:
+def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:
     """Of stacked tables, the test rows are the ones whose target is missing, and no others."""
     if len(rows) < 2 or not any(each.origin.role is Role.TEST for each in rows):
-        return True
-    return all(
-        part.side == (segment.origin.role is Role.TEST)
-        for part in segment.path
-        if part.split.tests_missing and part.split.column in targets
+        return rows
+    targets = {each.target.name for each in trainings if each.target} - {None}
+    return tuple(
+        segment
+        for segment in rows
+        if all(
+            part.side == (segment.origin.role is Role.TEST)
+            for part in segment.path
+            if part.split.tests_missing and part.split.column in targets
+        )
     )
 
 

@@ -26,6 +26,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
             )
         if not split.random or split.grouped or not rows:
             continue
+        origin = rows[0].origin
+        if len(rows) == 1 and (len(origin.keys) == 1 or origin.as_of):
+            continue
         if column := lineage.mentioned(rows, lineage.hints.group_columns):
             yield Report(site, Stage.SPLIT, _message(column), _advice(column), notes)
         elif rows[0].origin in lineage.facts.repeats and trial:

@@ -13,14 +13,16 @@ from leaklint.domain.facts import (
 from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import (
     Latest,
-    Part,
+    Role,
     Rows,
+    Segment,
     Source,
     Style,
     covers,
     overlap,
     time_bounds,
 )
+from leaklint.domain.values import Unknown
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     Note,
@@ -73,43 +75,59 @@ def _is_end_of_data(lineage: Lineage, moment: Linear, rows: Rows) -> bool:
     return False
 
 
-def _may_be_cut(rows: Rows) -> bool:
-    return not rows or any(
-        segment.origin.prefiltered
-        or segment.origin.source is Source.PARAMETER
-        or any(_may_bound_time(part) for part in segment.path)
-        for segment in rows
+def _is_later(first: Linear, second: Linear) -> bool:
+    """Of two times that are out of sight, the one named for testing is the later."""
+    roles = [
+        names.role_in(term.name) if isinstance(term, Unknown) else None
+        for time in (first, second)
+        for term, _ in time.terms
+    ]
+    return first.compare(second) == 1 or roles in (
+        [Role.TEST, Role.TRAIN],
+        [Role.VALIDATION, Role.TRAIN],
     )
 
 
-def _may_bound_time(part: Part) -> bool:
-    split = part.split
-    if split.style is Style.TIME:
-        return False
-    return split.may_cut_time or split.style in (Style.POSITION, Style.FORWARD)
-
-
-def _lateness(rows: Rows, moment: Linear) -> Linear | None:
-    """How far past `moment` the rows reach, if we know that they do."""
-    ends = [each.high for each, _ in time_bounds(rows) if each.high and _.style is Style.TIME]
-    if _may_be_cut(rows) or any(end.compare(moment) != 1 for end in ends):
-        return None
-    return min(
-        (end.minus(moment) for end in ends),
-        key=lambda each: each.constant + len(each.terms),
-        default=Linear.of("never"),
+def _may_be_cut(lineage: Lineage, segment: Segment, moment: Linear) -> bool:
+    """Whether something that we could not follow may have kept the later events out."""
+    origin, splits = segment.origin, [part.split for part in segment.path]
+    given = [*origin.given, *(time for split in splits for time in split.given)]
+    given += [
+        bound
+        for split, tested, bound in lineage.facts.time_tests
+        if not split.was_applied and any(each.origin is origin for each in tested)
+    ]
+    return (
+        origin.prefiltered
+        or origin.source is Source.PARAMETER
+        or any(not _is_later(time, moment) for time in given)
+        or any(
+            split.style in (Style.POSITION, Style.FORWARD)
+            or (split.may_cut_time and split.style is not Style.TIME)
+            for split in splits
+        )
     )
+
+
+def _ends(rows: Rows) -> list[Linear]:
+    return [
+        each.high for each, split in time_bounds(rows) if each.high and split.style is Style.TIME
+    ]
 
 
 def _judged(lineage: Lineage, as_of: AsOf) -> Iterator[Report]:
     step = as_of.aggregate
-    late = _lateness(step.rows, as_of.moment)
-    if late is None or _is_end_of_data(lineage, as_of.moment, step.rows):
+    ends = _ends(step.rows)
+    if not step.rows or not all(_is_later(end, as_of.moment) for end in ends):
+        return
+    if _is_end_of_data(lineage, as_of.moment, step.rows):
+        return
+    if any(_may_be_cut(lineage, segment, as_of.moment) for segment in step.rows):
         return
     name = lineage.facts.time_names.get(as_of.moment)
     moment = f"`{name}`" if name else "its as-of time"
     what = f"`{as_of.function}`" if as_of.function else "this aggregate"
-    inclusive = not late.terms and late.constant < 2 * INSTANT
+    inclusive = any(end == as_of.moment.moved(INSTANT) for end in ends)
     seen = f"events at {moment} itself" if inclusive else f"events after {moment}"
     yield Report(
         as_of.site,

@@ -56,7 +56,10 @@ def _horizon(trial: Trial) -> Lookahead | None:
 def _gap(split: Split, trial: Trial) -> float | None:
     part = trial.separator()
     if part is None or not isinstance(part.side, Interval):
-        return split.gap
+        purged = part is not None and any(
+            each.path[-1].cut != part.cut for each in trial.trained if each.path
+        )
+        return None if purged else split.gap
     ends = {
         other.side.high
         for segment in trial.trained
