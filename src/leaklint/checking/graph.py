@@ -29,13 +29,15 @@ class ImportGraph:
         return self._found[key]
 
     def worth_analysing(self, entries: Collection[str], roots: Roots, hints: Hints) -> set[str]:
-        """The entries that need analysis for their own text or for a module that they reach."""
+        """The entries that could give a finding, together with the modules that they reach."""
+        from leaklint.library.vocabulary import may_leak, spread
+
         importers: dict[str, list[str]] = defaultdict(list)
-        needy = []
+        clues: dict[str, int] = {}
 
         def unexplored(path: str) -> Iterator[str]:
-            if self._survey.needs_analysis(path, hints):
-                needy.append(path)
+            clues[path] = self._survey.clues(path, hints)
+            if may_leak(clues[path]):
                 return
             for spelling in self._survey.imports(path):
                 if module := self._module(roots, spelling, path):
@@ -43,7 +45,8 @@ class ImportGraph:
                     yield module
 
         _reachable(entries, unexplored)
-        return _reachable(needy, importers.__getitem__).intersection(entries)
+        joined = spread(clues, importers)
+        return {entry for entry in entries if may_leak(joined[entry])}
 
     def importers(
         self, modules: Collection[str], project: Iterable[str], roots_of: Callable[[str], Roots]

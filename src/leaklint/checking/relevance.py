@@ -13,14 +13,20 @@ from leaklint.source.problems import UnreadableError
 def hinted_words(hints: Hints) -> tuple[str, ...]:
     """In-house APIs add to the vocabulary. Each is called, or imported, by its last name."""
     apis = hints.point_in_time_functions | hints.splitters | hints.transformers
-    return tuple(sorted({api.rpartition(".")[2] for api in apis}))
+    return tuple(sorted({api.rpartition(".")[2] for api in apis} | hints.time_columns))
+
+
+def clues_of(document: Document, extra: tuple[str, ...]) -> int:
+    from leaklint.library.vocabulary import Clue, clues_in
+
+    code = _code(document)
+    return Clue.DECISIVE if may_hold_any(code, extra) else clues_in(code)
 
 
 def holds_vocabulary(document: Document, extra: tuple[str, ...]) -> bool:
     from leaklint.library.vocabulary import may_leak
 
-    code = _code(document)
-    return may_leak(code) or may_hold_any(code, extra)
+    return may_leak(clues_of(document, extra))
 
 
 def may_hold_any(data: bytes, words: tuple[str, ...]) -> bool:

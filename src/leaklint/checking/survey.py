@@ -8,7 +8,7 @@ from time import time_ns
 from typing import Any, TypeVar
 
 from leaklint.checking.cache import Cache
-from leaklint.checking.relevance import hinted_words, holds_vocabulary, may_hold_any
+from leaklint.checking.relevance import clues_of, hinted_words, may_hold_any
 from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.hints import Hints
 from leaklint.source.documents import Document
@@ -38,10 +38,10 @@ class Survey:
         """The modules that the file may import, with a leading dot for each relative level."""
         return self._fact(path, "imports", _imports).split()
 
-    def needs_analysis(self, path: str, hints: Hints) -> bool:
-        """Whether the file's own text could give a finding."""
+    def clues(self, path: str, hints: Hints) -> int:
+        """What the file's own text could bring to a finding."""
         words = hinted_words(hints)
-        return self._fact(path, " ".join(("matters", *words)), lambda it: _matters(it, words))
+        return self._fact(path, " ".join(("clues", *words)), lambda it: _clues(it, words))
 
     def may_mention(self, path: str, words: tuple[str, ...]) -> bool:
         """False only if the file surely holds none of the words. Cheaper than `imports`."""
@@ -99,5 +99,7 @@ def _imports(document: Document) -> str:
     return " ".join("." * level + name for name, level in imported_names(document.data))
 
 
-def _matters(document: Document, words: tuple[str, ...]) -> bool:
-    return bool(document.problems or holds_vocabulary(document, words) or document.ignores)
+def _clues(document: Document, words: tuple[str, ...]) -> int:
+    from leaklint.library.vocabulary import Clue
+
+    return Clue.DECISIVE if document.problems or document.ignores else clues_of(document, words)

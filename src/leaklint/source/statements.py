@@ -13,6 +13,7 @@ from leaklint.source.cells import Cell
 from leaklint.source.problems import Problem
 from leaklint.source.scanner import Line
 from leaklint.source.snippets import Snippet
+from leaklint.source.strings import string_end
 
 if TYPE_CHECKING:
     import libcst
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
     from leaklint.source.documents import Document
 
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(_IDENTIFIER.findall(text))
 
 
 class Passage(NamedTuple):
@@ -35,14 +40,14 @@ class Passage(NamedTuple):
 class Statement:
     """Statements with the same text share their nodes: only statement and node make a place."""
 
-    __slots__ = ("_is_safe", "_names", "_parsed", "_passage", "_snippet", "document", "text")
+    __slots__ = ("_lines", "_names", "_parsed", "_passage", "_snippet", "document", "text")
 
     def __init__(self, document: Document, passage: Passage, lines: Sequence[Line]) -> None:
         self.document = document
         self._passage = passage
         self._snippet = extract(passage.snippet, lines)
         self.text = self._snippet.text
-        self._is_safe = is_safe_to_parse(passage.snippet.text, lines)
+        self._lines = lines
         self._parsed: parsing.Parsed | None = None
         self._names: frozenset[str] | None = None
 
@@ -53,8 +58,18 @@ class Statement:
     def names(self) -> frozenset[str]:
         """Every word of the text: a superset of its identifiers, found without parsing."""
         if self._names is None:
-            self._names = frozenset(_IDENTIFIER.findall(self.text))
+            self._names = words_in(self.text)
         return self._names
+
+    @property
+    def without_prose(self) -> str:
+        """The lines of code, unindented, less docstrings and other strings that stand alone."""
+        text = self._passage.snippet.text
+        return "\n".join(
+            text[line.first : line.end]
+            for line in self._lines
+            if text[line.first] not in "'\"" or string_end(text, line.first) != line.end
+        )
 
     @property
     def cell(self) -> int | None:
@@ -84,7 +99,8 @@ class Statement:
 
     def _tree(self) -> parsing.Parsed:
         if self._parsed is None:
-            self._parsed = parsing.parse(self.text, self._is_safe)
+            is_safe = is_safe_to_parse(self._passage.snippet.text, self._lines)
+            self._parsed = parsing.parse(self.text, is_safe)
             if self._passage.surely_python:
                 for start, end, cause in self._parsed.faults:
                     self.document.problems.append(Problem(self._place(start, end), cause))

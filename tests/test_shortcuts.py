@@ -1,0 +1,92 @@
+"""Code that is skipped, as a file, a definition or a statement, never held a finding."""
+
+from pathlib import Path
+
+import pytest
+
+import leaklint
+from benchmarks.oracle.generator import generate
+from benchmarks.shortcuts import without_shortcuts
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+PANDAS = "import pandas as pd\n"
+CENTRED = "{0} = {0} - {0}.mean()\n"
+
+# Leaks that show little of the usual vocabulary, or that spread it about.
+QUIET_LEAKS = {
+    "named rows": {"a.py": "print(train.shape[0], train.columns)\n" + CENTRED.format("test")},
+    "features of a test file": {
+        "a.py": PANDAS + "X = pd.read_csv('test.csv')\n" + CENTRED.format("X")
+    },
+    "counterpart in another function": {
+        "a.py": PANDAS + "def first():\n    return pd.read_csv('train.csv')\n"
+        "def second(test):\n    return test.fillna(test.median())\n"
+    },
+    "statistic in another module": {
+        "a.py": PANDAS + "from b import centred\n"
+        "one = pd.read_csv('train.csv')\nother = centred(pd.read_csv('holdout.csv'))\n",
+        "b.py": "def centred(rows):\n    return rows - rows.mean()\n",
+    },
+    "sample and remainder in two modules": {
+        "a.py": PANDAS + "from b import rest\n"
+        "rows = pd.read_csv('p.csv', parse_dates=['date']).sort_values('date')\n"
+        "some = rows.sample(frac=0.8)\nothers = rest(rows, some)\n",
+        "b.py": "def rest(rows, some):\n    return rows.drop(some.index)\n",
+    },
+    "moment, table and summary in three modules": {
+        "a.py": "from b import moment, orders\nfrom c import totals\nt = totals(orders, moment)\n",
+        "b.py": PANDAS + "orders = pd.read_csv('o.csv', parse_dates=['date'])\n"
+        "moment = orders['date'].max() - pd.Timedelta(days=30)\n",
+        "c.py": "def totals(rows, t):\n    return rows.groupby('shop')['paid'].sum()\n",
+    },
+    "moment in a global": {
+        "a.py": PANDAS + "T = pd.Timestamp.now() - pd.Timedelta(days=30)\n"
+        "def totals():\n    rows = pd.read_csv('o.csv')\n"
+        "    return T - rows.groupby('shop')['seen'].max()\n"
+    },
+    "functions that call each other": {
+        "a.py": "def ping(rows):\n    return pong(rows)\n"
+        "def pong(rows):\n    ping(rows)\n    return step.fit_transform(rows)\n"
+        "def main(X_test):\n    return ping(X_test)\n"
+    },
+    "a method that is not called by name": {
+        "a.py": "from sklearn.preprocessing import StandardScaler\n"
+        "learn = StandardScaler().fit_transform\nscaled = learn(test)\n"
+    },
+    "a method named by a string": {
+        "a.py": "from sklearn.preprocessing import StandardScaler\n"
+        "getattr(StandardScaler(), 'fit')(test)\n"
+    },
+    "a loaded network": {
+        "a.py": PANDAS + "import torch\nnet = torch.load('n.pt')\nrows = pd.read_csv('n.csv')\n"
+        "out = net(rows - rows.mean())\n"
+    },
+    "a splitter from nowhere": {
+        "a.py": PANDAS + "rows = pd.read_csv('n.csv')\nfor a, b in folder.split(rows):\n"
+        "    part = rows.iloc[b]\n    part = part - part.mean()\n"
+    },
+}
+
+
+def findings_both_ways(*paths):
+    quick = leaklint.check(paths, select="ALL", fixes=False)
+    with without_shortcuts():
+        assert quick == leaklint.check(paths, select="ALL", fixes=False)
+    return quick
+
+
+def test_fixtures():
+    assert len(findings_both_ways(FIXTURES)) > 100
+
+
+def test_generated_programs(tmp_path):
+    for seed in range(40):
+        (tmp_path / f"p-{seed}.py").write_text(generate(seed).text, encoding="utf-8")
+    assert findings_both_ways(tmp_path)
+
+
+@pytest.mark.parametrize("name", QUIET_LEAKS)
+def test_a_quiet_leak_is_not_skipped(name, tmp_path):
+    for file, code in {"pyproject.toml": "", **QUIET_LEAKS[name]}.items():
+        (tmp_path / file).write_text(code, encoding="utf-8")
+    assert findings_both_ways(tmp_path)
