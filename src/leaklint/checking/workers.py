@@ -1,5 +1,6 @@
 """Run jobs, in this process or in several, so that one that fails costs only its own file."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,7 +47,10 @@ def run_jobs(
     if min(processes, len(jobs)) > 1:
         yield from _run_in_workers(jobs, sources, processes, method)
     else:
-        yield from ((job, _attempt(job, sources)) for job in jobs)
+        for done, job in enumerate(jobs):
+            if done:
+                _collect_last_job()
+            yield job, _attempt(job, sources)
 
 
 def _attempt(job: Job, sources: Sources) -> Outcome | Failure:
@@ -54,6 +58,11 @@ def _attempt(job: Job, sources: Sources) -> Outcome | Failure:
         return job.run(sources)
     except Exception as error:
         return Failure(job.path, internal_error(error))
+
+
+def _collect_last_job() -> None:
+    """All that a job made is now garbage, so this is the cheapest moment to look at it."""
+    gc.collect(0)
 
 
 def _cores() -> int:
@@ -133,9 +142,11 @@ def _serve(pipe: "Connection", inherited: "list[Connection]", sources: Sources) 
     # With these closed, a worker whose parent was killed reads the end of its pipe and leaves.
     for other in inherited:
         other.close()
+    gc.freeze()  # A collection would copy the pages that are shared with the parent.
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv(), sources))
+            _collect_last_job()
 
 
 def _death(status: int | None) -> str:
