@@ -156,6 +156,13 @@ class Averaged(Mark):
     score: Score
 
 
+@dataclass(frozen=True, slots=True)
+class Ranked(Mark):
+    """Scores that were sorted: the one at either end is an extreme."""
+
+    descending: bool
+
+
 @dataclass(eq=False, slots=True)
 class Search(Mark):
     site: Site

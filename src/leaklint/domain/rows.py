@@ -200,12 +200,12 @@ def _pooled(segments: Rows) -> Rows:
     return restrict(tuple(pools.values())[:_MAX_SEGMENTS], some)
 
 
-def intersect(rows: Rows, chosen: Rows) -> Rows:
+def intersect(rows: Rows, chosen: Rows, *, with_copies: bool = False) -> Rows:
     """The rows that an index or a mask picks. One built on aligned data passes on its cuts."""
     shared = tuple(
         Segment(own.origin, restrict((own,), *other.path)[0].path, own.copies or other.copies)
         for other in chosen
-        for own in _ancestors(rows, other) or rows
+        for own in (rows if with_copies else _ancestors(rows, other) or rows)
         if own.origin is other.origin and relate_segments(own, other) is not Relation.DISJOINT
     )
     if shared or not chosen:

@@ -58,6 +58,8 @@ class Table(Value, Mutable):
 class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
+    within_a_row = False
+
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
         kept = tuple(items)
         Mutable.__init__(

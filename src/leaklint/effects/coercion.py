@@ -106,7 +106,7 @@ def principal(operands: Sequence[Data]) -> Data | None:
 def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: int) -> Data:
     """A list of rows is a table; a list of aligned arrays is the same rows with more columns."""
     first = found[0]
-    collected = isinstance(container, Items) and container.is_open
+    collected = isinstance(container, Items) and container.is_open and not container.within_a_row
     rows = union(data.rows for data in found) if isinstance(container, Items) else first.rows
     if first.element and not collected:
         rows = (principal(found) or first).rows

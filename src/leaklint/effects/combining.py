@@ -10,6 +10,7 @@ from leaklint.domain.rows import (
     Resampled,
     Resampling,
     Source,
+    covers,
     overlap,
     resampled,
     union,
@@ -18,6 +19,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.coercion import as_data, known_data, principal
+from leaklint.effects.masks import unseen_selection, without
 from leaklint.effects.reading import column_of, marks_of, names_of
 from leaklint.effects.world import World
 from leaklint.library.api import Does
@@ -185,7 +187,16 @@ def merge(call: Call, left: Data) -> Value:
             ahead = Lookahead(call.site, call.name, fills_gaps=True, evidence=call.site)
             others = [data.marked([ahead]) for data in others]
         left = left.temporal(call.site)
-    main = others[0] if call.constant(None, "how") == "right" else left
+    how = call.constant(3, "how")
+    if left.rows and covers(left.rows, others[0].rows) and left.rows != others[0].rows:
+        # A join with some of the table's own rows is how those are picked out or left out.
+        if how in ("anti", "left_anti", "leftanti"):
+            return Table(
+                left._replace(rows=without(call.world, left, others[0].rows, call.site)[1])
+            )
+        if call.arg(None, "indicator"):
+            return Table(unseen_selection(call.world, left, Derived(), call.site))
+    main = others[0] if how == "right" else left
     roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
     if _is_finer(others[0], left) or (roles[1] and not roles[0] and not others[0].grain):
         main = others[0]

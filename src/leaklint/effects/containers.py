@@ -21,7 +21,7 @@ from leaklint.domain.values import (
     Zipped,
     derived,
 )
-from leaklint.effects import operators, slicing
+from leaklint.effects import operators, scoring, slicing
 from leaklint.effects.calls import EFFECTS, Call, effect
 from leaklint.effects.coercion import known_data
 from leaklint.effects.iteration import collect, listed
@@ -31,6 +31,8 @@ from leaklint.effects.reading import key_of, marks_of, names_of, number_of, sett
 from leaklint.effects.sources import rows_of_size
 from leaklint.effects.world import World
 from leaklint.library.api import Does
+
+_TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
 
 
 def any_of(world: World, values: list[Value]) -> Value:
@@ -175,6 +177,9 @@ def text_method(call: Call, value: Const) -> Value:
                 [a + b for a, b in zip(pieces, [*filled, ""], strict=True)], call.args
             )
         return operators.text([value.value, "*"], call.values)
+    if isinstance(value.value, str) and all(isinstance(key_of(each), str) for each in call.args):
+        if call.name in _TEXT_METHODS and len(call.args) == _TEXT_METHODS[call.name]:
+            return Const(getattr(value.value, call.name)(*map(key_of, call.args)))
     if call.name == "split" and isinstance(value.value, str) and len(call.args) <= 1:
         separator = text_of(call.arg(0))
         return Items(map(Const, value.value.split(separator or None)))
@@ -221,6 +226,8 @@ def as_list(call: Call) -> Value:
     value = call.arg(0)
     if value is None:
         return Items()
+    if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, marks_of(value))):
+        return derived(marks_of(value) | ranked)
     if isinstance(value, Table):
         data = value.data
         if not (data.series or data.array or data.element):
@@ -303,7 +310,7 @@ def mapped(call: Call) -> Value:
     data = known_data(call.world, values, call.site)
     if data is None:
         return call.no_rows()
-    result = call.world.call(function, call.site, [Table(data._replace(element=True))])
+    result = call.world.call_per_row(function, call.site, data)
     return Table(data.marked(marks_of(result))._replace(array=True))
 
 
@@ -339,6 +346,16 @@ def named_attribute(call: Call) -> Value:
     if isinstance(owner, Instance) and len(call.args) == 3:
         call.world.heap.write(owner, name, call.args[2])
     return NONE
+
+
+@effect(Does.HAS_ATTRIBUTE)
+def has_attribute(call: Call) -> Value:
+    """It is how an object fits itself on first use."""
+    owner, name = call.arg(0), call.constant(1)
+    if isinstance(owner, Estimator) and str(name).endswith("_"):
+        return Const(True) if owner.steps else Derived()
+    stored = owner.fields.get(name) if isinstance(owner, Instance) else None
+    return Derived() if isinstance(stored, Unknown | None) else Const(True)
 
 
 @effect(Does.SLICE)

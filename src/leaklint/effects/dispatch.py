@@ -30,6 +30,7 @@ from leaklint.effects import (
     indexing,
     operators,
     rowwise,
+    scoring,
     slicing,
     statistics,
     unseen,
@@ -111,6 +112,8 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
         return Derived(number=slicing.row_count(data.rows))
     if name == "name" and isinstance(data.name, str) and not data.element:
         return Const(data.name)
+    if name in ("list", "arr") and data.series:
+        return Table(data._replace(element=True))
     if name == "T":
         return Table(rowwise.transposed(data))
     if name == "codes" and data.series:
@@ -153,6 +156,9 @@ def set_attribute(world: World, owner: Value, name: str, value: Value, site: Sit
 
 
 def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
+    if world.facts.scores and isinstance(key, Const) and key.value in (0, -1):
+        ranked = owner.table if isinstance(owner, Indexer) else owner
+        scoring.note_end_taken(world, site, marks_of(ranked), first=key.value == 0)
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))

@@ -1,5 +1,6 @@
 """Constructs estimators, and routes calls of their methods."""
 
+import re
 from dataclasses import replace
 
 from leaklint.domain.data import Column, Data
@@ -11,9 +12,11 @@ from leaklint.domain.facts import (
     Search,
     Training,
 )
+from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, overlap, restrict
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
+    ANY_KEY,
     NONE,
     Const,
     Derived,
@@ -29,7 +32,7 @@ from leaklint.effects import fitting, scoring
 from leaklint.effects.calls import EFFECTS, Call, effect
 from leaklint.effects.coercion import as_data
 from leaklint.effects.objects import Estimator, Method, clone
-from leaklint.effects.reading import key_of, marks_of
+from leaklint.effects.reading import key_of, marks_of, text_of
 from leaklint.effects.splitting import split_by
 from leaklint.effects.world import World
 from leaklint.library import protocol
@@ -39,6 +42,7 @@ from leaklint.library.protocol import Verb
 
 _FEATURES = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "dataset", "df")
 _TARGET = ("y", "label", "labels")
+_TERM = re.compile(r"\b[^\W\d]\w*\b(?![.(])")
 _HOLDERS = (Kind.PIPELINE, Kind.UNION, Kind.SEARCH, Kind.FROZEN)
 
 
@@ -51,6 +55,13 @@ def construct(call: Call) -> Value:
     if features := as_data(call.world, call.at(call.api.features), call.site):
         made.args, made.options = (), {}
         target = as_data(call.world, call.at(call.api.target), call.site)
+        if "~" in (formula := text_of(call.arg(0, "formula")) or "") and "*" not in formula.replace(
+            " * ", ""
+        ):
+            left, right = (_TERM.findall(side) for side in formula.split("~", 1))
+            made.options["<columns>"] = Items(map(Const, right))
+            target = features.holding(features.column(left[-1]), left[-1]) if left else None
+            features = features.select(right)
         if made.kind is Kind.TRANSFORMER:
             fitting.fit(call, made, features, target)
         else:
@@ -113,6 +124,8 @@ def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Valu
 def call_method(call: Call, estimator: Estimator) -> Value:
     """`call.args` does not hold the estimator."""
     verb = protocol.VERBS.get(call.name)
+    if call.name in protocol.RESETS:
+        estimator.reset_at = next(clock)
     if estimator.kind is Kind.LOSS:
         return scoring.score(call.world, call.site, marks_of(*call.values), estimator.api.better)
     if verb is Verb.SPLIT:
@@ -257,6 +270,7 @@ def _flow(call: Call, generator: Estimator) -> Value:
     data = data or call.data(None, "dataframe")
     if data is None:
         return Unknown(call.site)
+    data = data.marked(generator.steps)
     if subset := call.arg(None, "subset"):
         side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
         split = Split(call.site, Style.POSITION, validation=True)
@@ -264,12 +278,13 @@ def _flow(call: Call, generator: Estimator) -> Value:
     return Table(data._replace(array=True, label=target.whole if target else Column()))
 
 
+@effect(Does.OPTIMISE)
 def _optimise(call: Call) -> Value:
-    objective = call.arg(0, "func")
+    objective = call.arg(0, "func", "fn")
     if objective is not None:
         marks = marks_of(call.world.call(objective, call.site, [Derived()]))
         scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks, scoring.scores_in(marks))
-    return NONE
+    return Derived()
 
 
 def forward(call: Call, estimator: Estimator) -> Value:
@@ -339,6 +354,9 @@ def cross_validate(call: Call) -> Value:
     for each in scoring.scores_in(result.column.marks):
         each.per_fold = call.name in ("cross_val_score", "cross_validate")
         each.better = Better.HIGHER if call.arg(None, "scoring") is None else Better.EITHER
+    if call.name == "cross_validate":
+        others = ("fit_time", "score_time", "train_score", "estimator")
+        return Entries({ANY_KEY: result, **{name: Derived() for name in others}})
     return result
 
 

@@ -2,8 +2,8 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, mix
-from leaklint.domain.facts import Evaluation, Learns, Search, Step, Training
-from leaklint.domain.rows import Resampled
+from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
+from leaklint.domain.rows import Part, Resampled, Style
 from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects import sampling
 from leaklint.effects.calls import Call
@@ -75,6 +75,12 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
 
 def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
     world, kind = call.world, estimator.kind
+    if kind is Kind.AUGMENTER and any(
+        name.startswith(("featurewise", "zca")) for name in estimator.options
+    ):
+        kind = Kind.SCALER
+    if kind is Kind.NETWORK:
+        data = _over_all_folds(estimator, data)
     if kind in _LEARNS and not _is_preset(call, estimator) and not (data.element and not more):
         supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
@@ -96,6 +102,24 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         world.facts.trainings.append(training)
         earlier = estimator.trainings[-4:] if more else ()
         world.heap.write(estimator, "<trainings>", (*earlier, training))
+
+
+def _over_all_folds(network: Estimator, data: Data) -> Data:
+    """A network that outlives the passes of a fold loop has seen each fold in the others."""
+
+    def carries_over(part: Part) -> bool:
+        loop = part.split.loop
+        return (
+            part.split.fold
+            and isinstance(loop, Loop)
+            and network.reset_at < loop.born
+            and part.split.style is not Style.FORWARD
+        )
+
+    rows = (
+        each._replace(path=tuple(p for p in each.path if not carries_over(p))) for each in data.rows
+    )
+    return data._replace(rows=tuple(rows))
 
 
 def _is_preset(call: Call, estimator: Estimator) -> bool:
@@ -243,6 +267,8 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
         return predict(call, estimator.children[-1], data, target)
     if "<winner>" in estimator.fields:
         return predict(call, estimator.fields["<winner>"], data, target)
+    if estimator.kind is Kind.FORECASTER and "<columns>" in estimator.options:
+        data = choose_columns(data, estimator.options["<columns>"])
     data = data.marked(_layers(estimator))
     evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
     evaluation.loaded = estimator.is_as_loaded

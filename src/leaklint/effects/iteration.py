@@ -109,7 +109,10 @@ def _row_of(data: Data, loop: Loop) -> Value:
     if data.grouping and not data.grouping.inside:
         group = data._replace(grouping=data.grouping._replace(inside=True))
         return Items([Derived(), Table(group)])
-    if not (data.array or data.series or data.element):
+    logged = any(
+        segment.origin.source is Source.UNDEFINED and segment.origin.events for segment in data.rows
+    )
+    if not (data.array or data.series or data.element or logged):
         return Labels(data, complete=False, single=True)
     made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
     listed_times = made_up or data.grain == (data.name,)
@@ -132,11 +135,25 @@ def collect(world: World, items: Items, value: Value, site: Site) -> None:
         world.heap.write(items, "open", True)
         row = _as_row(world, value, symbolic, site)
         if row:
-            earlier, row = _with_copies(earlier, row, loops, site)
+            if _is_within_a_row(world, items, row):
+                items.within_a_row = True
+            else:
+                earlier, row = _with_copies(earlier, row, loops, site)
             value = Table(row)
         if len(earlier) >= _MAX_OPEN_ITEMS:
             earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
     world.heap.write(items, "items", (*earlier, value))
+
+
+def _is_within_a_row(world: World, items: Items, row: Data) -> bool:
+    """A list that is made anew for each row, such as the words of one text, is no table."""
+    origins = {segment.origin for segment in row.rows}
+    return any(
+        loop.over
+        and loop.born < items.born
+        and any(each.origin in origins for each in loop.over.rows)
+        for loop in world.loops
+    )
 
 
 def _absorbed(kept: Value, other: Value) -> Value:

@@ -171,7 +171,9 @@ def _picked(
 
 
 def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
-    part = world.part(("unseen index", key_of(key)), True, Split(site, Style.OPAQUE))
+    part = world.part(
+        ("unseen index", key_of(key)), True, Split(site, Style.OPAQUE, may_cut_time=True)
+    )
     rows = restrict(data.rows, part)
     if isinstance(key, Unknown) and names.role_in(key.name) and key.name:
         world.facts.name_rows(rows, key.name)
@@ -180,7 +182,7 @@ def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
 
 def without(world: World, data: Data, other: Rows, site: Site) -> tuple[Rows, Rows]:
     """The rows that `other` has too, and the rest."""
-    inside = intersect(data.rows, other)
+    inside = intersect(data.rows, other, with_copies=True)
     extra = [part for each in inside for part in each.path if part not in data.rows[0].path]
     own = list(dict.fromkeys(extra))
     if not own:

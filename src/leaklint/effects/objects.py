@@ -28,6 +28,7 @@ class Estimator(Value, Mutable):
         self.args = args
         self.options = dict(options or {})
         self.package = ""
+        self.reset_at = self.born
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
         # The trainings that it had when it was read from a file, if it was.

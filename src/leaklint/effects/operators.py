@@ -275,6 +275,8 @@ def _untraced(value: Value) -> Column:
 def _combined(main: Data, others: list[Column]) -> Data:
     if not main.series:
         added = mix(others).marks - main.marks
+        if main.rest and any(each.nature is Nature.RANDOM for each in others):
+            main = main._replace(rest=mix([main.rest, MYSTERY]))
         return main.marked(added)._replace(picks=None, positions=False)
     column = mix([main.whole, *others])
     natures = [each.nature for each in (main.whole, *others)]

@@ -17,7 +17,7 @@ from leaklint.domain.values import (
     Value,
     Zipped,
 )
-from leaklint.effects import masks, slicing
+from leaklint.effects import masks, scoring, slicing
 from leaklint.effects.calls import Call, data_effect
 from leaklint.effects.coercion import known_data
 from leaklint.effects.combining import note_repeats
@@ -43,6 +43,7 @@ def sort(call: Call, data: Data) -> Value:
     if "by" not in call.kwargs and call.name != "sort_values":
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
     data.mention(keys)
+    data = data.marked(scoring.ranking(call, data.marks))
     dated = [is_time_column(call, data, key) for key in keys]
     knows_time = data.timeline.indexed or any(c.nature is Nature.TIME for c in data.parts)
     if dated[0]:
@@ -218,7 +219,9 @@ def deduplicate(call: Call, data: Data) -> Value:
     subset = names_of(call.arg(1, "subset"))
     keys = subset or (list(data.columns) if data.rest is None else [])
     data.mention(keys)
-    if len(keys) == 1 and (names.is_entity(keys[0]) or not subset):
+    if len(keys) == 1 and (
+        names.is_entity(keys[0]) or keys[0] in call.world.hints.group_columns or not subset
+    ):
         return call.result(summary_of(call.world, data, tuple(keys), call.site))
     call.world.facts.deduplications.append((call.site, data.rows))
     return call.result(data)

@@ -178,8 +178,8 @@ def _filled(column: Column, values: list[Value]) -> Column:
 
 @data_effect(Does.REMAKE)
 def remake(call: Call, data: Data) -> Value:
-    if call.name == "to_dict" and data.series:
-        return Table(data)
+    if call.name == "to_dict":
+        return Table(data._replace(array=data.array or call.constant(1, "orient") == "records"))
     return Table(data.remade(marks_of(*call.values))._replace(grouping=None))
 
 
@@ -211,10 +211,12 @@ def apply(call: Call, data: Data) -> Value:
     by_row = call.constant(2, "axis") in (1, "columns")
     per_element = data.series or by_row or call.api.does is Does.APPLY_ELEMENTS
     extra = call.arg(None, "args")
-    args = [Table(data._replace(element=per_element or data.element))]
     options = {k: v for k, v in call.kwargs.items() if k not in ("axis", "args", "func", "raw")}
     more = extra.items if isinstance(extra, Items) else ()
-    result = call.world.call(function, call.site, [*args, *more], options)
+    if per_element:
+        result = call.world.call_per_row(function, call.site, data, more, options)
+    else:
+        result = call.world.call(function, call.site, [Table(data), *more], options)
     column = column_of(result)
     if not per_element and not isinstance(result, Table):
         return Derived(column)

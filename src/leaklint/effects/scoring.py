@@ -7,6 +7,7 @@ from leaklint.domain.facts import (
     Choice,
     Chosen,
     Evaluation,
+    Ranked,
     Residual,
     Score,
 )
@@ -68,6 +69,21 @@ def summarised(call: Call, marks: Marks) -> Value | None:
         ]
         choose(call.world, call.site, Chosen.EXTREME, marks, best)
     return derived(marks)
+
+
+def ranking(call: Call, marks: Marks) -> Marks:
+    """What sorting adds to values with these marks."""
+    descending = call.constant(None, "reverse", "descending") is True
+    descending |= call.constant(None, "ascending") is False
+    return frozenset([Ranked(descending)] if scores_in(marks) else ())
+
+
+def note_end_taken(world: World, site: Site, marks: Marks, *, first: bool) -> None:
+    for mark in marks:
+        if isinstance(mark, Ranked):
+            worst = Better.LOWER if mark.descending == first else Better.HIGHER
+            best = [each for each in scores_in(marks) if each.better is not worst]
+            choose(world, site, Chosen.EXTREME, marks, best)
 
 
 def averaged(scores: list[Score]) -> Derived:

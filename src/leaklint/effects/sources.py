@@ -195,6 +195,8 @@ def save(call: Call) -> Value:
     path_first = call.package == "numpy"
     path = call.arg(0 if path_first else 1, *_PATH_KEYWORDS, "path_or_buf", "filename")
     saved = call.arg(1 if path_first else 0, "arr", "value", "obj")
+    if call.name.startswith("savez"):
+        saved = Entries(dict(call.kwargs))
     for value in call.values:
         if data := known_data(call.world, value, call.site):
             call.world.facts.kept.append(data)

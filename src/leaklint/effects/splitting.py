@@ -16,6 +16,8 @@ from leaklint.effects.sources import made_up
 from leaklint.library import lookup
 from leaklint.library.api import Does, Splitter
 
+_MAX_BLOCKS = 10
+
 
 def seed_of(call: Call) -> Hashable:
     """What makes a random choice repeatable. A generator object does not: it moves on."""
@@ -101,9 +103,11 @@ def split_at_positions(call: Call, data: Data) -> Value:
     if call.constant(2, "axis", default=0) != 0:
         return Items([Table(data.blurred())], is_open=True)
     if positions is None:
-        return Items(
-            [Table(masks.unseen_selection(call.world, data, Derived(), call.site))], is_open=True
-        )
+        count = call.constant(1, "indices_or_sections")
+        split = Split(call.site, Style.OPAQUE)
+        blocks = range(min(count, _MAX_BLOCKS) if isinstance(count, int) else 2)
+        pieces = (Table(_side(data, call.world.part(split, at, split))) for at in blocks)
+        return Items(pieces, is_open=len(blocks) != count)
     bounds = [None, *map(number_of, positions), None]
     return Items(
         Table(slicing.between(call.world, data, bounds[at], bounds[at + 1], call.site))

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from leaklint.core.hints import Hints
 from leaklint.domain.data import EVERY, Data, Marks
 from leaklint.domain.facts import Facts, Loop
-from leaklint.domain.heap import Heap
+from leaklint.domain.heap import Heap, clock
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Instance, Table, Value
@@ -75,6 +75,19 @@ class World(ABC):
                 self.store(parent, whole.marked(data.marks - whole.marks))
             else:
                 self.store(parent, whole.assign(name, data.whole))
+
+    def call_per_row(
+        self,
+        function: Value,
+        site: Site,
+        data: Data,
+        args: Sequence[Value] = (),
+        kwargs: Mapping[str, Value] | None = None,
+    ) -> Value:
+        self.loops.append(Loop(site, next(clock), over=data))
+        result = self.call(function, site, [Table(data._replace(element=True)), *args], kwargs)
+        self.loops.pop()
+        return result
 
     @property
     def settings_loop(self) -> Loop | None:

@@ -95,16 +95,27 @@ def maybe(frame: Frame, run: Branch) -> None:
 
 def merge(frame: Frame, outcomes: list[tuple[Flow, Changes]]) -> Flow:
     machine = frame.machine
-    going_on = [changes for flow, changes in outcomes if flow in (Flow.NEXT, Flow.LOOP_EXIT)]
-    returned = [changes for flow, changes in outcomes if flow is Flow.RETURN]
-    if going_on:
-        frame.early_exits += returned
-    ways = going_on or returned
+    nearest = min((flow for flow, _ in outcomes), key=lambda flow: flow.value)
+    ways = [changes for flow, changes in outcomes if flow is nearest]
+    for flow, changes in outcomes:
+        if flow not in (nearest, Flow.RAISE):
+            frame.early_exits.append((flow, changes))
     for owner, key in {cell: None for changes in ways for cell in changes}:
         current = owner.fields.get(key, UNSET)
         values = [changes.get((owner, key), current) for changes in ways]
         machine.heap.write(owner, key, join(machine, *values) if len(values) > 1 else values[0])
-    return min((flow for flow, _ in outcomes), key=lambda flow: flow.value)
+    return nearest
+
+
+def rejoin(frame: Frame, ending: Flow, since: int = 0) -> None:
+    """At the end of a pass or a function, merge what the branches that left it early wrote."""
+    exits = frame.early_exits[since:]
+    frame.early_exits[since:] = [each for each in exits if each[0] is not ending]
+    for flow, changes in exits:
+        for (owner, key), value in changes.items() if flow is ending else ():
+            if ending is Flow.LOOP_EXIT or owner is not frame.scope:
+                joined = join(frame.machine, value, owner.fields.get(key, UNSET))
+                frame.machine.heap.write(owner, key, joined)
 
 
 def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:

@@ -222,6 +222,10 @@ def _comparison(node: cst.Comparison, frame: Frame) -> Value:
 
 
 def _contains(item: Value, container: Value) -> Value:
+    if isinstance(item, Const) and isinstance(item.value, str):
+        whole = text_of(container)
+        if whole is not None and (isinstance(container, Const) or item.value in whole):
+            return Const(item.value in whole)
     if isinstance(item, Const):
         members = listed(container) if isinstance(container, Items | Entries) else None
         known = None if members is None else names_of(Items(members))
@@ -233,6 +237,8 @@ def _contains(item: Value, container: Value) -> Value:
 def _is_same(left: Value, right: Value) -> Value:
     if isinstance(left, Const) and isinstance(right, Const):
         return Const(left.value is right.value)
+    if isinstance(left, Table) and isinstance(right, Table):
+        return Const(left is right)
     if isinstance(right, Const) and not isinstance(left, Derived | Unknown | External):
         return Const(False)
     if isinstance(right, Const) and isinstance(left, Derived):

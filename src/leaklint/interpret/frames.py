@@ -40,8 +40,8 @@ class Frame:
     receiver: Value | None = None
     returned: list[Value] = field(default_factory=list)
     yielded: Items | None = None
-    # What the branches that returned early wrote, to be merged when the function ends.
-    early_exits: list[Changes] = field(default_factory=list)
+    # What the branches that left a pass or the function early wrote, to be merged at its end.
+    early_exits: list[tuple[Flow, Changes]] = field(default_factory=list)
     outer_names: dict[Hashable, Scope] = field(default_factory=dict)
 
     def site(self, node: cst.CSTNode) -> Site:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.heap import UNSET
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Entries, External, Items, Unknown, Value
@@ -14,8 +13,9 @@ from leaklint.effects.joining import join
 from leaklint.effects.objects import Estimator
 from leaklint.effects.point_in_time import judge_call
 from leaklint.effects.reading import marks_of
+from leaklint.interpret.branches import rejoin
 from leaklint.interpret.expressions import evaluate
-from leaklint.interpret.frames import Frame
+from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.objects import Class, Function, Object, Scope
 from leaklint.interpret.statements import execute
 from leaklint.library import lookup
@@ -44,10 +44,7 @@ def invoke(
         return evaluate(node.body, frame)
     frame.yielded = Items()
     execute(node.body.body, frame)
-    for changes in frame.early_exits:
-        for (owner, key), value in changes.items():
-            if owner is not scope:
-                machine.heap.write(owner, key, join(machine, value, owner.fields.get(key, UNSET)))
+    rejoin(frame, Flow.RETURN)
     if site and len(facts.steps) > steps:
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]

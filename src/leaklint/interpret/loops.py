@@ -13,7 +13,7 @@ from leaklint.effects import containers
 from leaklint.effects.iteration import collect, typical_items, unrolled
 from leaklint.effects.objects import Estimator
 from leaklint.effects.reading import marks_of, names_of
-from leaklint.interpret.branches import decided, guarded
+from leaklint.interpret.branches import decided, guarded, rejoin
 from leaklint.interpret.expressions import evaluate, evaluator
 from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.objects import Scope
@@ -45,7 +45,9 @@ def run_loop(
     machine.passes *= max(len(items), 1)
     flow = Flow.NEXT
     for item in items:
+        exits = len(frame.early_exits)
         flow = body(item)
+        rejoin(frame, Flow.LOOP_EXIT, exits)
         if flow is Flow.RETURN:
             break
     machine.passes = passes

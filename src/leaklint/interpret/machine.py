@@ -35,6 +35,7 @@ class Machine(World):
         self.assumed: dict[Hashable, bool] = {}
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
+        self.handled: set[Hashable] = set()
         self.steps = 0
         self.inline_until = MAX_STEPS + 1
         self._running: list[Function] = []

@@ -174,6 +174,10 @@ def _try(node: cst.Try | cst.TryStar, frame: Frame) -> Flow:
     flow = execute(node.body.body, frame)
     flow = _clause(node.orelse, frame) if flow is Flow.NEXT else flow
     for handler in node.handlers:
+        # A handler often sets up what was missing, and then is not needed again.
+        if (frame.statement, handler) in frame.machine.handled:
+            continue
+        frame.machine.handled.add((frame.statement, handler))
         maybe(frame, lambda: execute(handler.body.body, frame))  # noqa: B023 (it runs at once)
     last = _clause(node.finalbody, frame)
     caught = flow is Flow.RAISE and node.handlers

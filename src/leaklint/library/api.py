@@ -150,6 +150,7 @@ class Does(Enum):
     CROSS_PREDICT = auto()
     METRIC = auto()
     SCORE_MODEL = auto()
+    OPTIMISE = auto()
     BACKPROPAGATE = auto()
     # Python
     LENGTH = auto()
@@ -168,6 +169,7 @@ class Does(Enum):
     IDENTITY = auto()
     COPY = auto()
     GET_ATTRIBUTE = auto()
+    HAS_ATTRIBUTE = auto()
     SET_ATTRIBUTE = auto()
     SLICE = auto()
     TEXT = auto()

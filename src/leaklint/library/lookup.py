@@ -33,7 +33,9 @@ PACKAGES: dict[str, Table] = {
     **dict.fromkeys(("pandas", "cudf", "dask", "geopandas", "modin"), PANDAS),
     **dict.fromkeys(("keras", "scikeras", "tensorflow", "tf_keras"), KERAS),
     **dict.fromkeys(("torch", "torchvision", "timm"), TORCH),
-    **dict.fromkeys(("boruta", "hdbscan", "kmodes", "mlxtend", "skopt", "umap"), OTHERS),
+    **dict.fromkeys(
+        ("boruta", "hdbscan", "hyperopt", "kmodes", "mlxtend", "skopt", "umap"), OTHERS
+    ),
     **dict.fromkeys(("nsepy", "pandas_datareader", "quandl", "yfinance"), MARKETS),
     **dict.fromkeys(("cPickle", "cloudpickle", "dill", "joblib", "mlflow", "pickle"), PICKLERS),
     **dict.fromkeys(("PIL", "cv2", "imageio", "skimage"), IMAGES),

@@ -50,6 +50,7 @@ TELLING_VERBS = frozenset(
 RETURN_SELF = frozenset(
     {"cpu", "cuda", "double", "eval", "float", "set_output", "set_params", "to", "train"}
 )
+RESETS = frozenset({"apply", "load_state_dict", "load_weights", "set_weights"})
 WINNER = frozenset({"bestModel", "best_estimator_"})
 WINNING_SETTINGS = frozenset({"best_params_"})
 WINNING_SCORE = frozenset({"best_score_"})

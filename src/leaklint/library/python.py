@@ -17,12 +17,13 @@ BUILTINS: Table = {
     **rows(Does.STATISTIC, "max min"),
     **rows(Does.TOTAL, "sum"),
     **rows(Does.GET_ATTRIBUTE, "getattr"),
+    **rows(Does.HAS_ATTRIBUTE, "hasattr"),
     **rows(Does.SET_ATTRIBUTE, "setattr"),
     **rows(Does.SLICE, "slice"),
     **rows(Does.TEXT, "open str"),
     **rows(
         Does.NOTHING,
-        "all any bool callable dir display format hasattr help isinstance print repr type",
+        "all any bool callable dir display format help isinstance print repr type",
     ),
 }
 

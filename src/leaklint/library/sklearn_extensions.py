@@ -79,6 +79,7 @@ OTHERS: Table = {
     **rows(Kind.SELECTOR, "BorutaPy ExhaustiveFeatureSelector SequentialFeatureSelector"),
     **rows(Kind.CLUSTERER, "HDBSCAN KMedoids KModes KPrototypes"),
     **rows(Kind.SEARCH, "BayesSearchCV"),
+    **rows(Does.OPTIMISE, "fmin forest_minimize gp_minimize"),
     **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
     **rows(Does.RESCALE, "minmax_scaling standardize"),
 }

@@ -20,5 +20,11 @@ def copies_across(lineage: Lineage) -> Iterator[tuple[Trial, Resampling]]:
                 continue
             for copies in segment.copies:
                 before_the_cut = all(part not in each.path for each in copies.rows)
-                if before_the_cut and overlap(copies.rows, trial.trained):
+                if before_the_cut and was_trained_on(copies, trial):
                     yield trial, copies
+
+
+def was_trained_on(copies: Resampling, trial: Trial) -> bool:
+    return overlap(copies.rows, trial.trained) or any(
+        copies in each.copies for each in trial.trained
+    )

@@ -6,8 +6,8 @@ from leaklint.core.findings import Stage
 from leaklint.domain.rows import (
     Resampled,
     Resampling,
-    overlap,
 )
+from leaklint.lineage.copies import was_trained_on
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     trial_notes,
@@ -19,7 +19,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for trial in lineage.trials:
         for segment in trial.held_out if trial.trained and trial.scores else ():
             for copies in segment.copies:
-                if _changes_the_mix(copies) and not overlap(copies.rows, trial.trained):
+                if _changes_the_mix(copies) and not was_trained_on(copies, trial):
                     held_out = lineage.name(copies.rows, "the held-out rows")
                     yield Report(
                         copies.site,

@@ -27,7 +27,11 @@ from leaklint.rules.report import Report
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for choice in lineage.facts.choices:
-        for score in choice.scores if _has_rivals(choice) else ():
+        for score in (
+            choice.scores
+            if _has_rivals(choice) and not _may_use_validation(lineage, choice)
+            else ()
+        ):
             trial = lineage.trial_of.get(score.evaluation)
             if trial and lineage.is_test(trial) and not _is_rescued(lineage, trial.held_out):
                 stops = choice.how is Chosen.EARLY_STOP
@@ -69,6 +73,12 @@ def _has_rivals(choice: Choice) -> bool:
         return True
     repeated = any(score.loop or score.better is Better.CURVE for score in choice.scores)
     return repeated or len({score.evaluation.trainings for score in choice.scores}) > 1
+
+
+def _may_use_validation(lineage: Lineage, choice: Choice) -> bool:
+    """Records that hold a validation score and a test score are ranked by the first."""
+    trials = (lineage.trial_of.get(score.evaluation) for score in choice.scores)
+    return any(trial and trial.held_out and not lineage.is_test(trial) for trial in trials)
 
 
 def _is_rescued(lineage: Lineage, used: Rows) -> bool:

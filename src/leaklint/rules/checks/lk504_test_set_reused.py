@@ -48,6 +48,7 @@ def _reuse(trials: list[Trial]) -> Site | None:
         score, part = trial.reported_scores[0], trial.separator()
         retrained = score.loop and any(each.loop is score.loop for each in trial.trainings)
         redrawn = part is not None and part.split.loop is not None
-        if (retrained and not redrawn) or trial.trainings != trials[0].trainings:
+        blended = not score.loop and score.site == trials[0].reported_scores[0].site
+        if (retrained and not redrawn) or (trial.trainings != trials[0].trainings and not blended):
             return score.site
     return None
