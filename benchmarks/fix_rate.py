@@ -1,8 +1,8 @@
-"""How many LK1 and LK201 errors `--fix` removes from a folder, and whether it then rests.
+"""How many LK1 and LK201 errors `--fix` removes from the tuning notebooks, and whether it rests.
 
-    python benchmarks/fix_rate.py FOLDER [--diff-file FILE]
+    python benchmarks/fix_rate.py CLONE [--diff-file FILE]
 
-It works on a temporary copy, and runs none of the code.
+CLONE is as for accuracy.py. This works on a temporary copy, and runs none of the code.
 """
 
 import argparse
@@ -13,6 +13,8 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+from accuracy import tuning_files
 
 
 def leaklint(folder: Path, *options: str) -> str:
@@ -29,17 +31,18 @@ def errors(folder: Path) -> Counter[str]:
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
-    sources = (path for path in folder.rglob("*") if path.suffix in (".py", ".ipynb"))
-    return {path: path.read_bytes() for path in sources}
+    return {path: path.read_bytes() for path in folder.glob("*.py")}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("clone", type=Path)
     parser.add_argument("--diff-file", type=Path, help="save the edits here, to read them")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copytree(options.folder, Path(scratch, "copy")))
+        copy = Path(scratch)
+        for path in tuning_files(options.clone):
+            shutil.copyfile(path, copy / path.name)
         original, before = contents(copy), errors(copy)
         if options.diff_file:
             options.diff_file.write_text(leaklint(copy, "--diff"), encoding="utf-8")

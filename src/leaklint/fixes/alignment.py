@@ -4,6 +4,7 @@ The analyser follows sides of a split, to which `dropna` or a sort makes no diff
 rows by position needs more, so only operations known to keep every row in place are passed.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import libcst as cst
@@ -57,7 +58,17 @@ class Layout(NamedTuple):
 
 
 def layout_of(scope: Scope, node: cst.BaseExpression, at: Unit) -> Layout:
-    return _Tracer(scope).of(node, at)
+    try:
+        return _tracer_of(scope).of(node, at)
+    except Exception:
+        # What a tracer concluded on the way may rest on the very thing that it failed to show.
+        _tracer_of.cache_clear()
+        raise
+
+
+@lru_cache(maxsize=4)
+def _tracer_of(scope: Scope) -> "_Tracer":
+    return _Tracer(scope)
 
 
 def leading_member(scope: Scope, stack: Layout) -> Layout | None:
@@ -81,6 +92,7 @@ class _Tracer:
     def __init__(self, scope: Scope, depth: int = 0) -> None:
         self._scope = scope
         self._known: dict[Placed, Layout] = {}
+        self._behind: dict[tuple[str, Change], Change | None] = {}
         self._looped: set[tuple[str, Unit]] = set()
         require(depth < _MAX_DEPTH)
         self._depth = depth
@@ -120,19 +132,30 @@ class _Tracer:
         return found
 
     def _on_first_pass(self, name: str, at: Unit) -> Layout:
+        change = self._last_to_matter(name, at)
+        if change is None:
+            return Layout(None, name)
+        unit = change.unit
+        value = value_for(unit, name) if change.rebinds else None
+        if value is None:
+            return Layout(unit, name)
+        found = self.of(value, unit)
+        certain = unit.always_precedes(at) or found == self._of_variable(name, unit)
+        return found if certain else Layout(unit, name)
+
+    def _last_to_matter(self, name: str, at: Unit) -> Change | None:
+        """The latest change that binds a variable anew or may move its rows."""
+        passed, found = [], None
         for change in changes_before(self._scope, name, at):
-            unit, here = change.unit, Layout(change.unit, name)
-            if not change.rebinds:
-                if self._keeps_rows(change):
-                    continue
-                return here
-            value = value_for(unit, name)
-            if value is None:
-                return here
-            found = self.of(value, unit)
-            certain = unit.always_precedes(at) or found == self._of_variable(name, unit)
-            return found if certain else here
-        return Layout(None, name)
+            if (name, change) in self._behind:
+                found = self._behind[name, change]
+                break
+            if change.rebinds or not self._keeps_rows(change):
+                found = change
+                break
+            passed.append((name, change))
+        self._behind.update(dict.fromkeys(passed, found))
+        return found
 
     def _keeps_rows(self, change: Change) -> bool:
         unit, write = change

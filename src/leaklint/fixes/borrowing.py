@@ -61,7 +61,9 @@ def training_table(
     for twin in _twins(case, scope, at, name):
         with suppress(UnfixableError):
             other = history_of(scope, twin, at, columns)
-            if _is_shown_to_have(scope, twin, columns, other, at):
+            if other != other.given_presence() and _is_shown_to_have(
+                scope, twin, columns, other, at
+            ):
                 other = other.given_presence()
             require(other.shapes[: len(own.events)] == own.shapes)
             require(own.source is other.source or _is_training_source(case, other))
@@ -124,9 +126,9 @@ def _twins(case: Case, scope: Scope, at: Unit, name: str) -> Iterator[str]:
     for twin in dict.fromkeys([*swapped, *reversed(recorded), *trained, *read]):
         if twin == name or role_in(twin) in (Role.TEST, Role.VALIDATION):
             continue
-        bound = scope.changes(twin, 0, at.position)
-        deleted = any(isinstance(each.node, cst.Del) and each.binds(twin) for each in bound)
-        in_sight = any(each.binds(twin) and each.always_precedes(at) for each in bound)
+        bound = [each for each in scope.bindings(twin) if each.position < at.position]
+        deleted = any(isinstance(each.node, cst.Del) for each in bound)
+        in_sight = any(each.always_precedes(at) for each in bound)
         used = not bound and any(each.always_precedes(at) for each in scope.mentioning(twin))
         if not deleted and (in_sight or used or twin in scope.parameters):
             yield twin

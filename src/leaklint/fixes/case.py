@@ -9,7 +9,7 @@ import libcst as cst
 
 from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
-from leaklint.domain.facts import Step
+from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import Part, Role, Rows
 from leaklint.domain.sites import Site
 from leaklint.fixes import syntax
@@ -49,6 +49,11 @@ class Program:
         for exposure in self.record.exposures:
             found[line_of(exposure.step.site.span)].append(exposure)
         return found
+
+    @cached_property
+    def leaking_statistics(self) -> int:
+        steps = {each.step for each in self.record.exposures if each.saw_training}
+        return sum(step.learns is Learns.STATISTIC for step in steps)
 
     @cached_property
     def steps(self) -> dict[Hashable, list[Step]]:
@@ -116,6 +121,10 @@ class Case:
         """Whether the code of the finding's steps runs on no other rows."""
         steps = self.program.steps
         return all(each.rows == step.rows for step in self.steps for each in steps[step.site.place])
+
+    @property
+    def is_one_call(self) -> bool:
+        return len({step.site.place for step in self.steps}) == 1 and self.runs_once
 
     def call_at(self, site: Site) -> tuple[Scope, Unit, cst.Call]:
         scope, unit = self.program.locate(site)

@@ -1,13 +1,18 @@
 """Everything that may alter a table: writes to it, writes through an alias, and helpers."""
 
+import heapq
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import libcst as cst
 
-from leaklint.fixes import syntax
+from leaklint.fixes import syntax, tables
 from leaklint.fixes.editing import require
 from leaklint.fixes.scope import Scope, Unit, Write
+from leaklint.fixes.tables import Columns
 
 _HARMLESS = frozenset({"print", "display", "len", "type", "list"})
 
@@ -23,9 +28,34 @@ class Change(NamedTuple):
         return self.write is not None and not self.write.in_place
 
 
-def changes_before(scope: Scope, name: str, at: Unit) -> list[Change]:
-    """The latest first."""
-    return [each for each in reversed(changes_to(scope, name)) if each.unit.position < at.position]
+def changes_before(scope: Scope, name: str, at: Unit, columns: Columns = None) -> Iterator[Change]:
+    """The latest first. With `columns`, writes to other columns alone are left out."""
+    if columns is None:
+        runs = [changes_to(scope, name)]
+    else:
+        by_column = _by_column(scope, name)
+        runs = [by_column.get(each, []) for each in (None, *columns)]
+    merged = heapq.merge(*(_backwards(run, at) for run in runs), key=_position, reverse=True)
+    return (change for change, _ in groupby(merged))
+
+
+def _position(change: Change) -> int:
+    return change.unit.position
+
+
+def _backwards(changes: list[Change], at: Unit) -> Iterator[Change]:
+    end = bisect_left(changes, at.position, key=_position)
+    return (changes[index] for index in reversed(range(end)))
+
+
+@lru_cache(maxsize=64)
+def _by_column(scope: Scope, name: str) -> dict[str | None, list[Change]]:
+    found: dict[str | None, list[Change]] = {}
+    for change in changes_to(scope, name):
+        touched = tables.columns_in(change.write.target) if change.write else None
+        for column in touched or [None]:
+            found.setdefault(column, []).append(change)
+    return found
 
 
 def changes_on_earlier_passes(scope: Scope, name: str, at: Unit) -> list[Change]:
@@ -47,7 +77,7 @@ def changes_to(scope: Scope, name: str) -> list[Change]:
             if not change.rebinds and scope.binding(alias, change.unit) in (bound, None)
             if change.unit.position > bound.position
         ]
-    return sorted(found, key=lambda change: change.unit.position)
+    return sorted(found, key=_position)
 
 
 def _direct(scope: Scope, name: str) -> list[Change]:

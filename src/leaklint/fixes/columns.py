@@ -109,7 +109,7 @@ def _maker(fit: Fit) -> tuple[cst.BaseExpression | None, Unit]:
         rows_only = all(keeps_link(link, None) for link in links)
         if not (rows_only and isinstance(first, cst.Name)):
             return (first if rows_only else node), unit
-        last = next(iter(changes_before(fit.scope, first.value, unit)), None)
+        last = next(changes_before(fit.scope, first.value, unit), None)
         if last is None or last.unit is not fit.scope.binding(first.value, unit):
             return None, unit
         value, unit = value_for(last.unit, first.value), last.unit

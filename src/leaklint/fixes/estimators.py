@@ -77,7 +77,7 @@ def fit_at(case: Case, site: Site) -> Fit:
 
 def fit_of(case: Case) -> Fit:
     """The one call behind a finding, which must not also run on other rows."""
-    require(len({step.site.place for step in case.steps}) == 1 and case.runs_once)
+    require(case.is_one_call)
     return fit_at(case, case.steps[0].site)
 
 

@@ -71,7 +71,7 @@ def _fix(case: Case, fill: GroupFill, training: str, place: Unit, edits: list[Ed
 
 
 def _group_fill(case: Case) -> GroupFill:
-    require(len({step.site.place for step in case.steps}) == 1 and case.runs_once)
+    require(case.is_one_call)
     site = case.steps[0].site
     scope, unit = case.program.locate(site)
     around = (

@@ -51,7 +51,7 @@ def history_of(scope: Scope, name: str, at: Unit, columns: Columns) -> History:
     require(not any(alters(each, columns) for each in changes_on_earlier_passes(scope, name, at)))
     events: list[Event] = []
     while True:
-        for change in changes_before(scope, name, at):
+        for change in changes_before(scope, name, at, columns):
             if change.rebinds:
                 break
             if alters(change, columns):

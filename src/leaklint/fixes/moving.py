@@ -14,6 +14,9 @@ from leaklint.fixes.scope import Scope, Unit
 from leaklint.fixes.splits import HoldOut
 from leaklint.fixes.stages import Stages, stages_of
 
+# Each takes three lines below the split, so more than these read better with one early draw.
+_MAX_FILLS_MOVED = 5
+
 
 def move_steps_after_split(case: Case) -> Fix:
     found = stages_of(case)
@@ -98,6 +101,7 @@ def move_fill_after_split(case: Case) -> Fix:
     """`df["a"] = df["a"].fillna(df["a"].mean())`, where nothing before the split needs it."""
     scope, unit, statistics = statistics_of(case)
     require(len(statistics) == 1 and case.runs_once)
+    require(case.program.leaking_statistics <= _MAX_FILLS_MOVED)
     statistic, split = statistics[0], splits.hold_out_of(case)
     table, columns = statistic.table.value, statistic.columns
     require(split.scope is scope and split.unit.within == unit.within and not unit.loops)

@@ -1,6 +1,7 @@
 """Let a step learn from the training rows alone, and leave it where it is."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import libcst as cst
 
@@ -10,7 +11,14 @@ from leaklint.domain.facts import Learns
 from leaklint.domain.names import role_in
 from leaklint.domain.rows import Order, Role, covers
 from leaklint.fixes import editing, estimators, splits, syntax, tables
-from leaklint.fixes.alignment import Layout, counted_rows, layout_of, leading_member, value_for
+from leaklint.fixes.alignment import (
+    Layout,
+    Placed,
+    counted_rows,
+    layout_of,
+    leading_member,
+    value_for,
+)
 from leaklint.fixes.borrowing import statistics_of
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import UnfixableError, require, sure
@@ -96,7 +104,7 @@ def _length_of_first(scope: Scope, stack: Layout, at: Unit) -> str:
     """The length of the first table of a stack, from a variable that still tells it."""
     wanted, table = leading_member(scope, stack), syntax.chain(stack.members[0])[0]
     name = syntax.name_of(table)
-    deleted = any(isinstance(u.node, cst.Del) for u in scope.changes(name or "", 0, at.position))
+    deleted = any(isinstance(each.node, cst.Del) for each in scope.bindings(name or ""))
     if name and not deleted and layout_of(scope, table, at) == wanted:
         return f"{name}.shape[0]" if scope.has_word("sparse") else f"len({name})"
     for unit in scope.mentioning(name or ""):
@@ -109,16 +117,27 @@ def _length_of_first(scope: Scope, stack: Layout, at: Unit) -> str:
 
 def _count_in_slice(scope: Scope, at: Unit, rows: Layout) -> str:
     """The `n` of a later `train = data[:n]`."""
-    limits = {}
-    for unit in scope.units[at.position + 1 :]:
-        for name in {write.name for write in unit.writes if role_in(write.name) is Role.TRAIN}:
-            value = value_for(unit, name)
-            if value and any(map(_is_slice, syntax.chain(value))):
-                found = layout_of(scope, value, unit)
-                if found.whole == rows and found.limit:
-                    limits[_available_count(scope, found, at)] = unit
-    require(len(limits) == 1)
-    return min(limits)
+    slices = (
+        layout_of(scope, *each)
+        for each in _training_slices(scope)
+        if each.unit.position > at.position
+    )
+    counts = {
+        _available_count(scope, each, at) for each in slices if each.limit and each.whole == rows
+    }
+    require(len(counts) == 1)
+    return counts.pop()
+
+
+@lru_cache(maxsize=4)
+def _training_slices(scope: Scope) -> list[Placed]:
+    return [
+        Placed(value, unit)
+        for unit in scope.units
+        for write in unit.writes
+        if role_in(write.name) is Role.TRAIN and (value := value_for(unit, write.name))
+        if any(map(_is_slice, syntax.chain(value)))
+    ]
 
 
 def _is_slice(link: cst.BaseExpression) -> bool:

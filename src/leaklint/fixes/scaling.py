@@ -17,7 +17,7 @@ _SCALERS = {
 
 def scale_as_in_training(case: Case) -> Fix:
     """`model.fit(scale(X_train), y)` and then `model.predict(scale(X_test))`."""
-    require(len(case.steps) == 1 and case.runs_once)
+    require(case.is_one_call)
     scope, unit, call = case.call_at(case.steps[0].site)
     scaler = sure(_SCALERS.get(syntax.callee(call) or ""))
     trial = sure(case.exposures[0].trial)
@@ -38,7 +38,7 @@ def scale_as_in_training(case: Case) -> Fix:
 
 def scale_on_drawn_rows(case: Case) -> Fix:
     """`X = scale(X)` before the split."""
-    require(len(case.steps) == 1 and case.runs_once)
+    require(case.is_one_call)
     scope, unit, call = case.call_at(case.steps[0].site)
     scaler, data = sure(_SCALERS.get(syntax.callee(call) or "")), syntax.positional(call)
     require(len(data) == len(call.args) == 1 and unit.value is call)

@@ -169,6 +169,7 @@ class Scope:
                 self._by_word[word].append(statement)
         self._mentioning: dict[str, list[Unit]] = {}
         self._changing: dict[str, list[Unit]] = {}
+        self._binding: dict[str, list[Unit]] = {}
         self._inner: dict[tuple[Statement, cst.FunctionDef], Scope] = {}
 
     @property
@@ -232,15 +233,20 @@ class Scope:
         )
         return units[first:last]
 
+    def bindings(self, name: str) -> list[Unit]:
+        if name not in self._binding:
+            self._binding[name] = [unit for unit in self.changes(name) if unit.binds(name)]
+        return self._binding[name]
+
     def binding(self, name: str, at: Unit) -> Unit | None:
         """The one statement that gives a variable the object that it names at `at`."""
-        earlier = reversed(self.changes(name, 0, at.position))
-        last = next((unit for unit in earlier if unit.binds(name)), None)
+        bindings = self.bindings(name)
+        end = bisect_left(bindings, at.position, key=lambda unit: unit.position)
+        last = bindings[end - 1] if end else None
         if last is None or not last.always_precedes(at):
             return None
         loops = [loop for loop in at.loops if loop not in last.within and loop is not last]
-        later = self.changes(name, at.position) if loops else []
-        return None if any(u.binds(name) and loops[0] in u.within for u in later) else last
+        return None if loops and any(loops[0] in each.within for each in bindings[end:]) else last
 
     def definition(self, node: cst.BaseExpression, at: Unit) -> tuple[cst.BaseExpression, Unit]:
         """What a variable was assigned, and where. Any other expression stands for itself."""

@@ -43,9 +43,9 @@ class Verifier:
         if after is not None:
             shift = _Shift(edits)
             faults = self._faults(batch, after, shift)
-            guilty = [each for each in batch if not faults.isdisjoint(shift.lines_of(each))]
-            if guilty:
-                return self._sound_of([each for each in batch if each not in guilty])
+            blameless = [each for each in batch if faults.isdisjoint(shift.lines_of(each))]
+            if len(blameless) < len(batch):
+                return self._sound_of(blameless)
             if not faults and not _evaluations(self._analysis) - _evaluations(after):
                 return list(batch)
         half = len(batch) // 2
