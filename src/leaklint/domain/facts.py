@@ -36,6 +36,8 @@ class Step(Mark):
     # An object of unknown class may turn out to be a model, or to be never applied.
     certain: bool = True
     takes_labels: bool = False
+    # The rows that it had shaped when they were stacked with rows that it had not.
+    confined_to: Rows = ()
     fills_gaps: bool = False
 
     @property

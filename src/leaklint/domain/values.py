@@ -59,6 +59,7 @@ class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
     within_a_row = False
+    ranking = NO_MARKS
 
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
         kept = tuple(items)

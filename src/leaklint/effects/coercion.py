@@ -3,10 +3,20 @@
 from collections.abc import Sequence
 
 from leaklint.domain import names
-from leaklint.domain.data import Data, mix, unseen_columns
-from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, restrict, union
+from leaklint.domain.data import BLANK, Data, mix, unseen_columns
+from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, counted, restrict, union
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Unknown, Value
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    Instance,
+    Items,
+    Range,
+    Table,
+    Unknown,
+    Value,
+)
 from leaklint.effects.reading import column_of, marks_of, settled
 from leaklint.effects.world import World
 
@@ -56,6 +66,8 @@ def as_data(world: World, value: Value | None, site: Site) -> Data | None:
 def as_samples(world: World, value: Value | None, site: Site) -> Data | None:
     """What is fitted on, predicted or split holds rows, even if we lost track of them."""
     data = as_data(world, value, site)
+    if isinstance(value, Range) and (whole := counted(value.stop)):
+        return Data(whole, {None: BLANK}, series=True, array=True, positions=True)
     if data is not None or not isinstance(value, Derived | Items):
         return data
     literal = isinstance(value, Items) and not value.is_open

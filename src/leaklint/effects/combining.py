@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, mix
-from leaklint.domain.facts import Lookahead
+from leaklint.domain.facts import Lookahead, Step
 from leaklint.domain.rows import (
     Order,
     Resampled,
@@ -31,6 +31,7 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
     if len(tables) == 1:
         return first._replace(grouping=None)
     rows = union(data.rows for data in tables)
+    _note_confined_steps(world, tables)
     if _are_copies(tables):
         same = tables[0].columns == tables[1].columns and tables[0].rest == tables[1].rest
         how = Resampled.DUPLICATED if same else Resampled.AUGMENTED
@@ -59,6 +60,15 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
         label=first.label,
         element=all(data.element for data in tables),
     )
+
+
+def _note_confined_steps(world: World, tables: Sequence[Data]) -> None:
+    """Columns do not say which of their rows a step shaped, so that is kept beside them."""
+    marks = [data.marks for data in tables]
+    for mark in frozenset().union(*marks) - frozenset.intersection(*marks):
+        if isinstance(mark, Step):
+            shaped = (data.rows for data, own in zip(tables, marks, strict=True) if mark in own)
+            mark.confined_to = union([mark.confined_to, *shaped])
 
 
 def _are_copies(tables: Sequence[Data]) -> bool:

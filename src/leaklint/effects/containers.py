@@ -227,7 +227,11 @@ def as_list(call: Call) -> Value:
     if value is None:
         return Items()
     if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, marks_of(value))):
-        return derived(marks_of(value) | ranked)
+        if not isinstance(value, Items):
+            return derived(marks_of(value) | ranked)
+        ordered = Items(value.items, is_open=True)
+        ordered.ranking = ranked
+        return ordered
     if isinstance(value, Table):
         data = value.data
         if not (data.series or data.array or data.element):

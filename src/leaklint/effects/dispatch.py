@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
+from leaklint.domain.data import INDEX, NO_MARKS, Column, Data, Nature, Reach
 from leaklint.domain.facts import Learns
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -27,6 +27,7 @@ from leaklint.effects import (
     containers,
     estimators,
     fitting,
+    graphs,
     indexing,
     operators,
     rowwise,
@@ -158,7 +159,8 @@ def set_attribute(world: World, owner: Value, name: str, value: Value, site: Sit
 def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
     if world.facts.scores and isinstance(key, Const) and key.value in (0, -1):
         ranked = owner.table if isinstance(owner, Indexer) else owner
-        scoring.note_end_taken(world, site, marks_of(ranked), first=key.value == 0)
+        marks = marks_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_MARKS)
+        scoring.note_end_taken(world, site, marks, first=key.value == 0)
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
@@ -265,6 +267,8 @@ def call_method(
     kwargs: Mapping[str, Value],
 ) -> Value:
     made = Call(world, site, name, _NO_API, args, kwargs)
+    if name in ("run", "eval") and (fetched := graphs.run_graph(made, owner)):
+        return fetched
     if isinstance(owner, Unknown):
         if name in owner.fields:
             return world.call(owner.fields[name], site, args, kwargs)

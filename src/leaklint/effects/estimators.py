@@ -124,6 +124,7 @@ def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Valu
 def call_method(call: Call, estimator: Estimator) -> Value:
     """`call.args` does not hold the estimator."""
     verb = protocol.VERBS.get(call.name)
+    estimator.is_optimised |= call.name == "parameters"
     if call.name in protocol.RESETS:
         estimator.reset_at = next(clock)
     if estimator.kind is Kind.LOSS:

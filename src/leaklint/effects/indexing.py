@@ -15,7 +15,7 @@ from leaklint.domain.data import (
     unseen_columns,
 )
 from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import Source, covers, union
+from leaklint.domain.rows import Source, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Code,
@@ -205,7 +205,7 @@ def set_item(
     given = known_data(world, value, site)
     blank = all(segment.origin.placeholder for segment in data.rows)
     if given and given.rows and (blank or (given.element and _is_made_up(data))):
-        data = _filled_from(data, given, row_key)
+        data = _filled_from(world, data, given, row_key)
     elif not data.rows:
         data = data._replace(rows=world.rows(Source.UNKNOWN, site))
         data.rows[0].origin.placeholder = True
@@ -216,7 +216,9 @@ def set_item(
             given.marks if given else (), *world.criteria
         )
         # Marks that the table has already came with the columns that were read from it.
-        added -= data.marks
+        added = frozenset(
+            mark for mark in added - data.marks if data.series or not mark.needs_proof
+        )
         spared = column_key.without if isinstance(column_key, Labels) else ()
         changed = (
             data if data.rest or data.series else data._replace(rest=unseen_columns())
@@ -244,12 +246,16 @@ def _was_read(data: Data, name: Hashable) -> bool:
     return any(name in segment.origin.mentioned for segment in data.rows)
 
 
-def _filled_from(data: Data, given: Data, row_key: Value | None) -> Data:
+def _filled_from(world: World, data: Data, given: Data, row_key: Value | None) -> Data:
     """An array that was allocated takes on the rows that are written into it."""
     per_row = isinstance(row_key, Derived | Slice) or (
         isinstance(row_key, Table) and row_key.data.element
     )
-    rows = slicing.visited_rows(given) if per_row else given.rows
+    rows = (
+        restrict(slicing.visited_rows(given), *(part for _, part in world.guards))
+        if per_row
+        else given.rows
+    )
     timeline = given.timeline
     return data._replace(rows=rows, timeline=timeline, element=given.element and not per_row)
 

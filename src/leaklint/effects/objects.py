@@ -28,6 +28,7 @@ class Estimator(Value, Mutable):
         self.args = args
         self.options = dict(options or {})
         self.package = ""
+        self.is_optimised = False
         self.reset_at = self.born
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
@@ -50,7 +51,7 @@ class Estimator(Value, Mutable):
 
     @property
     def is_as_loaded(self) -> bool:
-        return self._loaded_with == self.trainings
+        return self._loaded_with == self.trainings and not self.is_optimised
 
     def mark_loaded(self) -> None:
         self._loaded_with = self.trainings

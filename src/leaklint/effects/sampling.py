@@ -127,7 +127,7 @@ def choice(call: Call) -> Value:
     return Table(_sampled(call, data, key_of(size), copies))
 
 
-@effect(Does.RANDOM_STATE)
+@effect(Does.SAME_LIBRARY)
 def same_library(call: Call) -> Value:
     """An object whose methods are its library's functions, such as a random generator."""
     return External(f"{call.package}.{call.name}")

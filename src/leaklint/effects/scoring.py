@@ -54,7 +54,11 @@ def summarised(call: Call, marks: Marks) -> Value | None:
     if not marks:
         return None
     compared = frozenset(mark.evaluation for mark in marks if isinstance(mark, Residual))
-    if compared and call.name not in _HIGHEST | _LOWEST:
+    if (
+        compared
+        and call.constant(None, "axis", "dim") not in (1, -1)
+        and call.name not in _HIGHEST | _LOWEST
+    ):
         return score(call.world, call.site, compared)
     scores = scores_in(marks)
     if not scores or any(isinstance(mark, Evaluation) for mark in marks):

@@ -7,6 +7,7 @@ from leaklint.domain.data import INDEX, Data, Reach
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import INSTANT, ZERO, Linear
 from leaklint.domain.rows import (
+    Count,
     Interval,
     Order,
     Part,
@@ -25,6 +26,7 @@ from leaklint.effects.reading import is_moment, number_of
 from leaklint.effects.world import World
 
 _MAX_MEASURED_CUTS = 24
+_SMALLEST_TABLE = 20
 _REVERSED = {Order.BY_TIME: Order.NEWEST_FIRST, Order.NEWEST_FIRST: Order.BY_TIME}
 
 
@@ -64,7 +66,8 @@ def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool =
 def between(world: World, data: Data, low: Linear | None, high: Linear | None, site: Site) -> Data:
     total = row_count(data.rows)
     low, high = (
-        total.plus(bound) if bound and bound.sign() == -1 else bound for bound in (low, high)
+        total.plus(bound) if bound and _counts_from_the_end(bound) else bound
+        for bound in (low, high)
     )
     low = None if low == ZERO else low
     high = None if high == total else high
@@ -81,12 +84,17 @@ def between(world: World, data: Data, low: Linear | None, high: Linear | None, s
     return data._replace(rows=rows, picks=None)
 
 
+def _counts_from_the_end(bound: Linear) -> bool:
+    lengths = [isinstance(term, Count) and weight < 0 for term, weight in bound.terms]
+    return bound.sign() == -1 or (bool(lengths) and all(lengths))
+
+
 def one_row(world: World, data: Data, position: Linear, site: Site) -> Data:
     """The row at a loop's counter stands for each of the rows that the loop visits."""
     for loop in loops_in(position):
         if loop.over is None:
             loop.over = data
-        if loop.counts and not data.element:
+        if loop.counts and not data.element and len(data.rows) == 1:
             data = between(world, data, *loop.counts, site)
         if position != Linear.of(loop):
             data = data.each_column(lambda column: column.reaching(Reach.WINDOW))
@@ -147,7 +155,13 @@ def _unstacked(
     seam = _seam_by_role(world, rows)
     bounds = [bound for bound in (low, high) if bound]
     fractional = any(abs(weight) != 1 for bound in bounds for _, weight in bound.terms)
-    if seam is None or fractional or any(_is_product(term) for b in bounds for term, _ in b.terms):
+    trims = all(not bound.terms and bound.constant < _SMALLEST_TABLE for bound in bounds)
+    if (
+        seam is None
+        or trims
+        or fractional
+        or any(_is_product(term) for b in bounds for term, _ in b.terms)
+    ):
         return rows, low, high
     # A literal or unknown bound on training and test rows stacked is taken to be the seam.
     if high is None or (low and not low.terms and high.terms):

@@ -47,7 +47,8 @@ def _across_rows(call: Call, data: Data, position: int | None) -> bool:
 @effect(Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.ARG_EXTREME)
 def statistic(call: Call) -> Value:
     if call.package == "builtins" and len(call.args) > 1 and call.name != "sum":
-        return scoring.summarised(call, marks_of(*call.args)) or elementwise(
+        clips = any(isinstance(each, Const) for each in call.args)
+        return scoring.summarised(call, marks_of(*call.args if not clips else ())) or elementwise(
             call.world, call.args, call.site
         )
     first = call.arg(0)

@@ -165,7 +165,9 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
     for element in node.elements:
         value = evaluate(element.value, frame)
         if isinstance(element, cst.DictElement):
-            containers.set_entry(frame.machine, entries, evaluate(element.key, frame), value)
+            key = evaluate(element.key, frame)
+            if isinstance(key, Const) or not isinstance(entries.fields.get(ANY_KEY), Table):
+                containers.set_entry(frame.machine, entries, key, value)
         elif isinstance(value, Entries):
             entries.fields.update(value.fields)
         else:

@@ -1,12 +1,13 @@
 """Tells from a statement's words that it need not be parsed, since no finding can depend on it."""
 
+import keyword
 import re
 from collections import defaultdict
 from functools import cache, cached_property, lru_cache, reduce
 from operator import or_
 
 from leaklint.core.hints import Hints
-from leaklint.domain.values import Const, Derived, Entries, External, Items, Unknown, Value
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
 from leaklint.effects.coercion import looks_like_data
 from leaklint.effects.reading import is_moment, marks_of, settled
 from leaklint.interpret.frames import resolved
@@ -17,16 +18,18 @@ from leaklint.source.statements import Statement, words_in
 
 _ROLES = Clue.TRAINING | Clue.HELD_OUT
 _MAX_NESTING = 3
-_PLAIN_STRING = r"""[rR]?(?:'[^'\\\n]*'|"[^"\\\n]*")"""
-_LITERAL = rf"(?:{_PLAIN_STRING}|-?\d[\d.]*|True|False|None)"
-_LITERALS = rf"(?:(?:\w+\s*=\s*)?[(\[]*{_LITERAL}[)\]]*\s*,?\s*)*+"
-_GLANCE = r"(?:\.(?:head|tail|info|isnull|isna|nunique|shape|columns|dtypes)(?:\(\d*\))?)*+"
+
+# Only what is surely valid Python, since a syntax error is a finding too.
+_NAME = rf"(?!(?:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*+"
+_LITERAL = r"""(?:'[^'\\\n]*'|"[^"\\\n]*"|-?(?:0|[1-9]\d*)(?:\.\d+)?|True|False|None)"""
+_LITERALS = rf"(?:{_LITERAL}|\({_LITERAL}(?:,[ ]*{_LITERAL})*\))"
+_ARGUMENTS = rf"(?:{_LITERALS}(?:,[ ]*|(?=\))))*(?:{_NAME}[ ]*=[ ]*{_LITERALS}(?:,[ ]*|(?=\))))*"
+_GLANCE = r"(?:\.(?:head|tail|info|shape|columns|dtypes)(?:\((?:[1-9]\d*)?\))?)?"
 _DISPLAY = re.compile(
-    rf"""\s*(?:
-        (?:plt|sns|print)(?:\.\w+)*\({_LITERALS}\)  # a label, or a message, with no variable in it
-      | (?P<shown>\w+){_GLANCE}                     # a look at a table
-    );?\s*(?:\#[^\n]*\s*)?""",
-    re.VERBOSE,
+    rf"""(?:(?:plt|sns)\.{_NAME}|print)\({_ARGUMENTS}\);?  # a label or a message, with no variable
+      | (?P<shown>{_NAME}){_GLANCE};?                     # a look at a table
+    """,
+    re.VERBOSE | re.ASCII,
 )
 
 
@@ -37,10 +40,10 @@ class Relevance:
 
     def is_display(self, statement: Statement) -> bool:
         found = _DISPLAY.fullmatch(statement.text)
-        # A look at a value of unknown type tells us that it is a table.
+        # A look at another kind of value may run the user's code, or show that it is a table.
         return found is not None and (
             found["shown"] is None
-            or not isinstance(self._module.scope.fields.get(found["shown"]), Unknown | None)
+            or isinstance(self._module.scope.fields.get(found["shown"]), Table)
         )
 
     def may_matter(self, statement: Statement) -> bool:

@@ -102,7 +102,7 @@ class Does(Enum):
     PERMUTATION = auto()
     CHOICE = auto()
     RANDOM_NUMBERS = auto()
-    RANDOM_STATE = auto()
+    SAME_LIBRARY = auto()
     RESAMPLE_ROWS = auto()
     REPEAT = auto()
     TILE = auto()

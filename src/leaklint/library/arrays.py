@@ -57,7 +57,7 @@ NUMPY: Table = {
         """beta binomial exponential gamma integers lognormal normal poisson rand randint randn
         random random_sample standard_normal uniform""",
     ),
-    **rows(Does.RANDOM_STATE, "RandomState default_rng"),
+    **rows(Does.SAME_LIBRARY, "RandomState default_rng"),
     **rows(Does.TO_TIME, "datetime64"),
     **rows(Does.DURATION, "timedelta64"),
     **rows(Does.NOTHING, "array_equal ndim seed set_printoptions shape size"),

@@ -40,7 +40,7 @@ MARKETS: Table = {
         Does.PRICES,
         "DataReader download get get_daily get_data_yahoo get_history get_table history",
     ),
-    **rows(Does.RANDOM_STATE, "Ticker"),
+    **rows(Does.SAME_LIBRARY, "Ticker"),
 }
 
 IMAGES: Table = rows(Does.READ_ITEM, "imread open")

@@ -27,6 +27,11 @@ KERAS: Table = {
     **rows(Does.LABELLED, "from_tensor_slices"),
     **rows(Does.WINDOWS, "TimeseriesGenerator timeseries_dataset_from_array"),
     **rows(Does.ARRAY, "cast constant convert_to_tensor expand_dims img_to_array pad_sequences"),
+    **rows(
+        Does.SAME_LIBRARY,
+        """AdagradOptimizer AdamOptimizer GradientDescentOptimizer MomentumOptimizer
+        RMSPropOptimizer apply_gradients minimize""",
+    ),
     **rows(Does.SAME, "normalize to_categorical"),
     **rows(Does.CONCATENATE, "concat"),
     **rows(Does.STATISTIC, "reduce_max reduce_mean reduce_min reduce_std"),
@@ -71,3 +76,5 @@ MODEL_ZOOS = ("keras.applications.", "torchvision.models.", "timm.create_model")
 NETWORK_METHODS = frozenset(
     {"compile", "eval", "load_state_dict", "load_weights", "parameters", "train", "zero_grad"}
 )
+# In a TensorFlow 1 graph, a run that fetches one of these trains on what it is fed.
+TRAINING_OPERATIONS = ("tensorflow.minimize", "tensorflow.apply_gradients")

@@ -7,7 +7,7 @@ PYSPARK: Table = {
     **rows(Does.READ_QUERY, "sql"),
     **rows(Does.FRAME, "createDataFrame"),
     **rows(
-        Does.RANDOM_STATE,
+        Does.SAME_LIBRARY,
         "SQLContext SparkSession appName config format getOrCreate master option options schema",
     ),
     **rows(Does.COLUMN, "col"),

@@ -95,6 +95,7 @@ def _api_clues() -> dict[str, int]:
 
 
 _APIS = _api_clues()
+_DECISIVE_CALLS = {f".{name}(".encode() for name, clues in _APIS.items() if clues & Clue.DECISIVE}
 _NAMES: dict[str, int] = {
     **dict.fromkeys(("np", "pd", "pl", *filter(is_library, PACKAGES)), Clue.TABLES),
     # A network predicts when it is called, with no method to give it away.
@@ -116,9 +117,12 @@ def may_leak(clues: int) -> bool:
 
 
 def clues_in(code: bytes) -> int:
+    """Beside a decisive clue, others may be left out."""
     # Each word keeps the dot before it and the bracket after it. `import a as b` counts as `a(`.
     spaced = code.replace(b" as ", b"(").replace(b" (", b"(").translate(_SEPARATORS)
     words = set(spaced.replace(b".", b" .").replace(b"(", b"( ").split())
+    if not _DECISIVE_CALLS.isdisjoint(words):
+        return Clue.DECISIVE
     words.update(name + b"(" for name in _BY_STRING.findall(code))
     folds = Clue.FOLDS if b".split(" in words and _FOLDS.search(code) else 0
     return reduce(or_, set(map(_clues_of_word, words)), folds)
@@ -138,7 +142,8 @@ def _clues_of_word(word: bytes) -> int:
 
 
 def _clues_of_name(name: str) -> int:
-    role, is_features = names.role_in_path(name), "x" in names.words(name)
+    is_features = "x" in names.words(name)
+    role = names.role_in_path(name) if name == "val" else names.role_in(name)
     clues = Clue.FEATURES * is_features
     if role is Role.TRAIN:
         clues |= Clue.TRAINING

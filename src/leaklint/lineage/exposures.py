@@ -71,6 +71,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
     for step in features | target:
         if not isinstance(step, Step) or not step.certain:
             continue
+        if step.confined_to and not overlap(step.confined_to, trial.trained + trial.held_out):
+            continue
         if step not in features and not _matters_in_target(step, trial):
             continue
         if step.takes_labels and step in target and step.data.series:

@@ -8,7 +8,6 @@ from leaklint.domain.facts import (
 )
 from leaklint.domain.rows import (
     Source,
-    covers,
 )
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
@@ -28,7 +27,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             learned = step.learns is not Learns.DUMMIES and (
                 step.learns is not Learns.STATISTIC or (from_files and not step.keys)
             )
-            if learned and step in evaluation.features.marks and covers(rows, step.rows):
+            if learned and step in evaluation.features.marks and set(rows) == set(step.rows):
                 yield Report(
                     step.site,
                     Stage.STEP,

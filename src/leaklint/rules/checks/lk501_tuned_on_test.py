@@ -77,6 +77,8 @@ def _has_rivals(choice: Choice) -> bool:
 
 def _may_use_validation(lineage: Lineage, choice: Choice) -> bool:
     """Records that hold a validation score and a test score are ranked by the first."""
+    if choice.of_averages and choice.how is Chosen.OBJECTIVE and all(s.loop for s in choice.scores):
+        return True  # a mean over the passes of a loop is a cross-validation by hand
     trials = (lineage.trial_of.get(score.evaluation) for score in choice.scores)
     return any(trial and trial.held_out and not lineage.is_test(trial) for trial in trials)
 
