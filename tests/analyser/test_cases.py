@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from leaklint.analysis import analyse
-from leaklint.core.hints import Hints
+from leaklint.core.settings import settings_for
 from leaklint.source.documents import read_document
 from leaklint.source.modules import ModuleFinder
 
@@ -34,7 +34,9 @@ def test_case(case):
     found = {
         (finding.code, finding.path, finding.line)
         for file in files_of(case)
-        for finding in analyse(read_document(file), Hints(), ModuleFinder()).findings
+        for finding in analyse(
+            read_document(file), settings_for(file).hints, ModuleFinder()
+        ).findings
         if finding.severity != "info"
         or (finding.code, finding.path, finding.line) in expected
         or (finding.code == rule and not expected)

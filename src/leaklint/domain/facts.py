@@ -97,6 +97,10 @@ class Loop:
     strided: bool = False
 
 
+def loops_in(number: Linear | None) -> list[Loop]:
+    return [term for term, _ in number.terms if isinstance(term, Loop)] if number else []
+
+
 @dataclass(eq=False, slots=True)
 class Training:
     site: Site

@@ -14,7 +14,7 @@ from leaklint.domain.data import (
     mix,
     unseen_columns,
 )
-from leaklint.domain.facts import Learns, Step
+from leaklint.domain.facts import Learns, Step, loops_in
 from leaklint.domain.rows import Source, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -104,10 +104,10 @@ def _chooses_rows(data: Data, key: Value) -> bool:
             return data.timeline.indexed and is_moment(key)
         return (data.array or data.series) and not data.element
     if isinstance(key, Derived):
-        return data.series or (bool(slicing.loops_in(key.number)) and data.array)
+        return data.series or (bool(loops_in(key.number)) and data.array)
     if isinstance(key, Items):
         rows = any(isinstance(item, Table) and item.data.positions for item in key.items)
-        return rows or any(isinstance(i, Derived) and slicing.loops_in(i.number) for i in key.items)
+        return rows or any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
     if isinstance(key, Unknown):
         selects = not {"idx", "index", "indices", "mask"}.isdisjoint(names.words(key.name))
         return selects or bool(key.inputs and data.array)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import reduce
 
 from leaklint.domain.data import INDEX, Data, Reach
-from leaklint.domain.facts import Loop
+from leaklint.domain.facts import loops_in
 from leaklint.domain.linear import INSTANT, ZERO, Linear
 from leaklint.domain.rows import (
     Count,
@@ -40,10 +40,6 @@ def row_count(rows: Rows) -> Linear:
             whole = row_count((rows[0]._replace(path=rows[0].path[:-1]),))
             return (last.side.high or whole).minus(last.side.low or ZERO)
     return length(rows)
-
-
-def loops_in(number: Linear | None) -> list[Loop]:
-    return [term for term, _ in number.terms if isinstance(term, Loop)] if number else []
 
 
 def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:

@@ -4,7 +4,7 @@ import re
 
 from leaklint.domain import names
 from leaklint.domain.data import Column, Data, Grouping, Nature, Reach, mix
-from leaklint.domain.facts import Lookahead
+from leaklint.domain.facts import Lookahead, loops_in
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Timeline
 from leaklint.domain.values import Const, Derived, Table, Unknown, Value
@@ -12,7 +12,7 @@ from leaklint.effects import masks
 from leaklint.effects.calls import Call, data_effect, effect
 from leaklint.effects.coercion import known_data
 from leaklint.effects.reading import column_of, day_number, key_of, number_of
-from leaklint.effects.slicing import as_windows, loops_in
+from leaklint.effects.slicing import as_windows
 from leaklint.effects.sources import made_up
 from leaklint.library.api import Does
 

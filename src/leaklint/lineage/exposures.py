@@ -168,5 +168,7 @@ def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
         return True
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
     features = "x" in names.words(facts.names.get(segment))
-    in_fragment = segment.origin.source is Source.UNDEFINED and not step.by_hand
+    in_fragment = segment.origin.source is Source.UNDEFINED and (
+        step.fills_gaps or not step.by_hand
+    )
     return split_off or features or in_fragment

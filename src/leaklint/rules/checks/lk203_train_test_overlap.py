@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
+from leaklint.domain.facts import loops_in
+from leaklint.domain.rows import Interval, (
     Role,
     Segment,
     Style,
@@ -45,6 +46,8 @@ def _is_meant_as_held_out(lineage: Lineage, trial: Trial, segment: Segment) -> b
     if covers(trial.trained, (segment,)) or covers((segment,), trial.trained):
         return False
     part = trial.separator((segment,))
+    if part and isinstance(part.side, Interval) and any(map(loops_in, part.side)):
+        return False  # a window or a batch, which says little of where all of them lie
     deliberate = part is not None and part.split.style in (Style.RANDOM, Style.POSITION, Style.TIME)
     return deliberate and lineage.facts.role(segment) is not Role.TRAIN and not trial.held_out
 
