@@ -110,6 +110,7 @@ class Training:
     supervised: bool = True
     loop: Loop | None = None
     varies: bool = False
+    out_of_bag: bool = False
     tuned_by: Marks = frozenset()
 
 

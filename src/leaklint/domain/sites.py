@@ -18,5 +18,10 @@ class Site(NamedTuple):
         return self.statement.span(self.node)
 
     @property
+    def outermost(self) -> "Site":
+        """The call, in the code that started the run, that led here."""
+        return self.caller.outermost if self.caller else self
+
+    @property
     def place(self) -> tuple[Statement, Any]:
         return (self.statement, self.node)

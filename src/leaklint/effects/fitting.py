@@ -11,7 +11,7 @@ from leaklint.effects.coercion import known_data
 from leaklint.effects.combining import side_by_side
 from leaklint.effects.indexing import choose_columns
 from leaklint.effects.objects import Estimator, clone
-from leaklint.effects.reading import marks_of, names_of, settled
+from leaklint.effects.reading import key_of, marks_of, names_of, settled
 from leaklint.effects.scoring import score
 from leaklint.effects.splitting import folds
 from leaklint.library.api import Api, Does, Kind
@@ -98,6 +98,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
             call.site, estimator.name, data, target, supervised, world.settings_loop
         )
         training.varies = any(isinstance(option, Derived) for option in options)
+        training.out_of_bag = key_of(estimator.options.get("oob_score")) is True
         training.tuned_by = marks_of(*options)
         world.facts.trainings.append(training)
         earlier = estimator.trainings[-4:] if more else ()

@@ -43,6 +43,7 @@ from leaklint.effects.reading import (
 from leaklint.effects.world import World
 
 _MAX_LISTED_COLUMNS = 64
+_TESTS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "not")
 
 
 class Key(Items):
@@ -127,7 +128,7 @@ def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: b
         return flagged
     if isinstance(key, Const | Derived) and not is_moment(key):
         position = number_of(key)
-        if position and (isinstance(key, Const) or key.number):
+        if position and (isinstance(key, Const) or (key.number and not _is_a_test(position))):
             return slicing.one_row(world, data, position, site)
         if data.rows and data.rows[0].origin.source is Source.SUMMARY:
             return data
@@ -135,6 +136,10 @@ def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: b
     if selector and (selector.rows or selector.picks):
         return masks.selected(world, data, selector, site)
     return masks.unseen_selection(world, data, key, site)
+
+
+def _is_a_test(number: Linear) -> bool:
+    return any(isinstance(term, tuple) and term[0] in _TESTS for term, _ in number.terms)
 
 
 def cross_section(data: Data, label: Hashable) -> Data | None:

@@ -1,5 +1,7 @@
 """What a loop sees of a value, and what a list becomes when a loop appends to it."""
 
+from collections.abc import Sequence
+
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
@@ -51,7 +53,7 @@ def listed(value: Value) -> list[Value] | None:
         return [Const(name) for name in value.data.columns if name not in value.without]
     if isinstance(value, Range) and not (value.start.terms or value.stop.terms or value.strided):
         numbers = range(int(value.start.constant), int(value.stop.constant))
-        return [Const(n) for n in numbers] if len(numbers) <= _MAX_UNROLLED_NUMBERS else None
+        return [Const(n) for n in numbers] if _are_few(numbers) else None
     if isinstance(value, Zipped):
         parts = [items for part in value.parts if (items := listed(settled(part))) is not None]
         if parts and len(parts) == len(value.parts):
@@ -65,8 +67,14 @@ def unrolled(value: Value, room: int) -> list[Value] | None:
     items = listed(value)
     if items is None or len(items) > min(room, _MAX_UNROLLED):
         return None
-    numbers = all(isinstance(i, Const) and isinstance(i.value, int | float) for i in items)
-    return None if numbers and len(items) > _MAX_UNROLLED_NUMBERS else items
+    numbers = [i.value for i in items if isinstance(i, Const) and isinstance(i.value, int | float)]
+    return items if len(numbers) < len(items) or _are_few(numbers) else None
+
+
+def _are_few(numbers: Sequence[float]) -> bool:
+    """Numbers are mostly settings, of which one stands for all. Negative ones may be shifts."""
+    signed = bool(numbers) and min(numbers[0], numbers[-1]) < 0
+    return len(numbers) <= _MAX_UNROLLED_NUMBERS * (4 if signed else 1)
 
 
 def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:

@@ -94,6 +94,8 @@ def _from_entries(call: Call, entries: Entries) -> Data:
     found = {key: known_data(call.world, value, call.site) for key, value in entries.fields.items()}
     tables = [data.holding(data.whole, key) for key, data in found.items() if data and data.rows]
     data = side_by_side(tables) if tables else made_up(call).having({})
+    if data.rows[0].origin.source is Source.SYNTHETIC:
+        data = data._replace(rows=made_up(call).rows)
     for key, value in entries.fields.items():
         if key not in data.columns:
             column = column_of(value)

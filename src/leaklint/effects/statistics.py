@@ -121,6 +121,9 @@ def _aggregated(call: Call, data: Data, key: Hashable, name: str, step: Step) ->
 def group(call: Call, data: Data) -> Value:
     given = call.arg(1, "by", "level")
     keys = tuple(keys_of(Items(call.args[1:]) if len(call.args) > 2 else given)) or (None,)
+    if call.constant(None, "level") == 0 and data.series and not data.timeline.indexed:
+        # The groups are the rows that `explode` or `stack` multiplied.
+        return Table(data._replace(grouping=Grouping((), window=True)))
     data.mention(keys)
     if len(keys) == 1 and not data.series:
         note_repeats(call, data, keys[0])

@@ -29,7 +29,8 @@ def held_out_notes(rows: Rows, trial: Trial | None) -> list[Note]:
     if part:
         return [split_note(part.split)]
     return [
-        Note(each.origin.site, "held-out rows come from here", Stage.SOURCE) for each in rows[:1]
+        Note(each.origin.site.outermost, "held-out rows come from here", Stage.SOURCE)
+        for each in rows[:1]
     ]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
 from leaklint.domain.facts import loops_in
-from leaklint.domain.rows import Interval, (
+from leaklint.domain.rows import (
+    Interval,
     Role,
     Segment,
     Style,

@@ -18,7 +18,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for trial in lineage.trials:
         built, scores = trial.evaluation.built, trial.reported_scores
         apparent = covers(trial.trained, trial.evaluation.features.rows) and trial.supervised
-        if scores and apparent and built not in judged:
+        if scores and apparent and built not in judged and not trial.trainings[-1].out_of_bag:
             judged.add(built)
             training = trial.trainings[-1]
             yield Report(
