@@ -15,6 +15,7 @@ from leaklint.domain.data import (
     unseen_columns,
 )
 from leaklint.domain.facts import Learns, Step, loops_in
+from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
