@@ -13,6 +13,8 @@ from leaklint.effects.world import World
 from leaklint.library.api import Api, Arg, Does
 
 NOT_CONSTANT: Any = object()
+# For a call that no table row describes.
+NO_API = Api(Does.NOTHING)
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ import libcst as cst
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Entries, External, Items, Unknown, Value
-from leaklint.effects.containers import Record
+from leaklint.effects.builtins import Record
 from leaklint.effects.joining import join
 from leaklint.effects.objects import Estimator
 from leaklint.effects.point_in_time import judge_call

@@ -10,8 +10,8 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
-from leaklint.effects import dispatch, estimators, fitting, scoring
-from leaklint.effects.calls import Call
+from leaklint.effects import dispatch, fitting, scoring, training
+from leaklint.effects.calls import NO_API, Call
 from leaklint.effects.coercion import as_data, known_data
 from leaklint.effects.objects import Estimator, Method
 from leaklint.effects.reading import column_of, marks_of
@@ -67,7 +67,7 @@ def call_method(
     kwargs: Mapping[str, Value],
 ) -> Value:
     target, after = (owner.receiver, owner.after) if isinstance(owner, Super) else (owner, None)
-    call = Call(machine, site, name, Api(Does.NOTHING), args, kwargs)
+    call = Call(machine, site, name, NO_API, args, kwargs)
     if (after is None and name in target.fields) or target.of.member(name, after):
         return _by_protocol(call, target, attribute(machine, owner, name, site), machine)
     if name == "fit_transform" and target.of.member("transform"):
@@ -96,7 +96,7 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
         return result
     if before != (len(facts.trainings), len(facts.evaluations)) or not call.args:
         return result
-    data, labels = estimators.features_and_target(call)
+    data, labels = training.features_and_target(call)
     if data and verb is Verb.FIT:
         kind = Kind.MODEL if labels else Kind.DETECTOR
         target.core = target.core or Estimator(Api(Does.ESTIMATOR, kind), target.of.name, call.site)

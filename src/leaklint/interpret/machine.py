@@ -8,15 +8,14 @@ from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Instance, Items, Unknown, Value
-from leaklint.effects import dispatch, unseen
-from leaklint.effects.calls import Call
+from leaklint.effects import attributes, dispatch, subscripts, unseen
+from leaklint.effects.calls import NO_API, Call
 from leaklint.effects.reading import settled
 from leaklint.effects.world import World
 from leaklint.interpret import instances
 from leaklint.interpret.functions import instantiate, invoke
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
-from leaklint.library.api import Api, Does
 from leaklint.source.modules import ModuleFinder
 
 MAX_STEPS = 400_000
@@ -71,7 +70,7 @@ class Machine(World):
         if isinstance(callee, Bound):
             return self._inline(callee.function, site, [callee.receiver, *args], kwargs)
         if isinstance(callee, Function | Class):
-            made = Call(self, site, callee.name, Api(Does.NOTHING), args, kwargs)
+            made = Call(self, site, callee.name, NO_API, args, kwargs)
             if callee.name in self.hints.stateless and (
                 known := unseen.configured(made, callee.name)
             ):
@@ -87,7 +86,7 @@ class Machine(World):
         self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
     ) -> Value:
         if function in self._running or self.steps > self.inline_until:
-            made = Call(self, site, function.name, Api(Does.NOTHING), args, kwargs, "<unknown>")
+            made = Call(self, site, function.name, NO_API, args, kwargs, "<unknown>")
             return unseen.unseen_call(made, function)
         if len(self._running) >= MAX_CALL_DEPTH:
             raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
@@ -118,12 +117,12 @@ class Machine(World):
             return self.modules.member(owner, name) or Unknown(site, name)
         if isinstance(owner, Instance | Super | Code):
             return instances.attribute(self, owner, name, site)
-        return dispatch.attribute(self, owner, name, site)
+        return attributes.attribute(self, owner, name, site)
 
     def item(self, owner: Value, key: Value, site: Site) -> Value:
         if isinstance(owner, Instance) and not isinstance(owner, Items):
             return instances.item(self, owner, key, site)
-        return dispatch.get_item(self, owner, key, site)
+        return subscripts.get_item(self, owner, key, site)
 
     def own_method(self, instance: Instance, name: str) -> Value | None:
         member = instance.of.member(name) if isinstance(instance, Object) else None

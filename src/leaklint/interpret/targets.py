@@ -3,7 +3,7 @@
 import libcst as cst
 
 from leaklint.domain.values import Const, Items, Table, Value
-from leaklint.effects import dispatch
+from leaklint.effects import attributes, subscripts
 from leaklint.effects.iteration import listed, unpack
 from leaklint.interpret.expressions import evaluate, subscript_key
 from leaklint.interpret.frames import Frame
@@ -20,12 +20,12 @@ def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
         if not isinstance(owner, Table):
             value = _detached(value)
             frame.note_name(target.attr.value, value)
-        dispatch.set_attribute(machine, owner, target.attr.value, value, frame.site(target))
+        attributes.set_attribute(machine, owner, target.attr.value, value, frame.site(target))
     elif isinstance(target, cst.Subscript):
         owner, key = evaluate(target.value, frame), subscript_key(target, frame)
         if isinstance(key, Const) and isinstance(key.value, str) and not isinstance(owner, Table):
             frame.note_name(key.value, value)
-        dispatch.set_item(machine, owner, key, value, frame.site(target))
+        subscripts.set_item(machine, owner, key, value, frame.site(target))
     elif isinstance(target, cst.Tuple | cst.List):
         _unpack(target, value, frame)
 
