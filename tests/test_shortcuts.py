@@ -85,6 +85,15 @@ def test_generated_programs(tmp_path):
     assert findings_both_ways(tmp_path)
 
 
+@pytest.mark.parametrize(
+    "display", ["print(1 2)", "print(a=1, 2)", "plt.title('a',,)", "plt.in()", "X_test.head(1 2)"]
+)
+def test_a_broken_display_is_not_skipped(display, tmp_path):
+    code = f"{PANDAS}X_test = pd.read_csv('a.csv')\nmodel.predict(X_test)\n{display}\n"
+    (tmp_path / "a.py").write_text(code, encoding="utf-8")
+    assert [finding.code for finding in findings_both_ways(tmp_path)] == ["LK001"]
+
+
 @pytest.mark.parametrize("name", QUIET_LEAKS)
 def test_a_quiet_leak_is_not_skipped(name, tmp_path):
     for file, code in {"pyproject.toml": "", **QUIET_LEAKS[name]}.items():

@@ -108,6 +108,7 @@ _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.(" else ord(" ")
     for byte in range(256)
 )
+_CLASS = re.compile(rb"class +\w+:")
 _BY_STRING = re.compile(rb"""getattr\(.*?["'](\w+)["']""")
 _FOLDS = re.compile(rb"\.split\(\s*\w+\s*(?:,[^)]*)?\)+:|next\(.*\.split\(")
 
@@ -119,7 +120,8 @@ def may_leak(clues: int) -> bool:
 def clues_in(code: bytes) -> int:
     """Beside a decisive clue, others may be left out."""
     # Each word keeps the dot before it and the bracket after it. `import a as b` counts as `a(`.
-    spaced = code.replace(b" as ", b"(").replace(b" (", b"(").translate(_SEPARATORS)
+    spaced = _CLASS.sub(b"", code).replace(b" as ", b"(").replace(b" (", b"(")
+    spaced = spaced.translate(_SEPARATORS)
     words = set(spaced.replace(b".", b" .").replace(b"(", b"( ").split())
     if not _DECISIVE_CALLS.isdisjoint(words):
         return Clue.DECISIVE
