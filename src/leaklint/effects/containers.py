@@ -1,5 +1,8 @@
 """The items and methods of lists, dicts, column labels and strings."""
 
+from collections.abc import Hashable
+
+from leaklint.domain.facts import loops_in
 from leaklint.domain.heap import UNSET
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -18,9 +21,9 @@ from leaklint.domain.values import (
 )
 from leaklint.effects import operators
 from leaklint.effects.calls import Call
-from leaklint.effects.iteration import collect
+from leaklint.effects.iteration import collect, keys_in
 from leaklint.effects.joining import join
-from leaklint.effects.reading import key_of, marks_of, names_of, settled, text_of
+from leaklint.effects.reading import is_moment, key_of, marks_of, names_of, settled, text_of
 from leaklint.effects.world import World
 
 _TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
@@ -54,8 +57,14 @@ def item_of(world: World, items: Items, key: Value) -> Value:
     return derived(marks_of(found, key)) if isinstance(found, Derived) else found
 
 
+def _entry_key(key: Value) -> Hashable:
+    if isinstance(key, Derived) and is_moment(key) and key.number and not loops_in(key.number):
+        return key.number
+    return key_of(key) if isinstance(key, Const) else ANY_KEY
+
+
 def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
-    stored: Value | None = entries.fields.get(key.value) if isinstance(key, Const) else None
+    stored: Value | None = entries.fields.get(_entry_key(key))
     if stored := stored or entries.fields.get(ANY_KEY):
         return stored
     if isinstance(key, Const) or not entries.fields:
@@ -70,8 +79,8 @@ def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
 
 
 def set_entry(world: World, entries: Entries, key: Value, value: Value) -> None:
-    if isinstance(key, Const):
-        world.heap.write(entries, key.value, value)
+    if _entry_key(key) is not ANY_KEY:
+        world.heap.write(entries, _entry_key(key), value)
         return
     earlier = entries.fields.get(ANY_KEY)
     if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
@@ -114,7 +123,7 @@ def extend(world: World, items: Items, more: Value, site: Site) -> None:
 
 def dict_method(call: Call, entries: Entries) -> Value:
     world, fields, key = call.world, entries.fields, call.args[0] if call.args else NONE
-    keys = [Derived() if name is ANY_KEY else Const(name) for name in fields]
+    keys = keys_in(entries)
     is_open = ANY_KEY in fields
     if call.name == "keys":
         return Items(keys, is_open=is_open)

@@ -29,10 +29,13 @@ _TRAINED = frozenset(
     {Kind.MODEL, Kind.NETWORK, Kind.FORECASTER, Kind.DETECTOR, Kind.CLUSTERER, Kind.UNKNOWN}
 )
 _SAMPLERS = {Kind.OVERSAMPLER: Resampled.OVER, Kind.UNDERSAMPLER: Resampled.UNDER}
+_MODEL_WORDS = {"model", "clf", "classifier", "regressor", "pipe", "pipeline"}
 _KINDS_BY_NAME = (
     ({"kmeans", "km", "clusterer", "gmm"}, Api(Does.ESTIMATOR, Kind.CLUSTERER)),
     ({"le", "lb", "label"}, Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True)),
     ({"encoder", "ohe"}, Api(Does.ESTIMATOR, Kind.ENCODER)),
+    ({"scaler", "imputer"}, Api(Does.ESTIMATOR, Kind.SCALER)),
+    ({"pca", "svd", "tfidf", "vectorizer", "vectoriser"}, Api(Does.ESTIMATOR, Kind.TRANSFORMER)),
     ({"smote", "ros", "oversampler"}, Api(Does.ESTIMATOR, Kind.OVERSAMPLER)),
     ({"rus", "undersampler"}, Api(Does.ESTIMATOR, Kind.UNDERSAMPLER)),
 )
@@ -44,6 +47,8 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     if not isinstance(value, Unknown):
         return value
     words = set(names.words(value.name))
+    if words & _MODEL_WORDS and "kmeans" not in words:
+        words = set()
     api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
     made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
     made.born, made.variable = value.born, value.name

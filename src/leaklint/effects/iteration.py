@@ -48,7 +48,7 @@ def listed(value: Value) -> list[Value] | None:
     if isinstance(value, Items):
         return None if value.is_open else list(value.items)
     if isinstance(value, Entries):
-        return None if ANY_KEY in value.fields else [Const(key) for key in value.fields]
+        return None if ANY_KEY in value.fields else keys_in(value)
     if isinstance(value, Labels) and value.complete and value.data.rest is None:
         return [Const(name) for name in value.data.columns if name not in value.without]
     if isinstance(value, Range) and not (value.start.terms or value.stop.terms or value.strided):
@@ -60,6 +60,17 @@ def listed(value: Value) -> list[Value] | None:
             numbers_too = [[Const(n) for n in range(len(parts[0]))]] if value.numbered else []
             return [Items(row) for row in zip(*numbers_too, *parts, strict=False)]
     return None
+
+
+def keys_in(entries: Entries) -> list[Value]:
+    return [
+        Derived(Column(nature=Nature.TIME), key)
+        if isinstance(key, Linear)
+        else Derived()
+        if key is ANY_KEY
+        else Const(key)
+        for key in entries.fields
+    ]
 
 
 def unrolled(value: Value, room: int) -> list[Value] | None:

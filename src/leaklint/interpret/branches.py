@@ -121,7 +121,7 @@ def rejoin(frame: Frame, ending: Flow, since: int = 0) -> None:
 def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:
     """`if score > best: best = score` chooses with the score."""
     scores = scoring.scores_in(marks) if marks else []
-    if not scores or _is_threshold(node):
+    if not scores or _ranks_nothing(node):
         return
     kept = marks_of(*(value for value in changes.values() if isinstance(value, Derived)))
     rivals = len({each.evaluation.trainings for each in scores}) > 1
@@ -129,11 +129,12 @@ def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes
         scoring.choose(frame.machine, frame.site(node), Chosen.BEST_SO_FAR, marks, scores)
 
 
-def _is_threshold(test: cst.CSTNode) -> bool:
+def _ranks_nothing(test: cst.CSTNode) -> bool:
     if not isinstance(test, cst.Comparison):
         return False
-    operands = (test.left, test.comparisons[0].comparator)
-    return any(isinstance(each, cst.Integer | cst.Float) for each in operands)
+    first = test.comparisons[0]
+    fixed = any(isinstance(each, cst.Integer | cst.Float) for each in (test.left, first.comparator))
+    return fixed or isinstance(first.operator, cst.In | cst.NotIn | cst.Is | cst.IsNot)
 
 
 @evaluator(cst.IfExp)

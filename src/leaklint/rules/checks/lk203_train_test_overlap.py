@@ -43,7 +43,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 def _is_meant_as_held_out(lineage: Lineage, trial: Trial, segment: Segment) -> bool:
     if lineage.facts.is_held_out(segment):
-        return True
+        # A whole table that some variable calls a test set is simply the data.
+        return bool(segment.path or segment.origin.role or segment.origin.summarises)
     if covers(trial.trained, (segment,)) or covers((segment,), trial.trained):
         return False
     part = trial.separator((segment,))

@@ -97,9 +97,13 @@ def _may_be_cut(lineage: Lineage, segment: Segment, moment: Linear) -> bool:
         for split, tested, bound in lineage.facts.time_tests
         if not split.was_applied and any(each.origin is origin for each in tested)
     ]
+    # A caller may have cut what it passes, but not at a time that is then worked out from it.
+    from_these_rows = any(
+        isinstance(t, Latest) and covers(t.rows, (segment,)) for t, _ in moment.terms
+    )
     return (
         origin.prefiltered
-        or origin.source is Source.PARAMETER
+        or (origin.source is Source.PARAMETER and not from_these_rows)
         or any(not _is_later(time, moment) for time in given)
         or any(
             split.style in (Style.POSITION, Style.FORWARD)
