@@ -10,6 +10,8 @@ from benchmarks.shortcuts import without_shortcuts
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 PANDAS = "import pandas as pd\n"
+DAYS = "pd.read_csv('p.csv', parse_dates=['date']).sort_values('date')"
+HALVES = "def halves(rows):\n    return train_test_split(rows)\n"
 CENTRED = "{0} = {0} - {0}.mean()\n"
 
 # Leaks that show little of the usual vocabulary, or that spread it about.
@@ -48,6 +50,22 @@ QUIET_LEAKS = {
         "a.py": "def ping(rows):\n    return pong(rows)\n"
         "def pong(rows):\n    ping(rows)\n    return step.fit_transform(rows)\n"
         "def main(X_test):\n    return ping(X_test)\n"
+    },
+    "an import inside a function": {
+        "a.py": f"{PANDAS}def main():\n    from b import halves\n    return halves({DAYS})\n",
+        "b.py": HALVES,
+    },
+    "an imported function": {
+        "a.py": f"{PANDAS}from b import halves as h\ndef main():\n    return h({DAYS})\n",
+        "b.py": HALVES,
+    },
+    "a function of an imported module": {
+        "a.py": f"{PANDAS}import b\ndef main():\n    return b.halves({DAYS})\n",
+        "b.py": HALVES,
+    },
+    "a star import": {
+        "a.py": f"{PANDAS}from b import *\ndef main():\n    return halves({DAYS})\n",
+        "b.py": HALVES,
     },
     "a method that is not called by name": {
         "a.py": "from sklearn.preprocessing import StandardScaler\n"

@@ -39,12 +39,14 @@ class Clue(IntEnum):
     BY_KEY = 1 << 10
     TIME = 1 << 11
     AS_OF = 1 << 12
+    FILL = 1 << 13
 
 
 _ENOUGH = (
     Clue.DECISIVE,
     # Steps on rows that only their names show to be held out.
     Clue.HELD_OUT | Clue.STATISTIC | Clue.TRAINING,
+    Clue.HELD_OUT | Clue.STATISTIC | Clue.FILL,
     Clue.HELD_OUT | Clue.STATISTIC | Clue.FEATURES | Clue.READ | Clue.TABLES,
     # Splits by hand, or by a splitter that is out of sight.
     Clue.SAMPLE | Clue.REMAINDER,
@@ -91,7 +93,8 @@ def _api_clues() -> dict[str, int]:
     for table in (METHODS, *{id(table): table for table in PACKAGES.values()}.values()):
         for name, api in table.items():
             found[name] = found.get(name, 0) | _clues_of_api(api)
-    return {**found, "codes": Clue.STATISTIC}
+    fills = {name: Clue.FILL for name in METHODS if name.startswith("fill")}
+    return {**found, **fills, "codes": Clue.STATISTIC}
 
 
 _APIS = _api_clues()
