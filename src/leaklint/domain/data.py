@@ -120,6 +120,7 @@ class Data(NamedTuple):
     array: bool = False
     # One row, batch or window at a time: a statistic of it does not compute across the table.
     element: bool = False
+    transposed: bool = False
     # The values are the positions of the rows, fit to index aligned data with.
     positions: bool = False
     # A mask: the rows where it holds, and those where it does not.
@@ -158,7 +159,9 @@ class Data(NamedTuple):
         inputs = frozenset(
             Input(each.table, name, each.offset) if each.name is EVERY else each
             for each in self.rest.inputs
+            if each.name is EVERY or each.offset is Reach.GROUP
         )
+        inputs = inputs or frozenset({Input(self.rest.inputs, name)})
         return Column(self.rest.marks, inputs, self.rest.nature)
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":

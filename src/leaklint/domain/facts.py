@@ -36,6 +36,10 @@ class Step(Mark):
     # An object of unknown class may turn out to be a model, or to be never applied.
     certain: bool = True
     takes_labels: bool = False
+    # Columns that we cannot name were chosen from a table, of which it shaped only some.
+    may_be_left_out: bool = False
+    # It went into columns that we cannot name, so any column may carry it.
+    spread: bool = False
     # The rows that it had shaped when they were stacked with rows that it had not.
     confined_to: Rows = ()
     fills_gaps: bool = False
@@ -154,6 +158,8 @@ class Score(Mark):
     loop: Loop | None = None
     averaged: bool = False
     per_fold: bool = False
+    # What was worked out from it, such as a threshold, went into another score.
+    fed_back: bool = False
     # Only logged during a fit.
     logged: bool = False
 

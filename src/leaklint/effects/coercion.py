@@ -66,6 +66,10 @@ def as_data(world: World, value: Value | None, site: Site) -> Data | None:
 def as_samples(world: World, value: Value | None, site: Site) -> Data | None:
     """What is fitted on, predicted or split holds rows, even if we lost track of them."""
     data = as_data(world, value, site)
+    if data and isinstance(value, Items) and not value.is_open and not data.element:
+        # The inputs of a network describe the same rows.
+        first = known_data(world, value.items[0], site)
+        data = data._replace(rows=first.rows, stacked=first.stacked) if first else data
     if isinstance(value, Range) and (whole := counted(value.stop)):
         return Data(whole, {None: BLANK}, series=True, array=True, positions=True)
     if data is not None or not isinstance(value, Derived | Items):

@@ -208,7 +208,11 @@ def merge(call: Call, left: Data) -> Value:
             return Table(unseen_selection(call.world, left, Derived(), call.site))
     main = others[0] if how == "right" else left
     roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
-    if _is_finer(others[0], left) or (roles[1] and not roles[0] and not others[0].grain):
+    if (
+        _is_finer(others[0], left)
+        or not left.parts
+        or (roles[1] and not roles[0] and not others[0].grain)
+    ):
         main = others[0]
     validates = call.constant(None, "validate") in ("m:1", "many_to_one")
     if keys and names.is_entity(keys[0]) and (validates or others[0].grain == tuple(keys)):

@@ -16,6 +16,7 @@ from leaklint.domain.values import (
     Table,
     Unknown,
     Value,
+    derived,
 )
 from leaklint.effects import (
     containers,
@@ -116,6 +117,8 @@ def call_method(
             return Table(world.subjects[-1].holding(column_of(owner), made.constant(0)))
         if isinstance(owner, Derived) and owner.column.nature is Nature.TIME and name != "replace":
             return owner
+        if name in ("where", "mask"):
+            return derived(marks_of(owner, *made.values))
         return operators.elementwise(world, [owner, *made.values], site)
     return (
         world.call(world.attribute(owner, name, site), site, args, kwargs)

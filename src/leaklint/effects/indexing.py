@@ -41,7 +41,7 @@ from leaklint.effects.reading import (
     number_of,
     settled,
 )
-from leaklint.effects.world import World
+from leaklint.effects.world import World, spread
 
 _MAX_LISTED_COLUMNS = 64
 _TESTS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "not")
@@ -55,6 +55,8 @@ def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "
     """`via` is `loc` or `iloc` for a subscript that goes through one of those."""
     data = table.data
     row_key, column_key = _parts(data, settled(key), via)
+    if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
+        row_key = None
     if row_key is None and isinstance(column_key, Const):
         return column(world, table, column_key.value, site)
     if row_key is not None:
@@ -176,6 +178,9 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         added_since = data.columns.keys() - other.columns.keys()
         if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
+    for mark in data.marks - (data.rest.marks if data.rest else frozenset()):
+        if isinstance(mark, Step):
+            mark.may_be_left_out = True
     return data.blurred().marked(marks_of(key))
 
 
@@ -226,9 +231,9 @@ def set_item(
             mark for mark in added - data.marks if data.series or not mark.needs_proof
         )
         spared = column_key.without if isinstance(column_key, Labels) else ()
-        changed = (
-            data if data.rest or data.series else data._replace(rest=unseen_columns())
-        ).marked(added)
+        changed = spread(
+            data if data.rest or data.series else data._replace(rest=unseen_columns()), added
+        )
         data = changed._replace(
             columns={n: data.columns[n] if n in spared else c for n, c in changed.columns.items()}
         )

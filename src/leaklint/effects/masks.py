@@ -242,7 +242,10 @@ def is_in(call: Call, data: Data) -> Value:
             data.name
         )
         picks = sides(
-            world, data.rows, (data.name, "in", other.rows if other else key_of(values)), split
+            world,
+            data.rows,
+            (data.name, "in", (other.rows, other.name) if other else key_of(values)),
+            split,
         )
     return Table(data.holding(column)._replace(picks=picks))
 

@@ -55,7 +55,10 @@ def number_of(value: Value | None) -> Linear | None:
     if isinstance(value, Unknown):
         return value.number
     if isinstance(value, Table):
-        return Linear.of(value)
+        data = value.data
+        return Linear.of(
+            (Table, data.rows, data.whole) if data.series and not data.element else value
+        )
     return Linear.of(value.path) if isinstance(value, External) else None
 
 

@@ -87,7 +87,8 @@ def frame(call: Call) -> Value:
         data = found._replace(series=False)
     if index and index.whole.nature is Nature.TIME:
         data = data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
-    return Table(data._replace(array=False, element=data.element and not isinstance(value, Items)))
+    element = data.element and not (data.transposed or isinstance(value, Items))
+    return Table(data._replace(array=False, element=element, transposed=False))
 
 
 def _from_entries(call: Call, entries: Entries) -> Data:
@@ -192,7 +193,11 @@ def transpose(call: Call, data: Data) -> Value:
 
 def transposed(data: Data) -> Data:
     """Across the first axis of a transposed table is along one row."""
-    return data if data.series else data._replace(element=not data.element)
+    return (
+        data
+        if data.series
+        else data._replace(element=not data.element, transposed=not data.transposed)
+    )
 
 
 @data_effect(Does.PIPE)

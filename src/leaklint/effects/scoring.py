@@ -28,6 +28,8 @@ def score(world: World, site: Site, marks: Marks, better: Better = Better.EITHER
     evaluations = [mark for mark in marks if isinstance(mark, Evaluation)]
     made = [Score(site, each, better, world.settings_loop) for each in evaluations]
     world.facts.scores.extend(sorted(made, key=lambda each: each.evaluation.order))
+    for each in scores_in(marks) if evaluations else ():
+        each.fed_back = True
     earlier: list[Mark] = [mark for mark in marks if isinstance(mark, Score | Averaged)]
     return Derived(Column(frozenset([*made, *earlier])))
 

@@ -21,7 +21,7 @@ from leaklint.domain.rows import (
     restrict,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Slice
+from leaklint.domain.values import Const, Slice, Table
 from leaklint.effects.reading import is_moment, number_of
 from leaklint.effects.world import World
 
@@ -168,7 +168,7 @@ def _unstacked(
 
 
 def _is_product(term: Hashable) -> bool:
-    return isinstance(term, tuple)
+    return isinstance(term, tuple) and term[0] is not Table
 
 
 def _seam(rows: Rows, bound: Linear | None) -> int | None:

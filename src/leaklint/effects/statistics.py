@@ -28,6 +28,7 @@ _COUNTS = frozenset({"count", "size", "len", "nunique", "n_unique"})
 def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC, name: str = "") -> Step:
     keys = data.grouping.keys if data.grouping else ()
     step = Step(call.site, name or call.name, learns, data, keys=keys)
+    step.certain = step.name != "first"  # a group's first value comes before all its others
     call.world.facts.steps.append(step)
     if keys:
         for mark in data.marks:
@@ -86,7 +87,7 @@ def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
     column = Column(whole.marks if data.series else frozenset(), column.inputs)
     if learned or data.grouping:
         step = learn(call, data, name=name)
-        step.certain = not (dated and name in _EARLIEST)
+        step.certain &= not (dated and name in _EARLIEST)
         column = column.marked([step])
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
 
@@ -278,7 +279,9 @@ def frequencies(call: Call, data: Data) -> Value:
 def rescale(call: Call, data: Data) -> Value:
     does = call.api.does
     if does is Does.BIN:
-        learned = isinstance(call.constant(1, "bins"), int)
+        learned = (
+            isinstance(call.constant(1, "bins"), int) and data.whole.nature is not Nature.CALENDAR
+        )
     elif does is Does.RESCALE_ROWS:
         learned = call.constant(None, "axis") == 0
     else:

@@ -155,7 +155,7 @@ def _lagged(column: Column, steps: int | None) -> Column:
 @data_effect(Does.SHIFT, Does.DIFFERENCE)
 def shift(call: Call, data: Data) -> Value:
     if data.element or call.constant(None, "axis") in (1, "columns"):
-        return Table(data)
+        return Table(data.each_column(lambda column: column.reaching(Reach.WINDOW)))
     moved = _shifted(call, data)
     if call.api.does is Does.DIFFERENCE:
         columns = {name: mix([data.columns[name], each]) for name, each in moved.columns.items()}

@@ -16,6 +16,8 @@ from leaklint.effects.reading import is_moment, key_of, marks_of, number_of, set
 from leaklint.library.api import Api, Does, Kind, Splitter
 from leaklint.library.modelling import RUNTIME
 
+# A statistic that only sets a size changes no value.
+_SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
 _METRIC_WORDS = frozenset(
     "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
 )
@@ -50,7 +52,8 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     api = RUNTIME.get(call.name)
     if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
         return EFFECTS[api.does](replace(call, api=api))
-    marks = marks_of(*values)
+    sizes = [each for name, each in call.kwargs.items() if not _SIZES.isdisjoint(names.words(name))]
+    marks = marks_of(*(value for value in values if value not in sizes))
     predicted = any(isinstance(mark, Evaluation | Residual) for mark in marks)
     if predicted and len(values) > 1 and not _METRIC_WORDS.isdisjoint(names.words(call.name)):
         return scoring.score(world, call.site, marks)

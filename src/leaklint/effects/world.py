@@ -5,11 +5,19 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from leaklint.core.hints import Hints
 from leaklint.domain.data import EVERY, Data, Marks
-from leaklint.domain.facts import Facts, Loop
+from leaklint.domain.facts import Facts, Loop, Step
 from leaklint.domain.heap import Heap, clock
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Instance, Table, Value
+
+
+def spread(data: Data, marks: Marks) -> Data:
+    """`data` after a write to columns that we cannot name."""
+    for mark in marks:
+        if isinstance(mark, Step):
+            mark.spread = True
+    return data.marked(marks)
 
 
 class World(ABC):
@@ -72,7 +80,7 @@ class World(ABC):
             parent, name = table.view_of
             whole = parent.data
             if name is EVERY:
-                self.store(parent, whole.marked(data.marks - whole.marks))
+                self.store(parent, spread(whole, data.marks - whole.marks))
             else:
                 self.store(parent, whole.assign(name, data.whole))
 

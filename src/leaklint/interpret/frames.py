@@ -9,6 +9,7 @@ import libcst as cst
 
 from leaklint.domain import names
 from leaklint.domain.data import Nature
+from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
@@ -84,7 +85,10 @@ class Frame:
         facts = self.machine.facts
         if isinstance(value, Table):
             data = value.data
-            if not data.element and not data.picks and not data.grouping:
+            predicted = len(data.parts) == 1 and any(
+                isinstance(mark, Evaluation) for mark in data.marks
+            )
+            if not (data.element or data.picks or data.grouping or predicted):
                 facts.name_rows(data.rows, name, is_table=not data.series, shown=not data.positions)
             if names.is_events(name) and len(data.rows) == 1 and not data.grain:
                 data.rows[0].origin.events = True

@@ -20,6 +20,8 @@ from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
 
 _MAX_PASSES = 120
+# A run that has taken this many steps unrolls less.
+_LONG_RUN, _FEW_PASSES = 15_000, 6
 
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 
@@ -36,7 +38,9 @@ def run_loop(
     if isinstance(iterable, Estimator):
         iterable = machine.call_method(iterable, "split", loop.site, iterable.args[:1], {})
     passes = machine.passes
-    items = unrolled(iterable, _MAX_PASSES // passes)
+    items = unrolled(
+        iterable, (_MAX_PASSES if machine.steps < _LONG_RUN else _FEW_PASSES) // passes
+    )
     loop.unrolled = items is not None
     if items is None:
         items = typical_items(machine, iterable, loop)

@@ -34,7 +34,7 @@ PACKAGES: dict[str, Table] = {
     **dict.fromkeys(("keras", "scikeras", "tensorflow", "tf_keras"), KERAS),
     **dict.fromkeys(("torch", "torchvision", "timm"), TORCH),
     **dict.fromkeys(
-        ("boruta", "hdbscan", "hyperopt", "kmodes", "mlxtend", "skopt", "umap"), OTHERS
+        ("boruta", "hdbscan", "hyperopt", "kmodes", "mlxtend", "skopt", "tsfresh", "umap"), OTHERS
     ),
     **dict.fromkeys(("nsepy", "pandas_datareader", "quandl", "yfinance"), MARKETS),
     **dict.fromkeys(("cPickle", "cloudpickle", "dill", "joblib", "mlflow", "pickle"), PICKLERS),
@@ -108,6 +108,8 @@ def find(path: str) -> Api | None:
         return Api(Does.ESTIMATOR, Kind.NETWORK)
     if package == "scipy" and "special" in middle:
         return Api(Does.ELEMENTWISE)
+    if package == "sklearn" and "inspection" in middle:
+        return Api(Does.NOTHING)
     api = PACKAGES.get(package, {}).get(name)
     return api or (Api(Does.PLOT) if package in PLOTTING else None)
 

@@ -44,6 +44,7 @@ STANDARD: dict[str, Table] = {
     "dateutil": {**rows(Does.DURATION, "relativedelta"), **rows(Does.TO_TIME, "parse")},
     "functools": rows(Does.PARTIAL, "partial"),
     "glob": rows(Does.READ_FOLDER, "glob"),
+    "json": rows(Does.LOAD_OBJECT, "load"),
     "math": rows(Does.NUMBER, "ceil exp floor log sqrt"),
     "os": {**rows(Does.JOIN_PATH, "join"), **rows(Does.READ_FOLDER, "listdir")},
     "pathlib": rows(Does.JOIN_PATH, "Path"),
@@ -54,6 +55,8 @@ STANDARD: dict[str, Table] = {
     },
     "statistics": rows(Does.STATISTIC, "fmean mean median mode pstdev stdev"),
     "tqdm": {**rows(Does.IDENTITY, "tqdm tqdm_notebook"), **rows(Does.RANGE, "trange")},
+    "tomllib": rows(Does.LOAD_OBJECT, "load"),
+    "yaml": rows(Does.LOAD_OBJECT, "full_load load safe_load"),
     "types": rows(Does.NAMESPACE, "SimpleNamespace"),
 }
 

@@ -81,5 +81,5 @@ OTHERS: Table = {
     **rows(Kind.SEARCH, "BayesSearchCV"),
     **rows(Does.OPTIMISE, "fmin forest_minimize gp_minimize"),
     **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
-    **rows(Does.RESCALE, "minmax_scaling standardize"),
+    **rows(Does.RESCALE, "minmax_scaling select_features standardize"),
 }

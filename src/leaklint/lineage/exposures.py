@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain import names
+from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts, Learns, Step
 from leaklint.domain.rows import (
     Part,
@@ -73,6 +74,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
             continue
         if step.confined_to and not overlap(step.confined_to, trial.trained + trial.held_out):
             continue
+        if step.by_hand and step.may_be_left_out and _defines_the_label(step, trial):
+            continue
         if step not in features and not _matters_in_target(step, trial):
             continue
         if step.takes_labels and step in target and step.data.series:
@@ -90,6 +93,16 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
         seen = labelled_apart(step.rows, trial.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
         yield Exposure(step, trial, held_out, saw_training, combined)
+
+
+def _defines_the_label(step: Step, trial: Trial) -> bool:
+    targets = [trial.evaluation.target, *(each.target for each in trial.trainings)]
+    named = (target for target in targets if target and _is_named(target))
+    return not step.spread and any(step in target.marks for target in named)
+
+
+def _is_named(data: Data) -> bool:
+    return data.rest is None and all(isinstance(name, str) for name in data.columns)
 
 
 def _saw(step: Step, held_out: Segment, trial: Trial) -> bool:

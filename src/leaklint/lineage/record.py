@@ -5,7 +5,7 @@ from functools import cached_property
 
 from leaklint.core.hints import Hints
 from leaklint.domain.facts import Evaluation, Facts
-from leaklint.domain.rows import Role, Rows, Segment, Source, Split, overlap
+from leaklint.domain.rows import Relation, Role, Rows, Segment, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.trials import Trial, trials_of
@@ -56,7 +56,8 @@ class Lineage:
         roles = {self.facts.role(segment) for segment in trial.held_out}
         if not roles or Role.VALIDATION in roles or trial.is_fold:
             return False
-        return Role.TEST in roles or trial.separator() is not None
+        apart = relate(trial.held_out, trial.trained) is Relation.DISJOINT
+        return Role.TEST in roles or (apart and trial.separator() is not None)
 
     def name(self, rows: Rows, otherwise: str) -> str:
         """What the author calls these rows, in backticks."""

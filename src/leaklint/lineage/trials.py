@@ -123,6 +123,9 @@ def _is_held_out(
         looks_back = evaluation.features.timeline.windows and not covers(trained, (segment,))
         part = separator(segment, trained)
         return bool(looks_back and part and not part.split.random)
+    part = separator(segment, trained)
+    if part and part.split.tests_missing and len(evaluation.features.rows) == 1 and not by_role:
+        return None  # the model fills the gaps of a column
     related = [each for each in trained if each.origin is segment.origin]
     if related:
         parts = [part for each in (segment, *related) for part in each.path]

@@ -27,7 +27,15 @@ def check(lineage: Lineage) -> Iterator[Report]:
             learned = step.learns is not Learns.DUMMIES and (
                 step.learns is not Learns.STATISTIC or (from_files and not step.keys)
             )
-            if learned and step in evaluation.features.marks and set(rows) == set(step.rows):
+            trains = any(
+                each.supervised and step in each.features.marks for each in lineage.facts.trainings
+            )
+            if (
+                learned
+                and not trains
+                and step in evaluation.features.marks
+                and set(rows) == set(step.rows)
+            ):
                 yield Report(
                     step.site,
                     Stage.STEP,

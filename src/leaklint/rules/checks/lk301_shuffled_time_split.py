@@ -22,6 +22,12 @@ def check(lineage: Lineage) -> Iterator[Report]:
         evidence = lineage.time_evidence(split, rows)
         if evidence is None or split.grouped or split.style not in (Style.RANDOM, Style.BLOCKS):
             continue
+        earlier = [part.split for each in rows for part in each.path if part.split is not split]
+        if any(
+            each.style is Style.RANDOM and each.timeline.evidence and each in lineage.splits
+            for each in earlier
+        ):
+            continue  # the rows were shuffled by a split that is reported itself
         table = lineage.name(rows, "the rows")
         if split.style is Style.RANDOM or split.timeline.order is Order.SHUFFLED:
             message, severity = "temporal rows are split at random", None

@@ -18,7 +18,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for training in lineage.facts.trainings:
         features = training.features
         labels = training.target.marks if training.target else frozenset()
-        for mark in features.marks if training.supervised else ():
+        # A model of one series has only a target.
+        has_features = training.supervised and (training.target is not None or not features.series)
+        for mark in features.marks if has_features else ():
             if not isinstance(mark, Lookahead) or (mark in labels and not mark.fills_gaps):
                 continue
             evidence = mark.evidence or features.timeline.evidence

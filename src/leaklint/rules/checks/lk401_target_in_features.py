@@ -62,8 +62,9 @@ def _giveaways(features: Data, target: Data) -> list[object]:
     """The features that give the target away."""
     label = target.whole
     clustered = any(isinstance(m, Step) and m.learns is Learns.CLUSTERS for m in label.marks)
-    invented = features.array and all(
-        each.origin.source is Source.SYNTHETIC for each in features.rows
+    # A program that makes up its data makes up the label from the features on purpose.
+    invented = all(each.origin.source is Source.SYNTHETIC for each in features.rows) and not any(
+        each.name == target.name for each in label.inputs
     )
     if (
         clustered

@@ -26,6 +26,7 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
+    reported: set[object] = set()
     for choice in lineage.facts.choices:
         for score in (
             choice.scores
@@ -34,6 +35,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
         ):
             trial = lineage.trial_of.get(score.evaluation)
             if trial and lineage.is_test(trial) and not _is_rescued(lineage, trial.held_out):
+                if score.evaluation in reported:
+                    break
+                reported.add(score.evaluation)
                 stops = choice.how is Chosen.EARLY_STOP
                 test = lineage.name(trial.held_out, "the test set")
                 yield Report(
@@ -49,8 +53,17 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     cause=choice.site.place,
                 )
                 break
+    yield from _searches_on_test(lineage)
+
+
+def _searches_on_test(lineage: Lineage) -> Iterator[Report]:
+    scored = [
+        each for each in lineage.trials if each.reported_scores and not each.evaluation.in_search
+    ]
+    segments = {segment for each in scored for segment in each.evaluation.features.rows}
+    tested = tuple(each for each in segments if lineage.facts.role(each) is Role.TEST)
     for search in lineage.facts.searches:
-        for trial in lineage.trials:
+        for trial in scored if overlap(search.data.rows, tested) else ():
             tests = _searched_tests(lineage, search, trial)
             if tests and not _is_rescued(lineage, search.data.rows):
                 test = lineage.name(tests, "the test set")
@@ -71,7 +84,9 @@ def _advice(test: str) -> str:
 def _has_rivals(choice: Choice) -> bool:
     if choice.how is not Chosen.EXTREME:
         return True
-    repeated = any(score.loop or score.better is Better.CURVE for score in choice.scores)
+    if all(score.better is Better.CURVE for score in choice.scores):
+        return any(score.fed_back for score in choice.scores)
+    repeated = any(score.loop for score in choice.scores)
     return repeated or len({score.evaluation.trainings for score in choice.scores}) > 1
 
 
@@ -95,8 +110,6 @@ def _is_rescued(lineage: Lineage, used: Rows) -> bool:
 
 
 def _searched_tests(lineage: Lineage, search: Search, trial: Trial) -> Rows:
-    if trial.evaluation.in_search or not trial.reported_scores:
-        return ()
     rows = trial.evaluation.features.rows
     tests = tuple(
         each

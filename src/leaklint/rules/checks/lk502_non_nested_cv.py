@@ -18,11 +18,11 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
+    estimated = any(
+        trial.reported_scores and trial.held_out and not trial.evaluation.in_search
+        for trial in lineage.trials
+    )
     for search in lineage.facts.searches:
-        estimated = any(
-            trial.reported_scores and trial.held_out and not trial.evaluation.in_search
-            for trial in lineage.trials
-        )
         for site in search.best_score_reads[:1] if not estimated else ():
             yield _report(
                 site, search, "`best_score_` is the only estimate, and it is the best of many"
