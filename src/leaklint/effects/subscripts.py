@@ -2,6 +2,7 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import NO_MARKS
+from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -42,6 +43,10 @@ def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
         if part and (owner.loaded or names.role_in(name) or _is_settings(owner)):
             return unknown_attribute(world, owner, str(name), site)
+        returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)
+        if isinstance(name, int) and returned and not owner.element and not owner.inputs:
+            # One of several results, more likely than one row.
+            return unknown_attribute(world, owner, f"[{name}]", site)
         owner = as_table(world, owner)
     if isinstance(owner, Table):
         return indexing.get_item(world, owner, key, site)
