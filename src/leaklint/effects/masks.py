@@ -91,14 +91,14 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     split.may_cut_time = column.nature is Nature.CALENDAR or names.may_order_time(name)
     if operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks):
         split.may_cut_time = True
-    if dated:
-        world.facts.time_tests.append((split, data.rows, bound))
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
     below, above = (
         restrict(data.rows, world.part(("value", axis), interval, split))
         for interval in (Interval(None, edge), Interval(edge, None))
     )
+    if dated and data.rows not in (below, above):
+        world.facts.time_tests.append((split, data.rows, bound))
     mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
     return mask.temporal(site if dated else None)
 
