@@ -33,7 +33,7 @@ from leaklint.library.api import Does
 _DRAWS = (Style.RANDOM, Style.BLOCKS, Style.FORWARD, Style.POSITION)
 ORDINAL = "<place in its group>"
 SORTED = "<sorted>"
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _QUERY_TEST = re.compile(
     r"""\s*\(?\s*`?(\w+)`?\s*(<=|>=|==|!=|<|>)\s*(@[\w.]+|'[^']*'|"[^"]*"|-?\d+\.?\d*)\s*\)?\s*"""
 )
@@ -84,7 +84,7 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
             yes = restrict(yes, world.part(("category", axis), key_of(other), split))
         return mask._replace(picks=(yes, no) if operator == "==" else (no, yes))
     bound = number_of(other)
-    if bound is None or operator not in MIRRORED:
+    if bound is None or operator not in FLIPPED:
         return mask
     style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
     split = Split(site, style, data.timeline, column=name)

@@ -68,7 +68,7 @@ def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> 
     if symbol == "-" and first is None and second is not None:
         return Table(_elapsed(world, left, second, site))
     if symbol in _COMPARISONS and (first is None or second is None):
-        flipped = masks.MIRRORED.get(symbol, symbol)
+        flipped = masks.FLIPPED.get(symbol, symbol)
         data, symbol, other = (first, symbol, right) if first else (second, flipped, left)
         assert data is not None
         return Table(masks.comparison(world, data, symbol, other, site))
