@@ -162,6 +162,10 @@ class Score(Mark):
     fed_back: bool = False
     # Only logged during a fit.
     logged: bool = False
+    # The fit did not even print it.
+    hidden: bool = False
+    lowest_read: bool = False
+    highest_read: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +200,8 @@ class Choice(NamedTuple):
     how: Chosen
     scores: tuple[Score, ...]
     of_averages: bool = False
+    # It gives the extreme score itself, and does not say whose that is.
+    value_only: bool = False
 
 
 @dataclass(slots=True)

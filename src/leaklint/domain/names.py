@@ -16,6 +16,8 @@ _ROLES = {
         Role.TEST: "test|testing|tst|holdout|heldout",
     }.items()
 }
+# `va` alone, or beside any other word, may be a state or an alignment.
+_SHORT_VALIDATION = re.compile(r"(?:x|y|idx)va|va(?:idx|index)")
 _NOT_ROWS = frozenset(
     "size sizes ratio frac fraction pct percent len length n num count score scores acc "
     "accuracy loss losses error errors mode flag is has case cases func fn name names".split()
@@ -46,6 +48,8 @@ def role_in(name: Hashable) -> Role | None:
     if parts in (("val",), ("cv",), ("valid", "rows")) or not _NOT_ROWS.isdisjoint(parts):
         return None
     found = {role for role, known in _ROLES.items() for word in parts if known.fullmatch(word)}
+    if not found and _SHORT_VALIDATION.fullmatch("".join(parts)):
+        return Role.VALIDATION
     if found == {Role.TRAIN, Role.VALIDATION}:
         return Role.TRAIN
     return found.pop() if len(found) == 1 else None

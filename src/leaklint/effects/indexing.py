@@ -30,7 +30,7 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects import masks, slicing
+from leaklint.effects import masks, scoring, slicing
 from leaklint.effects.coercion import fresh, known_data
 from leaklint.effects.reading import (
     column_of,
@@ -136,6 +136,8 @@ def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: b
         if data.rows and data.rows[0].origin.source is Source.SUMMARY:
             return data
     selector = None if isinstance(key, Unknown) else known_data(world, key, site)
+    if selector and world.facts.scores:
+        data = scoring.filtered(data, selector)
     if selector and (selector.rows or selector.picks):
         return masks.selected(world, data, selector, site)
     return masks.unseen_selection(world, data, key, site)

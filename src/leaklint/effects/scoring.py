@@ -1,6 +1,6 @@
 """Scores, and the choices that are made with them."""
 
-from leaklint.domain.data import Column, Mark, Marks
+from leaklint.domain.data import Column, Data, Mark, Marks
 from leaklint.domain.facts import (
     Averaged,
     Better,
@@ -11,6 +11,7 @@ from leaklint.domain.facts import (
     Residual,
     Score,
 )
+from leaklint.domain.rows import Interval, Segment, Style
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Value, derived
 from leaklint.effects.calls import Call, effect
@@ -73,7 +74,11 @@ def summarised(call: Call, marks: Marks) -> Value | None:
         best = [
             s for s in scores if s.better is not worst and (picks or s.better is not Better.CURVE)
         ]
-        choose(call.world, call.site, Chosen.EXTREME, marks, best)
+        value_only = call.name[:3] not in ("arg", "idx") and "key" not in call.kwargs
+        for each in scores if value_only else ():
+            each.highest_read |= call.name in _HIGHEST
+            each.lowest_read |= call.name in _LOWEST
+        choose(call.world, call.site, Chosen.EXTREME, marks, best, value_only=value_only)
     return derived(marks)
 
 
@@ -82,6 +87,21 @@ def ranking(call: Call, marks: Marks) -> Marks:
     descending = call.constant(None, "reverse", "descending") is True
     descending |= call.constant(None, "ascending") is False
     return frozenset([Ranked(descending)] if scores_in(marks) else ())
+
+
+def filtered(data: Data, mask: Data) -> Data:
+    """Rows that are looked up by a value need not hold the winner."""
+    ranks = {mark for mark in mask.marks if isinstance(mark, Ranked)}
+    if not ranks or not mask.picks or not any(map(_is_looked_up, mask.picks[0])):
+        return data
+    return data.each_column(lambda column: column._replace(marks=column.marks - ranks))
+
+
+def _is_looked_up(segment: Segment) -> bool:
+    return any(
+        part.split.style is Style.VALUE and not isinstance(part.side, bool | Interval)
+        for part in segment.path
+    )
 
 
 def note_end_taken(world: World, site: Site, marks: Marks, *, first: bool) -> None:
@@ -98,8 +118,16 @@ def averaged(scores: list[Score]) -> Derived:
     return derived(frozenset(map(Averaged, scores)))
 
 
-def choose(world: World, site: Site, how: Chosen, marks: Marks, scores: list[Score]) -> None:
+def choose(
+    world: World,
+    site: Site,
+    how: Chosen,
+    marks: Marks,
+    scores: list[Score],
+    *,
+    value_only: bool = False,
+) -> None:
     ranked = tuple(each for each in scores if each.better is not Better.NEITHER)
     if ranked:
         averages = any(isinstance(mark, Averaged) for mark in marks)
-        world.facts.choices.append(Choice(site, how, ranked, averages))
+        world.facts.choices.append(Choice(site, how, ranked, averages, value_only))

@@ -49,15 +49,17 @@ def train(
         target = target and target._replace(rows=kept)
     fitting.fit(call, estimator, data, target, more=more)
     results = [fitting.evaluate(call, estimator, *pair) for pair in watched]
+    options = _options(call, estimator)
+    hidden = _keeps_best_by_default(estimator, options) and _is_silent(options)
     for result in results:
         for each in scoring.scores_in(result.column.marks):
-            each.logged = True
+            each.logged, each.hidden = True, hidden
     apart = [
         r
         for r, (rows, _) in zip(results, watched, strict=True)
         if not overlap(rows.rows, data.rows)
     ]
-    if apart and _stops_early(call, estimator):
+    if apart and _stops_early(estimator, options):
         marks = apart[-1].column.marks
         scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks, scoring.scores_in(marks))
 
@@ -78,11 +80,23 @@ def _watched(call: Call) -> list[tuple[Data, Data | None]]:
     return pairs
 
 
-def _stops_early(call: Call, estimator: Estimator) -> bool:
+def _options(call: Call, estimator: Estimator) -> dict[str, Value]:
     options = {**estimator.options, **call.kwargs}
     for given in (*estimator.args, *call.args[:2]):
         if isinstance(given, Entries):
             options |= given.fields
+    return options
+
+
+def _is_silent(options: dict[str, Value]) -> bool:
+    return key_of(options.get("verbose")) == 0 or key_of(options.get("silent")) is True
+
+
+def _keeps_best_by_default(estimator: Estimator, options: dict[str, Value]) -> bool:
+    return estimator.package == "catboost" and options.keys().isdisjoint(STOPPING_OPTIONS)
+
+
+def _stops_early(estimator: Estimator, options: dict[str, Value]) -> bool:
     if any(key_of(options.get(name)) for name in STOPPING_OPTIONS):
         return True
     if estimator.package == "catboost":

@@ -30,7 +30,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for choice in lineage.facts.choices:
         for score in (
             choice.scores
-            if _has_rivals(choice) and not _may_use_validation(lineage, choice)
+            if _picks_a_winner(lineage, choice) and not _may_use_validation(lineage, choice)
             else ()
         ):
             trial = lineage.trial_of.get(score.evaluation)
@@ -79,6 +79,47 @@ def _searches_on_test(lineage: Lineage) -> Iterator[Report]:
 
 def _advice(test: str) -> str:
     return f"choose on a validation set or by cross-validation, and score {test} once, at the end"
+
+
+def _picks_a_winner(lineage: Lineage, choice: Choice) -> bool:
+    if choice.value_only and (_is_range(choice) or _bounds_a_plot(lineage, choice)):
+        return False
+    return _has_rivals(choice) and not _is_never_seen(lineage, choice)
+
+
+def _is_range(choice: Choice) -> bool:
+    """Both ends of one model's scores describe their spread."""
+    trainings = choice.scores[0].evaluation.trainings
+    return all(
+        score.lowest_read
+        and score.highest_read
+        and score.evaluation.trainings == trainings
+        and not any(score.loop and each.loop is score.loop for each in trainings)
+        for score in choice.scores
+    )
+
+
+def _bounds_a_plot(lineage: Lineage, choice: Choice) -> bool:
+    """The extreme of plotted training and test scores together is the limit of an axis."""
+    return any(
+        other.value_only
+        and set(choice.scores) <= set(other.scores) <= lineage.facts.plotted
+        and any(
+            trial and trial.seen and not trial.held_out
+            for trial in (lineage.trial_of.get(score.evaluation) for score in other.scores)
+        )
+        for other in lineage.facts.choices
+    )
+
+
+def _is_never_seen(lineage: Lineage, choice: Choice) -> bool:
+    """A silent fit watched the rows, and nothing else is ever predicted for them."""
+    watched = {score.evaluation for score in lineage.facts.scores if score.hidden}
+    return all(score.hidden for score in choice.scores) and not any(
+        each not in watched and overlap(each.features.rows, score.evaluation.features.rows)
+        for score in choice.scores
+        for each in lineage.facts.evaluations
+    )
 
 
 def _has_rivals(choice: Choice) -> bool:
