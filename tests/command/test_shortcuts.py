@@ -129,3 +129,16 @@ def test_concurrent_runs_share_a_cache(project):
     runs = [project.start("--output-format=concise", "--jobs=1") for _ in range(2)]
     outputs = {run.communicate() for run in runs}
     assert outputs == {(project.run("--output-format=concise").stdout_bytes, b"")}
+
+
+def test_spawned_workers_run_none_of_the_checked_code(project):
+    trap = "open('ran', 'w').close()\n"
+    project.write({"a.py": LEAKY, "b.py": LEAKY, "signal.py": trap, "pickle.py": trap})
+    before = (
+        "import sys\nsys.path.remove('')\n"
+        "import threading\nthreading.active_count = lambda: 2  # Workers are then spawned."
+    )
+    out, _ = project.start("--jobs", "2", "--no-cache", before=before).communicate()
+    assert b"a.py" in out
+    assert b"b.py" in out
+    assert not (project.root / "ran").exists()

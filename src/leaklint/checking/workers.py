@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -90,7 +90,7 @@ def _run_in_workers(
         ours, theirs = context.Pipe()
         inherited = [*workers, ours] if method == "fork" else []
         process = context.Process(target=_serve, args=(theirs, inherited, sources), daemon=True)
-        with theirs, interrupts_held():
+        with theirs, interrupts_held(), _working_folder_off_the_path():
             process.start()
             workers[ours] = process
         return ours  # type: ignore[no-any-return]
@@ -133,6 +133,19 @@ def _run_in_workers(
         with interrupts_held():
             for pipe in list(workers):
                 dismiss(pipe)
+
+
+@contextmanager
+def _working_folder_off_the_path() -> Iterator[None]:
+    """A spawned worker starts as `python -c`, which would import the user's own `signal.py`."""
+    if os.environ.get("PYTHONSAFEPATH"):
+        yield
+        return
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONSAFEPATH"]
 
 
 def _serve(pipe: "Connection", inherited: "list[Connection]", sources: Sources) -> None:
