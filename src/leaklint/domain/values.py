@@ -160,6 +160,8 @@ class Unknown(Value, Mutable):
         self.became: Value | None = None
         self.marks = NO_MARKS
         self.loaded = False
+        # What a loader returned is an object, though its attributes may be anything.
+        self.is_object = False
         self.element = False
         # Tells apart the results of code that may have kept only some of its inputs' rows.
         self.maker: tuple[Hashable, Hashable] | None = None

@@ -183,7 +183,7 @@ def load_object(call: Call) -> Value:
     if saved is not None:
         return saved
     value = Unknown(call.site, source=Source.FILE)
-    value.loaded = True
+    value.loaded = value.is_object = True
     written = text_of(path)
     if written and names.role_in_path(written):
         value.name = written.rpartition("/")[2].partition(".")[0]

@@ -18,6 +18,8 @@ from leaklint.library.modelling import RUNTIME
 
 # A statistic that only sets a size changes no value.
 _SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
+_NOT_TIMES = frozenset("path file dir url conn db df data events raw".split())
+_FILTER_WORDS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
 _METRIC_WORDS = frozenset(
     "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
 )
@@ -77,10 +79,6 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         others = tuple(key_of(value) for value in values if value not in inputs)
         result.maker = ((identity, others), None)
     return result
-
-
-_NOT_TIMES = frozenset("path file dir url conn db df data events raw".split())
-_FILTER_WORDS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
 
 
 def _holds_rows(value: Value) -> bool:

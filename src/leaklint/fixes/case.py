@@ -10,7 +10,7 @@ import libcst as cst
 from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
 from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import Part, Role, Rows
+from leaklint.domain.rows import Part, Rows
 from leaklint.domain.sites import Site
 from leaklint.fixes import syntax
 from leaklint.fixes.editing import fresh_name, require, sure
@@ -104,9 +104,8 @@ class Case:
     def trained(self) -> Rows:
         """The rows that the models behind the finding learn from."""
         trials = [exposure.trial for exposure in self.exposures if exposure.trial]
-        facts = self.record.facts
-        rows = [segment for trial in trials for segment in trial.trained]
-        return tuple(rows or (each for each in facts.names if facts.role(each) is Role.TRAIN))
+        rows = tuple(segment for trial in trials for segment in trial.trained)
+        return rows or self.record.training_rows
 
     @property
     def separators(self) -> list[Part]:

@@ -1,12 +1,12 @@
 """Evaluates expressions. Dispatch is on the node's type: no visitor runs on the hot path."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import libcst as cst
 
-from leaklint.domain.data import Column
+from leaklint.domain.data import Column, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import (
@@ -17,6 +17,7 @@ from leaklint.domain.values import (
     Entries,
     External,
     Items,
+    Labels,
     Slice,
     Table,
     Unknown,
@@ -204,6 +205,8 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, Items | Entries):
         items = listed(value)
         return None if items is None else bool(items)
+    if isinstance(value, Unknown):
+        return value.is_object or None
     return True if isinstance(value, Function | Object | Estimator) else None
 
 
@@ -228,6 +231,8 @@ def _contains(item: Value, container: Value) -> Value:
         whole = text_of(container)
         if whole is not None and (isinstance(container, Const) or item.value in whole):
             return Const(item.value in whole)
+    if isinstance(item, Const) and _has_dates(container, item.value):
+        return Const(True)
     if isinstance(item, Const):
         members = listed(container) if isinstance(container, Items | Entries) else None
         known = None if members is None else names_of(Items(members))
@@ -236,12 +241,22 @@ def _contains(item: Value, container: Value) -> Value:
     return Derived(Column(marks_of(item, container)), Linear.of(("in", key_of(item), container)))
 
 
+def _has_dates(labels: Value, name: Hashable) -> bool:
+    """A column that the code has parsed as dates is there."""
+    if not isinstance(labels, Labels) or not labels.complete or labels.single:
+        return False
+    column = labels.data.columns.get(name)
+    return column is not None and column.nature is Nature.TIME and name not in labels.without
+
+
 def _is_same(left: Value, right: Value) -> Value:
     if isinstance(left, Const) and isinstance(right, Const):
         return Const(left.value is right.value)
     if isinstance(left, Table) and isinstance(right, Table):
         return Const(left is right)
     if isinstance(right, Const) and not isinstance(left, Derived | Unknown | External):
+        return Const(False)
+    if isinstance(right, Const) and isinstance(left, Unknown) and left.is_object:
         return Const(False)
     if isinstance(right, Const) and isinstance(left, Derived):
         if is_moment(left) or any(isinstance(mark, Step) for mark in left.column.marks):

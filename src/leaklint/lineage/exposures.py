@@ -8,12 +8,14 @@ from leaklint.domain import names
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts, Learns, Step
 from leaklint.domain.rows import (
+    Interval,
     Part,
     Relation,
     Role,
     Rows,
     Segment,
     Source,
+    Style,
     covers,
     overlap,
     relate,
@@ -40,7 +42,7 @@ class Exposure:
 
     @property
     def in_folds(self) -> bool:
-        return self.separator is not None and self.separator.split.fold
+        return self.trial is not None and self.trial.rotates(self.separator)
 
     @property
     def is_general(self) -> bool:
@@ -61,7 +63,8 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
-    unjudged = (_alone(facts, trials, step) for step in facts.steps if step not in exposed)
+    trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
+    unjudged = (_alone(facts, trials, step, trains) for step in facts.steps if step not in exposed)
     return [*found.values(), *filter(None, unjudged)]
 
 
@@ -116,7 +119,8 @@ def _saw(step: Step, held_out: Segment, trial: Trial) -> bool:
 def _is_per_entity(step: Step) -> bool:
     """A summary of a group's own rows on one side describes it, and neither scales nor fills."""
     describes = bool(step.keys) and step.name in _DESCRIPTIONS and not step.fills_gaps
-    return describes or any(map(names.is_entity, step.keys))
+    per_moment = _is_per_moment(step) and not step.fills_gaps
+    return describes or per_moment or any(map(names.is_entity, step.keys))
 
 
 def _matters_in_target(step: Step, trial: Trial) -> bool:
@@ -140,7 +144,12 @@ def _stays_on_one_side(step: Step, separator: Part | None) -> bool:
     split = separator.split
     if split.column is not None and not split.ignores_groups and split.column in step.keys:
         return True
-    return split.chronological and any(map(names.is_time, step.keys))
+    by_period = split.style is Style.VALUE and isinstance(separator.side, Interval)
+    return (split.chronological or by_period) and _is_per_moment(step)
+
+
+def _is_per_moment(step: Step) -> bool:
+    return any(map(names.is_time, step.keys))
 
 
 def _is_mixed(facts: Facts, rows: Rows) -> bool:
@@ -148,12 +157,12 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
     return any(held_out) and not all(held_out)
 
 
-def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
+def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
     held_out = tuple(each for each in step.rows if facts.is_held_out(each))
     if not held_out or not step.certain or step.takes_labels or step in facts.plotted:
         return None
-    if not all(_has_counterpart(facts, each, step) for each in held_out):
+    if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
         return None
     for training in facts.trainings:
         if training.supervised and overlap(training.features.rows, held_out):
@@ -176,11 +185,10 @@ def _alone(facts: Facts, trials: list[Trial], step: Step) -> Exposure | None:
 
 
 def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
-    """A lone `test.csv` or `test_data` may be named for something else."""
-    if Role.TRAIN in facts.named_roles.values() or any(o.role is Role.TRAIN for o in facts.origins):
-        return True
+    """With no training rows in sight, `test.csv` or `test_data` may be named for something else."""
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
-    features = "x" in names.words(facts.names.get(segment))
+    name = facts.names.get(segment)
+    features = "x" in names.words(name) and names.role_in(name) is not None
     in_fragment = segment.origin.source is Source.UNDEFINED and (
         step.fills_gaps or not step.by_hand
     )

@@ -59,6 +59,11 @@ class Lineage:
         apart = relate(trial.held_out, trial.trained) is Relation.DISJOINT
         return Role.TEST in roles or (apart and trial.separator() is not None)
 
+    @cached_property
+    def training_rows(self) -> Rows:
+        """The rows that have a name and are set aside for training."""
+        return tuple(each for each in self.facts.names if self.facts.role(each) is Role.TRAIN)
+
     def name(self, rows: Rows, otherwise: str) -> str:
         """What the author calls these rows, in backticks."""
         for origin, path, _ in rows[:1]:

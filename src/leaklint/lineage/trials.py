@@ -6,7 +6,9 @@ from functools import cached_property
 
 from leaklint.domain.data import NO_MARKS, Marks
 from leaklint.domain.facts import Evaluation, Facts, Score, Training
+from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
+    Interval,
     Part,
     Relation,
     Role,
@@ -69,8 +71,16 @@ class Trial:
 
     @cached_property
     def is_fold(self) -> bool:
-        part = self.separator()
-        return part is not None and part.split.fold
+        return self.rotates(self.separator())
+
+    def rotates(self, part: Part | None) -> bool:
+        """A splitter's fold, or a slice in a loop with training rows on both sides of it."""
+        if part is None or not isinstance(part.side, Interval) or part.split.fold:
+            return part is not None and part.split.fold
+        low, high = part.side
+        around = {Interval(None, low or ZERO), Interval(high, None)}
+        trained = {cut.side for each in self.trained for cut in each.path}
+        return around <= trained and any(each.loop for each in self.trainings)
 
 
 def trials_of(facts: Facts) -> list[Trial]:
@@ -118,23 +128,20 @@ def _is_held_out(
     """None where we cannot tell."""
     by_role = facts.is_held_out(segment) or None
     relation = relate((segment,), trained)
+    part = separator(segment, trained)
     if relation is Relation.OVERLAP:
         # Test windows start in the last training rows on purpose: that is their history.
         looks_back = evaluation.features.timeline.windows and not covers(trained, (segment,))
-        part = separator(segment, trained)
         return bool(looks_back and part and not part.split.random)
-    part = separator(segment, trained)
     if part and part.split.tests_missing and len(evaluation.features.rows) == 1 and not by_role:
         return None  # the model fills the gaps of a column
     related = [each for each in trained if each.origin is segment.origin]
     if related:
-        parts = [part for each in (segment, *related) for part in each.path]
-        vague = any(part.split.style is Style.OPAQUE and not part.split.fold for part in parts)
-        return (
-            True
-            if relation is Relation.DISJOINT and not _by_unseen_code(segment, trained)
-            else (by_role if vague else True)
-        )
+        if relation is Relation.DISJOINT and not _by_unseen_code(part):
+            return True
+        splits = [cut.split for each in (segment, *related) for cut in each.path]
+        vague = any(split.style is Style.OPAQUE and not split.fold for split in splits)
+        return by_role if vague else True
     traced = any(
         each.origin.role or each.path or each.origin.source is not Source.UNKNOWN
         for each in trained
@@ -142,6 +149,5 @@ def _is_held_out(
     return True if traced else by_role
 
 
-def _by_unseen_code(segment: Segment, trained: Rows) -> bool:
-    part = separator(segment, trained)
+def _by_unseen_code(part: Part | None) -> bool:
     return part is not None and part.split.style is Style.OPAQUE and isinstance(part.side, int)

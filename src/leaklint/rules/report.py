@@ -29,10 +29,7 @@ def called(step: Step) -> str:
 
 def sides(lineage: Lineage, exposure: Exposure) -> tuple[str, str]:
     """The author's names for the training rows and the held-out rows."""
-    facts, trial = lineage.facts, exposure.trial
-    trained = trial.trained if trial else ()
-    if not trained:
-        trained = tuple(each for each, role in facts.named_roles.items() if role.name == "TRAIN")
+    trained = (exposure.trial.trained if exposure.trial else ()) or lineage.training_rows
     training = lineage.name(trained, "the training rows")
     held_out = lineage.name(exposure.held_out, "the held-out rows")
     return (
