@@ -10,6 +10,8 @@ from leaklint.domain.rows import (
     Resampled,
     Resampling,
     Source,
+    Split,
+    Style,
     counted,
     overlap,
     resampled,
@@ -199,6 +201,9 @@ def _as_row(world: World, value: Value, loops: list[Loop], site: Site) -> Data |
     if over and row.rows and row.rows[0].origin.source in (Source.SUMMARY, Source.SYNTHETIC):
         row = row._replace(rows=over.rows)
     guards = [part for born, part in world.guards if born > loops[0].born]
+    if over is None and isinstance(value, Entries):
+        # The loop visits no table, so its records only borrow values from some rows of one.
+        guards.append(world.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
     return row._replace(rows=restrict(visited_rows(row), *guards))
 
 

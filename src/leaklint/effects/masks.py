@@ -128,7 +128,10 @@ def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
     read = [each.name for each in mask.whole.inputs]
     split = Split(site, Style.OPAQUE)
     split.may_cut_time = any(not isinstance(n, str) or names.may_order_time(n) for n in read)
-    return sides(world, mask.rows, ("mask", mask.whole.inputs), split)
+    picks = sides(world, mask.rows, ("mask", mask.whole.inputs), split)
+    if mask.rows in picks:  # a second test of the same columns is another cut
+        return sides(world, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
+    return picks
 
 
 def selected(world: World, data: Data, selector: Data, site: Site) -> Data:

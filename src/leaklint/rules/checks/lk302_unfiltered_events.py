@@ -119,14 +119,21 @@ def _ends(rows: Rows) -> list[Linear]:
     ]
 
 
+def _with_summarised(rows: Rows) -> list[Rows]:
+    """A summary of a summary sees no more than the events that the first was made from."""
+    earlier = rows[0].origin.summarises if len(rows) == 1 else ()
+    return [rows, *(_with_summarised(earlier) if earlier else ())]
+
+
 def _judged(lineage: Lineage, as_of: AsOf) -> Iterator[Report]:
     step = as_of.aggregate
-    ends = _ends(step.rows)
+    stages = _with_summarised(step.rows)
+    ends = [end for rows in stages for end in _ends(rows)]
     if not step.rows or not all(_is_later(end, as_of.moment) for end in ends):
         return
     if _is_end_of_data(lineage, as_of.moment, step.rows):
         return
-    if any(_may_be_cut(lineage, segment, as_of.moment) for segment in step.rows):
+    if any(_may_be_cut(lineage, segment, as_of.moment) for rows in stages for segment in rows):
         return
     name = lineage.facts.time_names.get(as_of.moment)
     moment = f"`{name}`" if name else "its as-of time"

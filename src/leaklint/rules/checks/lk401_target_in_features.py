@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.data import EVERY, Data, Reach
+from leaklint.domain.data import DUMMIES, EVERY, Data, Reach
 from leaklint.domain.facts import (
     Learns,
     Step,
@@ -31,7 +31,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 continue
             causes.add(cause)
             name = f"the target `{target.name}`" if isinstance(target.name, str) else "the target"
-            listed = ", ".join(f"`{column}`" for column in columns)
+            listed = ", ".join(dict.fromkeys(map(_shown, columns)))
             itself = target.name in columns
             yield Report(
                 training.site,
@@ -43,6 +43,12 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     for each in features.rows[:1]
                 ],
             )
+
+
+def _shown(column: object) -> str:
+    if isinstance(column, tuple) and column[:1] == (DUMMIES,):
+        column = column[-1]
+    return f"`{column}`" if isinstance(column, str | int) else "an unnamed column"
 
 
 def _forbidden(lineage: Lineage, features: Data) -> str | None:
@@ -66,11 +72,13 @@ def _giveaways(features: Data, target: Data) -> list[object]:
     invented = all(each.origin.source is Source.SYNTHETIC for each in features.rows) and not any(
         each.name == target.name for each in label.inputs
     )
+    # What one key gives may be a matrix, of which the features and the target are different parts.
+    one_key = {each.name for each in features.whole.inputs | label.inputs} == {target.name}
     if (
         clustered
         or invented
         or set(features.rows) != set(target.rows)
-        or (features.series and features.whole == label)
+        or (features.series and (features.whole == label or (features.array and one_key)))
     ):
         return []
     if target.name is not None and features.columns.get(target.name) == label:
@@ -80,6 +88,8 @@ def _giveaways(features: Data, target: Data) -> list[object]:
     if not needed or not traced or not all(map(features.holds, needed)):
         return []
     named = [
-        name for name, column in features.columns.items() if column.inputs.intersection(needed)
+        name
+        for name, column in features.columns.items()
+        if name is not None and column.inputs.intersection(needed)
     ]
     return named or sorted({each.name for each in needed}, key=str)
