@@ -46,6 +46,8 @@ def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
         return estimators.attribute(world, owner, name, site)
     if isinstance(owner, Unknown):
         return unknown_attribute(world, owner, name, site)
+    if isinstance(owner, Derived) and name in frames.METADATA:
+        return Derived()
     if isinstance(owner, Derived):
         calendar = owner.column.nature is Nature.TIME and name in frames.CALENDAR_FIELDS
         return derived(owner.column.marks) if calendar else owner

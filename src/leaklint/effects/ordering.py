@@ -110,7 +110,10 @@ def set_index(call: Call, data: Data) -> Value:
 def reset_index(call: Call, data: Data) -> Value:
     if data.series and not call.constant(None, "drop"):
         name = call.constant(None, "name", default=data.name)
-        data = data.having({name: data.whole}, data.whole._replace(nature=Nature.PLAIN))
+        # The other columns of a named summary are its keys, which hold nothing of its values.
+        only_keys = data.grain and isinstance(name, str)
+        rest = None if only_keys else data.whole._replace(nature=Nature.PLAIN)
+        data = data.having({name: data.whole}, rest)
     return call.result(data._replace(timeline=data.timeline._replace(indexed=False)))
 
 

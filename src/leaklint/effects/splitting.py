@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 from leaklint.domain.data import Data
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Order, Part, Side, Split, Style, restrict
-from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Value
+from leaklint.domain.rows import Order, Part, Side, Source, Split, Style, restrict
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
 from leaklint.effects import masks, slicing
 from leaklint.effects.calls import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.coercion import principal
@@ -136,7 +136,8 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
         _describe(split, Call(call.world, cv.site, cv.name, cv.api, cv.args, cv.options))
         if split.style is not Style.RANDOM or split.seed is not None:
             cut = (cv, data.rows, data.timeline.arrangement)
-    if groups is not None and split.style is not Style.OPAQUE:
+    may_be_none = isinstance(groups, Unknown) and groups.source is Source.PARAMETER
+    if groups is not None and not may_be_none and split.style is not Style.OPAQUE:
         split.column = groups.data.name if isinstance(groups, Table) else None
         split.ignores_groups = not split.grouped and split.style is not Style.FORWARD
     kept, held = _register(call, split, data, cut)

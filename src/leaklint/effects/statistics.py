@@ -286,6 +286,7 @@ def rescale(call: Call, data: Data) -> Value:
         learned = call.constant(None, "axis") == 0
     else:
         given = call.name in ("boxcox", "yeojohnson") and call.arg(1, "lmbda") is not None
+        given = given or call.arg(None, "params") is not None
         axis = call.constant(None, "axis", default=0)
         learned = not given and axis != 1 and axis is not NOT_CONSTANT
     marks = marks_of(*call.values[1:])

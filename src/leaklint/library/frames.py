@@ -5,8 +5,8 @@ from leaklint.library.api import Does, Table, rows
 PANDAS: Table = {
     **rows(
         Does.READ_TABLE,
-        """from_csv read_csv read_excel read_feather read_fwf read_hdf read_json read_orc read_parquet
-        read_pickle read_sas read_spss read_stata read_table""",
+        """from_csv read_csv read_excel read_feather read_fwf read_hdf read_json read_orc
+        read_parquet read_pickle read_sas read_spss read_stata read_table""",
     ),
     **rows(Does.READ_QUERY, "read_gbq read_sql read_sql_query read_sql_table"),
     **rows(Does.FRAME, "DataFrame Series from_dict from_records"),

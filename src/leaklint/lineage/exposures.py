@@ -188,7 +188,7 @@ def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
     """With no training rows in sight, `test.csv` or `test_data` may be named for something else."""
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
     name = facts.names.get(segment)
-    features = "x" in names.words(name) and names.role_in(name) is not None
+    features = "x" in names.words(name) and bool(segment.origin.role or names.role_in(name))
     in_fragment = segment.origin.source is Source.UNDEFINED and (
         step.fills_gaps or not step.by_hand
     )
