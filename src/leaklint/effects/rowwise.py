@@ -55,7 +55,21 @@ def array(call: Call) -> Value:
     data = subject(call)
     if data is None:
         return value if isinstance(value, Items | Derived) else call.no_rows()
+    if call.name == "reshape":
+        data = _as_sequences(call, data)
     return Table(data._replace(array=True))
+
+
+def _as_sequences(call: Call, data: Data) -> Data:
+    """`reshape(-1, steps, width)` of entities' rows puts each entity's history in one row."""
+    shape = names_of(Items(call.args[1:3])) or names_of(call.arg(1, "shape")) or []
+    by_steps = len(shape) > 1 and shape[0] == -1 and isinstance(shape[1], int) and shape[1] > 1
+    repeats = data.rows and call.world.facts.repeats.get(data.rows[0].origin)
+    if not (by_steps and repeats and (len(call.args) > 3 or len(data.parts) == 1)):
+        return data
+    own = {mark for mark in data.marks if isinstance(mark, Step) and repeats[0] in mark.keys}
+    data = data.each_column(lambda column: column._replace(marks=column.marks - own))
+    return data._replace(timeline=data.timeline._replace(evidence=None))
 
 
 @effect(Does.FRAME)

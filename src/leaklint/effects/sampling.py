@@ -9,7 +9,7 @@ from leaklint.domain.values import NONE, Const, Derived, External, Items, Range,
 from leaklint.effects import masks
 from leaklint.effects.calls import Call, data_effect, effect
 from leaklint.effects.coercion import as_data, fresh, known_data
-from leaklint.effects.reading import key_of, marks_of, number_of
+from leaklint.effects.reading import key_of, marks_of, names_of, number_of
 from leaklint.effects.sources import made_up, rows_of_size
 from leaklint.effects.splitting import seed_of
 from leaklint.library.api import Does
@@ -116,9 +116,11 @@ def permutation(call: Call) -> Value:
 @effect(Does.CHOICE)
 def choice(call: Call) -> Value:
     size = call.arg(1, "size", "k")
-    data = _positions(call, call.arg(0, "a", "population"))
+    population = call.arg(0, "a", "population")
+    data = _positions(call, population)
     weights = call.arg(3, "p")
-    if size is None or weights is not None or (not data.positions and data.series):
+    literals = isinstance(population, Items) and bool(names_of(population))
+    if size is None or weights is not None or literals or (not data.positions and data.series):
         if rows := rows_of_size(size):
             return Table(fresh(rows, array=True).marked(marks_of(*call.values)))
         return call.no_rows()

@@ -6,6 +6,7 @@ from typing import Any
 
 import libcst as cst
 
+from leaklint.domain import names
 from leaklint.domain.data import Column, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
@@ -242,11 +243,16 @@ def _contains(item: Value, container: Value) -> Value:
 
 
 def _has_dates(labels: Value, name: Hashable) -> bool:
-    """A column that the code has parsed as dates is there."""
+    """A column that the code has parsed as dates, or ordered the rows by, is there."""
     if not isinstance(labels, Labels) or not labels.complete or labels.single:
         return False
-    column = labels.data.columns.get(name)
-    return column is not None and column.nature is Nature.TIME and name not in labels.without
+    data = labels.data
+    if name in labels.without or name in data.dropped:
+        return False
+    if name in data.columns:
+        return data.columns[name].nature is Nature.TIME
+    used = any(name in segment.origin.mentioned for segment in data.rows)
+    return used and names.is_time(name) and bool(data.rest and data.timeline.evidence)
 
 
 def _is_same(left: Value, right: Value) -> Value:

@@ -181,7 +181,15 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
         if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.compared):
             return None
     mixed = len(held_out) < len(step.rows)
+    if mixed and _is_cut_anew(step.rows):
+        return None
     return Exposure(step, None, held_out, mixed, mixed)
+
+
+def _is_cut_anew(rows: Rows) -> bool:
+    """One side of a split of pooled tables, whose earlier roles no longer hold."""
+    shared = set(rows[0].path[-1:]).intersection(*(each.path[-1:] for each in rows))
+    return any(part.split.random or part.split.style is Style.OPAQUE for part in shared)
 
 
 def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
