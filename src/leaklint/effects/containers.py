@@ -53,6 +53,8 @@ def item_of(world: World, items: Items, key: Value) -> Value:
     at = key_of(key)
     if isinstance(at, int) and not items.is_open and -len(items.items) <= at < len(items.items):
         return items.items[at]
+    if at == -1 and items.items and isinstance(items.items[-1], Items):
+        return items.items[-1]
     found = any_of(world, list(items.items))
     return derived(marks_of(found, key)) if isinstance(found, Derived) else found
 

@@ -37,7 +37,10 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for as_of in [*lineage.facts.as_ofs, *_trailing_windows(lineage)]:
         step = as_of.aggregate
         if step in features or not (
-            step in targets or as_of.own_bounds or _is_today(lineage, as_of)
+            step in targets
+            or as_of.own_bounds
+            or _is_today(lineage, as_of)
+            or _describes_a_summary(lineage, as_of)
         ):
             yield from _judged(lineage, as_of)
     yield from _after_the_label_starts(lineage)
@@ -63,6 +66,17 @@ def _is_today(lineage: Lineage, as_of: AsOf) -> bool:
     if not literal or _models(lineage):
         return False
     return not names.is_as_of(lineage.facts.time_names.get(as_of.moment)) and not as_of.named_as_of
+
+
+def _describes_a_summary(lineage: Lineage, as_of: AsOf) -> bool:
+    """It reads no events, only a summary of them that is itself held to the moment."""
+    step = as_of.aggregate
+    return any(
+        other.moment == as_of.moment and other.aggregate.rows == segment.origin.summarises
+        for segment in step.rows
+        if segment.origin.summarises
+        for other in lineage.facts.as_ofs
+    )
 
 
 def _is_end_of_data(lineage: Lineage, moment: Linear, rows: Rows) -> bool:
