@@ -31,6 +31,8 @@ class Step(Mark):
     learns: Learns
     data: Data
     saw_target: bool = False
+    # It compares the columns of one table, so it saw the target only if that was among them.
+    pairwise: bool = False
     keys: tuple[Hashable, ...] = ()
     variable: str | None = None
     # An object of unknown class may turn out to be a model, or to be never applied.
@@ -115,6 +117,7 @@ class Training:
     loop: Loop | None = None
     varies: bool = False
     out_of_bag: bool = False
+    may_choose_columns: bool = False
     tuned_by: Marks = frozenset()
 
 

@@ -52,10 +52,21 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
     made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
     made.born, made.variable = value.born, value.name
+    if _is_configured(value):
+        made.options["<configured>"] = Const(True)
     if value.loaded:
         made.mark_loaded()
     value.became = made
     return made
+
+
+def _is_configured(value: Unknown) -> bool:
+    """Whether it was built with more than plain constants, such as a choice of columns."""
+    match value.maker:
+        case ((_, tuple(keys)), _):
+            plain = all(key is None or isinstance(key, str | int | float) for key in keys)
+            return bool(value.inputs) or not plain
+    return False
 
 
 def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool = False) -> None:
@@ -94,6 +105,8 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step.keys = data.grouping.keys if data.grouping else ()
         world.facts.steps.append(step)
         world.heap.write(estimator, "<steps>", (*(estimator.steps[-4:] if more else ()), step))
+    if target:
+        _clear_of_target(data, target)
     if kind in _TRAINED:
         supervised = kind in (Kind.MODEL, Kind.NETWORK, Kind.FORECASTER) or (
             kind is Kind.UNKNOWN and target is not None
@@ -104,10 +117,24 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         )
         training.varies = any(isinstance(option, Derived) for option in options)
         training.out_of_bag = key_of(estimator.options.get("oob_score")) is True
+        training.may_choose_columns = "<configured>" in estimator.options
         training.tuned_by = marks_of(*options)
         world.facts.trainings.append(training)
         earlier = estimator.trainings[-4:] if more else ()
         world.heap.write(estimator, "<trainings>", (*earlier, training))
+
+
+def _clear_of_target(features: Data, target: Data) -> None:
+    """Only a training tells which column is the target, and so which correlations were blind."""
+    for mark in features.marks:
+        if isinstance(mark, Step) and mark.pairwise:
+            seen = mark.data
+            if target.name is None:
+                blind = not any(map(seen.holds, target.whole.inputs))
+            else:
+                blind = target.name in seen.dropped and target.name not in seen.columns
+            if blind:
+                mark.saw_target = False
 
 
 def _over_all_folds(network: Estimator, data: Data) -> Data:
@@ -172,6 +199,8 @@ def cross_validate(
     copy = clone(as_estimator(model))
     if not isinstance(copy, Estimator):
         copy = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), "the model", call.site)
+        if isinstance(model, Derived):  # unseen code built it from something learned
+            copy.options["<configured>"] = Const(True)
     fit(call, copy, training, target and target._replace(rows=training.rows))
     return predict(call, copy, held_out, target)
 

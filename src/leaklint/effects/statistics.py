@@ -263,6 +263,7 @@ def correlation(call: Call) -> Value:
         return elementwise(call.world, call.args, call.site)
     step = learn(call, data)
     step.saw_target = True
+    step.pairwise = not any(isinstance(other, Table) for other in list(call.values)[1:])
     return Derived(Column(frozenset([step])))
 
 

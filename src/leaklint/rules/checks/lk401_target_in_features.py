@@ -20,7 +20,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     causes: set[object] = set()
     for training in lineage.facts.trainings:
         features, target = training.features, training.target
-        if not training.supervised:
+        if not training.supervised or training.may_choose_columns:
             continue
         table = lineage.name(features.rows, "the features")
         if forbidden := _forbidden(lineage, features):
