@@ -1,11 +1,13 @@
 """LK305. A split by position of temporal rows that are not in time order."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from leaklint.core.findings import Stage
 from leaklint.domain.rows import (
     Interval,
     Order,
+    Rows,
     Split,
     Style,
 )
@@ -35,9 +37,18 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 split.site,
                 Stage.SPLIT,
                 f"the split goes by position, but the rows are {_DISORDERS[timeline.order]}",
-                f"sort {lineage.name(rows, 'the rows')} by time, oldest first, before the split",
+                f"sort {_table(lineage, split, rows)} by time, oldest first, before the split",
                 [Note(timeline.ordered_at, "reordered here", Stage.TIME), *model_notes(trial)],
             )
+
+
+def _table(lineage: Lineage, split: Split, rows: Rows) -> str:
+    """The name of the rows as they were before the split."""
+    whole = tuple(
+        each._replace(path=tuple(takewhile(lambda part: part.split is not split, each.path)))
+        for each in rows
+    )
+    return lineage.name(whole, "the rows")
 
 
 def _holds_out_the_newest(split: Split, trial: Trial | None) -> bool:
