@@ -48,6 +48,12 @@ class Trial:
         return [score for score in self.scores if not score.logged]
 
     @property
+    def sweeps(self) -> bool:
+        """One set of predictions, scored again on each pass of a loop, is trying out thresholds."""
+        order = self.evaluation.order
+        return all(score.loop and score.loop.born > order for score in self.reported_scores)
+
+    @property
     def judged_at(self) -> Site:
         return self.scores[0].site if self.scores else self.evaluation.site
 
@@ -75,8 +81,10 @@ class Trial:
 
     def rotates(self, part: Part | None) -> bool:
         """A splitter's fold, or a slice in a loop with training rows on both sides of it."""
-        if part is None or not isinstance(part.side, Interval) or part.split.fold:
-            return part is not None and part.split.fold
+        if part is None:
+            return False
+        if part.split.fold or not isinstance(part.side, Interval):
+            return part.split.fold
         low, high = part.side
         around = {Interval(None, low or ZERO), Interval(high, None)}
         trained = {cut.side for each in self.trained for cut in each.path}

@@ -97,19 +97,12 @@ def _only_chooses(lineage: Lineage, trial: Trial) -> bool:
     return chosen.issuperset(trial.reported_scores)
 
 
-def _sweeps(trial: Trial) -> bool:
-    """One set of predictions, scored again on each pass of a loop, is trying out thresholds."""
-    return all(
-        score.loop and score.loop.born > trial.evaluation.order for score in trial.reported_scores
-    )
-
-
 def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
     """Whatever they are called, a model's own rows are training rows if others judge it too."""
     if set(trial.seen) != set(trial.trained):
         return False
     validation = all(lineage.facts.role(each) is Role.VALIDATION for each in trial.seen)
-    if validation and (_only_chooses(lineage, trial) or _sweeps(trial)):
+    if validation and (_only_chooses(lineage, trial) or trial.sweeps):
         return True  # a second stage, such as a calibration and its threshold
     return not all(map(lineage.facts.is_held_out, trial.seen)) or any(
         other.trainings == trial.trainings

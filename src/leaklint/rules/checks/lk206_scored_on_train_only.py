@@ -44,6 +44,4 @@ def _is_peeled_off(trial: Trial) -> bool:
 
 def _tunes_a_second_stage(lineage: Lineage, trial: Trial) -> bool:
     """A calibrator's predictions for its validation rows, scored at one threshold after another."""
-    return all(lineage.facts.role(each) is Role.VALIDATION for each in trial.seen) and all(
-        score.loop and score.loop.born > trial.evaluation.order for score in trial.reported_scores
-    )
+    return trial.sweeps and all(lineage.facts.role(each) is Role.VALIDATION for each in trial.seen)
