@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.checking.cache import Cache
-from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.graph import ImportGraph, Roots
+from leaklint.checking.merging import merged
 from leaklint.checking.options import Options
 from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
-from leaklint.checking.scope import Scope, touching
+from leaklint.checking.scope import Scope
 from leaklint.checking.sources import Sources
 from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure, run_jobs
-from leaklint.core.findings import Finding, Severity
+from leaklint.core.findings import Finding
 from leaklint.core.hints import Hints
 
 # Told how many files are done, of how many.
@@ -71,7 +71,7 @@ class Checker:
         self._earlier.update(outcomes)
         read = (item for outcome in outcomes.values() for item in outcome.read.items())
         digests = {self.scope.real(path): digest for path, digest in read}
-        return Result(self._merged(outcomes), sorted(failures), digests)
+        return Result(merged(outcomes, self.scope), sorted(failures), digests)
 
     def _jobs(self, graph: ImportGraph) -> Iterator[Job]:
         alike: dict[tuple[Roots, Hints], dict[str, Job]] = defaultdict(dict)
@@ -87,21 +87,6 @@ class Checker:
             return self._earlier[job.path]
         record = self._cache.load(job.key)
         return from_record(record) if record else None
-
-    def _merged(self, outcomes: dict[Path, Outcome]) -> list[Finding]:
-        real = self.scope.real
-        reviews = [(str(path), outcomes[path].review) for path in sorted(outcomes, key=str)]
-        used = {(real(at.path), at[1:]) for _, review in reviews for at in review.used_ignores}
-        sightings: dict[object, list[tuple[int, bool, Finding]]] = defaultdict(list)
-        for entry, review in reviews:
-            idle = (f for f in review.idle_ignores if (real(f.path), f.span[1:]) not in used)
-            for finding in touching((*review.findings, *idle), self.scope.holds):
-                gravity = tuple(Severity).index(finding.severity)
-                place = (finding.code, real(finding.path), finding.span[1:])
-                sightings[place].append((gravity, finding.path == entry, finding))
-        # Of the entries that show one finding, a caller knows more of it than the module alone.
-        best = (min(each, key=lambda sighting: sighting[:2])[2] for each in sightings.values())
-        return fingerprinted(best)
 
 
 def _still_holds(outcome: Outcome, roots: Roots, survey: Survey, graph: ImportGraph) -> bool:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from leaklint.checking.records import finding_from, finding_record
 from leaklint.checking.single import Review, review_document
 from leaklint.checking.sources import Sources, digest_of
-from leaklint.core.findings import Finding, Fix, Severity, Stage, TraceStep
 from leaklint.core.settings import Settings
-from leaklint.core.spans import Edit, Span
+from leaklint.core.spans import Span
 from leaklint.source.modules import ModuleFinder
 
 # A module's name, its importer, its relative level, and the path found, which may be empty.
@@ -57,34 +57,15 @@ class Job:
 
 def to_record(outcome: Outcome) -> list[Any]:
     findings, idle, used = outcome.review
-    listed = [[_finding_record(finding) for finding in group] for group in (findings, idle)]
+    listed = [[finding_record(finding) for finding in group] for group in (findings, idle)]
     return [*listed, list(used), outcome.read, outcome.lookups]
 
 
 def from_record(record: list[Any]) -> Outcome:
     findings, idle, used, read, lookups = record
     review = Review(
-        [_finding(*fields) for fields in findings],
-        [_finding(*fields) for fields in idle],
+        [finding_from(*fields) for fields in findings],
+        [finding_from(*fields) for fields in idle],
         {Span(*span) for span in used},
     )
     return Outcome(review, read, lookups)
-
-
-def _finding_record(finding: Finding) -> list[Any]:
-    texts = {name: getattr(finding, name) for name in _TEXT_FIELDS}
-    return [texts, finding.severity, finding.span, finding.stage, finding.trace, finding.fix]
-
-
-_TEXT_FIELDS = ("code", "name", "message", "help", "fingerprint")
-
-
-def _finding(texts: Any, severity: str, span: Any, stage: str, trace: Any, fix: Any) -> Finding:
-    return Finding(
-        **texts,
-        severity=Severity(severity),
-        span=Span(*span),
-        stage=Stage(stage),
-        trace=tuple(TraceStep(Span(*at), message, Stage(part)) for at, message, part in trace),
-        fix=fix and Fix(fix[0], tuple(Edit(Span(*at), text) for at, text in fix[1])),
-    )
