@@ -1,9 +1,10 @@
 """Turns the rules' reports into findings, with their positions and traces."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from leaklint.core.catalogue import RULES
-from leaklint.core.findings import Finding, Severity, Stage, TraceStep
+from leaklint.core.findings import Cause, Finding, Severity, Stage, TraceStep
 from leaklint.core.spans import Span
 from leaklint.domain.sites import Site
 from leaklint.lineage.traces import Note
@@ -14,33 +15,61 @@ _GRAVEST_FIRST = list(Severity)
 
 
 def findings_of(reports: list[tuple[str, Report]]) -> list[Finding]:
-    """`(x - x.mean()) / x.std()` is one leak, however many models it reaches."""
-    by_place: dict[object, tuple[str, Report, Severity]] = {}
-    for code, report in reports:
-        severity = report.severity or RULES[code].severity
-        kept = by_place.setdefault((code, report.site.place), (code, report, severity))
-        if _GRAVEST_FIRST.index(severity) < _GRAVEST_FIRST.index(kept[2]):
-            by_place[code, report.site.place] = (code, report, severity)
-    by_line: dict[object, Finding] = {}
-    for code, report, severity in sorted(
-        by_place.values(), key=lambda each: (_GRAVEST_FIRST.index(each[2]), each[1].site.span.order)
-    ):
+    """`(x - x.mean()) / x.std()` is one finding with two causes, whatever models it reaches."""
+    by_line: dict[object, list[tuple[str, Report]]] = defaultdict(list)
+    for code, report in sorted(reports, key=lambda each: _precedence(*each)):
         span = report.site.span
-        key = (code, span.path, span.cell, span.line)
-        if key not in by_line:
-            notes = [*_callers(report.site), *report.notes]
-            trace = _distinct(step for step in placed(notes) if step.span != span)
-            by_line[key] = Finding(
-                code,
-                RULES[code].name,
-                severity,
-                report.message,
-                report.help,
-                span,
-                report.stage,
-                trace,
-            )
-    return list(by_line.values())
+        by_line[code, span.path, span.cell, span.line].append((code, report))
+    return [_finding(each[0][0], [report for _, report in each]) for each in by_line.values()]
+
+
+def _precedence(code: str, report: Report) -> tuple[int, tuple[str, int, int, int]]:
+    return _GRAVEST_FIRST.index(report.severity or RULES[code].severity), report.site.span.order
+
+
+def _finding(code: str, reports: list[Report]) -> Finding:
+    rule, shown = RULES[code], reports[0]
+    by_chain: dict[tuple[Span, ...], list[Report]] = defaultdict(list)
+    for report in reports:
+        chain = _chain(report.operation or report.site)
+        by_chain[tuple(site.span for site in reversed(chain))].append(report)
+    in_order = sorted(by_chain, key=lambda spans: [(span.order, span[4:]) for span in spans])
+    return Finding(
+        code,
+        rule.name,
+        shown.severity or rule.severity,
+        shown.message,
+        shown.help,
+        shown.site.span,
+        shown.stage,
+        _trace(shown),
+        causes=tuple(_cause(by_chain[spans]) for spans in in_order),
+    )
+
+
+def _cause(reports: list[Report]) -> Cause:
+    """The reports differ only in what the operation reaches, such as the model."""
+    first = reports[0]
+    operation = first.operation or first.site
+    former = [site for report in reports for site in report.former_sites]
+    noted = [note.site for report in reports for note in report.notes]
+    starts: dict[str, Span] = {}
+    for site in (operation, first.site, *noted):
+        span = site.outermost.span
+        starts.setdefault(span.path, span)
+    others = (*former, *_chain(first.site), *_chain(operation), *noted)
+    other_places = tuple(dict.fromkeys(site.span for site in others))
+    return Cause(operation.span, _trace(first), tuple(starts.values()), other_places)
+
+
+def _chain(site: Site) -> list[Site]:
+    """A site and the calls that led to it, innermost first."""
+    return [site, *(_chain(site.caller) if site.caller else ())]
+
+
+def _trace(report: Report) -> tuple[TraceStep, ...]:
+    steps = placed([*_callers(report.site), *report.notes])
+    return _distinct(step for step in steps if step.span != report.site.span)
 
 
 def _distinct(steps: Iterable[TraceStep]) -> tuple[TraceStep, ...]:

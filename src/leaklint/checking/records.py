@@ -2,24 +2,38 @@
 
 from typing import Any
 
-from leaklint.core.findings import Finding, Fix, Severity, Stage, TraceStep
+from leaklint.core.findings import Cause, Finding, Fix, Severity, Stage, TraceStep
 from leaklint.core.spans import Edit, Span
+
+_TEXT_FIELDS = ("code", "name", "message", "help", "fingerprint")
+_OTHER_FIELDS = ("severity", "span", "stage", "trace", "fix", "causes")
 
 
 def finding_record(finding: Finding) -> list[Any]:
     texts = {name: getattr(finding, name) for name in _TEXT_FIELDS}
-    return [texts, finding.severity, finding.span, finding.stage, finding.trace, finding.fix]
+    return [texts, *(getattr(finding, name) for name in _OTHER_FIELDS)]
 
 
-_TEXT_FIELDS = ("code", "name", "message", "help", "fingerprint")
-
-
-def finding_from(texts: Any, severity: str, span: Any, stage: str, trace: Any, fix: Any) -> Finding:
+def finding_from(texts: Any, *others: Any) -> Finding:
+    severity, span, stage, trace, fix, causes = others
     return Finding(
         **texts,
         severity=Severity(severity),
         span=Span(*span),
         stage=Stage(stage),
-        trace=tuple(TraceStep(Span(*at), message, Stage(part)) for at, message, part in trace),
+        trace=_trace(trace),
         fix=fix and Fix(fix[0], tuple(Edit(Span(*at), text) for at, text in fix[1])),
+        causes=tuple(_cause(*cause) for cause in causes),
     )
+
+
+def _cause(operation: Any, trace: Any, starts: Any, other_places: Any, *texts: Any) -> Cause:
+    return Cause(Span(*operation), _trace(trace), _spans(starts), _spans(other_places), *texts)
+
+
+def _trace(steps: Any) -> tuple[TraceStep, ...]:
+    return tuple(TraceStep(Span(*at), message, Stage(part)) for at, message, part in steps)
+
+
+def _spans(spans: Any) -> tuple[Span, ...]:
+    return tuple(Span(*span) for span in spans)

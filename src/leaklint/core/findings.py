@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -39,6 +39,21 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
+class Cause(NamedTuple):
+    """One operation that leaks, reached by one chain of calls. A baseline records these."""
+
+    operation: Span
+    trace: tuple[TraceStep, ...] = ()
+    # For each file whose own code sets off some part of the leak, a place where it does.
+    starts: tuple[Span, ...] = ()
+    # Where an earlier release may have put the finding, likeliest first.
+    other_places: tuple[Span, ...] = ()
+    # Of the operation's code and its enclosing function.
+    digest: str = ""
+    # The checked file that leaks this way. None if that file only imports a module that does.
+    entry: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     code: str
@@ -51,6 +66,8 @@ class Finding:
     trace: tuple[TraceStep, ...] = ()
     fingerprint: str = ""
     fix: Fix | None = None
+    causes: tuple[Cause, ...] = field(default=(), repr=False, compare=False)
+    in_baseline: bool = field(default=False, repr=False, compare=False)
 
     @property
     def fixable(self) -> bool:

@@ -21,6 +21,11 @@ class Report(NamedTuple):
     notes: Sequence[Note] = ()
     severity: Severity | None = None
     cause: Hashable = None
+    # What leaks, if that is not at `site`. Baselines know the finding by it, so a release that
+    # moves a finding must keep its operation.
+    operation: Site | None = None
+    # Where 0.1.0 may have put the finding, besides its notes and the calls that lead to it.
+    former_sites: Sequence[Site] = ()
 
 
 def called(step: Step) -> str:

@@ -166,7 +166,8 @@ def _judged(lineage: Lineage, as_of: AsOf) -> Iterator[Report]:
             *_training_notes(lineage, step),
         ],
         Severity.INFO if inclusive or as_of.unseen else None,
-        step.site.place,
+        cause=step.site.place,
+        operation=step.site,
     )
 
 
