@@ -3,10 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from leaklint.checking.gitignores import GitignoreLookup, Gitignores
 from leaklint.checking.options import Options, SettingsLookup
 from leaklint.checking.projects import project_root
 from leaklint.core.patterns import Patterns, user_patterns
@@ -28,14 +30,11 @@ _SKIPPED_FOLDERS = frozenset(
 
 class _Filters(NamedTuple):
     excludes: tuple[Patterns, ...]
-    # Innermost first: the nearest .gitignore that has a say decides.
-    gitignores: tuple[Patterns, ...]
+    gitignores: Gitignores
 
-    def drop(self, path: Path | str, *, folder: bool = False) -> bool:
-        if any(patterns.verdict(path, folder=folder) for patterns in self.excludes):
-            return True
-        verdicts = (patterns.verdict(path, folder=folder) for patterns in self.gitignores)
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+    def drop(self, path: str, *, folder: bool = False) -> bool:
+        excluded = any(patterns.last_match(path, folder=folder) for patterns in self.excludes)
+        return excluded or self.gitignores.drop(path, folder=folder)
 
 
 class Candidate(NamedTuple):
@@ -46,13 +45,14 @@ class Candidate(NamedTuple):
 
     @property
     def wanted(self) -> bool:
-        return not self.filters.drop(self.path)
+        return not self.filters.drop(str(self.path))
 
 
 class Discovery:
     def __init__(self, options: Options, settings: SettingsLookup) -> None:
         self._exclude = options.exclude
         self._settings = settings
+        self._gitignores = GitignoreLookup()
 
     def walk(self, top: Path, limit: int | None = None) -> Iterator[Candidate]:
         """The source files under `top`, nearest first, from at most `limit` directory entries.
@@ -61,27 +61,27 @@ class Discovery:
         A folder that cannot be listed is yielded like a file, to be reported as unreadable.
         """
         asked = self._option_excludes(top).sparing(top)
-        queue = deque([(top, tuple(each.sparing(top) for each in _gitignores_above(top)))])
+        queue = deque([(top, self._gitignores.above(top))])
+        sparing = cache(lambda patterns: patterns.sparing(top))
         seen = 0
         while queue and (limit is None or seen < limit):
             folder, gitignores = queue.popleft()
             try:
                 entries = _entries(folder, None if limit is None else limit - seen)
             except OSError:
-                yield Candidate(folder, _Filters((), ()))
+                yield Candidate(folder, _Filters((), Gitignores()))
                 continue
             seen += len(entries)
             if folder != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
                 continue
-            if ".gitignore" in entries:
-                gitignores = (_gitignore(folder / ".gitignore", folder), *gitignores)
+            gitignores = self._gitignores.within(folder, entries, gitignores)
             configured = self._settings.for_folder(folder).exclude
-            excludes = (asked, configured.sparing(top)) if configured else (asked,)
+            excludes = (asked, sparing(configured)) if configured else (asked,)
             filters = _Filters(excludes, gitignores)
             for name, entry in sorted(entries.items()):
                 if entry.is_dir(follow_symlinks=False):
                     if name not in _SKIPPED_FOLDERS and not filters.drop(entry.path, folder=True):
-                        queue.append((folder / name, gitignores))
+                        queue.append((folder / name, gitignores.below(entry.path)))
                 elif _is_source(entry):
                     yield Candidate(folder / name, filters)
 
@@ -92,7 +92,7 @@ class Discovery:
         if any(folder.name in _SKIPPED_FOLDERS or _is_environment(folder) for folder in folders):
             return True
         excludes = (self._option_excludes(path.parent), self._settings.for_file(path).exclude)
-        return _Filters(tuple(filter(None, excludes)), ()).drop(path, folder=path.is_dir())
+        return any(each.verdict(path, folder=path.is_dir()) for each in excludes if each)
 
     def _option_excludes(self, top: Path) -> Patterns:
         cwd = Path.cwd()
@@ -115,22 +115,3 @@ def _is_source(entry: "os.DirEntry[str]") -> bool:
 
 def _is_environment(folder: Path) -> bool:
     return any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS)
-
-
-def _gitignores_above(top: Path) -> list[Patterns]:
-    root = project_root(top)
-    if root is None:
-        return []
-    folders = [folder for folder in top.parents if folder.is_relative_to(root)]
-    return [
-        *(_gitignore(folder / ".gitignore", folder) for folder in folders),
-        _gitignore(root / ".git" / "info" / "exclude", root),
-    ]
-
-
-def _gitignore(file: Path, base: Path) -> Patterns:
-    try:
-        text = file.read_text(encoding="utf-8-sig", errors="surrogateescape")
-    except OSError:
-        return Patterns(base)
-    return Patterns(base, tuple(line for line in text.split("\n") if line[:1] not in "#"))
