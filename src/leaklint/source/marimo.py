@@ -2,6 +2,8 @@
 
 import heapq
 import re
+import textwrap
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -47,8 +49,34 @@ def marimo_cells(script: Snippet) -> list[Snippet] | None:
                 setup.append(cell.body)
             else:
                 cells.append(cell)
-    bodies = [cell.body for cell in _in_run_order(cells)]
-    return [*setup, script.rewritten(removed), *_with_private_names(bodies)]
+    return [*setup, script.rewritten(removed), *_flattened(cells)]
+
+
+def exported_cells(bodies: Sequence[Snippet]) -> list[Snippet]:
+    """The cells of a Markdown export, where no signature says what each needs and gives."""
+    return _flattened([_exported_cell(body) for body in bodies])
+
+
+def _flattened(cells: Sequence[_Cell]) -> list[Snippet]:
+    return list(_with_private_names([cell.body for cell in _in_run_order(cells)]))
+
+
+def _exported_cell(body: Snippet) -> _Cell:
+    import symtable
+
+    # As the body of a function, the cell may await, and its own names are the local ones.
+    function = "async def _cell():\n" + textwrap.indent(body.text, " ")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            scopes = symtable.symtable(function, "cell", "exec").get_children()[-1:]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return _Cell(body, [], [])
+    gives = [each.get_name() for each in scopes[0].get_symbols() if each.is_local()]
+    needs: list[str] = []
+    for scope in scopes:
+        needs += [each.get_name() for each in scope.get_symbols() if each.is_global()]
+        scopes += scope.get_children()
+    return _Cell(body, needs, [name for name in gives if not name.startswith("_")])
 
 
 def _cell(script: Snippet, lines: Sequence[Line]) -> _Cell | None:
@@ -67,11 +95,14 @@ def _cell(script: Snippet, lines: Sequence[Line]) -> _Cell | None:
 
 def _in_run_order(cells: Sequence[_Cell]) -> Iterator[_Cell]:
     """Each cell after those that it needs, and otherwise in file order. Cycles come last."""
-    givers = {name: index for index, cell in enumerate(cells) for name in cell.gives}
+    givers = defaultdict(list)
+    for index, cell in enumerate(cells):
+        for name in cell.gives:
+            givers[name].append(index)
     waiting: dict[int, set[int]] = {}
     dependants = defaultdict(list)
     for index, cell in enumerate(cells):
-        waiting[index] = {givers[name] for name in cell.needs if name in givers} - {index}
+        waiting[index] = {giver for name in cell.needs for giver in givers[name]} - {index}
         for giver in waiting[index]:
             dependants[giver].append(index)
     ready = [index for index, needed in waiting.items() if not needed]

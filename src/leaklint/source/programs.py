@@ -11,8 +11,9 @@ from leaklint.source import exports, magics, text_notebooks
 from leaklint.source.blocks import group
 from leaklint.source.cells import Cell
 from leaklint.source.ignores import Ignore, find_ignores
-from leaklint.source.marimo import marimo_cells
+from leaklint.source.marimo import exported_cells, marimo_cells
 from leaklint.source.problems import Problem
+from leaklint.source.quarto import quarto_cells
 from leaklint.source.scanner import Scan
 from leaklint.source.snippets import Rewrite, Snippet
 from leaklint.source.statements import Passage, Statement
@@ -47,7 +48,11 @@ class Program:
         self._read_cell(self._whole(cell))
 
     def read_quarto(self, cell: Cell) -> None:
-        for snippet in text_notebooks.quarto_cells(self._whole(cell).snippet):
+        fenced = list(quarto_cells(self._whole(cell).snippet))
+        plain = [each.body for each in fenced if not each.is_marimo]
+        exported = exported_cells([each.body for each in fenced if each.is_marimo])
+        self.is_marimo = bool(exported)
+        for snippet in (*plain, *exported):
             self._read_cell(Passage(cell, snippet))
 
     def read_script(self, cell: Cell) -> None:

@@ -1,4 +1,4 @@
-"""Finds the code in notebooks that are saved as text: Quarto, Databricks and percent scripts."""
+"""Finds the code in notebooks that are saved as scripts: Databricks and percent scripts."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,6 @@ from leaklint.source.magics import FOREIGN_MAGICS
 from leaklint.source.scanner import Scan
 from leaklint.source.snippets import Rewrite, Snippet
 
-_FENCE = re.compile(r"^[ \t]*+(?P<marks>`{3,}+|~{3,}+)(?P<info>[^`\n]*+)$", re.M)
-_PYTHON_FENCE = re.compile(r"[ \t]*\{python(?:[ ,][^}]*)?\}")
-_EVAL_ATTRIBUTE = re.compile(r"\beval *= *(\w+)")
-_EVAL_COMMENT = re.compile(r"^[ \t]*+# ?\| *+eval: *(\w+)", re.M)
-_FRONT_MATTER = re.compile(r"---\n.*?\n---", re.S)
-_NOTHING_RUNS = re.compile(r"^execute:.*\n(?:[ \t].*\n)*?[ \t]+eval: *false\b", re.M)
-
 DATABRICKS_HEADER = "# Databricks notebook source"
 _DATABRICKS_SEPARATOR = re.compile(r"^# COMMAND -{5,}[ \t]*$", re.M)
 _DATABRICKS_PREFIX = re.compile(r"^# MAGIC(?: |$)", re.M)
@@ -21,25 +14,6 @@ _DATABRICKS_PREFIX = re.compile(r"^# MAGIC(?: |$)", re.M)
 _PERCENT_MARKER = re.compile(r"^# ?%%(?: .*)?$", re.M)
 _COMMENTED_CELL_MAGIC = re.compile(r"\s*+# %%(\w+)")
 _COMMENTED_LINE_MAGIC = re.compile(r"^[ \t]*+(# )(?:\w[\w, ]*+= *+)?%(?:time|timeit|prun) .*", re.M)
-
-
-def quarto_cells(document: Snippet) -> Iterator[Snippet]:
-    """The fenced Python that runs."""
-    text = document.text
-    front_matter = _FRONT_MATTER.match(text)
-    runs_by_default = not (front_matter and _NOTHING_RUNS.search(front_matter[0]))
-    fences = _FENCE.finditer(text)
-    for opening in fences:
-        closings = (
-            fence.start()
-            for fence in fences
-            if fence["marks"].startswith(opening["marks"]) and not fence["info"].strip()
-        )
-        body = document.part(opening.end(), next(closings, len(text)))
-        if _PYTHON_FENCE.match(opening["info"]):
-            option = _EVAL_COMMENT.search(body.text) or _EVAL_ATTRIBUTE.search(opening["info"])
-            if option[1].lower() not in ("false", "f") if option else runs_by_default:
-                yield body
 
 
 def databricks_cells(document: Snippet) -> Iterator[tuple[Snippet, bool]]:
