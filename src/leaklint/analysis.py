@@ -7,6 +7,7 @@ from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Stage, TraceStep
 from leaklint.core.hints import Hints
 from leaklint.core.spans import Span
+from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import overview
@@ -25,15 +26,19 @@ class Analysis:
     record: Lineage
 
     def lineage(self) -> list[TraceStep]:
-        return sorted(set(placed(overview(self.record))), key=lambda step: step.span.order)
+        return sorted(
+            dict.fromkeys(placed(overview(self.record))), key=lambda step: step.span.order
+        )
 
 
-def analyse(document: Document, hints: Hints, finder: ModuleFinder) -> Analysis:
+def analyse(
+    document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None = None
+) -> Analysis:
     """The findings of every rule, at its default level, before selection and ignore comments."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
-        runs = interpret(document, hints, finder)
+        runs = interpret(document, hints, finder, observer)
         lineages = [Lineage(run.facts, hints) for run in runs]
         findings = findings_of(run_rules(lineages))
     finally:

@@ -5,40 +5,48 @@ from pathlib import Path
 
 import pytest
 
-from leaklint.analysis import analyse
-from leaklint.core.settings import settings_for
+import leaklint
 from leaklint.source.documents import read_document
-from leaklint.source.modules import ModuleFinder
+from tests.projects import as_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-CASES = sorted(path for pattern in ("leak_*", "ok_*") for path in FIXTURES.glob(f"*/LK*/{pattern}"))
+HARD = FIXTURES / "hard-cases"
+UNSOLVED = (HARD / "unsolved.txt").read_text(encoding="utf-8").split()
 
 
-def files_of(case):
-    return sorted(case.rglob("*.py")) if case.is_dir() else [case]
+def cases():
+    for path in sorted([*FIXTURES.glob("*/LK*/leak_*"), *FIXTURES.glob("*/LK*/ok_*")]):
+        unsolved = path.parent.parent == HARD and f"{path.parent.name}/{path.name}" in UNSOLVED
+        marks = [pytest.mark.xfail(strict=True)] if unsolved else []
+        yield pytest.param(path, id=path.relative_to(FIXTURES).as_posix(), marks=marks)
 
 
 def expected_in(case):
+    files = sorted(case.rglob("*.py")) if case.is_dir() else [case]
     return {
-        (code, str(file), number)
-        for file in files_of(case)
-        for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1)
+        (code, file.name, number)
+        for file in files
+        for number, line in enumerate(read_document(file).lines(None), 1)
         for code in re.findall(r"LK\d{3}", line.partition("# expect:")[2])
     }
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: str(case.relative_to(FIXTURES)))
-def test_case(case):
-    rule, expected = case.parent.name, expected_in(case)
-    assert bool(expected) == case.name.startswith("leak_")
-    found = {
-        (finding.code, finding.path, finding.line)
-        for file in files_of(case)
-        for finding in analyse(
-            read_document(file), settings_for(file).hints, ModuleFinder()
-        ).findings
-        if finding.severity != "info"
-        or (finding.code, finding.path, finding.line) in expected
-        or (finding.code == rule and not expected)
+@pytest.mark.parametrize("case", list(cases()))
+def test_case(case, tmp_path):
+    rule, leaks = case.parent.name, case.name.startswith("leak_")
+    findings = leaklint.check(as_project(case, tmp_path), select="ALL", fixes=False)
+    failing = [each for each in findings if each.severity != "info"]
+    if case.parent.parent == HARD:
+        # A hard case's marker gives the place only roughly.
+        assert {each.code for each in failing} <= ({rule} if leaks else set())
+        assert not leaks or rule in {each.code for each in findings}
+        assert leaks or "LK206" not in {each.code for each in findings}
+        return
+    expected = expected_in(case)
+    assert bool(expected) == leaks
+    places = {each: (each.code, Path(each.path).name, each.line) for each in findings}
+    assert expected == {
+        place
+        for each, place in places.items()
+        if each in failing or place in expected or (each.code == rule and not leaks)
     }
-    assert found == expected

@@ -12,7 +12,7 @@ def codes(text):
 
 
 def test_doubling_calls_cost_one_statement(monkeypatch):
-    monkeypatch.setattr("leaklint.interpret.machine.MAX_STEPS", 20_000)
+    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 20_000)
     functions = "".join(f"def f{n}(x):\n    return f{n - 1}(f{n - 1}(x))\n" for n in range(1, 60))
     limit, leak = check_source(f"def f0(x):\n    return x\n{functions}f59(1)\n{LEAK}")
     assert (limit.code, limit.line, leak.code) == ("LK001", 121, "LK103")

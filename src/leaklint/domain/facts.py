@@ -1,9 +1,10 @@
 """What the interpreter records, for the rules to ask about afterwards."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
@@ -45,6 +46,7 @@ class Step(Mark):
     # The rows that it had shaped when they were stacked with rows that it had not.
     confined_to: Rows = ()
     fills_gaps: bool = False
+    order: int = field(default_factory=clock.__next__)
 
     @property
     def rows(self) -> Rows:
@@ -54,6 +56,10 @@ class Step(Mark):
     def by_hand(self) -> bool:
         """Whether it was computed on the spot, with no fitted object."""
         return self.learns in (Learns.STATISTIC, Learns.DUMMIES)
+
+    @property
+    def identity(self) -> object:
+        return (self.site, self.data)
 
 
 @dataclass(eq=False, slots=True)
@@ -65,6 +71,7 @@ class Lookahead(Mark):
     steps: int | None = None
     fills_gaps: bool = False
     evidence: Site | None = None
+    order: int = field(default_factory=clock.__next__)
 
     @property
     def needs_proof(self) -> bool:
@@ -76,6 +83,7 @@ class Elapsed(Mark):
     """The time from each row's stamp to a moment."""
 
     moment: Linear
+    order: int = field(default_factory=clock.__next__)
 
 
 @dataclass(eq=False, slots=True)
@@ -104,7 +112,9 @@ class Loop:
 
 
 def loops_in(number: Linear | None) -> list[Loop]:
-    return [term for term, _ in number.terms if isinstance(term, Loop)] if number else []
+    """The loops whose counters a number is computed from, the outermost first."""
+    loops = [term for term, _ in number.terms if isinstance(term, Loop)] if number else []
+    return sorted(loops, key=attrgetter("born"))
 
 
 @dataclass(eq=False, slots=True)
@@ -119,6 +129,10 @@ class Training:
     out_of_bag: bool = False
     may_choose_columns: bool = False
     tuned_by: Marks = frozenset()
+
+    @property
+    def identity(self) -> object:
+        return (self.site, self.features.rows, self.features.marks)
 
 
 @dataclass(eq=False, slots=True)
@@ -169,6 +183,7 @@ class Score(Mark):
     hidden: bool = False
     lowest_read: bool = False
     highest_read: bool = False
+    order: int = field(default_factory=clock.__next__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,6 +204,15 @@ class Search(Mark):
     name: str
     data: Data
     best_score_reads: list[Site] = field(default_factory=list)
+    order: int = field(default_factory=clock.__next__)
+
+
+_Recorded = TypeVar("_Recorded", Step, Lookahead, Elapsed, Evaluation, Score, Search)
+
+
+def in_order(marks: Iterable[Mark], kind: type[_Recorded]) -> list[_Recorded]:
+    """The marks of one kind, oldest first. A set's own order depends on memory addresses."""
+    return sorted([mark for mark in marks if isinstance(mark, kind)], key=attrgetter("order"))
 
 
 class Chosen(Enum):

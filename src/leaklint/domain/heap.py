@@ -1,7 +1,7 @@
 """Mutable state that a branch can change and then take back."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 clock = itertools.count(1)
@@ -20,10 +20,13 @@ Changes = dict[tuple[Mutable, Hashable], Any]
 
 
 class Heap:
-    def __init__(self) -> None:
+    def __init__(self, on_write: Callable[[Mutable, Hashable, Any], None] | None = None) -> None:
+        self.on_write = on_write
         self._branches: list[tuple[int, Changes]] = []
 
     def write(self, owner: Mutable, key: Hashable, value: Any) -> None:
+        if self.on_write:
+            self.on_write(owner, key, value)
         if self._branches:
             started, before = self._branches[-1]
             if owner.born < started:

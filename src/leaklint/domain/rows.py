@@ -308,6 +308,7 @@ class Count:
     """The number of rows in a segment, as a term of a `Linear`."""
 
     segment: Segment
+    order: int = field(default_factory=clock.__next__, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -326,10 +327,10 @@ def length(rows: Rows) -> Linear:
 
 def counted(number: Linear) -> Rows:
     """The rows that `number` is exactly the length of, if any."""
-    segments = [
-        term.segment for term, weight in number.terms if isinstance(term, Count) and weight == 1
-    ]
-    return tuple(segments) if len(segments) == len(number.terms) and not number.constant else ()
+    counts = [term for term, weight in number.terms if isinstance(term, Count) and weight == 1]
+    if len(counts) < len(number.terms) or number.constant:
+        return ()
+    return tuple(count.segment for count in sorted(counts, key=lambda count: count.order))
 
 
 def time_bounds(rows: Rows) -> list[tuple[Interval, Split]]:

@@ -10,7 +10,7 @@ from leaklint.effects.calls import Call
 from leaklint.effects.coercion import known_data
 from leaklint.effects.combining import side_by_side
 from leaklint.effects.indexing import choose_columns
-from leaklint.effects.objects import Estimator, clone
+from leaklint.effects.objects import Estimator, clone, continued
 from leaklint.effects.reading import key_of, marks_of, names_of, settled
 from leaklint.effects.scoring import score
 from leaklint.effects.splitting import folds
@@ -104,7 +104,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step.certain = kind is not Kind.UNKNOWN
         step.keys = data.grouping.keys if data.grouping else ()
         world.facts.steps.append(step)
-        world.heap.write(estimator, "<steps>", (*(estimator.steps[-4:] if more else ()), step))
+        world.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
     if target:
         _clear_of_target(data, target)
     if kind in _TRAINED:
@@ -120,8 +120,8 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         training.may_choose_columns = "<configured>" in estimator.options
         training.tuned_by = marks_of(*options)
         world.facts.trainings.append(training)
-        earlier = estimator.trainings[-4:] if more else ()
-        world.heap.write(estimator, "<trainings>", (*earlier, training))
+        earlier = estimator.trainings if more else ()
+        world.heap.write(estimator, "<trainings>", continued(earlier, training))
 
 
 def _clear_of_target(features: Data, target: Data) -> None:

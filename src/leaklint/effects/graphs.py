@@ -18,7 +18,7 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
     if data is None:
         return None
     graph = Estimator(Api(Does.ESTIMATOR, Kind.NETWORK), "the graph", call.site)
-    model = call.world.files.setdefault(Kind.NETWORK, graph)
+    model = call.world.singletons.setdefault(Kind.NETWORK, graph)
     first = call.arg(0, "fetches")
     fetches = (receiver, *(first.items if isinstance(first, Items) else [first]))
     if any(isinstance(each, External) and each.path in TRAINING_OPERATIONS for each in fetches):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from leaklint.domain.facts import Step, Training
 from leaklint.domain.heap import Mutable
@@ -69,6 +70,15 @@ class Estimator(Value, Mutable):
         twin.package, twin.variable = self.package, self.variable
         twin.children = tuple(map(clone, self.children))
         return twin
+
+
+_Fit = TypeVar("_Fit", bound=Step | Training)
+
+
+def continued(earlier: tuple[_Fit, ...], latest: _Fit) -> tuple[_Fit, ...]:
+    """The fits so far, with one more. A fit that is only repeated stands once."""
+    kept = [each for each in earlier if each.identity != latest.identity]
+    return (*kept, latest)
 
 
 def clone(value: Value) -> Value:

@@ -6,7 +6,7 @@ from typing import Any
 
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
-from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Residual, Step
+from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Residual, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
@@ -229,8 +229,8 @@ def _elapsed(world: World, moment: Value, stamps: Data, site: Site) -> Data:
 def _note_recency(world: World, moment: Value, stamps: Column, site: Site) -> None:
     number = number_of(moment)
     if number and not any(isinstance(mark, Step) for mark in marks_of(moment)):
-        for mark in stamps.marks:
-            if isinstance(mark, Step) and mark.keys and mark.certain:
+        for mark in in_order(stamps.marks, Step):
+            if mark.keys and mark.certain:
                 world.facts.as_ofs.append(AsOf(site, mark, number))
 
 

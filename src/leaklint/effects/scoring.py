@@ -10,6 +10,7 @@ from leaklint.domain.facts import (
     Ranked,
     Residual,
     Score,
+    in_order,
 )
 from leaklint.domain.rows import Interval, Segment, Style
 from leaklint.domain.sites import Site
@@ -26,9 +27,9 @@ _AVERAGES = frozenset({"mean", "average", "nanmean", "median", "sum", "fmean", "
 
 def score(world: World, site: Site, marks: Marks, better: Better = Better.EITHER) -> Derived:
     """Score the predictions among `marks`. The result still leads a `backward()` to them."""
-    evaluations = [mark for mark in marks if isinstance(mark, Evaluation)]
+    evaluations = in_order(marks, Evaluation)
     made = [Score(site, each, better, world.settings_loop) for each in evaluations]
-    world.facts.scores.extend(sorted(made, key=lambda each: each.evaluation.order))
+    world.facts.scores.extend(made)
     for each in scores_in(marks) if evaluations else ():
         each.fed_back = True
     earlier: list[Mark] = [mark for mark in marks if isinstance(mark, Score | Averaged)]
@@ -49,7 +50,7 @@ def scores_in(marks: Marks) -> list[Score]:
     found = [
         m.score if isinstance(m, Averaged) else m for m in marks if isinstance(m, Score | Averaged)
     ]
-    return sorted(found, key=lambda each: each.evaluation.order)
+    return sorted(found, key=lambda each: (each.evaluation.order, each.order))
 
 
 def summarised(call: Call, marks: Marks) -> Value | None:
@@ -105,9 +106,9 @@ def _is_looked_up(segment: Segment) -> bool:
 
 
 def note_end_taken(world: World, site: Site, marks: Marks, *, first: bool) -> None:
-    for mark in marks:
-        if isinstance(mark, Ranked):
-            worst = Better.LOWER if mark.descending == first else Better.HIGHER
+    for descending in (False, True):
+        if Ranked(descending) in marks:
+            worst = Better.LOWER if descending == first else Better.HIGHER
             best = [each for each in scores_in(marks) if each.better is not worst]
             choose(world, site, Chosen.EXTREME, marks, best)
 

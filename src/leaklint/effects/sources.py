@@ -58,7 +58,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
 @effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
 def read(call: Call) -> Value:
     path = call.arg(0, *_PATH_KEYWORDS, "sql")
-    saved = call.world.files.get(key_of(path))
+    saved = path and call.world.load(path)
     if saved is not None:
         return Table(saved.data) if isinstance(saved, Table) else saved
     data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
@@ -175,7 +175,7 @@ def random_numbers(call: Call) -> Value:
 @effect(Does.LOAD_OBJECT)
 def load_object(call: Call) -> Value:
     path = call.arg(0, *_PATH_KEYWORDS, "model_file", "filepath")
-    saved = call.world.files.get(key_of(path))
+    saved = path and call.world.load(path)
     if isinstance(saved, Estimator):
         saved = saved.copy()
         saved.site = call.site
@@ -201,7 +201,7 @@ def save(call: Call) -> Value:
         if data := known_data(call.world, value, call.site):
             call.world.facts.kept.append(data)
     if path is not None and saved is not None:
-        call.world.files[key_of(path)] = Table(saved.data) if isinstance(saved, Table) else saved
+        call.world.save(path, Table(saved.data) if isinstance(saved, Table) else saved)
     return NONE
 
 

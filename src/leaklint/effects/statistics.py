@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
-from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step
+from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
@@ -30,10 +30,8 @@ def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC, name: str =
     step = Step(call.site, name or call.name, learns, data, keys=keys)
     step.certain = step.name != "first"  # a group's first value comes before all its others
     call.world.facts.steps.append(step)
-    if keys:
-        for mark in data.marks:
-            if isinstance(mark, Elapsed):
-                call.world.facts.as_ofs.append(AsOf(call.site, step, mark.moment))
+    for elapsed in in_order(data.marks, Elapsed) if keys else ():
+        call.world.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
     return step
 
 

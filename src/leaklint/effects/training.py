@@ -19,7 +19,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects import fitting, scoring
 from leaklint.effects.calls import Call, effect
-from leaklint.effects.objects import Estimator
+from leaklint.effects.objects import Estimator, continued
 from leaklint.effects.reading import key_of, marks_of
 from leaklint.library.api import Api, Does, Kind
 from leaklint.library.boosting import STOPPING_OPTIONS, WATCHED_ROWS
@@ -129,7 +129,7 @@ def backpropagate(call: Call) -> Value:
             loop = call.world.settings_loop
             training = Training(each.site, model.name, each.features, None, loop=loop)
             call.world.facts.trainings.append(training)
-            call.world.heap.write(model, "<trainings>", (*model.trainings[-4:], training))
+            call.world.heap.write(model, "<trainings>", continued(model.trainings, training))
     return NONE
 
 

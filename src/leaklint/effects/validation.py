@@ -6,6 +6,7 @@ from leaklint.domain.facts import (
     Better,
     Chosen,
     Search,
+    in_order,
 )
 from leaklint.domain.values import (
     ANY_KEY,
@@ -40,9 +41,8 @@ def cross_validate(call: Call) -> Value:
     if data is None:
         return Derived()
     if isinstance(model, Estimator):
-        for mark in marks_of(*model.options.values()):
-            if isinstance(mark, Search):
-                call.world.facts.revalidations.append((call.site, mark, data))
+        for search in in_order(marks_of(*model.options.values()), Search):
+            call.world.facts.revalidations.append((call.site, search, data))
     predictions = fitting.cross_validate(call, model, data, target, call.arg(None, "cv"))
     if call.api.does is Does.CROSS_PREDICT:
         return Table(predictions._replace(rows=data.rows))

@@ -6,10 +6,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from leaklint.core.hints import Hints
 from leaklint.domain.data import EVERY, Data, Marks
 from leaklint.domain.facts import Facts, Loop, Step
-from leaklint.domain.heap import Heap, clock
+from leaklint.domain.heap import Heap, Mutable, clock
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Instance, Table, Value
+from leaklint.effects.reading import key_of
 
 
 def spread(data: Data, marks: Marks) -> Data:
@@ -32,7 +33,10 @@ class World(ABC):
         self.criteria: list[Marks] = []
         # The table that a column expression such as `pl.col("a")` refers to.
         self.subjects: list[Data] = []
-        self.files: dict[Hashable, Value] = {}
+        # What the program has saved, by path. A branch that is rolled back takes its files along.
+        self.files = Mutable({})
+        # Objects that a library keeps for the whole process, such as TensorFlow 1's graph.
+        self.singletons: dict[Hashable, Value] = {}
         # Where branches leave different rows in one variable, a run follows one of them.
         self.prefers_first = prefers_first
         self.choices_made = 0
@@ -58,6 +62,14 @@ class World(ABC):
     @abstractmethod
     def dataset(self, instance: Instance, site: Site) -> Data | None:
         """The rows that an object with `__getitem__` yields."""
+
+    def save(self, path: Value, value: Value) -> None:
+        self.heap.write(self.files, key_of(path), value)
+
+    def load(self, path: Value) -> Value | None:
+        """What was saved under `path`, if that is in sight."""
+        saved: Value | None = self.files.fields.get(key_of(path))
+        return saved
 
     def part(self, cut: Hashable, side: Hashable, split: Split) -> Part:
         return Part(self._cuts.setdefault(cut, len(self._cuts)), side, split)

@@ -69,7 +69,10 @@ def evaluator(*types: type) -> Callable[[Evaluator], Evaluator]:
 
 
 def evaluate(node: cst.BaseExpression, frame: Frame) -> Value:
-    return EVALUATORS.get(type(node), _opaque)(node, frame)
+    value = EVALUATORS.get(type(node), _opaque)(node, frame)
+    if observer := frame.machine.observer:
+        observer.evaluated(node, frame, value)
+    return value
 
 
 def optional(node: cst.BaseExpression | None, frame: Frame) -> Value:

@@ -39,7 +39,7 @@ def run_loop(
         iterable = machine.call_method(iterable, "split", loop.site, iterable.args[:1], {})
     passes = machine.passes
     items = unrolled(
-        iterable, (_MAX_PASSES if machine.steps < _LONG_RUN else _FEW_PASSES) // passes
+        iterable, (_MAX_PASSES if machine.inliner.steps < _LONG_RUN else _FEW_PASSES) // passes
     )
     loop.unrolled = items is not None
     if items is None:

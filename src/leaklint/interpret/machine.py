@@ -13,21 +13,18 @@ from leaklint.effects.calls import NO_API, Call
 from leaklint.effects.reading import settled
 from leaklint.effects.world import World
 from leaklint.interpret import instances
-from leaklint.interpret.functions import instantiate, invoke
+from leaklint.interpret.functions import instantiate
+from leaklint.interpret.inlining import Inliner
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
+from leaklint.interpret.observer import Observer
 from leaklint.source.modules import ModuleFinder
-
-MAX_STEPS = 400_000
-MAX_CALL_DEPTH = 64
-
-
-class LimitError(Exception):
-    """The analysis went past one of its limits. The message names it."""
 
 
 class Machine(World):
-    def __init__(self, hints: Hints, finder: ModuleFinder, *, prefers_first: bool) -> None:
+    def __init__(
+        self, hints: Hints, finder: ModuleFinder, observer: Observer | None, *, prefers_first: bool
+    ) -> None:
         super().__init__(hints, prefers_first=prefers_first)
         self.modules = Modules(self, finder)
         # The outcomes of the conditions whose one branch this run has chosen to follow.
@@ -35,27 +32,23 @@ class Machine(World):
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
         self.handled: set[Hashable] = set()
-        self.steps = 0
-        self.inline_until = MAX_STEPS + 1
-        self._running: list[Function] = []
-
-    def spend(self) -> None:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"the analysis takes more than the limit of {MAX_STEPS:,} steps")
+        self.inliner = Inliner(self)
+        self.spend = self.inliner.spend
+        self.observer = observer
+        self.heap.on_write = observer.writes if observer else None
 
     def unwind(self) -> None:
         """Leave all the calls, loops and branches that a limit cut short."""
         self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
-        self.heap = Heap()
-        self._running = []
+        self.heap = Heap(self.heap.on_write)
+        self.inliner.running = []
 
     @contextmanager
     def at_top_level(self) -> Iterator[None]:
         """A module runs once, outside whichever loop and branch first needed it."""
         state = self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap
         self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
-        self.heap = Heap()
+        self.heap = Heap(self.heap.on_write)
         yield
         self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap = state
 
@@ -68,7 +61,7 @@ class Machine(World):
     ) -> Value:
         callee, kwargs = settled(callee), kwargs or {}
         if isinstance(callee, Bound):
-            return self._inline(callee.function, site, [callee.receiver, *args], kwargs)
+            return self.inliner.call(callee.function, site, [callee.receiver, *args], kwargs)
         if isinstance(callee, Function | Class):
             made = Call(self, site, callee.name, NO_API, args, kwargs)
             if callee.name in self.hints.stateless and (
@@ -77,23 +70,10 @@ class Machine(World):
                 return known
             if isinstance(callee, Class):
                 return instantiate(self, callee, site, args, kwargs)
-            return self._inline(callee, site, args, kwargs)
+            return self.inliner.call(callee, site, args, kwargs)
         if isinstance(callee, Object):
             return instances.call_method(self, callee, "__call__", site, args, kwargs)
         return dispatch.call(self, callee, site, args, kwargs)
-
-    def _inline(
-        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
-    ) -> Value:
-        if function in self._running or self.steps > self.inline_until:
-            made = Call(self, site, function.name, NO_API, args, kwargs, "<unknown>")
-            return unseen.unseen_call(made, function)
-        if len(self._running) >= MAX_CALL_DEPTH:
-            raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
-        self._running.append(function)
-        result = invoke(self, function, site, args, kwargs)
-        self._running.pop()
-        return result
 
     def call_method(
         self,

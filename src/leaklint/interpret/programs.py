@@ -14,8 +14,10 @@ from leaklint.domain.values import Entries, Instance, Items, Table, Value
 from leaklint.effects.reading import settled
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import blank_object, invoke
-from leaklint.interpret.machine import LimitError, Machine
+from leaklint.interpret.inlining import LimitError
+from leaklint.interpret.machine import Machine
 from leaklint.interpret.objects import Class, Function
+from leaklint.interpret.observer import Observer
 from leaklint.interpret.relevance import Relevance
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
@@ -31,11 +33,13 @@ class Run(NamedTuple):
     stopped: list[tuple[Statement, str]]
 
 
-def interpret(document: Document, hints: Hints, finder: ModuleFinder) -> list[Run]:
+def interpret(
+    document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None = None
+) -> list[Run]:
     """One run; or two, where branches left different rows: one follows each side."""
     runs = []
     for prefers_first in (True, False):
-        machine = Machine(hints, finder, prefers_first=prefers_first)
+        machine = Machine(hints, finder, observer, prefers_first=prefers_first)
         runs.append(_run(machine, document))
         if not machine.choices_made or runs[-1].stopped:
             break
@@ -51,7 +55,7 @@ def _run(machine: Machine, document: Document) -> Run:
     def within_limits(statement: Statement) -> Iterator[None]:
         """A limit costs one statement. The later ones follow their calls only a short way."""
         if run.stopped:
-            machine.steps, machine.inline_until = 0, _STEPS_PER_UNCALLED
+            machine.inliner.steps, machine.inliner.inline_until = 0, _STEPS_PER_UNCALLED
         try:
             yield
         except LimitError as error:
@@ -106,7 +110,7 @@ def _run_uncalled(machine: Machine, definition: Value) -> None:
 
 def _call_blind(machine: Machine, function: Function, args: list[Value]) -> None:
     if not function.was_called and isinstance(function.node, cst.FunctionDef):
-        machine.steps, machine.inline_until = 0, _STEPS_PER_UNCALLED
+        machine.inliner.steps, machine.inliner.inline_until = 0, _STEPS_PER_UNCALLED
         _keep(machine, [invoke(machine, function, None, args, {})])
 
 

@@ -28,10 +28,15 @@ def executor(*types: type) -> Callable[[Executor], Executor]:
 
 
 def execute(nodes: Sequence[cst.CSTNode], frame: Frame) -> Flow:
+    observer = frame.machine.observer
     for node in nodes:
         frame.machine.spend()
         handler = EXECUTORS.get(type(node))
+        if observer:
+            observer.enter(node, frame)
         flow = handler and handler(node, frame)
+        if observer:
+            observer.leave(node, frame)
         if flow and flow is not Flow.NEXT:
             return flow
     return Flow.NEXT

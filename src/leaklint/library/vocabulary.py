@@ -40,6 +40,7 @@ class Clue(IntEnum):
     TIME = 1 << 11
     AS_OF = 1 << 12
     FILL = 1 << 13
+    LOAD = 1 << 14
 
 
 _ENOUGH = (
@@ -48,6 +49,8 @@ _ENOUGH = (
     Clue.HELD_OUT | Clue.STATISTIC | Clue.TRAINING,
     Clue.HELD_OUT | Clue.STATISTIC | Clue.FILL,
     Clue.HELD_OUT | Clue.STATISTIC | Clue.FEATURES | Clue.READ | Clue.TABLES,
+    # A statistic of rows that go to a loaded model.
+    Clue.LOAD | Clue.STATISTIC | Clue.READ | Clue.TABLES,
     # Splits by hand, or by a splitter that is out of sight.
     Clue.SAMPLE | Clue.REMAINDER,
     Clue.FOLDS | Clue.STATISTIC | Clue.TABLES,
@@ -71,6 +74,7 @@ _BY_EFFECT: dict[Does, int] = {
         ),
         Clue.STATISTIC | Clue.BY_KEY: (Does.FREQUENCIES,),
         Clue.STATISTIC | Clue.BY_KEY | Clue.TABLES: (Does.GROUP, Does.PIVOT, Does.OVER),
+        Clue.LOAD: (Does.LOAD_OBJECT,),
         Clue.SAMPLE: (Does.SAMPLE, Does.CHOICE),
         Clue.REMAINDER: (Does.DROP, Does.DELETE, Does.IS_IN, Does.OTHER_POSITIONS),
         Clue.TIME: (Does.TO_TIME, Does.DATE, Does.NOW, Does.DURATION),

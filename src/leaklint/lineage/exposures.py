@@ -6,7 +6,7 @@ from functools import cached_property
 
 from leaklint.domain import names
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Facts, Learns, Step
+from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.rows import (
     Interval,
     Part,
@@ -51,7 +51,6 @@ class Exposure:
 
 
 def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
-    order = {step: at for at, step in enumerate(facts.steps)}
     found: dict[object, Exposure] = {}
     distinct: dict[object, Trial] = {}
     for trial in sorted(trials, key=lambda trial: not trial.scores):
@@ -59,7 +58,7 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
             (trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial
         )
     for trial in distinct.values():
-        for exposure in sorted(_through(facts, trial), key=lambda each: order.get(each.step, -1)):
+        for exposure in _through(facts, trial):
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
@@ -72,8 +71,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
     if not trial.held_out:
         return
     features, target = trial.feature_marks, trial.target_marks
-    for step in features | target:
-        if not isinstance(step, Step) or not step.certain:
+    for step in in_order(features | target, Step):
+        if not step.certain:
             continue
         if step.confined_to and not overlap(step.confined_to, trial.trained + trial.held_out):
             continue

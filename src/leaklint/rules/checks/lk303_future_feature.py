@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from leaklint.core.findings import Stage
 from leaklint.domain.facts import (
     Lookahead,
+    in_order,
 )
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
@@ -22,8 +23,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
             labels = features.columns["y"].marks  # Prophet takes its target inside the table.
         # A model of one series has only a target.
         has_features = training.supervised and (training.target is not None or not features.series)
-        for mark in features.marks if has_features else ():
-            if not isinstance(mark, Lookahead) or (mark in labels and not mark.fills_gaps):
+        for mark in in_order(features.marks, Lookahead) if has_features else ():
+            if mark in labels and not mark.fills_gaps:
                 continue
             evidence = mark.evidence or features.timeline.evidence
             evidence = evidence or lineage.configured_time(features.rows)

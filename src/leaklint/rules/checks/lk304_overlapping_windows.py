@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.facts import (
     Lookahead,
+    in_order,
 )
 from leaklint.domain.rows import (
     Interval,
@@ -49,7 +50,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 
 def _horizon(trial: Trial) -> Lookahead | None:
-    ahead = [m for m in trial.target_marks if isinstance(m, Lookahead) and (m.steps or 0) > 1]
+    ahead = [m for m in in_order(trial.target_marks, Lookahead) if (m.steps or 0) > 1]
     return max(ahead, key=lambda mark: mark.steps or 0, default=None)
 
 
