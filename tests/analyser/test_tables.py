@@ -11,7 +11,7 @@ from sklearn.utils import all_estimators, get_tags
 
 import leaklint.runtime
 from leaklint.domain.rows import Style
-from leaklint.effects.calls import EFFECTS
+from leaklint.effects.calls.call import EFFECTS
 from leaklint.interpret import machine  # noqa: F401 (registers every effect)
 from leaklint.library.api import Does, Kind
 from leaklint.library.lookup import find

@@ -15,7 +15,7 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects.reading import column_of, settled
+from leaklint.effects.values.properties import column_of, settled
 from leaklint.effects.world import World
 
 _MAX_NESTING = 3

@@ -15,8 +15,8 @@ from leaklint.domain.facts import (
 from leaklint.domain.rows import Interval, Segment, Style
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Value, derived
-from leaklint.effects.calls import Call, effect
-from leaklint.effects.reading import marks_of
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.values.properties import marks_of
 from leaklint.effects.world import World
 from leaklint.library.api import Does
 

@@ -10,7 +10,7 @@ from leaklint.domain.heap import Heap, Mutable, clock
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Instance, Table, Value
-from leaklint.effects.reading import key_of
+from leaklint.effects.values.properties import key_of
 
 
 def spread(data: Data, marks: Marks) -> Data:

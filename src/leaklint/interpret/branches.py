@@ -12,7 +12,7 @@ from leaklint.domain.rows import Split, Style
 from leaklint.domain.values import Derived, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.joining import join
-from leaklint.effects.reading import column_of, key_of, marks_of
+from leaklint.effects.values.properties import column_of, key_of, marks_of
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Flow, Frame
 

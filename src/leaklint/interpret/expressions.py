@@ -25,11 +25,19 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
-from leaklint.effects import containers, operators
-from leaklint.effects.indexing import Key
-from leaklint.effects.iteration import collect, listed
-from leaklint.effects.objects import Estimator
-from leaklint.effects.reading import is_moment, key_of, marks_of, names_of, settled, text_of
+from leaklint.effects.python import containers
+from leaklint.effects.python.iteration import collect, listed
+from leaklint.effects.tables import operators
+from leaklint.effects.tables.table_subscripts import Key
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import (
+    is_moment,
+    key_of,
+    marks_of,
+    names_of,
+    settled,
+    text_of,
+)
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object, Super
 from leaklint.library import lookup

@@ -14,8 +14,8 @@ from leaklint.domain.heap import Changes
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
-from leaklint.effects.objects import Estimator
-from leaklint.effects.reading import settled
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import settled
 from leaklint.interpret.objects import Deferred, Function, Module, Scope
 from leaklint.library import lookup
 from leaklint.source.statements import Statement

@@ -8,11 +8,11 @@ import libcst as cst
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Entries, External, Items, Unknown, Value
-from leaklint.effects.builtins import Record
 from leaklint.effects.joining import join
-from leaklint.effects.objects import Estimator
-from leaklint.effects.point_in_time import judge_call
-from leaklint.effects.reading import marks_of
+from leaklint.effects.python.builtins import Record
+from leaklint.effects.time.point_in_time import judge_call
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import marks_of
 from leaklint.interpret.branches import rejoin
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Flow, Frame

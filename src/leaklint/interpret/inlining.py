@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Value
-from leaklint.effects import unseen
-from leaklint.effects.calls import NO_API, Call
+from leaklint.effects.calls.call import NO_API, Call
+from leaklint.effects.dispatch import unseen
 from leaklint.interpret.functions import invoke
 from leaklint.interpret.objects import Function
 

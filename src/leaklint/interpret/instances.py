@@ -10,12 +10,14 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
-from leaklint.effects import dispatch, fitting, scoring, training
-from leaklint.effects.calls import NO_API, Call
-from leaklint.effects.coercion import as_data, known_data
-from leaklint.effects.objects import Estimator, Method
-from leaklint.effects.reading import column_of, marks_of
-from leaklint.effects.slicing import visited_rows
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import as_data, known_data
+from leaklint.effects.calls.call import NO_API, Call
+from leaklint.effects.dispatch import callees
+from leaklint.effects.models import fitting, training
+from leaklint.effects.tables.row_ranges import visited_rows
+from leaklint.effects.values.objects import Estimator, Method
+from leaklint.effects.values.properties import column_of, marks_of
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Bound, Class, Function, Object, Super
 from leaklint.library.api import Api, Does, Kind
@@ -81,7 +83,7 @@ def call_method(
         return NONE if name == "__init__" else target
     if target.core:
         method = target.core if name == "__call__" else Method(target.core, name)
-        result = dispatch.call(machine, method, site, args, kwargs)
+        result = callees.call(machine, method, site, args, kwargs)
         return target if result is target.core else result
     return machine.call(Unknown(site, name), site, args, kwargs)
 

@@ -9,10 +9,10 @@ from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import Const, Derived, Entries, Items, Labels, Value
-from leaklint.effects import containers
-from leaklint.effects.iteration import collect, typical_items, unrolled
-from leaklint.effects.objects import Estimator
-from leaklint.effects.reading import marks_of, names_of
+from leaklint.effects.python import containers
+from leaklint.effects.python.iteration import collect, typical_items, unrolled
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import marks_of, names_of
 from leaklint.interpret.branches import decided, guarded, rejoin
 from leaklint.interpret.expressions import evaluate, evaluator
 from leaklint.interpret.frames import Flow, Frame

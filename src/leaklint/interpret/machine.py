@@ -8,9 +8,9 @@ from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Instance, Items, Unknown, Value
-from leaklint.effects import attributes, dispatch, subscripts, unseen
-from leaklint.effects.calls import NO_API, Call
-from leaklint.effects.reading import settled
+from leaklint.effects.calls.call import NO_API, Call
+from leaklint.effects.dispatch import attributes, callees, subscripts, unseen
+from leaklint.effects.values.properties import settled
 from leaklint.effects.world import World
 from leaklint.interpret import instances
 from leaklint.interpret.functions import instantiate
@@ -73,7 +73,7 @@ class Machine(World):
             return self.inliner.call(callee, site, args, kwargs)
         if isinstance(callee, Object):
             return instances.call_method(self, callee, "__call__", site, args, kwargs)
-        return dispatch.call(self, callee, site, args, kwargs)
+        return callees.call(self, callee, site, args, kwargs)
 
     def call_method(
         self,
@@ -89,7 +89,7 @@ class Machine(World):
             isinstance(owner, Instance) and name in owner.fields
         ):
             return self.call(self.attribute(owner, name, site), site, args, kwargs)
-        return dispatch.call_method(self, owner, name, site, args, kwargs)
+        return callees.call_method(self, owner, name, site, args, kwargs)
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value:
         owner = settled(owner)

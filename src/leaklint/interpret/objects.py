@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.domain.heap import Mutable
 from leaklint.domain.values import Code, Instance, Value
-from leaklint.effects.objects import Estimator
+from leaklint.effects.values.objects import Estimator
 from leaklint.source.statements import Statement
 
 

@@ -11,7 +11,7 @@ from leaklint.core.hints import Hints
 from leaklint.domain.facts import Facts
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Entries, Instance, Items, Table, Value
-from leaklint.effects.reading import settled
+from leaklint.effects.values.properties import settled
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import blank_object, invoke
 from leaklint.interpret.inlining import LimitError

@@ -8,8 +8,8 @@ from functools import cache, cached_property, lru_cache
 
 from leaklint.core.hints import Hints
 from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
-from leaklint.effects.coercion import looks_like_data
-from leaklint.effects.reading import is_moment, marks_of
+from leaklint.effects.calls.as_rows import looks_like_data
+from leaklint.effects.values.properties import is_moment, marks_of
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Class, Function, Module
 from leaklint.library.lookup import is_known

@@ -6,7 +6,9 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.values import Derived, Items, Table, Value
-from leaklint.effects import containers, operators, scoring
+from leaklint.effects import scoring
+from leaklint.effects.python import containers
+from leaklint.effects.tables import operators
 from leaklint.interpret.branches import branch, decided, maybe
 from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
 from leaklint.interpret.frames import Flow, Frame

@@ -3,8 +3,8 @@
 import libcst as cst
 
 from leaklint.domain.values import Const, Items, Table, Value
-from leaklint.effects import attributes, subscripts
-from leaklint.effects.iteration import listed, unpack
+from leaklint.effects.dispatch import attributes, subscripts
+from leaklint.effects.python.iteration import listed, unpack
 from leaklint.interpret.expressions import evaluate, subscript_key
 from leaklint.interpret.frames import Frame
 

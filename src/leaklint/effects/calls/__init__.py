@@ -1,0 +1,1 @@
+"""A call of a library API, and its arguments."""

@@ -1,0 +1,140 @@
+"""Reads a value as rows."""
+
+from collections.abc import Sequence
+
+from leaklint.domain import names
+from leaklint.domain.data import BLANK, Data, mix, unseen_columns
+from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, counted, restrict, union
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    Instance,
+    Items,
+    Range,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.values.properties import column_of, marks_of, settled
+from leaklint.effects.world import World
+
+_MAX_NESTING = 4
+
+
+def fresh(rows: Rows, *, array: bool = False) -> Data:
+    return Data(rows, {}, unseen_columns(), array=array)
+
+
+def looks_like_data(value: Value) -> bool:
+    """Whether to take an unknown value for rows before the code has used it as rows."""
+    value = settled(value)
+    if isinstance(value, Unknown):
+        named = names.role_in(value.name) is not None or names.is_events(value.name)
+        named = named and not names.is_moment(value.name)
+        return value.became is None and (named or value.element or bool(value.inputs))
+    return isinstance(value, Table)
+
+
+def known_data(world: World, value: Value | None, site: Site, depth: int = 0) -> Data | None:
+    """The rows of a value that we have reason to think holds rows."""
+    if value is None or type(value) is Const:
+        return None
+    value = settled(value)
+    if isinstance(value, Table):
+        return value.data
+    if isinstance(value, Unknown):
+        return as_table(world, value).data if looks_like_data(value) else None
+    if isinstance(value, Instance):
+        return world.dataset(value, site)
+    if isinstance(value, Items | Entries) and depth < _MAX_NESTING:
+        items = value.items if isinstance(value, Items) else tuple(value.fields.values())
+        found = [data for item in items if (data := known_data(world, item, site, depth + 1))]
+        if found:
+            return _gathered(found, value, site, depth)
+    return None
+
+
+def as_data(world: World, value: Value | None, site: Site) -> Data | None:
+    """The rows of a value that the code uses as rows."""
+    if isinstance(value, Unknown) and value.became is None:
+        return as_table(world, value).data
+    return known_data(world, value, site)
+
+
+def as_samples(world: World, value: Value | None, site: Site) -> Data | None:
+    """What is fitted on, predicted or split holds rows, even if we lost track of them."""
+    data = as_data(world, value, site)
+    if data and isinstance(value, Items) and not value.is_open and not data.element:
+        # The inputs of a network describe the same rows.
+        first = known_data(world, value.items[0], site)
+        data = data._replace(rows=first.rows, stacked=first.stacked) if first else data
+    if isinstance(value, Range) and (whole := counted(value.stop)):
+        return Data(whole, {None: BLANK}, series=True, array=True, positions=True)
+    if data is not None or not isinstance(value, Derived | Items):
+        return data
+    literal = isinstance(value, Items) and not value.is_open
+    rows = world.rows(Source.SYNTHETIC if literal else Source.UNKNOWN, site, value)
+    return fresh(rows, array=True).marked(marks_of(value))
+
+
+def as_table(world: World, value: Unknown) -> Table:
+    if isinstance(value.became, Table):
+        return value.became
+    sources = [data for each in value.inputs if (data := known_data(world, each, value.site))]
+    role = names.role_in(value.name)
+    main = principal(sources)
+    if main and role:
+        roles = [(world.facts.role(data.rows[0]), data) for data in sources if data.rows]
+        main = next((data for found, data in roles if found is role), main)
+    if main:
+        data = main.remade(value.marks) if not main.series else main.holding(main.remade().whole)
+        data = data.marked(value.marks)._replace(grouping=None)
+        if value.maker is not None and not data.element:
+            split = Split(value.site, Style.OPAQUE, given=value.given)
+            part = world.part(("unseen", value.maker[0], main.rows), value.maker[1], split)
+            data = data._replace(rows=restrict(data.rows, part))
+    else:
+        rows = world.rows(value.source, value.site, role=role)
+        data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
+        rows[0].origin.given = value.given
+        if names.is_events(value.name):
+            rows[0].origin.events = True
+            data = data._replace(timeline=Timeline(value.site), array=False)
+    if value.name:
+        world.facts.name_rows(data.rows, value.name)
+    value.became = table = Table(data)
+    table.born = value.born
+    return table
+
+
+def principal(operands: Sequence[Data]) -> Data | None:
+    """The operand whose rows the result has: not a lookup table, if there is any other."""
+
+    def rank(data: Data) -> tuple[bool, bool, bool]:
+        source = data.rows[0].origin.source if data.rows else Source.SYNTHETIC
+        return (source is Source.SYNTHETIC, source is Source.SUMMARY, data.element)
+
+    return min(operands, key=rank, default=None) if len(operands) != 1 else operands[0]
+
+
+def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: int) -> Data:
+    """A list of rows is a table; a list of aligned arrays is the same rows with more columns."""
+    first = found[0]
+    collected = isinstance(container, Items) and container.is_open and not container.within_a_row
+    rows = union(data.rows for data in found) if isinstance(container, Items) else first.rows
+    if first.element and not collected:
+        rows = (principal(found) or first).rows
+    if len(found) == 1 and not depth:
+        data = first.marked(marks_of(container) - first.marks)
+    else:
+        data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
+    return data._replace(
+        rows=rows,
+        array=True,
+        grouping=None,
+        element=first.element and not collected,
+        positions=first.positions,
+        stacked=first.stacked or (site if len(rows) > 1 else None),
+    )

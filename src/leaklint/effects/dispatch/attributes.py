@@ -1,0 +1,140 @@
+"""Reads and writes the attributes of library values and of unknown ones."""
+
+from leaklint.domain import names
+from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
+from leaklint.domain.facts import Learns
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    External,
+    Indexer,
+    Instance,
+    Items,
+    Labels,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
+from leaklint.effects.calls.as_rows import as_table, looks_like_data
+from leaklint.effects.calls.call import NO_API, Call
+from leaklint.effects.models import estimators, fitting
+from leaklint.effects.tables import (
+    columns,
+    ordering,
+    row_ranges,
+    rowwise,
+    sources,
+    statistics,
+    table_subscripts,
+)
+from leaklint.effects.values.objects import Estimator, Method
+from leaklint.effects.values.properties import marks_of
+from leaklint.effects.world import World
+from leaklint.library import frames
+from leaklint.library.api import Kind
+
+_INDEXERS = {"loc": False, "at": False, "ix": False, "iloc": True, "iat": True}
+
+
+def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Table):
+        return _table_attribute(world, owner, name, site)
+    if isinstance(owner, External):
+        return External(f"{owner.path}.{name}")
+    if isinstance(owner, Estimator):
+        return estimators.attribute(world, owner, name, site)
+    if isinstance(owner, Unknown):
+        return unknown_attribute(world, owner, name, site)
+    if isinstance(owner, Derived) and name in frames.METADATA:
+        return Derived()
+    if isinstance(owner, Derived):
+        calendar = owner.column.nature is Nature.TIME and name in frames.CALENDAR_FIELDS
+        return derived(owner.column.marks) if calendar else owner
+    if isinstance(owner, Labels):
+        return owner if name in ("values", "str") else Method(owner, name)
+    if isinstance(owner, Method):
+        return derived(marks_of(owner.receiver))
+    return Method(owner, name)
+
+
+def unknown_attribute(world: World, owner: Unknown, name: str, site: Site) -> Value:
+    if name in owner.fields:
+        known: Value = owner.fields[name]
+        return known
+    tabular = name in _INDEXERS or name in ("values", "columns", "index", "shape", "T")
+    if name == "labels_":
+        return attribute(world, fitting.as_estimator(owner, Kind.CLUSTERER), name, site)
+    if tabular or (looks_like_data(owner) and not owner.element and not names.role_in(name)):
+        return _table_attribute(world, as_table(world, owner), name, site)
+    child = Unknown(site, name, owner.source, (owner,) if owner.element else ())
+    child.marks, child.loaded = owner.marks, owner.loaded
+    owner.fields[name] = child
+    return child
+
+
+def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value:
+    data = table.data
+    if name in data.columns and not data.series:
+        return table_subscripts.column(world, table, name, site)
+    if name in _INDEXERS:
+        return Indexer(table, _INDEXERS[name])
+    if name == "values":
+        return Table(data._replace(array=True))
+    if name == "columns":
+        return Labels(data)
+    if name == "index":
+        dated = data.timeline.indexed
+        index = data.holding(Column(nature=Nature.TIME if dated else Nature.PLAIN), INDEX)
+        if data.grain:
+            index = index.marked(data.marks)
+        return Table(index._replace(positions=True))
+    if name == "shape":
+        count = Derived() if data.element else Derived(number=row_ranges.row_count(data.rows))
+        return Shape([count, Derived()])
+    if name in ("size", "height") and (data.series or name == "height"):
+        return Derived(number=row_ranges.row_count(data.rows))
+    if name == "name" and isinstance(data.name, str) and not data.element:
+        return Const(data.name)
+    if name in ("list", "arr") and data.series:
+        return Table(data._replace(element=True))
+    if name == "T":
+        return Table(rowwise.transposed(data))
+    if name == "codes" and data.series:
+        call = Call(world, site, "cat.codes", NO_API, (), {})
+        return Table(data.marked([statistics.learn(call, data, Learns.DUMMIES)]))
+    if name in frames.METADATA:
+        return Derived()
+    if name in ("plot", "style"):
+        return sources.plot(Call(world, site, name, NO_API, [table], {}))
+    if data.series:
+        return Table(calendar_field(data, name)) if name in frames.CALENDAR_FIELDS else table
+    if name in frames.ACCESSORS and data.array:
+        return table if data.element else Table(data.blurred())
+    return table if name == "na" else table_subscripts.column(world, table, name, site)
+
+
+class Shape(Items):
+    """The number of rows, and one value for all the other sizes."""
+
+
+def calendar_field(data: Data, field: str) -> Data:
+    column = data.whole.reaching(Reach.WINDOW)._replace(nature=Nature.CALENDAR)
+    return data.holding(column, (data.name, field))
+
+
+def set_attribute(world: World, owner: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(owner, Unknown) and name in ("index", "columns"):
+        owner = as_table(world, owner)
+    if not isinstance(owner, Table):
+        if isinstance(owner, Instance | Unknown | Estimator):
+            world.heap.write(owner, name, value)
+    elif name == "columns":
+        world.store(owner, columns.renamed(owner.data, value))
+    elif name == "index":
+        call = Call(world, site, "set_index", NO_API, [owner, value], {"inplace": Const(True)})
+        if isinstance(value, Table):
+            ordering.set_index(call, owner.data)
+    elif name != "name":
+        table_subscripts.set_item(world, owner, Const(name), value, site)

@@ -1,0 +1,178 @@
+"""Routes the calls of library functions, and of methods on library values, to their effects."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from leaklint.domain import names
+from leaklint.domain.data import Nature
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    External,
+    Items,
+    Labels,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
+from leaklint.effects.calls.as_rows import as_table, looks_like_data
+from leaklint.effects.calls.call import EFFECTS, NO_API, Call
+from leaklint.effects.dispatch import unseen
+from leaklint.effects.dispatch.attributes import calendar_field
+from leaklint.effects.dispatch.subscripts import get_item
+from leaklint.effects.models import estimators, fitting, graphs
+from leaklint.effects.models.splitting import split_by
+from leaklint.effects.python import containers
+from leaklint.effects.tables import operators
+from leaklint.effects.tables.combining import concatenate
+from leaklint.effects.values.objects import Estimator, Method, Partial
+from leaklint.effects.values.properties import column_of, marks_of, settled
+from leaklint.effects.world import World
+from leaklint.library import frames, lookup, protocol
+from leaklint.library.api import Does, Kind
+from leaklint.library.networks import NETWORK_METHODS
+
+# Method names that lists, dicts, strings, files and models have too.
+_AMBIGUOUS = frozenset(
+    "add append collect copy count cpu cuda float get insert items join pop replace sample "
+    "select to transform update".split()
+)
+_NETWORK_NAMES = frozenset({"model", "net", "network"})
+
+
+def call(
+    world: World, callee: Value, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+) -> Value:
+    if isinstance(callee, External):
+        package, name = callee.path.partition(".")[0], callee.path.rpartition(".")[2]
+        api = lookup.find(callee.path)
+        made = Call(world, site, name, api or NO_API, args, kwargs, package)
+        if api:
+            return EFFECTS[api.does](made)
+        return unseen.configured(made, callee.path) or unseen.unseen_call(
+            made, callee.path, may_filter=not lookup.is_known(callee.path)
+        )
+    if isinstance(callee, Method):
+        return call_method(world, settled(callee.receiver), callee.name, site, args, kwargs)
+    if isinstance(callee, Partial):
+        return world.call(callee.function, site, [*callee.args, *args], {**callee.kwargs, **kwargs})
+    name = callee.name or "" if isinstance(callee, Unknown) else ""
+    made = Call(world, site, name, NO_API, args, kwargs, "<unknown>")
+    if isinstance(callee, Unknown) and not _NETWORK_NAMES.isdisjoint(names.words(name)[-1:]):
+        if len(names.words(name)) == 1 or callee.loaded:
+            callee = fitting.as_estimator(callee, Kind.NETWORK)
+    if isinstance(callee, Estimator):
+        return estimators.forward(made, callee)
+    if isinstance(callee, Unknown):
+        return unseen.configured(made, name) or unseen.unseen_call(made, callee)
+    return operators.elementwise(world, [*args, callee], site)
+
+
+def call_method(
+    world: World,
+    owner: Value,
+    name: str,
+    site: Site,
+    args: Sequence[Value],
+    kwargs: Mapping[str, Value],
+) -> Value:
+    made = Call(world, site, name, NO_API, args, kwargs)
+    if name in ("run", "eval") and (fetched := graphs.run_graph(made, owner)):
+        return fetched
+    if isinstance(owner, Unknown):
+        if name in owner.fields:
+            return world.call(owner.fields[name], site, args, kwargs)
+        owner = _settled_by_method(made, owner)
+    if isinstance(owner, Table):
+        return _table_method(replace(made, args=[owner, *args]), owner)
+    if isinstance(owner, Estimator):
+        return estimators.call_method(made, owner)
+    if isinstance(owner, Unknown):
+        return _unknown_method(made, owner)
+    if isinstance(owner, Entries):
+        return containers.dict_method(made, owner)
+    if isinstance(owner, Labels):
+        return containers.labels_method(made, owner)
+    if isinstance(owner, Const):
+        return containers.text_method(made, owner)
+    api = frames.METHODS.get(name, NO_API)
+    if isinstance(owner, Items) and (name in _AMBIGUOUS or api is NO_API or name == "tolist"):
+        return containers.list_method(made, owner)
+    if isinstance(owner, Derived | Items):
+        if api.does in (
+            Does.STATISTIC,
+            Does.TOTAL,
+            Does.ARG_EXTREME,
+            Does.BACKPROPAGATE,
+            Does.OVER,
+        ):
+            return EFFECTS[api.does](replace(made, api=api, args=[owner, *args]))
+        if name == "alias" and world.subjects:
+            return Table(world.subjects[-1].holding(column_of(owner), made.constant(0)))
+        if isinstance(owner, Derived) and owner.column.nature is Nature.TIME and name != "replace":
+            return owner
+        if name in ("where", "mask"):
+            return derived(marks_of(owner, *made.values))
+        return operators.elementwise(world, [owner, *made.values], site)
+    return (
+        world.call(world.attribute(owner, name, site), site, args, kwargs)
+        if isinstance(owner, External)
+        else made.no_rows()
+    )
+
+
+def _settled_by_method(call: Call, owner: Unknown) -> Value:
+    name = call.name
+    grouped = name == "transform" and call.args and not looks_like_data(call.args[0])
+    if name in protocol.TELLING_VERBS and not (grouped and looks_like_data(owner)):
+        return fitting.as_estimator(owner)
+    if name in NETWORK_METHODS and (name != "train" or not call.values):
+        return fitting.as_estimator(owner, Kind.NETWORK)
+    if name in frames.METHODS and name not in _AMBIGUOUS:
+        return as_table(call.world, owner)
+    if name in frames.METHODS and looks_like_data(owner) and name not in protocol.RETURN_SELF:
+        return as_table(call.world, owner)
+    return owner
+
+
+def _unknown_method(call: Call, owner: Unknown) -> Value:
+    if call.name in protocol.RETURN_SELF or call.name == "copy":
+        return owner
+    if call.name == "split" and call.args and looks_like_data(call.args[0]):
+        return split_by(call, owner)
+    if call.name == "get" and call.args:
+        return get_item(call.world, owner, call.args[0], call.site)
+    if looks_like_data(owner) and not any(map(_is_table, call.args)):
+        call = replace(call, args=[owner, *call.args])
+    result = unseen.configured(call, call.name) or unseen.unseen_call(call, (owner, call.name))
+    if isinstance(result, Unknown):
+        result.marks |= owner.marks
+        result.given += owner.given
+    return result
+
+
+def _is_table(value: Value) -> bool:
+    return isinstance(settled(value), Table)
+
+
+def _table_method(call: Call, table: Table) -> Value:
+    data, api = table.data, frames.METHODS.get(call.name)
+    if api:
+        return EFFECTS[api.does](replace(call, api=api))
+    if data.series and call.name in frames.CALENDAR_FIELDS:
+        return Table(calendar_field(data, call.name))
+    if call.name == "extend" and len(call.args) == 2:
+        merged = concatenate(call.with_args(Items(call.args)))
+        return call.mutate(merged.data) if isinstance(merged, Table) else merged
+    if call.name == "keys" and not data.series:
+        return Labels(data)
+    if not (data.series or data.element) and any(map(unseen.may_be_time, call.values[1:])):
+        return unseen.unseen_call(call, call.name)
+    result = data if data.series or data.element else data.blurred()
+    if data.series and data.whole.nature is Nature.TIME:
+        return Table(data)
+    changed = result.marked(marks_of(*call.values[1:]))._replace(picks=None, grouping=None)
+    return call.result(changed.holding(changed.whole) if changed.series else changed)

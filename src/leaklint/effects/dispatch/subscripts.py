@@ -1,0 +1,109 @@
+"""Reads and writes the subscripts of any library value."""
+
+from leaklint.domain import names
+from leaklint.domain.data import NO_MARKS
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    External,
+    Indexer,
+    Items,
+    Labels,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import as_table, known_data, looks_like_data
+from leaklint.effects.calls.call import Call
+from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
+from leaklint.effects.python import containers
+from leaklint.effects.tables import operators, table_subscripts
+from leaklint.effects.tables.combining import concatenate
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import column_of, key_of, marks_of
+from leaklint.effects.world import World
+from leaklint.library import lookup
+from leaklint.library.api import Api, Does, Kind
+
+
+def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
+    if world.facts.scores and isinstance(key, Const) and key.value in (0, -1):
+        ranked = owner.table if isinstance(owner, Indexer) else owner
+        marks = marks_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_MARKS)
+        scoring.note_end_taken(world, site, marks, first=key.value == 0)
+    if isinstance(owner, Unknown):
+        name = key_of(key)
+        part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
+        if part and (owner.loaded or names.role_in(name) or _is_settings(owner)):
+            return unknown_attribute(world, owner, str(name), site)
+        returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)
+        if isinstance(name, int) and returned and not owner.element and not owner.inputs:
+            # One of several results, more likely than one row.
+            return unknown_attribute(world, owner, f"[{name}]", site)
+        owner = as_table(world, owner)
+    if isinstance(owner, Table):
+        return table_subscripts.get_item(world, owner, key, site)
+    if isinstance(owner, Indexer):
+        via = "iloc" if owner.by_position else "loc"
+        return table_subscripts.get_item(world, owner.table, key, site, via=via)
+    if isinstance(owner, Shape):
+        return owner.items[0] if key_of(key) == 0 else Derived()
+    if isinstance(owner, Items):
+        rows = known_data(world, owner, site) if owner.is_open else None
+        if rows and all(not isinstance(item, Table) or item.data.element for item in owner.items):
+            if not (isinstance(key, Const) and isinstance(owner.items[0], Items)):
+                return table_subscripts.get_item(world, Table(rows), key, site)
+        return containers.item_of(world, owner, key)
+    if isinstance(owner, Entries):
+        return containers.entry_of(world, owner, key, site)
+    if isinstance(owner, Labels):
+        if isinstance(key, Labels):
+            return key
+        return Labels(owner.data, owner.without, False, owner.marks | marks_of(key))
+    if isinstance(owner, External):
+        return _library_item(world, owner, key, site)
+    if isinstance(owner, Estimator):
+        if owner.kind is Kind.PIPELINE and isinstance(key, Const):
+            return owner.children[-1] if key.value == -1 and owner.children else Unknown(site)
+        return operators.elementwise(world, [key, owner], site)
+    if isinstance(key, Table) and key.data.element:
+        return operators.elementwise(world, [key, owner], site)
+    column = column_of(owner)
+    return Derived(column.marked(marks_of(key)))
+
+
+def _is_settings(value: Unknown) -> bool:
+    return not {"config", "cfg", "params", "args", "settings"}.isdisjoint(names.words(value.name))
+
+
+def _library_item(world: World, owner: External, key: Value, site: Site) -> Value:
+    name = owner.path.rpartition(".")[2]
+    if name not in ("r_", "c_"):
+        return owner if owner.path.partition(".")[0] in lookup.PLOTTING else Unknown(site)
+    api = Api(Does.CONCATENATE if name == "r_" else Does.SIDE_BY_SIDE)
+    return concatenate(Call(world, site, name, api, [key], {}, "numpy"))
+
+
+def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -> None:
+    if isinstance(owner, Unknown):
+        owner = as_table(world, owner)
+    if isinstance(owner, Table):
+        table_subscripts.set_item(world, owner, key, value, site)
+    elif isinstance(owner, Indexer):
+        via = "iloc" if owner.by_position else "loc"
+        table_subscripts.set_item(world, owner.table, key, value, site, via=via)
+    elif isinstance(owner, Entries):
+        containers.set_entry(world, owner, key, value)
+    elif isinstance(owner, Items):
+        at, items = key_of(key), list(owner.items)
+        if isinstance(at, int) and not owner.is_open and -len(items) <= at < len(items):
+            items[at] = value
+            world.heap.write(owner, "items", tuple(items))
+        elif not isinstance(key, Slice):
+            world.heap.write(owner, "items", (*items[-8:], value))
+            world.heap.write(owner, "open", True)

@@ -1,0 +1,95 @@
+"""Calls of code that is out of sight. They keep what they are given, and never learn."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from leaklint.domain import names
+from leaklint.domain.data import Nature
+from leaklint.domain.facts import Evaluation, Residual
+from leaklint.domain.rows import Style
+from leaklint.domain.values import Derived, Items, Unknown, Value
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import looks_like_data
+from leaklint.effects.calls.call import EFFECTS, Call
+from leaklint.effects.time.point_in_time import summarise_as_of
+from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
+from leaklint.library.api import Api, Does, Kind, Splitter
+from leaklint.library.modelling import RUNTIME
+
+# A statistic that only sets a size changes no value.
+_SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
+_NOT_TIMES = frozenset("path file dir url conn db df data events raw".split())
+_FILTER_WORDS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
+_METRIC_WORDS = frozenset(
+    "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
+)
+
+
+def configured(call: Call, path: str) -> Value | None:
+    """A call of an in-house API that the settings describe, by its bare or dotted name."""
+    hints = call.world.hints
+    known = {path, call.name}
+    call = replace(call, package="<settings>")
+    if known & hints.point_in_time_functions:
+        return EFFECTS[Does.POINT_IN_TIME](call)
+    if known & hints.event_filters:
+        return EFFECTS[Does.FILTER_EVENTS](call)
+    is_class = call.name[:1].isupper()
+    if known & hints.splitters:
+        if not is_class:
+            return EFFECTS[Does.SPLIT_IN_TWO](replace(call, api=Api(Does.SPLIT_IN_TWO)))
+        api = Api(Does.SPLITTER, Kind.SPLITTER, splitter=Splitter(Style.OPAQUE))
+    elif known & hints.stateless:
+        api = Api(Does.ESTIMATOR, Kind.STATELESS) if is_class else Api(Does.SAME)
+    elif known & hints.transformers:
+        api = Api(Does.ESTIMATOR, Kind.TRANSFORMER) if is_class else Api(Does.RESCALE)
+    else:
+        return None
+    return EFFECTS[api.does](replace(call, api=api))
+
+
+def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> Value:
+    """`may_filter` is off for the libraries that we know, whose functions we list if they do."""
+    world, values = call.world, [settled(value) for value in call.values]
+    api = RUNTIME.get(call.name)
+    if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
+        return EFFECTS[api.does](replace(call, api=api))
+    sizes = [each for name, each in call.kwargs.items() if not _SIZES.isdisjoint(names.words(name))]
+    marks = marks_of(*(value for value in values if value not in sizes))
+    predicted = any(isinstance(mark, Evaluation | Residual) for mark in marks)
+    if predicted and len(values) > 1 and not _METRIC_WORDS.isdisjoint(names.words(call.name)):
+        return scoring.score(world, call.site, marks)
+    inputs = tuple(value for value in values if _holds_rows(value))
+    timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
+    if may_filter and call.arg(None, "as_of") and (data := call.data(0, "events")):
+        if _FILTER_WORDS.isdisjoint(names.words(call.name)):
+            if data.timeline.evidence or data.rows[0].origin.events:
+                return summarise_as_of(call, data, unseen=True)
+    if len(inputs) > 1:
+        world.facts.compared.append(marks)
+    if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:
+        inputs = (values[0],) if call.data(0) else ()
+    if marks and not inputs and any(isinstance(value, Derived) for value in values):
+        if not call.name[:1].isupper():
+            return call.no_rows()
+    result = Unknown(call.site, inputs=inputs)
+    result.marks = marks
+    result.given = (*timed, *(each for v in values if isinstance(v, Unknown) for each in v.given))
+    if may_filter:
+        others = tuple(key_of(value) for value in values if value not in inputs)
+        result.maker = ((identity, others), None)
+    return result
+
+
+def _holds_rows(value: Value) -> bool:
+    if isinstance(value, Items):
+        return any(looks_like_data(item) for item in value.items)
+    return looks_like_data(value)
+
+
+def may_be_time(value: Value) -> bool:
+    if isinstance(value, Unknown):
+        return not value.inputs and _NOT_TIMES.isdisjoint(names.words(value.name))
+    return is_moment(value) or (
+        isinstance(value, Derived) and value.column.nature is Nature.DURATION
+    )

@@ -1,0 +1,1 @@
+"""Splitting for, fitting, training and validating models."""

@@ -1,0 +1,211 @@
+"""Constructs estimators, and routes calls of their methods."""
+
+import re
+from dataclasses import replace
+
+from leaklint.domain.data import Column, Data
+from leaklint.domain.facts import (
+    Better,
+)
+from leaklint.domain.heap import clock
+from leaklint.domain.rows import Side, Split, Style, restrict
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    NONE,
+    Const,
+    Derived,
+    Instance,
+    Items,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import as_data
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.models import fitting
+from leaklint.effects.models.splitting import split_by
+from leaklint.effects.models.training import features_and_target, train
+from leaklint.effects.models.validation import optimise
+from leaklint.effects.tables.sources import read_folder
+from leaklint.effects.values.objects import Estimator, Method, clone
+from leaklint.effects.values.properties import key_of, marks_of, text_of
+from leaklint.effects.world import World
+from leaklint.library import protocol
+from leaklint.library.api import Api, Does, Kind
+from leaklint.library.protocol import Verb
+
+_TERM = re.compile(r"\b[^\W\d]\w*\b(?![.(])")
+_HOLDERS = (Kind.PIPELINE, Kind.UNION, Kind.SEARCH, Kind.FROZEN)
+
+
+@effect(Does.ESTIMATOR)
+def construct(call: Call) -> Value:
+    made = Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
+    made.package = call.package
+    if made.kind in _HOLDERS:
+        _adopt(call, made)
+    if features := as_data(call.world, call.at(call.api.features), call.site):
+        made.args, made.options = (), {}
+        target = as_data(call.world, call.at(call.api.target), call.site)
+        if "~" in (formula := text_of(call.arg(0, "formula")) or "") and "*" not in formula.replace(
+            " * ", ""
+        ):
+            left, right = (_TERM.findall(side) for side in formula.split("~", 1))
+            made.options["<columns>"] = Items(map(Const, right))
+            target = features.holding(features.column(left[-1]), left[-1]) if left else None
+            features = features.select(right)
+        if made.kind is Kind.TRANSFORMER:
+            fitting.fit(call, made, features, target)
+        else:
+            made.fields["<given>"] = (features, target)
+    return made
+
+
+def _adopt(call: Call, holder: Estimator) -> None:
+    listed = call.arg(0, "steps", "stages", "transformers", "transformer_list", "estimator")
+    several = isinstance(listed, Items) and not call.name.startswith("make_")
+    members = listed.items if isinstance(listed, Items) and several else call.args
+    if holder.kind in (Kind.SEARCH, Kind.FROZEN):
+        members = [listed] if listed else []
+    children, columns = [], []
+    for member in members:
+        parts = member.items if isinstance(member, Items) else (member,)
+        steps = [
+            at for at, part in enumerate(parts) if isinstance(part, Estimator | Instance | Unknown)
+        ]
+        if steps:
+            step = fitting.as_estimator(parts[steps[0]])
+            children.append(clone(step) if holder.kind is Kind.UNION else step)
+            columns.append(parts[-1] if steps[0] < len(parts) - 1 else NONE)
+    holder.children = tuple(children)
+    holder.options["<columns>"] = Items(columns)
+
+
+@effect(Does.CLONE)
+def cloned(call: Call) -> Value:
+    return clone(fitting.as_estimator(call.arg(0, "estimator") or NONE))
+
+
+def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Value:
+    if name in estimator.fields:
+        value: Value = estimator.fields[name]
+        return value
+    searches = estimator.fields.get("<search>", ())
+    if name in protocol.WINNER:
+        return estimator.fields.get("<winner>") or Unknown(site)
+    if name in protocol.WINNING_SCORE:
+        for search in searches:
+            search.best_score_reads.append(site)
+        return Derived()
+    if name in protocol.WINNING_SETTINGS:
+        return derived(frozenset(searches))
+    if name == "labels_" and estimator.steps:
+        return Table(fitting.cluster_ids(estimator, estimator.steps[-1].data))
+    if name in ("named_steps", "steps", "stages", "wv") or (
+        name == "model" and estimator.trainings
+    ):
+        return estimator
+    if name in protocol.VERBS or name in protocol.RETURN_SELF:
+        return Method(estimator, name)
+    if name.endswith("_") and (estimator.steps or name in protocol.IMPORTANCES):
+        call = Call(world, site, name, estimator.api, (), {})
+        return derived(frozenset(fitting.learned_by(call, estimator)))
+    return Method(estimator, name)
+
+
+def call_method(call: Call, estimator: Estimator) -> Value:
+    """`call.args` does not hold the estimator."""
+    verb = protocol.VERBS.get(call.name)
+    estimator.is_optimised |= call.name == "parameters"
+    if call.name in protocol.RESETS:
+        estimator.reset_at = next(clock)
+    if estimator.kind is Kind.LOSS:
+        return scoring.score(call.world, call.site, marks_of(*call.values), estimator.api.better)
+    if verb is Verb.SPLIT:
+        return split_by(call, estimator)
+    if verb is Verb.OPTIMISE:
+        return optimise(call)
+    if verb is Verb.LOAD:
+        if not estimator.trainings:
+            estimator.mark_loaded()
+        return estimator
+    if verb is Verb.FLOW:
+        return _flow(call, estimator)
+    if verb is None:
+        if call.name == "set_params":
+            estimator.options.update(call.kwargs)
+        if call.name == "add":
+            estimator.args += tuple(call.args)
+        if call.name in protocol.RETURN_SELF:
+            return estimator
+        steps = estimator.steps or call.name in protocol.IMPORTANCES
+        return derived(frozenset(fitting.learned_by(call, estimator) if steps else ()))
+    data, target = features_and_target(call)
+    if data is None and verb is Verb.FIT and "<given>" in estimator.fields:
+        data, target = estimator.fields["<given>"]
+    if (
+        estimator.kind is Kind.FORECASTER
+        and verb is Verb.PREDICT
+        and not isinstance(call.arg(0), Table)
+    ):
+        return Derived()
+    if data is None:
+        return estimator if verb in (Verb.FIT, Verb.FIT_MORE) else call.no_rows()
+    return _on_rows(call, verb, estimator, data, target)
+
+
+def _on_rows(
+    call: Call, verb: Verb, estimator: Estimator, data: Data, target: Data | None
+) -> Value:
+    if verb in (Verb.FIT, Verb.FIT_MORE):
+        train(call, estimator, data, target, more=verb is Verb.FIT_MORE)
+        return estimator
+    if verb is Verb.FIT_TRANSFORM:
+        return Table(fitting.fit_transform(call, estimator, data, target))
+    if verb is Verb.FIT_PREDICT:
+        if estimator.kind is Kind.UNKNOWN:
+            estimator.api = Api(Does.ESTIMATOR, Kind.CLUSTERER)
+        fitting.fit(call, estimator, data, target)
+        return Table(fitting.predict(call, estimator, data, target))
+    if verb is Verb.RESAMPLE:
+        result = fitting.resample(call, estimator, data)
+        return Items([Table(result), Table((target or data)._replace(rows=result.rows))])
+    if verb is Verb.TRANSFORM:
+        return Table(fitting.transform(call, estimator, data))
+    if verb is Verb.PREDICT:
+        return Table(fitting.predict(call, estimator, data, None))
+    if verb is Verb.SCORE:
+        better = Better.HIGHER if call.name == "score" else Better.EITHER
+        return fitting.evaluate(
+            replace(call, api=Api(Does.METRIC, better=better)), estimator, data, target
+        )
+    return Table(data)
+
+
+def _flow(call: Call, generator: Estimator) -> Value:
+    if call.name == "flow_from_directory":
+        return read_folder(call)
+    data, target = features_and_target(call)
+    data = data or call.data(None, "dataframe")
+    if data is None:
+        return Unknown(call.site)
+    data = data.marked(generator.steps)
+    if subset := call.arg(None, "subset"):
+        side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
+        split = Split(call.site, Style.POSITION, validation=True)
+        data = data._replace(rows=restrict(data.rows, call.world.part(generator, side, split)))
+    return Table(data._replace(array=True, label=target.whole if target else Column()))
+
+
+def forward(call: Call, estimator: Estimator) -> Value:
+    """Calling an estimator: a network predicts, a loss scores, and a layer transforms."""
+    if estimator.kind is Kind.LOSS:
+        return call_method(call, estimator)
+    data = call.data(0, "x", "inputs", "input_ids")
+    if data is None:
+        return call.no_rows()
+    if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):
+        return Table(fitting.predict(call, estimator, data._replace(label=None), None))
+    return Table(fitting.transform(call, estimator, data))

@@ -1,0 +1,331 @@
+"""Fit, transform and predict, for every kind of estimator."""
+
+from leaklint.domain import names
+from leaklint.domain.data import MYSTERY, Column, Data, mix
+from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
+from leaklint.domain.rows import Part, Resampled, Style
+from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call
+from leaklint.effects.models.splitting import folds
+from leaklint.effects.scoring import score
+from leaklint.effects.tables import sampling
+from leaklint.effects.tables.combining import side_by_side
+from leaklint.effects.tables.table_subscripts import choose_columns
+from leaklint.effects.values.objects import Estimator, clone, continued
+from leaklint.effects.values.properties import key_of, marks_of, names_of, settled
+from leaklint.library.api import Api, Does, Kind
+
+_LEARNS = {
+    Kind.SCALER: Learns.TRANSFORM,
+    Kind.TRANSFORMER: Learns.TRANSFORM,
+    Kind.SELECTOR: Learns.TRANSFORM,
+    Kind.UNKNOWN: Learns.TRANSFORM,
+    Kind.ENCODER: Learns.CATEGORIES,
+    Kind.TARGET_ENCODER: Learns.TARGET_MEANS,
+    Kind.CLUSTERER: Learns.CLUSTERS,
+}
+_TRAINED = frozenset(
+    {Kind.MODEL, Kind.NETWORK, Kind.FORECASTER, Kind.DETECTOR, Kind.CLUSTERER, Kind.UNKNOWN}
+)
+_SAMPLERS = {Kind.OVERSAMPLER: Resampled.OVER, Kind.UNDERSAMPLER: Resampled.UNDER}
+_MODEL_WORDS = {"model", "clf", "classifier", "regressor", "pipe", "pipeline"}
+_KINDS_BY_NAME = (
+    ({"kmeans", "km", "clusterer", "gmm"}, Api(Does.ESTIMATOR, Kind.CLUSTERER)),
+    ({"le", "lb", "label"}, Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True)),
+    ({"encoder", "ohe"}, Api(Does.ESTIMATOR, Kind.ENCODER)),
+    ({"scaler", "imputer"}, Api(Does.ESTIMATOR, Kind.SCALER)),
+    ({"pca", "svd", "tfidf", "vectorizer", "vectoriser"}, Api(Does.ESTIMATOR, Kind.TRANSFORMER)),
+    ({"smote", "ros", "oversampler"}, Api(Does.ESTIMATOR, Kind.OVERSAMPLER)),
+    ({"rus", "undersampler"}, Api(Does.ESTIMATOR, Kind.UNDERSAMPLER)),
+)
+
+
+def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
+    """An object of unknown class is understood by the methods that are called on it."""
+    value = settled(value)
+    if not isinstance(value, Unknown):
+        return value
+    words = set(names.words(value.name))
+    if words & _MODEL_WORDS and "kmeans" not in words:
+        words = set()
+    api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
+    made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
+    made.born, made.variable = value.born, value.name
+    if _is_configured(value):
+        made.options["<configured>"] = Const(True)
+    if value.loaded:
+        made.mark_loaded()
+    value.became = made
+    return made
+
+
+def _is_configured(value: Unknown) -> bool:
+    """Whether it was built with more than plain constants, such as a choice of columns."""
+    match value.maker:
+        case ((_, tuple(keys)), _):
+            plain = all(key is None or isinstance(key, str | int | float) for key in keys)
+            return bool(value.inputs) or not plain
+    return False
+
+
+def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool = False) -> None:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        _delegate(call, estimator, "fit", data, target)
+    elif not isinstance(estimator, Estimator):
+        return
+    elif estimator.kind is Kind.PIPELINE:
+        for step in estimator.children[:-1]:
+            data = fit_transform(call, step, data, target)
+        for last in estimator.children[-1:]:
+            fit(call, last, data, target)
+    elif estimator.kind is Kind.UNION:
+        for step, columns in _branches(estimator):
+            fit(call, step, choose_columns(data, columns) if columns else data, target)
+    elif estimator.kind is Kind.SEARCH:
+        _search(call, estimator, data, target)
+    else:
+        _learn(call, estimator, data, target, more or estimator.kind is Kind.NETWORK)
+
+
+def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
+    world, kind = call.world, estimator.kind
+    if kind is Kind.AUGMENTER and any(
+        name.startswith(("featurewise", "zca")) for name in estimator.options
+    ):
+        kind = Kind.SCALER
+    if kind is Kind.NETWORK:
+        data = _over_all_folds(estimator, data)
+    if kind in _LEARNS and not _is_preset(call, estimator) and not (data.element and not more):
+        supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
+        step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
+        step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
+        step.certain = kind is not Kind.UNKNOWN
+        step.keys = data.grouping.keys if data.grouping else ()
+        world.facts.steps.append(step)
+        world.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
+    if target:
+        _clear_of_target(data, target)
+    if kind in _TRAINED:
+        supervised = kind in (Kind.MODEL, Kind.NETWORK, Kind.FORECASTER) or (
+            kind is Kind.UNKNOWN and target is not None
+        )
+        options = [*estimator.args, *estimator.options.values()]
+        training = Training(
+            call.site, estimator.name, data, target, supervised, world.settings_loop
+        )
+        training.varies = any(isinstance(option, Derived) for option in options)
+        training.out_of_bag = key_of(estimator.options.get("oob_score")) is True
+        training.may_choose_columns = "<configured>" in estimator.options
+        training.tuned_by = marks_of(*options)
+        world.facts.trainings.append(training)
+        earlier = estimator.trainings if more else ()
+        world.heap.write(estimator, "<trainings>", continued(earlier, training))
+
+
+def _clear_of_target(features: Data, target: Data) -> None:
+    """Only a training tells which column is the target, and so which correlations were blind."""
+    for mark in features.marks:
+        if isinstance(mark, Step) and mark.pairwise:
+            seen = mark.data
+            if target.name is None:
+                blind = not any(map(seen.holds, target.whole.inputs))
+            else:
+                blind = target.name in seen.dropped and target.name not in seen.columns
+            if blind:
+                mark.saw_target = False
+
+
+def _over_all_folds(network: Estimator, data: Data) -> Data:
+    """A network that outlives the passes of a fold loop has seen each fold in the others."""
+
+    def carries_over(part: Part) -> bool:
+        loop = part.split.loop
+        return (
+            part.split.fold
+            and isinstance(loop, Loop)
+            and network.reset_at < loop.born
+            and part.split.style is not Style.FORWARD
+        )
+
+    rows = (
+        each._replace(path=tuple(p for p in each.path if not carries_over(p))) for each in data.rows
+    )
+    return data._replace(rows=tuple(rows))
+
+
+def _is_preset(call: Call, estimator: Estimator) -> bool:
+    """Whether the options leave a step nothing to learn."""
+    built = Call(call.world, call.site, "", estimator.api, (), estimator.options)
+    listed = built.arg(None, "categories", "vocabulary", "classes")
+    if built.constant(None, "strategy") == "constant":
+        return True
+    return listed is not None and not isinstance(listed, Const) and "Tfidf" not in estimator.name
+
+
+def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:
+    world = call.world
+    record = Search(call.site, search.name, data)
+    world.facts.searches.append(record)
+    for model in search.children[:1]:
+        cv = search.options.get("cv")
+        evaluation = cross_validate(call, model, data, target, cv and settled(cv))
+        for mark in evaluation.marks:
+            if isinstance(mark, Evaluation):
+                mark.in_search = True
+        winner = clone(as_estimator(model))
+        tune(winner, record)
+        fit(call, winner, data, target)
+        world.heap.write(search, "<winner>", winner)
+    world.heap.write(search, "<search>", (record,))
+
+
+def tune(model: Value, search: Search) -> None:
+    if isinstance(model, Estimator):
+        model.options["<search>"] = Derived(Column(frozenset([search])))
+        for child in model.children[-1:]:
+            tune(child, search)
+
+
+def cross_validate(
+    call: Call, model: Value, data: Data, target: Data | None, cv: Value | None
+) -> Data:
+    """The predictions of one symbolic fold."""
+    cv = None if isinstance(cv, Const) and cv.value is None else cv
+    if target:
+        data = data.temporal(target.timeline.evidence)
+    training, held_out = folds(call, cv, data, call.arg(None, "groups"))
+    copy = clone(as_estimator(model))
+    if not isinstance(copy, Estimator):
+        copy = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), "the model", call.site)
+        if isinstance(model, Derived):  # unseen code built it from something learned
+            copy.options["<configured>"] = Const(True)
+    fit(call, copy, training, target and target._replace(rows=training.rows))
+    return predict(call, copy, held_out, target)
+
+
+def _branches(union: Estimator) -> list[tuple[Value, Value | None]]:
+    columns = union.options.get("<columns>")
+    keys = columns.items if isinstance(columns, Items) else ()
+    return [
+        (step, key if names_of(key) is not None and isinstance(key, Items) else None)
+        for step, key in zip(union.children, keys, strict=False)
+    ]
+
+
+def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
+    method = call.world.own_method(instance, name)
+    args = [Table(data) for data in tables if data]
+    result = call.world.call(method, call.site, args) if method else None
+    return known_data(call.world, result, call.site) if result is not instance else None
+
+
+def fit_transform(call: Call, value: Value, data: Data, target: Data | None) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Estimator) and estimator.kind in _SAMPLERS:
+        return resample(call, estimator, data)
+    fit(call, estimator, data, target)
+    return transform(call, estimator, data)
+
+
+def resample(call: Call, sampler: Estimator, data: Data) -> Data:
+    how = _SAMPLERS.get(sampler.kind)
+    if sampler.kind is Kind.PIPELINE:
+        for step in sampler.children:
+            data = fit_transform(call, step, data, None)
+    if how is None:
+        return data
+    return sampling.with_copies(data, sampling.resampling(call, data, how, sampler.name))
+
+
+def transform(call: Call, value: Value, data: Data) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        return _delegate(call, estimator, "transform", data) or data
+    if not isinstance(estimator, Estimator):
+        return data
+    kind = estimator.kind
+    if kind in (Kind.PIPELINE, Kind.FROZEN):
+        for step in estimator.children:
+            data = transform(call, step, data)
+        return data
+    if kind is Kind.UNION:
+        parts = [
+            transform(call, step, choose_columns(data, columns) if columns else data)
+            for step, columns in _branches(estimator)
+        ]
+        keeps = "remainder" in estimator.options or not parts
+        return (
+            side_by_side([*parts, *([data] if keeps else [])], data).remade()._replace(array=True)
+        )
+    if kind is Kind.SEARCH:
+        return transform(call, estimator.fields.get("<winner>", Const(None)), data)
+    if kind is Kind.FUNCTION:
+        function = estimator.args[0] if estimator.args else estimator.options.get("func")
+        applied = function and call.world.call(function, call.site, [Table(data)])
+        return known_data(call.world, applied, call.site) or data
+    if kind is Kind.MODEL and estimator.package == "pyspark":
+        return side_by_side([data, predict(call, estimator, data, None)], data)
+    steps = learned_by(call, estimator)
+    keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
+    if kind is Kind.ENCODER and data.series and not estimator.api.takes_labels:
+        result = data.having({}, data.whole.marked(steps))
+    elif keeps_columns or estimator.package == "pyspark":
+        result = data.marked(steps)
+    else:
+        result = data.remade(frozenset(steps))
+    return result._replace(array=result.array or estimator.package == "sklearn", picks=None)
+
+
+def learned_by(call: Call, estimator: Estimator) -> list[Step]:
+    """What an estimator passes on when it is used as a step. A model can be one too."""
+    if estimator.kind is Kind.MODEL:
+        return [
+            Step(each.site, each.name, Learns.TRANSFORM, each.features, saw_target=True)
+            for each in estimator.trainings
+        ]
+    for step in estimator.steps:
+        step.certain = True
+    return list(estimator.steps)
+
+
+def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
+    estimator = as_estimator(value)
+    if isinstance(estimator, Instance):
+        return _delegate(call, estimator, "predict", data) or data
+    if not isinstance(estimator, Estimator):
+        return data.holding(MYSTERY)
+    if estimator.kind in (Kind.PIPELINE, Kind.FROZEN) and estimator.children:
+        for step in estimator.children[:-1]:
+            data = transform(call, step, data)
+        return predict(call, estimator.children[-1], data, target)
+    if "<winner>" in estimator.fields:
+        return predict(call, estimator.fields["<winner>"], data, target)
+    if estimator.kind is Kind.FORECASTER and "<columns>" in estimator.options:
+        data = choose_columns(data, estimator.options["<columns>"])
+    data = data.marked(_layers(estimator))
+    evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
+    evaluation.loaded = estimator.is_as_loaded
+    call.world.facts.evaluations.append(evaluation)
+    if estimator.kind is Kind.CLUSTERER:
+        return cluster_ids(estimator, data)
+    return data.holding(mix([MYSTERY, Column(frozenset([evaluation]))]))._replace(array=True)
+
+
+def _layers(network: Estimator) -> list[Step]:
+    """The preprocessing layers that were adapted to data and built into a network."""
+    parts = (*network.args, *network.options.values()) if network.kind is Kind.NETWORK else ()
+    return [
+        mark
+        for mark in marks_of(*parts)
+        if isinstance(mark, Step) and mark.learns is not Learns.STATISTIC
+    ]
+
+
+def cluster_ids(estimator: Estimator, data: Data) -> Data:
+    return data.holding(Column(data.marks.union(estimator.steps), MYSTERY.inputs))
+
+
+def evaluate(call: Call, value: Value, data: Data, target: Data | None) -> Derived:
+    return score(call.world, call.site, predict(call, value, data, target).marks, call.api.better)

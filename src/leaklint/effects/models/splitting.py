@@ -1,0 +1,160 @@
+"""Explicit splits: `train_test_split`, splitter objects and their kin."""
+
+from collections.abc import Hashable
+
+from leaklint.domain.data import Data
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Order, Part, Side, Source, Split, Style, restrict
+from leaklint.domain.values import Const, Derived, Entries, Items, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import principal
+from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.python.iteration import listed
+from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables.sampling import seed_of
+from leaklint.effects.tables.sources import made_up
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import key_of, number_of
+from leaklint.library.api import Does, Splitter
+
+_MAX_BLOCKS = 10
+
+
+def _register(call: Call, split: Split, data: Data, cut: Hashable) -> tuple[Part, Part]:
+    call.world.facts.splits.append((split, data))
+    kept, held_out = (call.world.part(cut, side, split) for side in Side)
+    return kept, held_out
+
+
+def _side(data: Data, part: Part) -> Data:
+    timeline = data.timeline
+    if part.split.style is Style.RANDOM:
+        timeline = timeline._replace(arrangement=part.cut)
+    return data._replace(rows=restrict(data.rows, part), timeline=timeline, picks=None)
+
+
+def _with_evidence(tables: list[Data]) -> Data:
+    """The arrays of one split are aligned, so what shows one to be temporal holds for all."""
+    main = principal(tables) or tables[0]
+    for data in tables:
+        main = main.temporal(data.timeline.evidence)
+        if data.timeline.windows:
+            main = main._replace(timeline=main.timeline._replace(windows=data.timeline.windows))
+    return main
+
+
+@effect(Does.SPLIT_IN_TWO, Does.SPLIT_BY_TIME)
+def split_in_two(call: Call) -> Value:
+    by_time = call.api.does is Does.SPLIT_BY_TIME
+    given = call.args[:1] if by_time or call.is_method else call.args
+    found = [call.samples(at) for at in range(len(given))]
+    tables = [data for data in found if data and data.rows]
+    if not tables:
+        return Items(call.no_rows() for _ in range(2 * len(given)))
+    main, seed = _with_evidence(tables), seed_of(call)
+    shuffle = call.constant(None, "shuffle", default=True)
+    style = Style.RANDOM if shuffle else Style.POSITION
+    if by_time or shuffle is NOT_CONSTANT or call.package == "<settings>":
+        style = Style.TIME if by_time else Style.OPAQUE
+    split = Split(call.site, style, main.timeline, seed=seed)
+    split.loop = call.world.settings_loop if seed is None or isinstance(seed, Linear) else None
+    split.gap = None if call.arg(None, "gap") else 0
+    sizes = [key_of(call.arg(None, size)) for size in ("test_size", "train_size", "cutoff")]
+    options = (*sizes, call.arg(None, "stratify") is not None, main.timeline.arrangement)
+    fixed = seed is not None or style is not Style.RANDOM
+    parts = _register(call, split, main, (style, main.rows, seed, options) if fixed else split)
+    pieces = [
+        Table(_side(data if data.rows else data._replace(rows=main.rows), part))
+        if data
+        else Derived()
+        for data in found
+        for part in parts
+    ]
+    return (
+        Entries(dict(zip(("train", "test"), pieces, strict=False)))
+        if call.is_method
+        else Items(pieces)
+    )
+
+
+@data_effect(Does.SPLIT_AT_RANDOM)
+def split_at_random(call: Call, data: Data) -> Value:
+    sizes = listed(call.arg(1, "lengths", "weights") or Derived())
+    split = Split(call.site, Style.RANDOM, data.timeline)
+    kept, held_out = _register(call, split, data, split)
+    pieces = [_side(data, kept), _side(data, held_out)]
+    for at in range(2, len(sizes or ())):
+        inner = Split(call.site, Style.RANDOM, data.timeline)
+        first, second = (call.world.part((split, at), at + side, inner) for side in (0, 1))
+        pieces[-1:] = [_side(pieces[-1], first), _side(pieces[-1], second)]
+    return Items(map(Table, pieces))
+
+
+@data_effect(Does.SPLIT_AT_POSITIONS)
+def split_at_positions(call: Call, data: Data) -> Value:
+    positions = listed(call.arg(1, "indices_or_sections") or Derived())
+    if call.constant(2, "axis", default=0) != 0:
+        return Items([Table(data.blurred())], is_open=True)
+    if positions is None:
+        count = call.constant(1, "indices_or_sections")
+        split = Split(call.site, Style.OPAQUE)
+        blocks = range(min(count, _MAX_BLOCKS) if isinstance(count, int) else 2)
+        pieces = (Table(_side(data, call.world.part(split, at, split))) for at in blocks)
+        return Items(pieces, is_open=len(blocks) != count)
+    bounds = [None, *map(number_of, positions), None]
+    return Items(
+        Table(row_ranges.between(call.world, data, bounds[at], bounds[at + 1], call.site))
+        for at in range(len(bounds) - 1)
+    )
+
+
+@effect(Does.SPLITTER)
+def splitter(call: Call) -> Value:
+    made = Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
+    made.package = call.package
+    return made
+
+
+def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tuple[Data, Data]:
+    """One symbolic pass of a cross-validation: its training rows and its held-out rows."""
+    if isinstance(cv, Items) and cv.items and isinstance(pair := cv.items[0], Items):
+        selectors = [item.data for item in pair.items if isinstance(item, Table)]
+        if len(selectors) == 2:
+            training, held_out = (masks.selected(call.world, data, s, call.site) for s in selectors)
+            return training, held_out
+    default = cv is None or isinstance(cv, Const)
+    split = Split(call.site, Style.BLOCKS if default else Style.OPAQUE, data.timeline, fold=True)
+    cut: Hashable = split
+    if isinstance(cv, Estimator) and cv.api.splitter:
+        _describe(split, Call(call.world, cv.site, cv.name, cv.api, cv.args, cv.options))
+        if split.style is not Style.RANDOM or split.seed is not None:
+            cut = (cv, data.rows, data.timeline.arrangement)
+    may_be_none = isinstance(groups, Unknown) and groups.source is Source.PARAMETER
+    if groups is not None and not may_be_none and split.style is not Style.OPAQUE:
+        split.column = groups.data.name if isinstance(groups, Table) else None
+        split.ignores_groups = not split.grouped and split.style is not Style.FORWARD
+    kept, held = _register(call, split, data, cut)
+    return _side(data, kept), _side(data, held)
+
+
+def _describe(split: Split, built: Call) -> None:
+    known = built.api.splitter or Splitter(Style.OPAQUE)
+    split.style, split.grouped, split.built = known.style, known.grouped, built.site
+    if known.shuffle:
+        shuffle = built.constant(known.shuffle.position, *known.shuffle.keywords, default=False)
+        if shuffle is True or shuffle is NOT_CONSTANT:
+            split.style = Style.RANDOM if shuffle is True else Style.OPAQUE
+    if known.cuts_by_time:
+        split.timeline = split.timeline._replace(order=Order.BY_TIME)
+    gap = number_of(built.at(known.gap)) or Linear()
+    split.gap = None if gap.terms or (known.cuts_by_time and known.gap) else gap.constant
+    split.seed = seed_of(built)
+    split.fold = built.constant(0, "n_splits", "n_iter") != 1
+
+
+def split_by(call: Call, cv: Value) -> Value:
+    """`splitter.split(X, y, groups)`, or a loop over a splitter of the old kind."""
+    tables = [data for at, key in enumerate("Xy") if (data := call.data(at, key)) and data.rows]
+    data = _with_evidence(tables) if tables else made_up(call)
+    sides = folds(call, cv, data, call.arg(2, "groups"))
+    pair = Items(Table(masks.positions_of(side)) for side in sides)
+    return Items([pair], is_open=True)

@@ -1,0 +1,1 @@
+"""Python's own values and built-in functions."""

@@ -1,0 +1,228 @@
+"""Python's built-in functions, and their kin in the standard library."""
+
+from leaklint.domain.linear import ZERO, Linear
+from leaklint.domain.values import (
+    ANY_KEY,
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Labels,
+    Range,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+    Zipped,
+    derived,
+)
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.python.iteration import listed
+from leaklint.effects.tables import row_ranges
+from leaklint.effects.tables.sampling import positions
+from leaklint.effects.tables.sources import rows_of_size
+from leaklint.effects.values.objects import Estimator, Partial
+from leaklint.effects.values.properties import (
+    key_of,
+    marks_of,
+    names_of,
+    number_of,
+    settled,
+    text_of,
+)
+from leaklint.library.api import Does
+
+
+@effect(Does.LENGTH)
+def length(call: Call) -> Value:
+    value = call.arg(0) or NONE
+    if (items := listed(value)) is not None:
+        return Const(len(items))
+    data = known_data(call.world, value, call.site)
+    if data is None:
+        return Derived(number=Linear.of(("length", key_of(value))))
+    if data.element:
+        return Table(data.holding(data.whole))
+    return Derived(number=row_ranges.row_count(data.rows))
+
+
+@effect(Does.NUMBER)
+def number(call: Call) -> Value:
+    value = call.arg(0) or Derived()
+    if isinstance(value, Const):
+        known = isinstance(value.value, int | float) and call.name == "int" and number_of(value)
+        return Const(int(value.value)) if known else Derived(number=number_of(value))
+    return value if isinstance(value, Derived | Unknown | Table) else call.no_rows()
+
+
+@effect(Does.RANGE)
+def counting(call: Call) -> Value:
+    numbers = [number_of(bound) or Linear.of(bound) for bound in call.args] or [ZERO]
+    start, stop = (ZERO, numbers[0]) if len(numbers) == 1 else numbers[:2]
+    return Range(start, stop, strided=len(numbers) > 2 and numbers[2] != Linear(1))
+
+
+@effect(Does.ZIP, Does.ENUMERATE)
+def zipped(call: Call) -> Value:
+    numbered = call.api.does is Does.ENUMERATE
+    return Zipped(tuple(call.args[:1] if numbered else call.args), numbered)
+
+
+@effect(Does.LIST, Does.SORTED)
+def as_list(call: Call) -> Value:
+    value = call.arg(0)
+    if value is None:
+        return Items()
+    if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, marks_of(value))):
+        if not isinstance(value, Items):
+            return derived(marks_of(value) | ranked)
+        ordered = Items(value.items, is_open=True)
+        ordered.ranking = ranked
+        return ordered
+    if isinstance(value, Table):
+        data = value.data
+        if not (data.series or data.array or data.element):
+            return Labels(data)
+        return Table(data._replace(array=True))
+    if isinstance(value, Range) and rows_of_size(Derived(number=value.stop)):
+        if value.start == ZERO and not value.strided:
+            return positions(call.with_args(Derived(number=value.stop)))
+    if isinstance(value, Items):
+        return Items(value.items, is_open=value.is_open)
+    if isinstance(value, Labels):
+        return Labels(value.data, value.without, value.complete, value.marks)
+    if isinstance(value, Zipped) and listed(value) is None:
+        paired = known_data(call.world, Items(value.parts), call.site)
+        return Table(paired) if paired else derived(marks_of(*value.parts))
+    items = listed(value)
+    return value if items is None else Items(items)
+
+
+@effect(Does.DICT, Does.NAMESPACE)
+def as_dict(call: Call) -> Value:
+    value = call.arg(0)
+    fields = dict(value.fields) if isinstance(value, Entries) else {}
+    pairs = listed(value) if value and not fields else None
+    for pair in pairs or ():
+        if isinstance(pair, Items) and len(pair.items) == 2:
+            key = pair.items[0]
+            fields[key.value if isinstance(key, Const) else ANY_KEY] = pair.items[1]
+    if call.name == "defaultdict" and value:
+        fields[ANY_KEY] = call.world.call(value, call.site)
+    elif value and not fields:
+        fields[ANY_KEY] = derived(
+            marks_of(*(value.parts if isinstance(value, Zipped) else [value]))
+        )
+    fields.update(call.kwargs)
+    return Entries(fields) if call.api.does is Does.DICT else Instance(fields)
+
+
+class Record(Instance, Items):
+    """A named tuple."""
+
+    def __init__(self, values: dict[str, Value]) -> None:
+        Items.__init__(self, values.values())
+        self.fields = {**values, **self.fields}
+
+
+@effect(Does.RECORD_TYPE)
+def record_type(call: Call) -> Value:
+    """`namedtuple(name, fields)` returns itself with the fields bound, to be called with values."""
+    if call.name == "namedtuple":
+        fields = call.arg(1, "field_names") or NONE
+        return Partial(External("collections.<record>"), (fields,), {})
+    given = call.args[0]
+    keys = (
+        names_of(given)
+        if isinstance(given, Items)
+        else (text_of(given) or "").replace(",", " ").split()
+    )
+    values = dict(zip(map(str, keys or ()), call.args[1:], strict=False)) | dict(call.kwargs)
+    return Record({key: values[key] for key in map(str, keys or values) if key in values})
+
+
+@effect(Does.NEXT)
+def next_item(call: Call) -> Value:
+    value = call.arg(0)
+    if isinstance(value, Items) and value.items:
+        return value.items[0]
+    if isinstance(value, Table):
+        return Table(value.data._replace(element=True))
+    return Unknown(call.site)
+
+
+@effect(Does.MAP)
+def mapped(call: Call) -> Value:
+    if len(call.args) != 2:
+        return call.no_rows()
+    function, values = call.args[0], settled(call.args[1])
+    if (items := listed(values)) is not None and len(items) <= 8:
+        return Items([call.world.call(function, call.site, [item]) for item in items])
+    data = known_data(call.world, values, call.site)
+    if data is None:
+        return call.no_rows()
+    result = call.world.call_per_row(function, call.site, data)
+    return Table(data.marked(marks_of(result))._replace(array=True))
+
+
+@effect(Does.PARTIAL)
+def partial(call: Call) -> Value:
+    return Partial(call.args[0], tuple(call.args[1:]), call.kwargs) if call.args else NONE
+
+
+@effect(Does.IDENTITY)
+def identity(call: Call) -> Value:
+    return call.arg(0, "key", "iterable") or Derived()
+
+
+@effect(Does.COPY)
+def copy(call: Call) -> Value:
+    value = call.arg(0) or NONE
+    if isinstance(value, Estimator):
+        return value.copy()
+    if isinstance(value, Entries):
+        return Entries(dict(value.fields))
+    if isinstance(value, Items):
+        return Items(value.items, is_open=value.is_open)
+    return Table(value.data) if isinstance(value, Table) else value
+
+
+@effect(Does.GET_ATTRIBUTE, Does.SET_ATTRIBUTE)
+def named_attribute(call: Call) -> Value:
+    owner, name = call.arg(0), call.constant(1)
+    if owner is None or not isinstance(name, str):
+        return Unknown(call.site)
+    if call.api.does is Does.GET_ATTRIBUTE:
+        return call.world.attribute(owner, name, call.site)
+    if isinstance(owner, Instance) and len(call.args) == 3:
+        call.world.heap.write(owner, name, call.args[2])
+    return NONE
+
+
+@effect(Does.HAS_ATTRIBUTE)
+def has_attribute(call: Call) -> Value:
+    """It is how an object fits itself on first use."""
+    owner, name = call.arg(0), call.constant(1)
+    if isinstance(owner, Estimator) and str(name).endswith("_"):
+        return Const(True) if owner.steps else Derived()
+    stored = owner.fields.get(name) if isinstance(owner, Instance) else None
+    return Derived() if isinstance(stored, Unknown | None) else Const(True)
+
+
+@effect(Does.SLICE)
+def make_slice(call: Call) -> Value:
+    return Slice(NONE, call.args[0]) if len(call.args) == 1 else Slice(*call.args[:3])
+
+
+@effect(Does.TEXT)
+def as_text(call: Call) -> Value:
+    """`str(x)`, and `open(path)`: a file stands for its path."""
+    value = call.arg(0, "file") or NONE
+    if isinstance(value, Const) and call.name == "str":
+        return Const(str(value.value))
+    return value if not isinstance(value, Items | Entries) else call.no_rows()

@@ -1,0 +1,195 @@
+"""The items and methods of lists, dicts, column labels and strings."""
+
+from collections.abc import Hashable
+
+from leaklint.domain.facts import loops_in
+from leaklint.domain.heap import UNSET
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    ANY_KEY,
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    Items,
+    Labels,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
+from leaklint.effects.calls.call import Call
+from leaklint.effects.joining import join
+from leaklint.effects.python.iteration import collect, keys_in
+from leaklint.effects.tables import operators
+from leaklint.effects.values.properties import (
+    is_moment,
+    key_of,
+    marks_of,
+    names_of,
+    settled,
+    text_of,
+)
+from leaklint.effects.world import World
+
+_TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
+
+
+def any_of(world: World, values: list[Value]) -> Value:
+    """One of `values`, we do not know which."""
+    varied = [value for value in values if not isinstance(value, Const)]
+    if not varied or all(isinstance(value, Derived) for value in varied):
+        return derived(marks_of(*varied))
+    if all(isinstance(value, Table) and value.data.element for value in varied):
+        result: Value = varied[0]
+        for other in varied[1:]:
+            result = join(world, result, other)
+        return result
+    return varied[0] if len(varied) == 1 or not isinstance(varied[0], Table) else Derived()
+
+
+def item_of(world: World, items: Items, key: Value) -> Value:
+    if isinstance(key, Slice):
+        start, stop, step = (key_of(bound) for bound in (key.start, key.stop, key.step))
+        if isinstance(start, int | None) and isinstance(stop, int | None) and not items.is_open:
+            return Items(
+                items.items[start : stop : step if isinstance(step, int) and step else None]
+            )
+        return Items(items.items, is_open=True)
+    at = key_of(key)
+    if isinstance(at, int) and not items.is_open and -len(items.items) <= at < len(items.items):
+        return items.items[at]
+    if at == -1 and items.items and isinstance(items.items[-1], Items):
+        return items.items[-1]
+    found = any_of(world, list(items.items))
+    return derived(marks_of(found, key)) if isinstance(found, Derived) else found
+
+
+def _entry_key(key: Value) -> Hashable:
+    if isinstance(key, Derived) and is_moment(key) and key.number and not loops_in(key.number):
+        return key.number
+    return key_of(key) if isinstance(key, Const) else ANY_KEY
+
+
+def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
+    stored: Value | None = entries.fields.get(_entry_key(key))
+    if stored := stored or entries.fields.get(ANY_KEY):
+        return stored
+    if isinstance(key, Const) or not entries.fields:
+        made = Unknown(site, text_of(key))
+        if isinstance(key, Const):
+            entries.fields[key.value] = made
+        return made
+    found = any_of(world, list(entries.fields.values()))
+    if isinstance(found, Derived) and isinstance(key, Table):
+        return Table(key.data.marked(found.column.marks))
+    return found
+
+
+def set_entry(world: World, entries: Entries, key: Value, value: Value) -> None:
+    if _entry_key(key) is not ANY_KEY:
+        world.heap.write(entries, _entry_key(key), value)
+        return
+    earlier = entries.fields.get(ANY_KEY)
+    if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
+        value = derived(marks_of(earlier, value, key))
+    world.heap.write(entries, ANY_KEY, value)
+
+
+def list_method(call: Call, items: Items) -> Value:
+    world, argument = call.world, call.args[-1] if call.args else NONE
+    if call.name in ("append", "add", "insert"):
+        collect(world, items, argument, call.site)
+    elif call.name in ("extend", "update"):
+        extend(world, items, argument, call.site)
+    elif call.name in ("remove", "discard"):
+        kept = tuple(item for item in items.items if key_of(item) != key_of(argument))
+        world.heap.write(items, "items", kept)
+        world.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
+    elif call.name in ("copy", "tolist"):
+        return Items(items.items, is_open=items.is_open)
+    elif call.name == "pop":
+        found = item_of(world, items, argument if call.args else Const(-1))
+        world.heap.write(items, "items", tuple(item for item in items.items if item is not found))
+        return found
+    else:
+        return derived(marks_of(items, *call.args))
+    return NONE
+
+
+def extend(world: World, items: Items, more: Value, site: Site) -> None:
+    more = settled(more)
+    if isinstance(more, Table):
+        more = Items([Table(more.data._replace(element=True))], is_open=True)
+    if not isinstance(more, Items):
+        more = Items([derived(marks_of(more))], is_open=True)
+    for item in more.items:
+        collect(world, items, item, site)
+    if more.is_open:
+        world.heap.write(items, "open", True)
+
+
+def dict_method(call: Call, entries: Entries) -> Value:
+    world, fields, key = call.world, entries.fields, call.args[0] if call.args else NONE
+    keys = keys_in(entries)
+    is_open = ANY_KEY in fields
+    if call.name == "keys":
+        return Items(keys, is_open=is_open)
+    if call.name == "values":
+        return Items(fields.values(), is_open=is_open)
+    if call.name == "items":
+        return Items(map(Items, zip(keys, fields.values(), strict=True)), is_open=is_open)
+    if call.name == "copy":
+        return Entries(dict(fields))
+    if call.name == "update":
+        for name, value in {
+            **(key.fields if isinstance(key, Entries) else {}),
+            **call.kwargs,
+        }.items():
+            world.heap.write(entries, name, value)
+        return NONE
+    missing = isinstance(key, Const) and key.value not in fields and not is_open
+    if call.name == "setdefault" and len(call.args) == 2 and (missing or not fields):
+        set_entry(world, entries, key, call.args[1])
+    elif missing and call.name in ("get", "pop"):
+        return call.args[1] if len(call.args) > 1 else NONE
+    found = entry_of(world, entries, key, call.site)
+    if call.name == "pop" and isinstance(key, Const):
+        world.heap.write(entries, key.value, UNSET)
+    return found
+
+
+def labels_method(call: Call, labels: Labels) -> Value:
+    gone = names_of(call.arg(0, "labels", "other"))
+    if call.name in ("tolist", "to_list", "copy", "to_numpy", "unique", "sort_values"):
+        return Labels(labels.data, labels.without, labels.complete, labels.marks)
+    if call.name == "remove":
+        labels.without, labels.complete = (
+            labels.without.union(gone or ()),
+            bool(gone) and labels.complete,
+        )
+        return NONE
+    if call.name in ("drop", "difference") and gone is not None:
+        return Labels(labels.data, labels.without.union(gone), labels.complete, labels.marks)
+    if labels.single:
+        return Derived()
+    return Labels(labels.data, labels.without, False, labels.marks | marks_of(*call.values))
+
+
+def text_method(call: Call, value: Const) -> Value:
+    if call.name == "format" and isinstance(value.value, str):
+        pieces = value.value.split("{}")
+        if len(pieces) == len(call.args) + 1:
+            filled = [text_of(each) or "*" for each in call.args]
+            return operators.text(
+                [a + b for a, b in zip(pieces, [*filled, ""], strict=True)], call.args
+            )
+        return operators.text([value.value, "*"], call.values)
+    if isinstance(value.value, str) and all(isinstance(key_of(each), str) for each in call.args):
+        if call.name in _TEXT_METHODS and len(call.args) == _TEXT_METHODS[call.name]:
+            return Const(getattr(value.value, call.name)(*map(key_of, call.args)))
+    if call.name == "split" and isinstance(value.value, str) and len(call.args) <= 1:
+        separator = text_of(call.arg(0))
+        return Items(map(Const, value.value.split(separator or None)))
+    return operators.elementwise(call.world, call.args, call.site)

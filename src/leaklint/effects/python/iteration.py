@@ -1,0 +1,279 @@
+"""What a loop sees of a value, and what a list becomes when a loop appends to it."""
+
+from collections.abc import Sequence
+
+from leaklint.domain.data import MYSTERY, Column, Data, Nature
+from leaklint.domain.facts import Loop, Score
+from leaklint.domain.linear import Linear
+from leaklint.domain.names import is_time
+from leaklint.domain.rows import (
+    Resampled,
+    Resampling,
+    Source,
+    Split,
+    Style,
+    counted,
+    overlap,
+    resampled,
+    restrict,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    ANY_KEY,
+    MAX_ITEMS,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Labels,
+    Range,
+    Table,
+    Unknown,
+    Value,
+    Zipped,
+    derived,
+)
+from leaklint.effects.calls.as_rows import as_data, fresh, known_data
+from leaklint.effects.tables.row_ranges import visited_rows
+from leaklint.effects.values.properties import column_of, marks_of, settled
+from leaklint.effects.world import World
+
+_MAX_UNROLLED = 40
+_MAX_UNROLLED_NUMBERS = 3
+_MAX_OPEN_ITEMS = 12
+
+
+def listed(value: Value) -> list[Value] | None:
+    """The items, where all of them are known."""
+    if isinstance(value, Items):
+        return None if value.is_open else list(value.items)
+    if isinstance(value, Entries):
+        return None if ANY_KEY in value.fields else keys_in(value)
+    if isinstance(value, Labels) and value.complete and value.data.rest is None:
+        return [Const(name) for name in value.data.columns if name not in value.without]
+    if isinstance(value, Range) and not (value.start.terms or value.stop.terms or value.strided):
+        numbers = range(int(value.start.constant), int(value.stop.constant))
+        return [Const(n) for n in numbers] if _are_few(numbers) else None
+    if isinstance(value, Zipped):
+        parts = [items for part in value.parts if (items := listed(settled(part))) is not None]
+        if parts and len(parts) == len(value.parts):
+            numbers_too = [[Const(n) for n in range(len(parts[0]))]] if value.numbered else []
+            return [Items(row) for row in zip(*numbers_too, *parts, strict=False)]
+    return None
+
+
+def keys_in(entries: Entries) -> list[Value]:
+    return [
+        Derived(Column(nature=Nature.TIME), key)
+        if isinstance(key, Linear)
+        else Derived()
+        if key is ANY_KEY
+        else Const(key)
+        for key in entries.fields
+    ]
+
+
+def unrolled(value: Value, room: int) -> list[Value] | None:
+    """The items of a loop that is worth running once for each of them."""
+    items = listed(value)
+    if items is None or len(items) > min(room, _MAX_UNROLLED):
+        return None
+    numbers = [i.value for i in items if isinstance(i, Const) and isinstance(i.value, int | float)]
+    return items if len(numbers) < len(items) or _are_few(numbers) else None
+
+
+def _are_few(numbers: Sequence[float]) -> bool:
+    """Numbers are mostly settings, of which one stands for all. Negative ones may be shifts."""
+    signed = bool(numbers) and min(numbers[0], numbers[-1]) < 0
+    return len(numbers) <= _MAX_UNROLLED_NUMBERS * (4 if signed else 1)
+
+
+def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
+    """Values that stand for all the items of a loop that is not unrolled."""
+    value = settled(value)
+    counter = Derived(number=Linear.of(loop))
+    if isinstance(value, Range):
+        loop.counts, loop.strided = (value.start, value.stop), value.strided
+        if rows := counted(value.stop):
+            loop.over = fresh(rows, array=True)
+        return [counter]
+    if isinstance(value, Zipped):
+        parts = [typical_items(world, part, loop) for part in value.parts]
+        longest = max(map(len, parts), default=1)
+        start = [counter] if value.numbered else []
+        return [Items([*start, *(p[min(at, len(p) - 1)] for p in parts)]) for at in range(longest)]
+    if isinstance(value, Labels):
+        return [Labels(value.data, value.without, False, value.marks, single=True)]
+    if isinstance(value, Items):
+        varied = [item for item in value.items if not isinstance(item, Const)]
+        for item in varied:
+            data = known_data(world, item, loop.site)
+            if data and data.element:
+                loop.over = data
+            elif data and data.positions and data.rows and data.rows[0].path:
+                data.rows[0].path[-1].split.loop = loop
+        return varied[:3] or [Derived(number=Linear.of(("item", loop)))]
+    if isinstance(value, Table | Instance) and (data := known_data(world, value, loop.site)):
+        return [_row_of(data, loop)]
+    if isinstance(value, Unknown):
+        if data := known_data(world, value, loop.site):
+            return [_row_of(data, loop)]
+        item = Unknown(loop.site)
+        item.marks, item.element, item.loaded = value.marks, True, value.loaded
+        return [item]
+    return [value if isinstance(value, External) else derived(marks_of(value))]
+
+
+def _row_of(data: Data, loop: Loop) -> Value:
+    if data.grouping and not data.grouping.inside:
+        group = data._replace(grouping=data.grouping._replace(inside=True))
+        return Items([Derived(), Table(group)])
+    logged = any(
+        segment.origin.source is Source.UNDEFINED and segment.origin.events for segment in data.rows
+    )
+    if not (data.array or data.series or data.element or logged):
+        return Labels(data, complete=False, single=True)
+    made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    listed_times = made_up or data.grain == (data.name,)
+    if listed_times and data.series and (data.whole.nature is Nature.TIME or is_time(data.name)):
+        return Derived(Column(nature=Nature.TIME), Linear.of(loop))
+    if made_up and (data.positions or data.rest is MYSTERY):
+        return Derived(Column(data.marks), Linear.of(loop))  # a grid of settings
+    loop.over = data
+    return Table(data._replace(element=True))
+
+
+def collect(world: World, items: Items, value: Value, site: Site) -> None:
+    """Append to a list."""
+    value, earlier = settled(value), items.items
+    if world.criteria and isinstance(value, Const | Labels | Derived):
+        value = derived(marks_of(value).union(*world.criteria))
+    loops = [loop for loop in world.loops if loop.born > items.born]
+    symbolic = [loop for loop in loops if not loop.unrolled]
+    if symbolic or len(earlier) >= MAX_ITEMS:
+        world.heap.write(items, "open", True)
+        row = _as_row(world, value, symbolic, site)
+        if row:
+            if _is_within_a_row(world, items, row):
+                items.within_a_row = True
+            else:
+                earlier, row = _with_copies(earlier, row, loops, site)
+            value = Table(row)
+        if len(earlier) >= _MAX_OPEN_ITEMS:
+            earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
+    world.heap.write(items, "items", (*earlier, value))
+
+
+def _is_within_a_row(world: World, items: Items, row: Data) -> bool:
+    """A list that is made anew for each row, such as the words of one text, is no table."""
+    origins = {segment.origin for segment in row.rows}
+    return any(
+        loop.over
+        and loop.born < items.born
+        and any(each.origin in origins for each in loop.over.rows)
+        for loop in world.loops
+    )
+
+
+def _absorbed(kept: Value, other: Value) -> Value:
+    if isinstance(kept, Table):
+        return Table(kept.data.marked(marks_of(other)))
+    return derived(marks_of(kept, other))
+
+
+def _as_row(world: World, value: Value, loops: list[Loop], site: Site) -> Data | None:
+    over = next((loop.over for loop in loops if loop.over), None)
+    if isinstance(value, Unknown) and (value.inputs or value.element):
+        row = as_data(world, value, site)
+    elif isinstance(value, Table | Entries):
+        row = known_data(world, value, site)
+    elif isinstance(value, Derived) and _is_counter(value, loops) and over:
+        row = over.holding(Column())._replace(element=True, positions=True)
+    elif over and isinstance(value, Const | Derived):
+        scored = any(isinstance(mark, Score) for mark in marks_of(value))
+        row = None if scored else over.remade().holding(column_of(value))._replace(element=True)
+    else:
+        return None
+    if row is None or not row.element:
+        return None
+    if over and row.rows and row.rows[0].origin.source in (Source.SUMMARY, Source.SYNTHETIC):
+        row = row._replace(rows=over.rows)
+    guards = [part for born, part in world.guards if born > loops[0].born]
+    if over is None and isinstance(value, Entries):
+        # The loop visits no table, so its records only borrow values from some rows of one.
+        guards.append(world.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
+    return row._replace(rows=restrict(visited_rows(row), *guards))
+
+
+def _is_counter(value: Derived, loops: list[Loop]) -> bool:
+    return any(value.number == Linear.of(loop) for loop in loops)
+
+
+def _with_copies(
+    earlier: tuple[Value, ...], row: Data, loops: list[Loop], site: Site
+) -> tuple[tuple[Value, ...], Data]:
+    """A pass that appends several variants of one row augments the data."""
+    twins = [
+        item
+        for item in earlier
+        if isinstance(item, Table)
+        and item.born > loops[0].born
+        and item.data.element
+        and item.data.name == row.name
+        and overlap(item.data.rows, row.rows)
+    ]
+    inner = loops[-1]
+    fixed = inner.counts is not None and not inner.counts[1].terms and inner.over is None
+    if row.timeline.windows or loops[0].unrolled or not (twins or (fixed and loops[0].over)):
+        return earlier, row
+    known = [copy for twin in twins for copy in twin.data.rows[0].copies[-1:]]
+    copy = next((each for each in known if each.how is Resampled.AUGMENTED), None)
+    copy = copy or Resampling(site, "augmentation", Resampled.AUGMENTED, row.rows)
+
+    def copied(data: Data) -> Data:
+        done = copy in data.rows[0].copies
+        return data if done else data._replace(rows=resampled(data.rows, copy))
+
+    items = tuple(
+        Table(copied(item.data)) if isinstance(item, Table) and item in twins else item
+        for item in earlier
+    )
+    return items, copied(row)
+
+
+def unpack(world: World, value: Value, names: list[str | None], site: Site) -> list[Value]:
+    """One value for each of the targets of an unpacking assignment."""
+    value, count = settled(value), len(names)
+    items = listed(value)
+    if items is not None and len(items) == count:
+        return items
+    if isinstance(value, Items) and value.items:
+        return [value.items[min(at, len(value.items) - 1)] for at in range(count)]
+    if isinstance(value, Table):
+        data = value.data
+        if data.label is not None:
+            return [
+                Table(data._replace(label=None)),
+                *[Table(data.holding(data.label))] * (count - 1),
+            ]
+        whole = data.remade() if data.element else data
+        return [
+            Table(whole if at == 0 or not data.element else data.remade()) for at in range(count)
+        ]
+    if isinstance(value, External):
+        return [value] * count
+    if isinstance(value, Unknown):
+        return [_piece(value, at, name, count) for at, name in enumerate(names)]
+    return [derived(marks_of(value)) for _ in names]
+
+
+def _piece(whole: Unknown, at: int, name: str | None, count: int) -> Unknown:
+    aligned = len(whole.inputs) == count
+    inputs = (whole.inputs[at],) if aligned else whole.inputs
+    piece = Unknown(whole.site, name, whole.source, inputs)
+    piece.marks = marks_of(*inputs) if aligned else whole.marks
+    piece.loaded, piece.element, piece.given = whole.loaded, whole.element, whole.given
+    piece.maker = whole.maker and (whole.maker[0], at)
+    return piece

@@ -1,0 +1,1 @@
+"""Data frames, arrays and tensors."""

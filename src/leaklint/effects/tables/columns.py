@@ -1,0 +1,169 @@
+"""Adds, drops, renames and chooses columns."""
+
+from collections.abc import Hashable
+
+from leaklint.domain.data import MYSTERY, Column, Data
+from leaklint.domain.values import (
+    Code,
+    Const,
+    Derived,
+    Entries,
+    Items,
+    Labels,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, data_effect, effect
+from leaklint.effects.tables.gaps import filled_by_option
+from leaklint.effects.tables.ordering import without_rows
+from leaklint.effects.tables.table_subscripts import (
+    aligned,
+    choose_columns,
+    choose_rows,
+    new_column,
+    with_column,
+)
+from leaklint.effects.values.properties import marks_of, names_of
+from leaklint.library.api import Does
+
+
+@data_effect(Does.DROP)
+def drop(call: Call, data: Data) -> Value:
+    labels = call.arg(1, "labels")
+    chosen = call.arg(None, "columns")
+    gone = names_of(labels)
+    named = gone is not None and all(isinstance(name, str) for name in gone)
+    if named and len(call.args) > 2 and isinstance(key := call.args[2], Const):
+        if isinstance(key.value, str) and key.value != "columns":
+            labels = Items(call.args[1:])
+    if chosen is None and (named or call.constant(2, "axis") in (1, "columns")):
+        chosen = labels
+    if chosen is None or data.series:
+        return call.result(without_rows(call, data, labels or call.arg(None, "index")))
+    return call.result(without_columns(data, chosen))
+
+
+def without_columns(data: Data, chosen: Value) -> Data:
+    members = chosen.items if isinstance(chosen, Items) else (chosen,)
+    gone = [member.value for member in members if isinstance(member, Const)]
+    data.mention(gone)
+    data = data.drop(gone)
+    if len(gone) == len(members) and not (isinstance(chosen, Items) and chosen.is_open):
+        return data
+    return data.blurred().marked(marks_of(chosen))
+
+
+@data_effect(Does.POP, Does.GET)
+def take_column(call: Call, data: Data) -> Value:
+    key = call.arg(1, "item", "key") or Derived()
+    if call.api.does is Does.POP:
+        call.mutate(without_columns(data, key))
+    return Table(choose_columns(data, key))
+
+
+def _with_value(call: Call, data: Data, name: Hashable, value: Value) -> Data:
+    if isinstance(value, Code):
+        value = call.world.call(value, call.site, [Table(data)])
+    given = known_data(call.world, value, call.site)
+    return with_column(
+        call.world, data, name, new_column(data, name, value, given), given, call.site
+    )
+
+
+@data_effect(Does.INSERT)
+def insert(call: Call, data: Data) -> Value:
+    value = call.arg(3, "value") or Derived()
+    return call.mutate(_with_value(call, data, call.constant(2, "column"), value))
+
+
+@data_effect(Does.ASSIGN, Does.WITH_COLUMNS, Does.SELECT)
+def assign(call: Call, data: Data) -> Value:
+    result = data.having({}) if call.api.does is Does.SELECT else data
+    for value in call.args[1:]:
+        for member in value.items if isinstance(value, Items) else (value,):
+            chosen = member.data if isinstance(member, Table) else choose_columns(data, member)
+            for name, column in chosen.columns.items():
+                result = with_column(call.world, result, name, column, chosen, call.site)
+            if chosen.rest:
+                result = result._replace(rest=chosen.rest, dropped=chosen.dropped)
+    for keyword, value in call.kwargs.items():
+        result = _with_value(call, result, keyword, value)
+    return Table(result)
+
+
+@data_effect(Does.WITH_COLUMN)
+def with_one_column(call: Call, data: Data) -> Value:
+    return Table(_with_value(call, data, call.constant(1), call.arg(2) or Derived()))
+
+
+@effect(Does.COLUMN, Does.ALL_COLUMNS)
+def column_expression(call: Call) -> Value:
+    if not call.world.subjects:
+        return Unknown(call.site)
+    data = call.world.subjects[-1]
+    key = call.args[0] if len(call.args) == 1 else Items(call.args)
+    if call.api.does is Does.ALL_COLUMNS:
+        return Table(without_columns(data, key))
+    return Table(choose_columns(data, key))
+
+
+@data_effect(Does.ALIAS)
+def alias(call: Call, data: Data) -> Value:
+    return Table(data.holding(data.whole, call.constant(1, "name")))
+
+
+@data_effect(Does.RENAME)
+def rename(call: Call, data: Data) -> Value:
+    mapping = call.arg(1, "columns", "mapper", "mapping")
+    if data.series:
+        return call.result(data.holding(data.whole, call.constant(1)))
+    if len(call.args) == 3 and isinstance(mapping, Const):
+        mapping = Entries({mapping.value: call.args[2]})
+    if not isinstance(mapping, Entries):
+        return call.result(data if mapping is None else renamed(data, None))
+    moved: dict[Hashable, Column] = {
+        new.value: data.column(old) for old, new in mapping.fields.items() if isinstance(new, Const)
+    }
+    kept = data.drop(mapping.fields)
+    return call.result(kept._replace(columns={**kept.columns, **moved}))
+
+
+def renamed(data: Data, labels: Value | None) -> Data:
+    """The same columns in the same order, under new names."""
+    new = names_of(labels) if isinstance(labels, Items) else None
+    if new and data.rest is None:
+        old = list(data.columns.values())
+        # The keys of a summary may have become columns, in front of the others.
+        if 0 <= len(new) - len(old) <= len(data.grain):
+            return data.having(dict(zip(new, [MYSTERY] * (len(new) - len(old)) + old, strict=True)))
+    if isinstance(labels, Labels) and not data.series:
+        return data if labels.complete else data.blurred()
+    return data.blurred() if not (data.columns and new) else data.blurred().remade()
+
+
+@data_effect(Does.SOME_COLUMNS)
+def some_columns(call: Call, data: Data) -> Value:
+    return Table(data if data.series else data.blurred())
+
+
+@data_effect(Does.REINDEX)
+def reindex(call: Call, data: Data) -> Value:
+    labels = call.arg(1, "labels", "index")
+    columns = call.arg(None, "columns")
+    if columns is None and call.constant(None, "axis") in (1, "columns"):
+        columns, labels = labels, None
+    if columns is not None:
+        data = choose_columns(aligned(data), columns)
+    if isinstance(labels, Table) and labels.data.positions:
+        if data.grain:
+            return Table(data._replace(rows=labels.data.rows) if labels.data.grain else data)
+        data = choose_rows(call.world, data, labels, call.site, by_label=True)
+    return filled_by_option(call, data)
+
+
+@data_effect(Does.ALIGN)
+def align(call: Call, data: Data) -> Value:
+    other = call.data(1, "other") or data
+    return Items([Table(data.blurred()), Table(aligned(other).blurred())])

@@ -1,0 +1,239 @@
+"""Puts tables together: one under another, side by side, or joined on a key."""
+
+from collections.abc import Hashable, Sequence
+
+from leaklint.domain import names
+from leaklint.domain.data import INDEX, Column, Data, Nature, mix
+from leaklint.domain.facts import Lookahead, Step
+from leaklint.domain.rows import (
+    Order,
+    Resampled,
+    Resampling,
+    Source,
+    covers,
+    overlap,
+    resampled,
+    union,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import as_data, known_data, principal
+from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.tables.masks import unseen_selection, without
+from leaklint.effects.values.properties import column_of, marks_of, names_of
+from leaklint.effects.world import World
+from leaklint.library.api import Does
+
+
+def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
+    tables = [data for data in tables if data.rows] or tables[:1]
+    first = tables[0]
+    if len(tables) == 1:
+        return first._replace(grouping=None)
+    rows = union(data.rows for data in tables)
+    _note_confined_steps(world, tables)
+    if _are_copies(tables):
+        same = tables[0].columns == tables[1].columns and tables[0].rest == tables[1].rest
+        how = Resampled.DUPLICATED if same else Resampled.AUGMENTED
+        rows = resampled(rows, Resampling(site, "concatenation", how, rows))
+    if all(data.series for data in tables):
+        result = first.holding(_stacked([data.whole for data in tables]), first.name)
+    else:
+        known = dict.fromkeys(name for data in tables for name in data.columns)
+        columns = {
+            name: _stacked([data.column(name) for data in tables if _may_have(data, name)])
+            for name in known
+        }
+        rests = [data.rest for data in tables if data.rest]
+        result = first.having(columns, mix(rests) if rests else None)
+    evidence = next((data.timeline.evidence for data in tables if data.timeline.evidence), None)
+    timeline = first.timeline._replace(
+        evidence=evidence, order=Order.AS_READ, arrangement=None, ordered_at=None
+    )
+    return result._replace(
+        rows=rows,
+        dropped=frozenset().union(*(data.dropped for data in tables)),
+        timeline=timeline,
+        stacked=site,
+        grouping=None,
+        positions=first.positions,
+        label=first.label,
+        element=all(data.element for data in tables),
+    )
+
+
+def _note_confined_steps(world: World, tables: Sequence[Data]) -> None:
+    """Columns do not say which of their rows a step shaped, so that is kept beside them."""
+    marks = [data.marks for data in tables]
+    for mark in frozenset().union(*marks) - frozenset.intersection(*marks):
+        if isinstance(mark, Step):
+            shaped = (data.rows for data, own in zip(tables, marks, strict=True) if mark in own)
+            mark.confined_to = union([mark.confined_to, *shaped])
+
+
+def _are_copies(tables: Sequence[Data]) -> bool:
+    """Whether the same rows, with the same columns, stand in the stack twice."""
+    return not tables[0].element and any(
+        a.rows == b.rows
+        and a.name == b.name
+        and a.columns.keys() == b.columns.keys()
+        and not (a.series and a.rows[0].origin.source in (Source.SYNTHETIC, Source.SUMMARY))
+        and (a.whole.inputs == b.whole.inputs or (a.array and b.array))
+        for at, a in enumerate(tables[:8])
+        for b in tables[at + 1 : 8]
+    )
+
+
+def _may_have(data: Data, name: Hashable) -> bool:
+    return name in data.columns or (data.rest is not None and name not in data.dropped)
+
+
+def _stacked(columns: list[Column]) -> Column:
+    flags = tuple(flag for column in columns for flag in column.constants)
+    complete = all(column.constants for column in columns)
+    return mix(columns)._replace(nature=columns[0].nature, constants=flags if complete else ())
+
+
+def side_by_side(tables: Sequence[Data], main: Data | None = None) -> Data:
+    main = main or principal(tables) or tables[0]
+    columns: dict[Hashable, Column] = {}
+    rests = [data.rest for data in tables if data.rest]
+    for data in tables:
+        for name, column in data.columns.items():
+            if name is None:
+                rests.append(column)
+            else:
+                columns[name] = mix([columns[name], column]) if name in columns else column
+    opened = [data for data in tables if data.rest]
+    dropped = frozenset().union(*(data.dropped for data in opened))
+    result = main.having(columns, rests[0] if len(rests) == 1 else mix(rests) if rests else None)
+    for data in tables:
+        result = result.temporal(data.timeline.evidence if data.rows == main.rows else None)
+    return result._replace(dropped=dropped, grouping=None)
+
+
+def _tables(call: Call, value: Value | None) -> list[Data]:
+    if isinstance(value, Entries):
+        value = Items(value.fields.values())
+    members: Sequence[Value | None] = [value]
+    if isinstance(value, Items):
+        collected = value.is_open and any(
+            isinstance(i, Table) and i.data.element for i in value.items
+        )
+        members = [value] if collected else value.items
+    return [data for each in members if (data := as_data(call.world, each, call.site))]
+
+
+@effect(Does.CONCATENATE, Does.STACK, Does.SIDE_BY_SIDE)
+def concatenate(call: Call) -> Value:
+    given = call.arg(0, "objs", "arrays", "tensors", "blocks", "items", "tup")
+    tables = _tables(call, given)
+    if not tables:
+        return call.no_rows()
+    axis = call.constant(1, "axis", "dim", "how", default=0)
+    across = axis in (1, -1, 2, 3, "columns", "horizontal") or axis is NOT_CONSTANT
+    if call.api.does is Does.SIDE_BY_SIDE:
+        # On one-dimensional arrays, `hstack` puts one after the other.
+        across = len(tables) < 2 or not _are_apart(tables[0], tables[1])
+    elif call.api.does is Does.STACK and all(data.series for data in tables):
+        across = all(data.rows == tables[0].rows for data in tables)
+    extra = marks_of(given).difference(*(data.marks for data in tables))
+    if across:
+        return Table(side_by_side(tables).marked(extra))
+    data = stack(call.world, tables, call.site).marked(extra)
+    keys = list(given.fields) if isinstance(given, Entries) else names_of(call.arg(None, "keys"))
+    if keys and not data.series:
+        levels = tuple(zip((each.rows for each in tables), keys, strict=False))
+        data = data.assign(INDEX, Column(constants=levels))
+    return Table(data)
+
+
+def _are_apart(first: Data, second: Data) -> bool:
+    origins = [{segment.origin for segment in data.rows} for data in (first, second)]
+    related = origins[0] == origins[1] or all(o.role for each in origins for o in each)
+    return related and bool(origins[0]) and not overlap(first.rows, second.rows)
+
+
+@effect(Does.APPEND)
+def append(call: Call) -> Value:
+    other = call.arg(1, "other", "values")
+    members = other.items if isinstance(other, Items) and not other.is_open else [other]
+    first = call.arg(0, "arr")
+    if isinstance(other, Entries) and isinstance(first, Table):
+        members = [Table(_record(call, other))]
+    together = Items(each for each in (first, *members) if each is not None)
+    axis = call.arg(None if call.is_method else 2, "axis")
+    result = concatenate(call.with_args(together, *([axis] if axis else [])))
+    if call.name == "append" and isinstance(first, Table) and first.data.array and call.is_method:
+        # A list grows in place; a frame that we took for one returns the longer table.
+        is_list = first.data.rest is None or not isinstance(other, Table | Unknown | Entries)
+        if isinstance(result, Table) and is_list:
+            call.mutate(result.data)
+    return result
+
+
+def _record(call: Call, entries: Entries) -> Data:
+    """The rows that a loop appends as dicts. One that holds statistics describes no single row."""
+    columns = {key: column_of(value) for key, value in entries.fields.items()}
+    row = known_data(call.world, entries, call.site)
+    summarises = any(isinstance(v, Derived) and marks_of(v) for v in entries.fields.values())
+    rows = (
+        call.world.rows(Source.UNKNOWN, call.site, call.site.place)
+        if summarises or not row
+        else row.rows
+    )
+    return Data(rows, {key: each.identified(key) for key, each in columns.items()})
+
+
+@data_effect(Does.MERGE, Does.MERGE_AS_OF)
+def merge(call: Call, left: Data) -> Value:
+    others = _tables(call, call.arg(1, "right", "other"))
+    if not others:
+        return Table(left.marked(marks_of(*call.values)))
+    keys = names_of(call.arg(None, "on", "left_on")) or names_of(call.arg(2)) or []
+    left.mention(keys)
+    if call.api.does is Does.MERGE_AS_OF:
+        if call.constant(None, "direction", "strategy") in ("forward", "nearest"):
+            ahead = Lookahead(call.site, call.name, fills_gaps=True, evidence=call.site)
+            others = [data.marked([ahead]) for data in others]
+        left = left.temporal(call.site)
+    how = call.constant(3, "how")
+    if left.rows and covers(left.rows, others[0].rows) and left.rows != others[0].rows:
+        # A join with some of the table's own rows is how those are picked out or left out.
+        if how in ("anti", "left_anti", "leftanti"):
+            return Table(
+                left._replace(rows=without(call.world, left, others[0].rows, call.site)[1])
+            )
+        if call.arg(None, "indicator"):
+            return Table(unseen_selection(call.world, left, Derived(), call.site))
+    main = others[0] if how == "right" else left
+    roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
+    if (
+        _is_finer(others[0], left)
+        or not left.parts
+        or (roles[1] and not roles[0] and not others[0].grain)
+    ):
+        main = others[0]
+    validates = call.constant(None, "validate") in ("m:1", "many_to_one")
+    if keys and names.is_entity(keys[0]) and (validates or others[0].grain == tuple(keys)):
+        note_repeats(call, main, keys[0])
+    joined = side_by_side([left, *others], main)
+    for key in keys:
+        joined = joined.assign(key, main.column(key))
+    return Table(joined._replace(array=False))
+
+
+def _is_finer(right: Data, left: Data) -> bool:
+    """Whether `left` is a summary of the very rows that it is joined to."""
+    return bool(left.rows) and any(
+        segment.origin is summarised.origin
+        for summarised in left.rows[0].origin.summarises
+        for segment in right.rows
+    )
+
+
+def note_repeats(call: Call, data: Data, key: Hashable) -> None:
+    """The code shows that one entity has many rows."""
+    if names.is_entity(key) and data.grain != (key,) and data.column(key).nature is Nature.PLAIN:
+        for segment in data.rows:
+            call.world.facts.repeats.setdefault(segment.origin, (key, call.site))

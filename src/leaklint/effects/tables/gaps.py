@@ -1,0 +1,78 @@
+"""Fills missing values: with a given value, a statistic, or a neighbouring row."""
+
+from leaklint.domain.data import Column, Data, Nature, mix
+from leaklint.domain.facts import Lookahead, Step
+from leaklint.domain.values import Entries, Table, Value
+from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.tables.ordering import filter_rows
+from leaklint.effects.tables.statistics import statistic
+from leaklint.effects.values.properties import column_of, marks_of
+from leaklint.library.api import Api, Does
+
+_FILL_STATISTICS = ("mean", "min", "max")
+
+
+@data_effect(Does.FILL)
+def fill(call: Call, data: Data) -> Value:
+    method = call.constant(None, "method", "strategy")
+    if method in ("bfill", "backfill", "backward"):
+        return fill_backward(call, data)
+    if method in ("ffill", "pad", "forward"):
+        return fill_forward(call, data)
+    if call.name == "where" and len(call.args) == 2 and call.world.subjects[-1:] == [data]:
+        if not data.series and isinstance(call.args[1], Table) and call.args[1].data.series:
+            return filter_rows(call, data)
+    values = [*call.args[1:], *call.kwargs.values()]
+    if method in _FILL_STATISTICS:
+        taken = Call(call.world, call.site, method, Api(Does.STATISTIC), [Table(data)], {})
+        values = [statistic(taken)]
+    for mark in marks_of(*values) if call.name.startswith("fill") else ():
+        if isinstance(mark, Step):
+            mark.fills_gaps = True
+    given = call.arg(1, "value")
+    if isinstance(given, Entries) and not data.series and call.name != "replace":
+        for name, value in given.fields.items():
+            filled = _filled(data.column(name), [value])
+            data = data.assign(name, filled) if isinstance(name, str) else data.marked(filled.marks)
+    elif data.series:
+        data = data.holding(_filled(data.whole, values), data.name)
+    else:
+        data = data.marked(marks_of(*values) - data.marks)
+    return call.mutate(data) if call.name == "update" else call.result(data)
+
+
+def _filled(column: Column, values: list[Value]) -> Column:
+    return mix([column, *map(column_of, values)])._replace(nature=column.nature)
+
+
+def filled_by_option(call: Call, data: Data) -> Value:
+    backward = call.constant(None, "method") in ("bfill", "backfill", "nearest")
+    return fill_backward(call.with_args(), data) if backward else Table(data)
+
+
+def _ungrouped(data: Data) -> Data:
+    return data if data.grouping is None or data.grouping.inside else data._replace(grouping=None)
+
+
+@data_effect(Does.FILL_FORWARD)
+def fill_forward(call: Call, data: Data) -> Value:
+    def filled(column: Column) -> Column:
+        plain = column.nature is Nature.PLAIN
+        return column._replace(nature=Nature.FILLED_FORWARD) if plain else column
+
+    return call.result(_ungrouped(data).each_column(filled))
+
+
+@data_effect(Does.FILL_BACKWARD, Does.INTERPOLATE)
+def fill_backward(call: Call, data: Data) -> Value:
+    if call.constant(1, "method") in ("pad", "ffill"):
+        return fill_forward(call, data)
+    if data.element or call.constant(None, "axis") in (1, "columns"):
+        return call.result(data)
+    name = "`interpolate`" if call.api.does is Does.INTERPOLATE else "a backward fill"
+    ahead = Lookahead(call.site, name, fills_gaps=True, evidence=data.timeline.evidence)
+
+    def filled(column: Column) -> Column:
+        return column if column.nature is not Nature.PLAIN else column.marked([ahead])
+
+    return call.result(_ungrouped(data).each_column(filled))

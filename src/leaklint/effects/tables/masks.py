@@ -1,0 +1,310 @@
+"""Chooses rows by their values: comparisons, masks and index arrays."""
+
+import re
+from collections.abc import Hashable
+
+from leaklint.domain import names
+from leaklint.domain.data import BLANK, Column, Data, Nature, mix
+from leaklint.domain.facts import Elapsed, Learns, Step
+from leaklint.domain.linear import INSTANT
+from leaklint.domain.rows import (
+    Interval,
+    Order,
+    Part,
+    Rows,
+    Side,
+    Source,
+    Split,
+    Style,
+    Timeline,
+    covers,
+    intersect,
+    restrict,
+    union,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Const, Derived, Items, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, number_of
+from leaklint.effects.world import World
+from leaklint.library.api import Does
+
+_DRAWS = (Style.RANDOM, Style.BLOCKS, Style.FORWARD, Style.POSITION)
+ORDINAL = "<place in its group>"
+SORTED = "<sorted>"
+FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_QUERY_TEST = re.compile(
+    r"""\s*\(?\s*`?(\w+)`?\s*(<=|>=|==|!=|<|>)\s*(@[\w.]+|'[^']*'|"[^"]*"|-?\d+\.?\d*)\s*\)?\s*"""
+)
+
+
+def is_timelike(world: World, column: Column, name: Hashable) -> bool:
+    if names.is_birth(name) or column.nature in (Nature.CALENDAR, Nature.DURATION):
+        return False
+    return column.nature is Nature.TIME or names.is_time(name) or name in world.hints.time_columns
+
+
+def summary_of(world: World, data: Data, keys: tuple[Hashable, ...], site: Site) -> Data:
+    """Rows of their own, one for each group. They are temporal only if the keys hold a time."""
+    rows = world.rows(Source.SUMMARY, site, ("summary", data.rows, keys))
+    origin = rows[0].origin
+    origin.summarises, origin.keys = data.rows, keys
+    origin.mentioned.update(keys)
+    dated = any(is_timelike(world, data.column(key), key) for key in keys)
+    timeline = Timeline(site, indexed=len(keys) == 1) if dated else Timeline()
+    return data._replace(
+        rows=rows, timeline=timeline, grain=keys, grouping=None, stacked=None, array=False
+    )
+
+
+def comparison(world: World, data: Data, operator: str, other: Value, site: Site) -> Data:
+    """The mask `data <operator> other`, where `other` is not rows."""
+    column, name = data.whole, data.name
+    mask = data.holding(mix([column, column_of(other)]))
+    if not data.series and column.nature is not Nature.RANDOM:
+        return data.marked(column_of(other).marks)
+    axis = name if name is not None else column.inputs
+    if data.picks and operator in ("==", "!=") and key_of(other) in (True, False):
+        return data if (operator == "==") == bool(key_of(other)) else negated(data)
+    dated = is_timelike(world, column, name) or (is_moment(other) and not names.is_birth(name))
+    if operator == "==" and dated and (day := number_of(other)):
+        split = Split(site, Style.TIME, data.timeline, column=name)
+        on_the_day = world.part(("value", axis), Interval(day, day.moved(INSTANT)), split)
+        yes, no = sides(world, data.rows, (axis, day), split)
+        return mask._replace(picks=(restrict(yes, on_the_day), no))
+    if operator in ("==", "!="):
+        flagged = _by_constant(data, [key_of(other)]) if isinstance(other, Const) else None
+        split = Split(site, Style.VALUE, column=name)
+        if name == ORDINAL and len(data.grain) == 1:
+            split.column, split.thinned_side = data.grain[0], True
+            return mask._replace(picks=sides(world, data.rows, split, split))
+        yes, no = flagged or sides(world, data.rows, (axis, key_of(other)), split)
+        if not flagged:
+            yes = restrict(yes, world.part(("category", axis), key_of(other), split))
+        return mask._replace(picks=(yes, no) if operator == "==" else (no, yes))
+    bound = number_of(other)
+    if bound is None or operator not in FLIPPED:
+        return mask
+    style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
+    split = Split(site, style, data.timeline, column=name)
+    split.may_cut_time = column.nature is Nature.CALENDAR or names.may_order_time(name)
+    if operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks):
+        split.may_cut_time = True
+    split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
+    edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
+    below, above = (
+        restrict(data.rows, world.part(("value", axis), interval, split))
+        for interval in (Interval(None, edge), Interval(edge, None))
+    )
+    if dated and data.rows not in (below, above):
+        world.facts.time_tests.append((split, data.rows, bound))
+    mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
+    return mask.temporal(site if dated else None)
+
+
+def sides(world: World, rows: Rows, cut: Hashable, split: Split) -> tuple[Rows, Rows]:
+    yes, no = (restrict(rows, world.part(cut, side, split)) for side in (True, False))
+    return yes, no
+
+
+def negated(mask: Data) -> Data:
+    return mask._replace(picks=mask.picks and mask.picks[::-1])
+
+
+def both(world: World, first: Data, second: Data, site: Site) -> tuple[Rows, Rows]:
+    """What `first & second` picks, and what it leaves."""
+    a, b = picks_of(world, first, site)[0], picks_of(world, second, site)[0]
+    cut = ("both", a, b)
+    split = Split(site, Style.VALUE)
+    return sides(world, intersect(a, b), cut, split)[0], sides(world, first.rows, cut, split)[1]
+
+
+def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
+    if mask.picks:
+        return mask.picks
+    if mask.positions:
+        return mask.rows, ()
+    read = [each.name for each in mask.whole.inputs]
+    split = Split(site, Style.OPAQUE)
+    split.may_cut_time = any(not isinstance(n, str) or names.may_order_time(n) for n in read)
+    picks = sides(world, mask.rows, ("mask", mask.whole.inputs), split)
+    if mask.rows in picks:  # a second test of the same columns is another cut
+        return sides(world, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
+    return picks
+
+
+def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
+    """`data[selector]`, for a mask or an array of positions."""
+    if selector.element:
+        return data._replace(rows=_picked(data, selector.rows), element=True)
+    chosen = picks_of(world, selector, site)[0]
+    timeline = data.timeline
+    for part in (part for segment in chosen for part in segment.path):
+        part.split.was_applied = True
+    last = chosen[0].path[-1] if chosen and chosen[0].path else None
+    if last and last.split.thinned_side is last.side:
+        return summary_of(world, data, (last.split.column,), site)
+    if selector.grain and not selector.picks and not selector.positions and not data.grain:
+        return summary_of(world, data, selector.grain, site)  # `loc[groupby(...).idxmax()]`
+    if selector.positions and (
+        selector.timeline.order is Order.SHUFFLED or selector.name == SORTED
+    ):
+        timeline = selector.timeline._replace(evidence=timeline.evidence, windows=timeline.windows)
+    elif timeline.order is Order.BY_OTHER_KEY and not selector.positions:
+        timeline = timeline._replace(order=Order.AS_READ)
+    rows = _picked(data, chosen, timeline.evidence, timeline.windows)
+    picked = data._replace(rows=rows, timeline=timeline, picks=None)
+    return picked.temporal(selector.timeline.evidence if selector.picks else None)
+
+
+def _picked(
+    data: Data, chosen: Rows, evidence: Site | None = None, windows: Site | None = None
+) -> Rows:
+    if chosen and chosen[0].origin.source is Source.SUMMARY and not chosen[0].path:
+        return data.rows
+    for segment in chosen:
+        for part in segment.path[-1:]:
+            # Positions are often cut before anyone says what they index.
+            known = part.split.timeline
+            part.split.timeline = known._replace(
+                evidence=known.evidence or evidence, windows=known.windows or windows
+            )
+    return intersect(data.rows, chosen)
+
+
+def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
+    part = world.part(
+        ("unseen index", key_of(key)), True, Split(site, Style.OPAQUE, may_cut_time=True)
+    )
+    rows = restrict(data.rows, part)
+    if isinstance(key, Unknown) and names.role_in(key.name) and key.name:
+        world.facts.name_rows(rows, key.name)
+    return data._replace(rows=rows, picks=None)
+
+
+def without(world: World, data: Data, other: Rows, site: Site) -> tuple[Rows, Rows]:
+    """The rows that `other` has too, and the rest."""
+    inside = intersect(data.rows, other, with_copies=True)
+    extra = [part for each in inside for part in each.path if part not in data.rows[0].path]
+    own = list(dict.fromkeys(extra))
+    if not own:
+        rest = tuple(segment for segment in data.rows if not covers(other, (segment,)))
+        return inside, rest or data.rows
+    if len(own) == 1 and (opposite := _opposite(own[0])):
+        if own[0].split.style is Style.RANDOM:
+            world.facts.splits.append((own[0].split, data))
+        return inside, restrict(data.rows, opposite)
+    return inside, restrict(data.rows, Part(own[-1].cut, ("not", own[-1].side), own[-1].split))
+
+
+def _opposite(part: Part) -> Part | None:
+    side = part.side
+    if isinstance(side, bool):
+        return Part(part.cut, not side, part.split)
+    if isinstance(side, Side):
+        return Part(part.cut, Side.KEPT if side is Side.HELD_OUT else Side.HELD_OUT, part.split)
+    if isinstance(side, Interval) and None in side:
+        return Part(part.cut, Interval(side.high, side.low), part.split)
+    return None
+
+
+def _by_constant(data: Data, wanted: list[Hashable]) -> tuple[Rows, Rows] | None:
+    """Undo a concatenation by a flag column that each of its tables was given."""
+    flags = data.whole.constants
+    if len({value for _, value in flags}) < 2:
+        return None
+    yes = union(rows for rows, value in flags if value in wanted)
+    no = union(rows for rows, value in flags if value not in wanted)
+    return intersect(data.rows, yes), intersect(data.rows, no)
+
+
+@data_effect(Does.IS_IN)
+def is_in(call: Call, data: Data) -> Value:
+    world, values = call.world, call.arg(1, "values", "other")
+    column = mix([data.whole, Column(column_of(values).marks)])
+    other = known_data(world, values, call.site)
+    picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None
+    if other and other.rows and data.rows:
+        same_table = other.rows[0].origin is data.rows[0].origin
+        drawn = any(part.split.style in _DRAWS for part in other.rows[0].path[-1:])
+        if other.positions or drawn:
+            picks = without(world, data, other.rows, call.site)
+            if not other.positions:
+                for part in other.rows[0].path[0 if not same_table else -1 :]:
+                    part.split.grouped, part.split.column = True, part.split.column or data.name
+        if not same_table:
+            # Being among the entities of a period is a summary of that period.
+            step = Step(
+                call.site, call.name, Learns.STATISTIC, other, keys=(other.name,), certain=False
+            )
+            column = column.marked([step])
+    if picks is None or picks[0] == picks[1]:
+        split = Split(call.site, Style.VALUE, column=data.name)
+        split.may_cut_time = data.whole.nature is not Nature.PLAIN or names.may_order_time(
+            data.name
+        )
+        picks = sides(
+            world,
+            data.rows,
+            (data.name, "in", (other.rows, other.name) if other else key_of(values)),
+            split,
+        )
+    return Table(data.holding(column)._replace(picks=picks))
+
+
+@data_effect(Does.IS_MISSING, Does.IS_PRESENT)
+def is_missing(call: Call, data: Data) -> Value:
+    mask = data.each_column(lambda column: Column(nature=Nature.MISSING, inputs=column.inputs))
+    split = Split(call.site, Style.VALUE, column=data.name, tests_missing=True)
+    picks = sides(call.world, data.rows, ("missing", data.name), split)
+    mask = mask._replace(picks=picks)
+    return Table(mask if call.api.does is Does.IS_MISSING else negated(mask))
+
+
+@data_effect(Does.BETWEEN)
+def is_between(call: Call, data: Data) -> Value:
+    low, high = call.arg(1, "left", "lower_bound"), call.arg(2, "right", "upper_bound")
+    if low is None or high is None:
+        return Table(data)
+    closed = call.constant(3, "inclusive", "closed", default="both") in ("both", "right", True)
+    first = comparison(call.world, data, ">=", low, call.site)
+    second = comparison(call.world, data, "<=" if closed else "<", high, call.site)
+    return Table(second._replace(picks=both(call.world, first, second, call.site)))
+
+
+@data_effect(Does.QUERY)
+def query(call: Call, data: Data) -> Value:
+    """The interpreter passes the variables that the text names with `@` as keywords."""
+    text = call.constant(1, "expr")
+    clauses = re.split(r" and |&", text) if isinstance(text, str) else [""]
+    for clause in clauses:
+        found = _QUERY_TEST.fullmatch(clause)
+        operand = found and _query_operand(call, found[3])
+        if found and operand:
+            series = data.holding(data.column(found[1]), found[1])
+            mask = comparison(call.world, series, found[2], operand, call.site)
+            data = selected(call.world, data, mask, call.site)
+        else:
+            split = Split(call.site, Style.OPAQUE, may_cut_time=True)
+            rows, _ = sides(call.world, data.rows, (key_of(call.arg(1, "expr")), clause), split)
+            data = data._replace(rows=rows)
+    return call.result(data)
+
+
+def _query_operand(call: Call, text: str) -> Value | None:
+    if text[0] == "@":
+        return call.kwargs.get(text)
+    return Const(text[1:-1] if text[0] in "'\"" else float(text))
+
+
+@data_effect(Does.OTHER_POSITIONS)
+def other_positions(call: Call, data: Data) -> Value:
+    other = call.data(1)
+    if other is None or not data.rows:
+        return Table(data)
+    return Table(data._replace(rows=without(call.world, data, other.rows, call.site)[1]))
+
+
+def positions_of(data: Data, rows: Rows | None = None) -> Data:
+    return data.holding(BLANK)._replace(rows=rows or data.rows, positions=True, array=True)

@@ -1,0 +1,302 @@
+"""Arithmetic, comparison and logic on abstract values."""
+
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from leaklint.domain import names
+from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
+from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Residual, Step, in_order
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data, principal
+from leaklint.effects.tables import masks
+from leaklint.effects.tables.combining import stack
+from leaklint.effects.values.properties import (
+    column_of,
+    is_moment,
+    key_of,
+    marks_of,
+    names_of,
+    number_of,
+    settled,
+    text_of,
+)
+from leaklint.effects.world import World
+
+_FOLD: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+_MAX_FOLDED = 10**18
+_MAX_TEXT = 1000
+
+
+def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    left, right = settled(left), settled(right)
+    if (
+        isinstance(left, Const)
+        and isinstance(right, Const)
+        and (found := _fold(symbol, left, right))
+    ):
+        return found
+    if isinstance(left, Items | Labels) or isinstance(right, Items | Labels):
+        listed = _of_lists(world, symbol, left, right, site)
+        if listed:
+            return listed
+    if symbol in ("+", "/", "%") and not (is_moment(left) or is_moment(right)):
+        texts = [text_of(each) for each in (left, right)]
+        if any(isinstance(key_of(each), str) or _has_text(each) for each in (left, right)) and not (
+            isinstance(left, Table) or isinstance(right, Table)
+        ):
+            return text([texts[0] or "*", "/" * (symbol == "/"), texts[1] or "*"], (left, right))
+    first, second = (_operand(world, a, b, site) for a, b in ((left, right), (right, left)))
+    if first is None and second is None:
+        return _scalar(world, symbol, left, right, site)
+    if symbol == "-" and first is None and second is not None:
+        return Table(_elapsed(world, left, second, site))
+    if symbol in _COMPARISONS and (first is None or second is None):
+        flipped = masks.FLIPPED.get(symbol, symbol)
+        data, symbol, other = (first, symbol, right) if first else (second, flipped, left)
+        assert data is not None
+        return Table(masks.comparison(world, data, symbol, other, site))
+    if first and second:
+        if symbol in ("&", "|") and first.rows and second.rows:
+            return Table(_logical(world, symbol, first, second, site))
+        if symbol == "+" and _are_lists_of_rows(first, second):
+            return Table(stack(world, [first, second], site))
+    result = elementwise(world, [left, right], site)
+    if isinstance(result, Table) and symbol == "@":
+        return Table(result.data.remade())
+    return result
+
+
+def _has_text(value: Value) -> bool:
+    return isinstance(value, Derived) and value.text is not None
+
+
+def text(pieces: Sequence[str], parts: Sequence[Value]) -> Value:
+    """A string made of `parts`, which shows as `pieces`."""
+    joined = "".join(pieces)[-_MAX_TEXT:]
+    if all(isinstance(part, Const) for part in parts) and "*" not in joined:
+        return Const(joined)
+    identity = Linear.of(("text", joined, tuple(map(key_of, parts))))
+    return Derived(Column(marks_of(*parts)), identity, text=joined)
+
+
+def _fold(symbol: str, left: Const, right: Const) -> Const | None:
+    numbers = all(isinstance(each.value, int | float) for each in (left, right))
+    if symbol not in _FOLD or not (numbers or symbol in ("==", "!=")):
+        return None
+    try:
+        value = _FOLD[symbol](left.value, right.value)
+    except ArithmeticError:
+        return None
+    return Const(value) if abs(value) < _MAX_FOLDED else None
+
+
+def _operand(world: World, value: Value, other: Value, site: Site) -> Data | None:
+    """An unknown value counts as rows when it meets a statistic or is compared to predictions."""
+    if isinstance(value, Table):
+        return value.data
+    if not isinstance(value, Unknown):
+        return None
+    if names.is_as_of(value.name) or is_moment(other):
+        return None
+    if isinstance(other, Table):
+        predicted = any(isinstance(mark, Evaluation) for mark in other.data.marks)
+        named = (
+            names.role_in(value.name)
+            and looks_like_data(value)
+            and other.data.array
+            and not other.data.series
+        )
+        return as_data(world, value, site) if predicted or named else None
+    meets_statistic = any(isinstance(mark, Step) for mark in marks_of(other))
+    both_named = isinstance(other, Unknown) and names.role_in(other.name) and looks_like_data(value)
+    return as_data(world, value, site) if meets_statistic or both_named else None
+
+
+def _are_lists_of_rows(first: Data, second: Data) -> bool:
+    """Arrays of different rows cannot be added, so `+` joins them as lists."""
+    predicted = any(isinstance(mark, Evaluation) for mark in first.marks | second.marks)
+    sources = {segment.origin.source for segment in first.rows + second.rows}
+    return (
+        first.array
+        and second.array
+        and not (first.element or second.element or predicted)
+        and bool(first.rows and second.rows)
+        and sources.isdisjoint({Source.SYNTHETIC, Source.SUMMARY})
+        and first.rows != second.rows
+        and first.timeline.evidence is None
+    )
+
+
+def _of_lists(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
+    if isinstance(left, Items) and isinstance(right, Items) and symbol == "+":
+        return Items(left.items + right.items, is_open=left.is_open or right.is_open)
+    if symbol == "*" and isinstance(left, Items):
+        count = right.value if isinstance(right, Const) else None
+        if isinstance(count, int) and count * len(left.items) <= 16:
+            return Items(left.items * count, is_open=left.is_open)
+        tables = any(isinstance(item, Table) for item in left.items)
+        return Items(left.items * (1 + tables), is_open=not tables)
+    if isinstance(left, Labels):
+        if symbol in ("-", "!=") and (gone := names_of(right)) is not None:
+            return Labels(left.data, left.without.union(gone), left.complete, left.marks)
+        return Derived(Column(marks_of(left, right)))
+    if symbol == "+":
+        found = [known_data(world, each, site) for each in (left, right)]
+        if found[0] and found[1] and _are_lists_of_rows(found[0], found[1]):
+            return Table(stack(world, [found[0], found[1]], site))
+    return None
+
+
+def _logical(world: World, symbol: str, first: Data, second: Data, site: Site) -> Data:
+    mask = first.holding(mix([first.whole, second.whole])).temporal(second.timeline.evidence)
+    if symbol == "&":
+        return mask._replace(picks=masks.both(world, first, second, site))
+    first, second = (
+        masks.negated(each._replace(picks=masks.picks_of(world, each, site)))
+        for each in (first, second)
+    )
+    return mask._replace(picks=masks.both(world, first, second, site)[::-1])
+
+
+def _scalar(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    columns = [column_of(left), column_of(right)]
+    a, b = number_of(left), number_of(right)
+    number = _arithmetic(symbol, a, b) if a and b else None
+    if number and max(map(abs, [number.constant, *(w for _, w in number.terms)])) > _MAX_FOLDED:
+        number = None
+    if symbol in _COMPARISONS:
+        return Derived(mix(columns), Linear.of((symbol, key_of(left), key_of(right))))
+    natures = [Nature.TIME if is_moment(each) else column_of(each).nature for each in (left, right)]
+    if symbol == "-" and natures[1] is Nature.TIME:
+        _note_recency(world, left, columns[1], site)
+        return Derived(mix(columns)._replace(nature=Nature.DURATION), number)
+    named = isinstance(left, Unknown) and names.is_as_of(left.name)
+    if symbol in ("+", "-") and (named or Nature.TIME in natures or natures[1] is Nature.DURATION):
+        lasting = natures[0] is Nature.DURATION and natures[1] is not Nature.TIME
+        column = mix(columns)._replace(nature=Nature.DURATION if lasting else Nature.TIME)
+        return Derived(column, number, a if symbol == "-" else None)
+    if Nature.DURATION in natures and symbol == "*":
+        return Derived(mix(columns)._replace(nature=Nature.DURATION), number)
+    unknown = [each for each in (left, right) if isinstance(each, Unknown)]
+    if unknown and not any(column.marks for column in columns):
+        # It may yet turn out to be rows, as in `X_test / 255`.
+        result = Unknown(site, inputs=tuple(filter(looks_like_data, unknown)))
+        result.number = number or result.number
+        return result
+    return Derived(mix(columns), number)
+
+
+def _arithmetic(symbol: str, a: Linear, b: Linear) -> Linear:
+    if symbol in ("+", "-"):
+        return a.plus(b) if symbol == "+" else a.minus(b)
+    if symbol == "*" and not (a.terms and b.terms):
+        return a.times(b.constant) if a.terms else b.times(a.constant)
+    if symbol in ("/", "//") and not b.terms and b.constant:
+        return a.times(1 / b.constant)
+    operands: Hashable = frozenset((a, b)) if symbol == "*" else (a, b)
+    return Linear.of((symbol, operands))
+
+
+def _elapsed(world: World, moment: Value, stamps: Data, site: Site) -> Data:
+    result = _combined(stamps, [column_of(moment)])
+    number = number_of(moment)
+    named = isinstance(moment, Unknown) and names.is_as_of(moment.name)
+    dated = is_moment(moment) or named or masks.is_timelike(world, stamps.whole, stamps.name)
+    if not dated or number is None or (isinstance(moment, Const) and not is_moment(moment)):
+        return result
+    _note_recency(world, moment, stamps.whole, site)
+    column = result.whole.marked([Elapsed(number)])._replace(nature=Nature.DURATION)
+    return result.holding(column)
+
+
+def _note_recency(world: World, moment: Value, stamps: Column, site: Site) -> None:
+    number = number_of(moment)
+    if number and not any(isinstance(mark, Step) for mark in marks_of(moment)):
+        for mark in in_order(stamps.marks, Step):
+            if mark.keys and mark.certain:
+                world.facts.as_ofs.append(AsOf(site, mark, number))
+
+
+def elementwise(world: World, operands: Sequence[Value], site: Site) -> Value:
+    """A value computed row by row from all of `operands`."""
+    found = [
+        known_data(world, each, site) if isinstance(settled(each), Table | Items) else None
+        for each in operands
+    ]
+    if not any(found):
+        found = [known_data(world, each, site) for each in operands]
+    tables = [data for data in found if data]
+    main = principal(tables)
+    if main is None:
+        return Derived(mix(map(column_of, operands)))
+    others = [
+        data.whole if data else _untraced(each)
+        for each, data in zip(operands, found, strict=True)
+        if data is not main
+    ]
+    if len(tables) > 1:
+        marks = [data.marks for data in tables]
+        predicted = [[mark for mark in each if isinstance(mark, Evaluation)] for each in marks]
+        if not all(predicted) and len({data.element for data in tables}) == 1:
+            others.append(Column(frozenset(Residual(mark) for each in predicted for mark in each)))
+        if sum(map(bool, marks)) > 1:
+            world.facts.compared.append(frozenset().union(*marks))
+    result = _combined(main, others)
+    if world.subjects and result.series:
+        # A column expression is named after its first column.
+        result = result.holding(result.whole, main.name)
+    for data in tables:
+        result = result.temporal(data.timeline.evidence if data.rows == main.rows else None)
+    return Table(result)
+
+
+def _untraced(value: Value) -> Column:
+    column = column_of(value)
+    return mix([column, MYSTERY]) if isinstance(value, Unknown) else column
+
+
+def _combined(main: Data, others: list[Column]) -> Data:
+    if not main.series:
+        added = mix(others).marks - main.marks
+        if main.rest and any(each.nature is Nature.RANDOM for each in others):
+            main = main._replace(rest=mix([main.rest, MYSTERY]))
+        return main.marked(added)._replace(picks=None, positions=False)
+    column = mix([main.whole, *others])
+    natures = [each.nature for each in (main.whole, *others)]
+    if natures.count(Nature.TIME) == 1:
+        return main.holding(column._replace(nature=Nature.TIME), main.name)
+    if natures[0] in (Nature.CALENDAR, Nature.MISSING) and not mix(others).inputs:
+        column = column._replace(nature=natures[0])
+    return main.holding(
+        column._replace(nature=Nature.DURATION) if Nature.TIME in natures else column
+    )
+
+
+def unary(world: World, symbol: str, value: Value, site: Site) -> Value:
+    value = settled(value)
+    if isinstance(value, Table):
+        if symbol != "~":
+            return Table(value.data)
+        return Table(
+            masks.negated(value.data._replace(picks=masks.picks_of(world, value.data, site)))
+        )
+    if symbol == "-":
+        return binary(world, "*", value, Const(-1), site)
+    return value

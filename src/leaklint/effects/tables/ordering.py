@@ -1,0 +1,243 @@
+"""The order of rows, their index, and choices of rows that are written as calls."""
+
+from collections.abc import Hashable
+
+from leaklint.domain import names
+from leaklint.domain.data import MYSTERY, Column, Data, Nature
+from leaklint.domain.linear import ZERO, Linear
+from leaklint.domain.rows import Order, Split, Style
+from leaklint.domain.values import (
+    NONE,
+    Derived,
+    Items,
+    Labels,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+    Zipped,
+)
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables.combining import note_repeats
+from leaklint.effects.tables.masks import summary_of
+from leaklint.effects.tables.table_subscripts import choose_columns, choose_rows, cross_section
+from leaklint.effects.values.properties import key_of, names_of, number_of
+from leaklint.library.api import Does
+
+
+def is_time_column(call: Call, data: Data, name: Hashable) -> bool:
+    return masks.is_timelike(call.world, data.column(name), name)
+
+
+def keys_of(value: Value | None) -> list[Hashable]:
+    """The columns to sort or group by, given as names or as series. None is one we cannot name."""
+    members = value.items if isinstance(value, Items) else [value] if value else []
+    return [m.data.name if isinstance(m, Table) else (names_of(m) or [None])[0] for m in members]
+
+
+@data_effect(Does.SORT)
+def sort(call: Call, data: Data) -> Value:
+    keys = keys_of(call.arg(1, "by")) or [data.name]
+    if "by" not in call.kwargs and call.name != "sort_values":
+        keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
+    data.mention(keys)
+    data = data.marked(scoring.ranking(call, data.marks))
+    dated = [is_time_column(call, data, key) for key in keys]
+    knows_time = data.timeline.indexed or any(c.nature is Nature.TIME for c in data.parts)
+    if dated[0]:
+        order = _direction(call)
+    elif (any(dated) or knows_time) and keys[0] and not names.may_order_time(keys[0]):
+        order = Order.BY_OTHER_KEY
+    else:
+        order = Order.AS_READ
+    timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=tuple(keys))
+    return call.result(data._replace(timeline=timeline).temporal(call.site if any(dated) else None))
+
+
+@data_effect(Does.ARG_SORT)
+def arg_sort(call: Call, data: Data) -> Value:
+    if not data.series or data.element:
+        return Table(data)
+    ordered = sort(call.with_args(Table(data)), data)
+    assert isinstance(ordered, Table)
+    return Table(ordered.data.holding(Column(data.marks), masks.SORTED)._replace(positions=True))
+
+
+@data_effect(Does.TRUNCATE)
+def truncate(call: Call, data: Data) -> Value:
+    key = Slice(call.arg(1, "before") or NONE, call.arg(2, "after") or NONE)
+    return Table(row_ranges.sliced(call.world, data, key, call.site, by_label=True))
+
+
+def _direction(call: Call) -> Order:
+    ascending = names_of(call.arg(None, "ascending")) or [True]
+    descending = names_of(call.arg(None, "descending", "reverse")) or [False]
+    return Order.BY_TIME if ascending[0] and not descending[0] else Order.NEWEST_FIRST
+
+
+@data_effect(Does.SORT_INDEX)
+def sort_index(call: Call, data: Data) -> Value:
+    if call.constant(1, "axis") in (1, "columns"):
+        return call.result(data)
+    order = _direction(call) if data.timeline.indexed else Order.AS_READ
+    timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=None)
+    return call.result(data._replace(timeline=timeline))
+
+
+def indexed_by(call: Call, data: Data, name: Hashable) -> Data:
+    data.mention([name])
+    if not is_time_column(call, data, name):
+        return data
+    return data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
+
+
+@data_effect(Does.SET_INDEX)
+def set_index(call: Call, data: Data) -> Value:
+    given = call.arg(1, "keys")
+    if isinstance(given, Table):
+        dated = indexed_by(call, given.data, given.data.name).timeline.indexed
+        timeline = data.timeline._replace(indexed=dated)
+        return call.result(data._replace(timeline=timeline).temporal(call.site if dated else None))
+    keys = keys_of(given)
+    for name in keys:
+        data = indexed_by(call, data, name)
+    return call.result(data.drop(keys) if call.constant(2, "drop", default=True) else data)
+
+
+@data_effect(Does.RESET_INDEX)
+def reset_index(call: Call, data: Data) -> Value:
+    if data.series and not call.constant(None, "drop"):
+        name = call.constant(None, "name", default=data.name)
+        # The other columns of a named summary are its keys, which hold nothing of its values.
+        only_keys = data.grain and isinstance(name, str)
+        rest = None if only_keys else data.whole._replace(nature=Nature.PLAIN)
+        data = data.having({name: data.whole}, rest)
+    return call.result(data._replace(timeline=data.timeline._replace(indexed=False)))
+
+
+@data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
+def head_or_tail(call: Call, data: Data) -> Value:
+    count = number_of(call.arg(1, "n")) or Linear(5)
+    if data.grouping and (count == Linear(1) or call.name == "nth"):
+        return Table(summary_of(call.world, data, data.grouping.keys, call.site))
+    if data.grouping:
+        side = (call.api.does, count)
+        split = Split(call.site, Style.OPAQUE, may_cut_time=True)
+        rows, _ = masks.sides(call.world, data.rows, side, split)
+        return Table(data._replace(rows=rows, grouping=None))
+    bounds = {
+        Does.HEAD: (ZERO, count),
+        Does.TAIL: (count.times(-1), None),
+        Does.SKIP: (count, None),
+    }
+    return Table(row_ranges.between(call.world, data, *bounds[call.api.does], call.site))
+
+
+@data_effect(Does.TAKE)
+def take(call: Call, data: Data) -> Value:
+    key = call.arg(1, "indices")
+    if key is None or call.constant(2, "axis", default=0) != 0:
+        return Table(data.blurred())
+    if not isinstance(key, Table | Items | Unknown) and (count := number_of(key)):
+        return Table(row_ranges.between(call.world, data, None, count, call.site))
+    return Table(choose_rows(call.world, data, key, call.site, by_label=False))
+
+
+@data_effect(Does.FILTER)
+def filter_rows(call: Call, data: Data) -> Value:
+    chosen = call.arg(1, "items")
+    if not isinstance(chosen, Table | Unknown | Derived):
+        whole_groups = data.grouping is not None
+        columns = data if whole_groups else choose_columns(data, chosen or Derived())
+        return Table(columns._replace(grouping=None))
+    for condition in call.args[1:]:
+        data = choose_rows(call.world, data, condition, call.site, by_label=False)
+    return Table(data)
+
+
+@data_effect(Does.DROP_MISSING)
+def drop_missing(call: Call, data: Data) -> Value:
+    if call.constant(None, "axis") in (1, "columns"):
+        return call.result(data.blurred())
+    subset = names_of(call.arg(None, "subset")) or []
+    if len(subset) == 1 and len(data.rows) > 1:
+        # On stacked tables this may be what parts them again: the test rows have no target.
+        split = Split(call.site, Style.VALUE, column=subset[0], tests_missing=True)
+        data = data._replace(
+            rows=masks.sides(call.world, data.rows, ("missing", subset[0]), split)[1]
+        )
+    return call.result(data)
+
+
+@data_effect(Does.CROSS_SECTION)
+def take_cross_section(call: Call, data: Data) -> Value:
+    key = call.arg(1, "key") or Derived()
+    return Table(
+        cross_section(data, key_of(key)) or masks.unseen_selection(call.world, data, key, call.site)
+    )
+
+
+@data_effect(Does.DELETE)
+def delete(call: Call, data: Data) -> Value:
+    if call.constant(2, "axis", default=0) != 0:
+        return Table(data.blurred())
+    return Table(without_rows(call, data, call.arg(1, "obj")))
+
+
+def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
+    other = known_data(call.world, positions, call.site) if isinstance(positions, Table) else None
+    if other is None or not (other.positions and other.rows and data.rows) or other.element:
+        return data
+    return data._replace(rows=masks.without(call.world, data, other.rows, call.site)[1])
+
+
+@data_effect(Does.ROWS)
+def each_row(call: Call, data: Data) -> Value:
+    rows = Table(data._replace(array=True))
+    return Zipped((Table(masks.positions_of(data)), rows)) if call.name == "iterrows" else rows
+
+
+@data_effect(Does.COLUMNS)
+def each_column(call: Call, data: Data) -> Value:
+    if data.series:
+        return Zipped((Table(masks.positions_of(data)), Table(data)))
+    pair = Items([Labels(data, complete=False, single=True), Table(data.blurred())])
+    return Items([pair], is_open=True)
+
+
+@data_effect(Does.UNIQUE)
+def unique(call: Call, data: Data) -> Value:
+    if not data.series and data.array:
+        return Derived()
+    if not data.series:
+        return deduplicate(call, data)
+    values = summary_of(call.world, data, (data.name,), call.site)
+    return Table(values.holding(data.whole._replace(marks=frozenset()), data.name))
+
+
+@data_effect(Does.DEDUPLICATE)
+def deduplicate(call: Call, data: Data) -> Value:
+    subset = names_of(call.arg(1, "subset"))
+    keys = subset or (list(data.columns) if data.rest is None else [])
+    data.mention(keys)
+    if len(keys) == 1 and (
+        names.is_entity(keys[0]) or keys[0] in call.world.hints.group_columns or not subset
+    ):
+        return call.result(summary_of(call.world, data, tuple(keys), call.site))
+    call.world.facts.deduplications.append((call.site, data.rows))
+    return call.result(data)
+
+
+@data_effect(Does.DUPLICATED)
+def duplicated(call: Call, data: Data) -> Value:
+    keys = names_of(call.arg(1, "subset")) or [data.name]
+    if len(keys) == 1:
+        note_repeats(call, data, keys[0])
+    split = Split(call.site, Style.VALUE)
+    if names.is_entity(keys[0]) and len(keys) == 1 and call.constant(2, "keep") is not False:
+        split.column, split.thinned_side = keys[0], False
+    picks = masks.sides(call.world, data.rows, ("duplicated", tuple(keys)), split)
+    return Table(data.holding(MYSTERY)._replace(picks=picks))

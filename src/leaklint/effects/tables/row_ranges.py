@@ -1,0 +1,194 @@
+"""Chooses rows by position: slices, single rows and windows."""
+
+from collections.abc import Hashable
+from functools import reduce
+
+from leaklint.domain.data import INDEX, Data, Reach
+from leaklint.domain.facts import loops_in
+from leaklint.domain.linear import INSTANT, ZERO, Linear
+from leaklint.domain.rows import (
+    Count,
+    Interval,
+    Order,
+    Part,
+    Role,
+    Rows,
+    Split,
+    Style,
+    counted,
+    length,
+    overlap,
+    restrict,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Const, Slice, Table
+from leaklint.effects.values.properties import is_moment, number_of
+from leaklint.effects.world import World
+
+_MAX_MEASURED_CUTS = 24
+_SMALLEST_TABLE = 20
+_REVERSED = {Order.BY_TIME: Order.NEWEST_FIRST, Order.NEWEST_FIRST: Order.BY_TIME}
+
+
+def row_count(rows: Rows) -> Linear:
+    """A leading slice is as long as its bound, so that `d[len(d[:k]):]` is `d[k:]`."""
+    if len(rows) > 1:
+        return reduce(Linear.plus, (row_count((segment,)) for segment in rows))
+    if rows and 0 < len(rows[0].path) < _MAX_MEASURED_CUTS:
+        last = rows[0].path[-1]
+        if last.split.style is Style.POSITION and isinstance(last.side, Interval):
+            whole = row_count((rows[0]._replace(path=rows[0].path[:-1]),))
+            return (last.side.high or whole).minus(last.side.low or ZERO)
+    return length(rows)
+
+
+def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:
+    low, high = number_of(key.start), number_of(key.stop)
+    chunk = data.element and visited_rows(data) != data.rows and not data.timeline.windows
+    if key.is_everything or (data.element and not (chunk and loops_in(low))):
+        return data
+    dated = is_moment(key.start) or is_moment(key.stop)
+    if dated or (by_label and data.timeline.indexed):
+        split = Split(site, Style.TIME, column=INDEX)
+        part = world.part(("value", INDEX), Interval(low, high and high.moved(INSTANT)), split)
+        return data._replace(rows=restrict(data.rows, part)).temporal(site)
+    if not (isinstance(key.step, Const) and key.step.value in (None, 1)):
+        return _strided(world, data, key, site)
+    if low and high and loops_in(low) and not loops_in(high.minus(low)):
+        return _window(world, data, low, high, site)
+    return between(world, data, low, high, site)
+
+
+def between(world: World, data: Data, low: Linear | None, high: Linear | None, site: Site) -> Data:
+    total = row_count(data.rows)
+    low, high = (
+        total.plus(bound) if bound and _counts_from_the_end(bound) else bound
+        for bound in (low, high)
+    )
+    low = None if low == ZERO else low
+    high = None if high == total else high
+    if low is None and high is None:
+        return data
+    rows = data.rows
+    if len(rows) > 1 and data.timeline.order is Order.AS_READ:
+        rows, low, high = _unstacked(world, rows, low, high)
+    if low or high:
+        drawn = data.positions and data.timeline.order is Order.SHUFFLED
+        split = Split(site, Style.RANDOM if drawn else Style.POSITION, data.timeline)
+        axis = ("position", rows, data.timeline.arrangement)
+        rows = restrict(rows, world.part(axis, Interval(low, high), split))
+    return data._replace(rows=rows, picks=None)
+
+
+def _counts_from_the_end(bound: Linear) -> bool:
+    lengths = [isinstance(term, Count) and weight < 0 for term, weight in bound.terms]
+    return bound.sign() == -1 or (bool(lengths) and all(lengths))
+
+
+def one_row(world: World, data: Data, position: Linear, site: Site) -> Data:
+    """The row at a loop's counter stands for each of the rows that the loop visits."""
+    for loop in loops_in(position):
+        if loop.over is None:
+            loop.over = data
+        if loop.counts and not data.element and len(data.rows) == 1:
+            data = between(world, data, *loop.counts, site)
+        if position != Linear.of(loop):
+            data = data.each_column(lambda column: column.reaching(Reach.WINDOW))
+    return data._replace(element=True, picks=None)
+
+
+def visited_rows(element: Data) -> Rows:
+    """The rows of an element, over all the passes of the loop that it came from."""
+
+    def moves(part: Part) -> bool:
+        return isinstance(part.side, Interval) and all(map(loops_in, part.side))
+
+    return tuple(
+        segment._replace(path=tuple(part for part in segment.path if not moves(part)))
+        for segment in element.rows
+    )
+
+
+def as_windows(data: Data, site: Site) -> Data:
+    timeline = data.timeline._replace(windows=site, evidence=data.timeline.evidence or site)
+    return data.each_column(lambda column: column.reaching(Reach.WINDOW))._replace(
+        timeline=timeline
+    )
+
+
+def _window(world: World, data: Data, low: Linear, high: Linear, site: Site) -> Data:
+    loop = loops_in(low)[0]
+    slides = not loop.strided and (loop, 1) in low.terms and high.minus(low) != Linear(1)
+    visited = one_row(world, data, Linear.of(loop), site)
+    if not slides:
+        visited = visited if high.minus(low) == Linear(1) else data._replace(element=True)
+    # Within one pass of the loop the slice is apart from its neighbours, as in a backtest.
+    axis = ("position", data.rows, data.timeline.arrangement)
+    part = world.part(axis, Interval(low, high), Split(site, Style.POSITION, data.timeline))
+    visited = visited._replace(rows=restrict(visited.rows, part))
+    return as_windows(visited, site) if slides else visited
+
+
+def _strided(world: World, data: Data, key: Slice, site: Site) -> Data:
+    step = number_of(key.step)
+    if step and step.sign() == -1:
+        order = _REVERSED.get(data.timeline.order, data.timeline.order)
+        arrangement = ("reversed", data.timeline.arrangement)
+        return data._replace(timeline=data.timeline._replace(order=order, arrangement=arrangement))
+    side: Hashable = number_of(key.start) or ZERO
+    part = world.part(("stride", data.rows, step), side, Split(site, Style.VALUE))
+    return data._replace(rows=restrict(data.rows, part))
+
+
+def _unstacked(
+    world: World, rows: Rows, low: Linear | None, high: Linear | None
+) -> tuple[Rows, Linear | None, Linear | None]:
+    """Undo a concatenation where a bound falls on one of its seams."""
+    start, stop = (_seam(rows, bound) for bound in (low, high))
+    if start is not None or stop is not None:
+        kept = rows[start:stop]
+        return kept or rows, None if start else low, None if stop or start else high
+    seam = _seam_by_role(world, rows)
+    bounds = [bound for bound in (low, high) if bound]
+    fractional = any(abs(weight) != 1 for bound in bounds for _, weight in bound.terms)
+    trims = all(not bound.terms and bound.constant < _SMALLEST_TABLE for bound in bounds)
+    if (
+        seam is None
+        or trims
+        or fractional
+        or any(_is_product(term) for b in bounds for term, _ in b.terms)
+    ):
+        return rows, low, high
+    # A literal or unknown bound on training and test rows stacked is taken to be the seam.
+    if high is None or (low and not low.terms and high.terms):
+        return rows[seam:], None, None
+    if low is None:
+        return rows[:seam], None, None if high.terms else high
+    return rows[:seam], low, high
+
+
+def _is_product(term: Hashable) -> bool:
+    return isinstance(term, tuple) and term[0] is not Table
+
+
+def _seam(rows: Rows, bound: Linear | None) -> int | None:
+    if bound is None:
+        return None
+    head, tail = counted(Linear(0, bound.terms)), counted(row_count(rows).minus(bound))
+    for seam in range(1, len(rows)):
+        before, after = rows[:seam], rows[seam:]
+        if row_count(before) == bound:
+            return seam
+        if head and all(overlap((each,), head) for each in before) and not overlap(after, head):
+            return seam
+        if tail and all(overlap((each,), tail) for each in after) and not overlap(before, tail):
+            return seam
+    return None
+
+
+def _seam_by_role(world: World, rows: Rows) -> int | None:
+    roles = [world.facts.role(segment) for segment in rows]
+    for seam in range(len(rows) - 1, 0, -1):
+        if roles[seam] is not roles[seam - 1] and roles[seam] in (Role.TEST, Role.VALIDATION):
+            return seam
+    return 1 if roles[0] is Role.TEST and roles[1] is Role.TRAIN else None

@@ -1,0 +1,211 @@
+"""Operations that keep the rows and compute each from itself."""
+
+from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, mix, unseen_columns
+from leaklint.domain.facts import Step
+from leaklint.domain.rows import Source
+from leaklint.domain.values import (
+    Derived,
+    Entries,
+    Items,
+    Range,
+    Table,
+    Value,
+)
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, data_effect, effect, subject
+from leaklint.effects.tables import masks, operators
+from leaklint.effects.tables.columns import renamed
+from leaklint.effects.tables.combining import side_by_side
+from leaklint.effects.tables.sampling import positions
+from leaklint.effects.tables.sources import made_up
+from leaklint.effects.tables.statistics import aggregate
+from leaklint.effects.tables.table_subscripts import choose_rows
+from leaklint.effects.values.objects import CALLABLE
+from leaklint.effects.values.properties import column_of, is_moment, marks_of, names_of
+from leaklint.library.api import Does
+
+_OPERATORS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "sub": "-"}
+
+
+@data_effect(Does.SAME)
+def same(call: Call, data: Data) -> Value:
+    wanted = call.constant(1, "dtype", "name")
+    if call.name == "to_frame":
+        data = data.having({wanted if isinstance(wanted, str) else data.name: data.whole})
+    elif isinstance(wanted, str) and wanted.startswith("datetime64") and data.series:
+        data = data.holding(data.whole._replace(nature=Nature.TIME), data.name)
+    return call.result(data)
+
+
+@effect(Does.ARRAY)
+def array(call: Call) -> Value:
+    value = call.arg(0, "object", "data", "sequences")
+    if isinstance(value, Range):
+        return positions(call.with_args(Derived(number=value.stop)))
+    data = subject(call)
+    if data is None:
+        return value if isinstance(value, Items | Derived) else call.no_rows()
+    if call.name == "reshape":
+        data = _as_sequences(call, data)
+    return Table(data._replace(array=True))
+
+
+def _as_sequences(call: Call, data: Data) -> Data:
+    """`reshape(-1, steps, width)` of entities' rows puts each entity's history in one row."""
+    shape = names_of(Items(call.args[1:3])) or names_of(call.arg(1, "shape")) or []
+    by_steps = len(shape) > 1 and shape[0] == -1 and isinstance(shape[1], int) and shape[1] > 1
+    repeats = data.rows and call.world.facts.repeats.get(data.rows[0].origin)
+    if not (by_steps and repeats and (len(call.args) > 3 or len(data.parts) == 1)):
+        return data
+    own = {mark for mark in data.marks if isinstance(mark, Step) and repeats[0] in mark.keys}
+    data = data.each_column(lambda column: column._replace(marks=column.marks - own))
+    return data._replace(timeline=data.timeline._replace(evidence=None))
+
+
+@effect(Does.FRAME)
+def frame(call: Call) -> Value:
+    world, value = call.world, call.arg(0, "data")
+    labels = call.arg(2, "columns", "schema")
+    index = known_data(world, call.arg(1, "index"), call.site)
+    if isinstance(value, Derived) and any(isinstance(mark, Step) for mark in value.column.marks):
+        return value
+    if isinstance(value, Entries):
+        data = _from_entries(call, value)
+    elif (found := subject(call)) is None:
+        empty = value is None or (isinstance(value, Items) and not value.items)
+        rows = (
+            index.rows
+            if index
+            else ()
+            if empty
+            else world.rows(Source.SYNTHETIC if names_of(value) else Source.UNKNOWN, call.site)
+        )
+        column = mix([column_of(value), MYSTERY])
+        data = Data(rows, {}, None if empty and labels is None else column)
+    elif call.name == "Series":
+        name = call.constant(None, "name", default=found.name)
+        data = found.holding(found.whole, name)._replace(positions=found.positions)
+    elif labels is not None and (found.array or found.series):
+        data = renamed(found, labels)
+    else:
+        data = found._replace(series=False)
+    if index and index.whole.nature is Nature.TIME:
+        data = data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
+    element = data.element and not (data.transposed or isinstance(value, Items))
+    return Table(data._replace(array=False, element=element, transposed=False))
+
+
+def _from_entries(call: Call, entries: Entries) -> Data:
+    found = {key: known_data(call.world, value, call.site) for key, value in entries.fields.items()}
+    tables = [data.holding(data.whole, key) for key, data in found.items() if data and data.rows]
+    data = side_by_side(tables) if tables else made_up(call).having({})
+    if data.rows[0].origin.source is Source.SYNTHETIC:
+        data = data._replace(rows=made_up(call).rows)
+    for key, value in entries.fields.items():
+        if key not in data.columns:
+            column = column_of(value)
+            data = data.assign(key, column._replace(inputs=column.inputs | MYSTERY.inputs))
+        if data.rows[0].origin.source is Source.SYNTHETIC:
+            own = made_up(call, unseen_columns()).column(key)
+            data = data.assign(key, data.column(key)._replace(inputs=own.inputs))
+    return data
+
+
+@effect(Does.LABELLED)
+def labelled(call: Call) -> Value:
+    """Features and labels in one object, such as a `DMatrix` or a `TensorDataset`."""
+    first = call.arg(0, "data")
+    if isinstance(first, Items) and len(first.items) == 2 and not first.is_open:
+        call = call.with_args(*first.items)
+    data, label = subject(call), call.data(1, "label")
+    if data is None:
+        return call.no_rows()
+    return Table(data._replace(array=True, label=label.whole if label else BLANK))
+
+
+@data_effect(Does.BATCHES)
+def batches(call: Call, data: Data) -> Value:
+    if sampler := call.arg(None, "sampler"):
+        if isinstance(sampler, Table) and sampler.data.positions:
+            data = choose_rows(call.world, data, sampler, call.site, by_label=False)
+        else:
+            data = masks.unseen_selection(call.world, data, sampler, call.site)
+    return Table(data._replace(array=True))
+
+
+@effect(Does.ELEMENTWISE)
+def elementwise(call: Call) -> Value:
+    if call.name in _OPERATORS and len(call.args) == 2:
+        return operators.binary(
+            call.world, _OPERATORS[call.name], call.args[0], call.args[1], call.site
+        )
+    if call.name == "logical_not" and call.args:
+        return operators.unary(call.world, "~", call.args[0], call.site)
+    return operators.elementwise(call.world, call.values, call.site)
+
+
+@effect(Does.WHERE)
+def where(call: Call) -> Value:
+    mask = known_data(call.world, call.arg(0), call.site)
+    if len(call.args) != 1 or mask is None:
+        return operators.elementwise(call.world, call.values, call.site)
+    return Table(masks.positions_of(mask, masks.picks_of(call.world, mask, call.site)[0]))
+
+
+@data_effect(Does.REMAKE)
+def remake(call: Call, data: Data) -> Value:
+    if call.name == "to_dict":
+        return Table(data._replace(array=data.array or call.constant(1, "orient") == "records"))
+    return Table(data.remade(marks_of(*call.values))._replace(grouping=None))
+
+
+@data_effect(Does.TRANSPOSE)
+def transpose(call: Call, data: Data) -> Value:
+    return Table(data if len(call.args) > 1 else transposed(data))
+
+
+def transposed(data: Data) -> Data:
+    """Across the first axis of a transposed table is along one row."""
+    return (
+        data
+        if data.series
+        else data._replace(element=not data.element, transposed=not data.transposed)
+    )
+
+
+@data_effect(Does.PIPE)
+def pipe(call: Call, data: Data) -> Value:
+    if len(call.args) < 2:
+        return Table(data)
+    return call.world.call(call.args[1], call.site, [call.args[0], *call.args[2:]], call.kwargs)
+
+
+@data_effect(Does.APPLY, Does.APPLY_ELEMENTS)
+def apply(call: Call, data: Data) -> Value:
+    if data.grouping and not data.grouping.inside:
+        return aggregate(call, data)
+    function = call.arg(1, "func", "arg", "function")
+    if not isinstance(function, CALLABLE):
+        mapped = mix([data.whole, column_of(function)])
+        return Table(data.holding(mapped, data.name) if data.series else data.marked(mapped.marks))
+    by_row = call.constant(2, "axis") in (1, "columns")
+    per_element = data.series or by_row or call.api.does is Does.APPLY_ELEMENTS
+    extra = call.arg(None, "args")
+    options = {k: v for k, v in call.kwargs.items() if k not in ("axis", "args", "func", "raw")}
+    more = extra.items if isinstance(extra, Items) else ()
+    if per_element:
+        result = call.world.call_per_row(function, call.site, data, more, options)
+    else:
+        result = call.world.call(function, call.site, [Table(data), *more], options)
+    column = column_of(result)
+    if not per_element and not isinstance(result, Table):
+        return Derived(column)
+    if data.series:
+        nature = Nature.TIME if is_moment(result) else column.nature
+        name = data.name if nature is Nature.TIME else None
+        return Table(data.holding(mix([data.whole, column])._replace(nature=nature), name))
+    if by_row and not (isinstance(result, Table) and not result.data.series):
+        traced = isinstance(result, Table)
+        return Table(data.holding(column if traced else mix([column, MYSTERY])))
+    changed = data.marked(column.marks - data.marks)
+    return Table(changed.blurred() if by_row else changed)

@@ -1,0 +1,165 @@
+"""Shuffles, samples and multiplies rows."""
+
+from collections.abc import Hashable
+
+from leaklint.domain.data import Data
+from leaklint.domain.linear import ZERO
+from leaklint.domain.rows import Order, Resampled, Resampling, Source, Split, Style, resampled
+from leaklint.domain.values import NONE, Const, Derived, External, Items, Range, Table, Value
+from leaklint.effects.calls.as_rows import as_data, fresh, known_data
+from leaklint.effects.calls.call import Call, data_effect, effect
+from leaklint.effects.tables import masks
+from leaklint.effects.tables.sources import made_up, rows_of_size
+from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of
+from leaklint.library import lookup
+from leaklint.library.api import Does
+
+
+def seed_of(call: Call) -> Hashable:
+    """What makes a random choice repeatable. A generator object does not: it moves on."""
+    seed = call.arg(None, "random_state", "seed")
+    if isinstance(seed, External) and lookup.find(seed.path):
+        return None
+    return key_of(seed) if not isinstance(seed, Table) and number_of(seed) else None
+
+
+def shuffled(call: Call, data: Data, arrangement: Hashable = None) -> Data:
+    if data.element:
+        return data
+    arrangement = arrangement or seed_of(call) or object()
+    timeline = data.timeline._replace(
+        order=Order.SHUFFLED, ordered_at=call.site, arrangement=("shuffled", arrangement)
+    )
+    return data._replace(timeline=timeline)
+
+
+def resampling(call: Call, data: Data, how: Resampled, name: str = "") -> Resampling:
+    looping = call.world.settings_loop is not None
+    return Resampling(call.site, name or f"`{call.name}`", how, data.rows, looping)
+
+
+def with_copies(data: Data, copies: Resampling) -> Data:
+    return data._replace(rows=resampled(data.rows, copies), picks=None)
+
+
+def _sampled(call: Call, data: Data, size: Hashable, copies: Resampling | None) -> Data:
+    seed = seed_of(call)
+    split = Split(call.site, Style.RANDOM, data.timeline, seed=seed)
+    cut = ("sample", data.rows, seed, size) if seed is not None else copies or split
+    drawn = data._replace(rows=masks.sides(call.world, data.rows, cut, split)[0], grouping=None)
+    return with_copies(drawn, copies) if copies else drawn
+
+
+@data_effect(Does.SAMPLE)
+def sample(call: Call, data: Data) -> Value:
+    if call.constant(None, "axis") in (1, "columns"):
+        return Table(data.blurred())
+    if data.grouping and call.constant(1, "n") == 1:
+        return Table(masks.summary_of(call.world, data, data.grouping.keys, call.site))
+    replaces = call.constant(3, "replace", "with_replacement", "withReplacement") is True
+    fraction = call.constant(2, "frac", "fraction")
+    everything = fraction == 1 or rows_of_size(call.arg(1, "n")) == data.rows
+    if everything and not replaces:
+        return Table(shuffled(call, data)._replace(grouping=None))
+    copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
+    return Table(_sampled(call, data, (fraction, key_of(call.arg(1, "n"))), copies))
+
+
+@effect(Does.RESAMPLE_ROWS)
+def resample_rows(call: Call) -> Value:
+    tables = [data for each in call.args if (data := as_data(call.world, each, call.site))]
+    if not tables:
+        return call.no_rows()
+    replaces = call.constant(None, "replace", default=True) is True
+    how = Resampled.BOOTSTRAP if replaces else Resampled.UNDER
+    copies = resampling(call, tables[0], how)
+    size = key_of(call.arg(None, "n_samples"))
+    drawn = [Table(_sampled(call, data, size, copies)) for data in tables]
+    return drawn[0] if len(call.args) == 1 else Items(drawn)
+
+
+@effect(Does.SHUFFLED)
+def shuffle(call: Call) -> Value:
+    arrangement = seed_of(call) or object()
+    given = call.args[:1] if call.is_method else call.args
+    found = [as_data(call.world, each, call.site) for each in given]
+    results = [Table(shuffled(call, data, arrangement)) if data else Derived() for data in found]
+    return results[0] if len(results) == 1 else Items(results)
+
+
+@effect(Does.SHUFFLE_IN_PLACE)
+def shuffle_in_place(call: Call) -> Value:
+    value = call.arg(0)
+    if isinstance(value, Table):
+        call.mutate(shuffled(call, value.data))
+    return NONE
+
+
+def _positions(call: Call, size: Value | None) -> Data:
+    """The positions `0..size`, which stand for the rows that `size` counts."""
+    if isinstance(size, Range):
+        size = Derived(number=size.stop)
+    if isinstance(size, Table | Items) and (data := known_data(call.world, size, call.site)):
+        return data
+    rows = rows_of_size(size)
+    return masks.positions_of(fresh(rows) if rows else made_up(call))
+
+
+@effect(Does.POSITIONS)
+def positions(call: Call) -> Value:
+    if len(call.args) == 1 and rows_of_size(call.args[0]):
+        return Table(_positions(call, call.args[0]))
+    bounds = [number_of(bound) for bound in call.args[:2]]
+    start, stop = (ZERO, bounds[0]) if len(bounds) == 1 else (bounds or [None, None])[:2]
+    if start and stop and stop.terms and len(call.args) == 2:
+        return Range(start, stop)
+    return Table(_positions(call, None))
+
+
+@effect(Does.PERMUTATION)
+def permutation(call: Call) -> Value:
+    return Table(shuffled(call, _positions(call, call.arg(0, "x", "n"))))
+
+
+@effect(Does.CHOICE)
+def choice(call: Call) -> Value:
+    size = call.arg(1, "size", "k")
+    population = call.arg(0, "a", "population")
+    data = _positions(call, population)
+    weights = call.arg(3, "p")
+    literals = isinstance(population, Items) and bool(names_of(population))
+    if size is None or weights is not None or literals or (not data.positions and data.series):
+        if rows := rows_of_size(size):
+            return Table(fresh(rows, array=True).marked(marks_of(*call.values)))
+        return call.no_rows()
+    replaces = call.package != "random" and call.constant(2, "replace", default=True) is True
+    copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
+    return Table(_sampled(call, data, key_of(size), copies))
+
+
+@effect(Does.SAME_LIBRARY)
+def same_library(call: Call) -> Value:
+    """An object whose methods are its library's functions, such as a random generator."""
+    return External(f"{call.package}.{call.name}")
+
+
+@data_effect(Does.REPEAT, Does.TILE, Does.EXPLODE)
+def multiply(call: Call, data: Data) -> Value:
+    does, times = call.api.does, call.arg(1, "repeats", "reps", "column")
+    if does is Does.TILE:
+        leading = times.items[0] if isinstance(times, Items) and times.items else None
+        along_rows = leading is not None and key_of(leading) != 1
+    elif does is Does.REPEAT:
+        flat = (data.series or data.positions) and len(call.args) == 2
+        along_rows = call.constant(2, "axis", "dim") == 0 or flat
+    else:
+        along_rows = not data.series
+    invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    if not along_rows or data.element or (invented and data.series and not data.name):
+        return Table(data)
+    copies = resampling(call, data, Resampled.DUPLICATED)
+    if does is Does.EXPLODE:
+        if not isinstance(times, Const):
+            return Table(data)
+        copies.column = times.value
+    return Table(with_copies(data, copies))

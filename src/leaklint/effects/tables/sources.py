@@ -1,0 +1,227 @@
+"""Where data comes from, and where it goes."""
+
+from collections.abc import Hashable
+
+from leaklint.domain import names
+from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
+from leaklint.domain.rows import Order, Role, Rows, Source, Timeline, counted
+from leaklint.domain.values import (
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.calls.as_rows import fresh, known_data, looks_like_data
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.tables.operators import text
+from leaklint.effects.tables.ordering import indexed_by
+from leaklint.effects.tables.table_subscripts import is_event_time
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of, text_of
+from leaklint.library.api import Does
+
+_PATH_KEYWORDS = (
+    "filepath_or_buffer",
+    "path",
+    "file",
+    "fname",
+    "io",
+    "source",
+    "root",
+    "directory",
+)
+
+
+def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows:
+    """Reading one file twice gives the same rows, unless the reads take different parts of it."""
+    written = text_of(path)
+    role = role or (names.role_in_path(written) if written else None)
+    if role is None and isinstance(path, Unknown):
+        role = names.role_in(path.name)
+    portion = tuple(
+        key_of(call.arg(None, keyword))
+        for keyword in ("skiprows", "nrows", "sheet_name", "key", "subset", "split", "filters")
+    )
+    key = ("file", key_of(path), role, portion) if path else None
+    rows = call.world.rows(Source.FILE, call.site, key, role)
+    if written and names.is_events(written.rpartition("/")[2]):
+        rows[0].origin.events = True
+    return rows
+
+
+@effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
+def read(call: Call) -> Value:
+    path = call.arg(0, *_PATH_KEYWORDS, "sql")
+    saved = path and call.world.load(path)
+    if saved is not None:
+        return Table(saved.data) if isinstance(saved, Table) else saved
+    data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
+    origin = data.rows[0].origin
+    if call.api.does is Does.READ_QUERY:
+        origin.role = None
+        origin.prefiltered = "where" in (text_of(path) or "where").lower()
+    origin.prefiltered |= call.arg(None, "filters") is not None
+    dates, index = call.arg(None, "parse_dates"), call.arg(None, "index_col")
+    parsed = list(dates.fields) if isinstance(dates, Entries) else names_of(dates) or []
+    for name in parsed:
+        if not isinstance(name, bool):
+            data = data.assign(name, data.column(name)._replace(nature=Nature.TIME))
+            data = data.temporal(call.site if is_event_time(call.world, data, name) else None)
+    data.mention(parsed)
+    for name in names_of(index) or []:
+        if name is not False:
+            if any(each is True for each in parsed) or (parsed and name == 0):
+                data = data.assign(name, data.column(name)._replace(nature=Nature.TIME))
+            data = indexed_by(call, data, name).drop([name])
+    return Table(data)
+
+
+@effect(Does.READ_ITEM)
+def read_item(call: Call) -> Value:
+    """One image, say. A path from a list of paths keeps its place among the rows."""
+    path = call.arg(0, *_PATH_KEYWORDS)
+    data = known_data(call.world, path, call.site)
+    over = data or next((loop.over for loop in reversed(call.world.loops) if loop.over), None)
+    rows = over.rows if over else _file_rows(call, path)
+    return Table(fresh(rows, array=True)._replace(element=True))
+
+
+@effect(Does.READ_FOLDER)
+def read_folder(call: Call) -> Value:
+    flag = call.constant(None, "train")
+    role = (Role.TRAIN if flag else Role.TEST) if isinstance(flag, bool) else None
+    role = role or names.role_in(call.constant(None, "subset", "split"))
+    path = call.arg(0, *_PATH_KEYWORDS) or Const(call.name)
+    return Table(fresh(_file_rows(call, path, role), array=True))
+
+
+def _features_and_target(rows: Rows) -> list[Value]:
+    features = fresh(rows, array=True)
+    return [Table(features), Table(features.holding(unseen_columns(), "target"))]
+
+
+@effect(Does.DATASET)
+def dataset(call: Call) -> Value:
+    role = names.role_in(call.constant(None, "subset"))
+    name = Items([Const(call.name), call.arg(0, "name", "data_id") or NONE])
+    rows = _file_rows(call, name, role)
+    if call.package != "sklearn":
+        return Table(fresh(rows))
+    features, target = _features_and_target(rows)
+    if call.constant(None, "return_X_y") or call.name == "load_svmlight_file":
+        return Items([features, target])
+    fields = {"data": features, "images": features, "target": target, "frame": Table(fresh(rows))}
+    return Instance({**fields, "feature_names": Derived(), "target_names": Derived()})
+
+
+@effect(Does.DATASET_IN_TWO)
+def dataset_in_two(call: Call) -> Value:
+    halves = (
+        call.world.rows(Source.FILE, call.site, role=role) for role in (Role.TRAIN, Role.TEST)
+    )
+    return Items(Items(_features_and_target(rows)) for rows in halves)
+
+
+@effect(Does.PRICES)
+def prices(call: Call) -> Value:
+    key: Hashable = ("prices", tuple(map(key_of, call.values)))
+    data = fresh(call.world.rows(Source.FILE, call.site, key))
+    return Table(data._replace(timeline=Timeline(call.site, Order.BY_TIME, indexed=True)))
+
+
+@effect(Does.SYNTHESISE)
+def synthesise(call: Call) -> Value:
+    if call.package == "sklearn":
+        return Items(_features_and_target(call.world.rows(Source.FILE, call.site)))
+    return Table(made_up(call))
+
+
+def made_up(call: Call, column: Column = MYSTERY) -> Data:
+    return Data(call.world.rows(Source.SYNTHETIC, call.site), {}, column, array=True)
+
+
+def rows_of_size(size: Value | None) -> Rows:
+    """The rows that a size or a shape was taken from."""
+    if isinstance(size, Items) and size.items:
+        size = size.items[0]
+    number = number_of(size)
+    return counted(number) if number else ()
+
+
+@effect(Does.ALLOCATE)
+def allocate(call: Call) -> Value:
+    like = call.arg(0, "shape")
+    rows = like.data.rows if isinstance(like, Table) else rows_of_size(like)
+    return Table(Data(rows, {}, BLANK, array=True))
+
+
+@effect(Does.RANDOM_NUMBERS)
+def random_numbers(call: Call) -> Value:
+    column = unseen_columns(marks_of(*call.values))._replace(nature=Nature.RANDOM)
+    sizes = [rows for value in call.values if (rows := rows_of_size(value))]
+    if call.package == "random" or not call.values or (column.marks and not sizes):
+        return Derived(column)
+    if sizes and call.name not in ("randint", "integers"):
+        return Table(Data(sizes[0], {None: column}, series=True, array=True))
+    return Table(made_up(call, column))
+
+
+@effect(Does.LOAD_OBJECT)
+def load_object(call: Call) -> Value:
+    path = call.arg(0, *_PATH_KEYWORDS, "model_file", "filepath")
+    saved = path and call.world.load(path)
+    if isinstance(saved, Estimator):
+        saved = saved.copy()
+        saved.site = call.site
+        saved.mark_loaded()
+    if saved is not None:
+        return saved
+    value = Unknown(call.site, source=Source.FILE)
+    value.loaded = value.is_object = True
+    written = text_of(path)
+    if written and names.role_in_path(written):
+        value.name = written.rpartition("/")[2].partition(".")[0]
+    return value
+
+
+@effect(Does.SAVE)
+def save(call: Call) -> Value:
+    path_first = call.package == "numpy"
+    path = call.arg(0 if path_first else 1, *_PATH_KEYWORDS, "path_or_buf", "filename")
+    saved = call.arg(1 if path_first else 0, "arr", "value", "obj")
+    if call.name.startswith("savez"):
+        saved = Entries(dict(call.kwargs))
+    for value in call.values:
+        if data := known_data(call.world, value, call.site):
+            call.world.facts.kept.append(data)
+    if path is not None and saved is not None:
+        call.world.save(path, Table(saved.data) if isinstance(saved, Table) else saved)
+    return NONE
+
+
+@effect(Does.JOIN_PATH)
+def join_path(call: Call) -> Value:
+    if call.args and looks_like_data(call.args[-1]):
+        return call.args[-1]
+    return text(["/".join(text_of(part) or "*" for part in call.args)], call.args)
+
+
+@effect(Does.PLOT)
+def plot(call: Call) -> Value:
+    call.world.facts.plotted.update(marks_of(*call.values))
+    return CANVAS
+
+
+@effect(Does.NOTHING)
+def nothing(call: Call) -> Value:
+    return Derived()
+
+
+# What a plotting call returns: anything that is called on it plots too.
+CANVAS = External("matplotlib.figure")

@@ -1,0 +1,319 @@
+"""Computation across rows: statistics, rescaling, category mappings and group summaries."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
+from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Latest, Order
+from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
+from leaklint.effects import scoring
+from leaklint.effects.calls.call import EFFECTS, NOT_CONSTANT, Call, data_effect, effect, subject
+from leaklint.effects.tables.combining import note_repeats
+from leaklint.effects.tables.masks import is_timelike, summary_of
+from leaklint.effects.tables.operators import elementwise
+from leaklint.effects.tables.ordering import keys_of
+from leaklint.effects.tables.table_subscripts import choose_columns
+from leaklint.effects.values.objects import CALLABLE
+from leaklint.effects.values.properties import column_of, key_of, marks_of, names_of
+from leaklint.library.api import Does
+from leaklint.library.frames import METHODS
+
+_KEEP_TIME = frozenset({"max", "min", "first", "last", "median", "quantile", "mean", "amax"})
+_EARLIEST = frozenset({"min", "first"})
+_COUNTS = frozenset({"count", "size", "len", "nunique", "n_unique"})
+
+
+def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC, name: str = "") -> Step:
+    keys = data.grouping.keys if data.grouping else ()
+    step = Step(call.site, name or call.name, learns, data, keys=keys)
+    step.certain = step.name != "first"  # a group's first value comes before all its others
+    call.world.facts.steps.append(step)
+    for elapsed in in_order(data.marks, Elapsed) if keys else ():
+        call.world.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
+    return step
+
+
+def _across_rows(call: Call, data: Data, position: int | None) -> bool:
+    if data.element:
+        return False
+    axis = call.arg(position, "axis", "dim")
+    axes = names_of(axis) if axis else [0]
+    return axes is not None and (0 in axes or "index" in axes or "rows" in axes)
+
+
+@effect(Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.ARG_EXTREME)
+def statistic(call: Call) -> Value:
+    if call.package == "builtins" and len(call.args) > 1 and call.name != "sum":
+        clips = any(isinstance(each, Const) for each in call.args)
+        return scoring.summarised(call, marks_of(*call.args if not clips else ())) or elementwise(
+            call.world, call.args, call.site
+        )
+    first = call.arg(0)
+    if isinstance(first, Const) and call.world.subjects and call.package != "builtins":
+        call = call.with_args(Table(choose_columns(call.world.subjects[-1], first)))
+    elif not call.args and call.world.subjects:
+        call = call.with_args(Table(call.world.subjects[-1]))
+    if scored := scoring.summarised(call, marks_of(call.arg(0))):
+        return scored
+    data = subject(call)
+    if data is None:
+        return call.no_rows()
+    if data.grouping and not data.grouping.inside:
+        return Table(_summary(call, data, call.name))
+    does = call.api.does
+    position = None if call.package == "builtins" else 2 if does is Does.QUANTILE else 1
+    if not _across_rows(call, data, position):
+        return Table(data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
+    return _single_value(call, data, call.name, learned=does in (Does.STATISTIC, Does.QUANTILE))
+
+
+def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
+    whole = data.whole
+    dated = data.series and name in _KEEP_TIME and is_timelike(call.world, whole, data.name)
+    if dated and not data.grouping:
+        latest = name in ("max", "amax", "last")
+        term = Latest(data.rows) if latest else (name, data.rows, key_of(call.arg(1, "q")))
+        return Derived(Column(nature=Nature.TIME), Linear.of(term))
+    predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and (
+        data.series or not data.columns
+    )
+    if predicted or whole.nature is Nature.MISSING or data.positions:
+        return Derived(Column(whole.marks))
+    column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
+    column = Column(whole.marks if data.series else frozenset(), column.inputs)
+    if learned or data.grouping:
+        step = learn(call, data, name=name)
+        step.certain &= not (dated and name in _EARLIEST)
+        column = column.marked([step])
+    return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
+
+
+def _summary(call: Call, data: Data, name: str) -> Data:
+    """One row for each group, time bin or window."""
+    grouping = data.grouping
+    assert grouping is not None
+    if grouping.window or grouping.by_time:
+        windowed = data.each_column(lambda column: column.reaching(Reach.WINDOW))
+        return windowed._replace(grouping=None)
+    result = summary_of(call.world, data, grouping.keys, call.site)
+    step = learn(call, data, name=name)
+    if name in _COUNTS and not data.series:
+        return result.holding(Column(frozenset([step]), frozenset([Input(step, name)])))
+    columns = {key: _aggregated(call, data, key, name, step) for key in data.columns}
+    rest = data.rest and data.rest.reaching(Reach.GROUP).marked([step])
+    return result._replace(columns=columns, rest=rest)
+
+
+def _aggregated(call: Call, data: Data, key: Hashable, name: str, step: Step) -> Column:
+    source = data.column(key)
+    dated = name in _KEEP_TIME and is_timelike(call.world, source, key)
+    if dated and name in _EARLIEST and data.series:
+        step.certain = False
+    inputs = frozenset() if name in _COUNTS else source.reaching(Reach.GROUP).inputs
+    nature = Nature.TIME if dated else Nature.PLAIN
+    return Column(source.marks | {step}, inputs | {Input(step, (key, name))}, nature)
+
+
+@data_effect(Does.GROUP)
+def group(call: Call, data: Data) -> Value:
+    given = call.arg(1, "by", "level")
+    keys = tuple(keys_of(Items(call.args[1:]) if len(call.args) > 2 else given)) or (None,)
+    if call.constant(None, "level") == 0 and data.series and not data.timeline.indexed:
+        # The groups are the rows that `explode` or `stack` multiplied.
+        return Table(data._replace(grouping=Grouping((), window=True)))
+    data.mention(keys)
+    if len(keys) == 1 and not data.series:
+        note_repeats(call, data, keys[0])
+    timeline = data.timeline
+    if timeline.order is Order.BY_OTHER_KEY:
+        timeline = timeline._replace(order=Order.AS_READ)
+    for member in given.items if isinstance(given, Items) else [given]:
+        if (
+            isinstance(member, Table)
+            and member.data.whole.nature is Nature.TIME
+            and not data.series
+        ):
+            data = data.assign(member.data.name, member.data.whole)
+    return Table(data._replace(grouping=Grouping(keys), timeline=timeline))
+
+
+@data_effect(Does.AGGREGATE)
+def aggregate(call: Call, data: Data) -> Value:
+    grouping = data.grouping
+    if grouping is None or grouping.inside:
+        return _single_value(call, data, "agg", learned=True)
+    if grouping.window or grouping.by_time:
+        return Table(_summary(call, data, call.name).blurred())
+    how = call.arg(1, "func", "arg")
+    result = summary_of(call.world, data, grouping.keys, call.site)
+    if isinstance(how, CALLABLE):
+        applied = _per_group(call, data, how)
+        if isinstance(applied, Table) and call.api.does is not Does.AGGREGATE:
+            if applied.data.rows and applied.data.rows[0].origin is data.rows[0].origin:
+                return Table(applied.data._replace(grouping=None, element=False))
+            return Table(result.having(applied.data.columns, applied.data.rest))
+        column = column_of(applied)
+        return Table(
+            result.holding(column, data.name) if data.series else result.having({}, column)
+        )
+    if isinstance(how, Const):
+        return Table(_summary(call, data, str(how.value)))
+    requests = _requests(call, data, how)
+    if not requests:
+        return Table(_summary(call, data, "agg").remade())
+    columns = {name: _requested(call, data, key, each) for name, key, each in requests}
+    several = any(isinstance(each, Items) for _, _, each in requests)
+    return Table(result.having(columns, mix(columns.values()) if several else None))
+
+
+def _requests(call: Call, data: Data, how: Value | None) -> list[tuple[Hashable, Hashable, Value]]:
+    """Each output column, the column that it summarises, and how."""
+    if isinstance(how, Entries):
+        return [(key, key, each) for key, each in how.fields.items()]
+    members = how.items if isinstance(how, Items) else call.args[1:]
+    requests: list[tuple[Hashable, Hashable, Value]] = [
+        (each.data.name if isinstance(each, Table) else key_of(each), data.name, each)
+        for each in members
+    ]
+    for name, each in call.kwargs.items():
+        if isinstance(each, Items) and len(each.items) == 2:
+            requests.append((name, key_of(each.items[0]), each.items[1]))
+        else:
+            requests.append((name, data.name, each))
+    return requests
+
+
+def _requested(call: Call, data: Data, key: Hashable, how: Value) -> Column:
+    if isinstance(how, Table | Derived) and column_of(how).marks:
+        return column_of(how)
+    series = data if key is None else data.holding(data.column(key), key)
+    if isinstance(how, CALLABLE):
+        column = column_of(_per_group(call, series, how))
+        for mark in column.marks - series.marks:
+            if isinstance(mark, Step):
+                mark.site = call.site
+        if not any(isinstance(mark, Step) and mark.keys for mark in column.marks):
+            column = column.reaching(Reach.GROUP).marked([learn(call, series)])
+        return column._replace(inputs=column.inputs | {Input(object(), key)})
+    name = str(how.value) if isinstance(how, Const) else "agg"
+    return _aggregated(call, series, key, name, learn(call, series, name=name))
+
+
+def _per_group(call: Call, data: Data, function: Value) -> Value:
+    inside = data.grouping and data.grouping._replace(inside=True)
+    return call.world.call(function, call.site, [Table(data._replace(grouping=inside))])
+
+
+@data_effect(Does.TRANSFORM)
+def transform(call: Call, data: Data) -> Value:
+    how = call.arg(1, "func")
+    if isinstance(how, CALLABLE):
+        applied = _per_group(call, data, how)
+        if isinstance(applied, Table):
+            return Table(applied.data._replace(rows=data.rows, grouping=None))
+        return Table(data.holding(column_of(applied), data.name)._replace(grouping=None))
+    name = str(how.value) if isinstance(how, Const) else "transform"
+    api = METHODS.get(name)
+    if api and api.does not in (Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.TRANSFORM):
+        return EFFECTS[api.does](replace(call.with_args(Table(data)), name=name, api=api))
+    if data.grouping is None:
+        return Table(data)
+    summary = _summary(call, data, name)
+    return Table(data._replace(columns=summary.columns, rest=summary.rest, grouping=None))
+
+
+@effect(Does.OVER)
+def over(call: Call) -> Value:
+    """`mean().over(key)`: the statistic that was just taken is one per group."""
+    value = call.args[0]
+    keys = tuple(keys_of(Items(call.args[1:])))
+    column = column_of(value)
+    if (
+        isinstance(value, Derived)
+        and call.world.subjects
+        and not any(isinstance(m, Step) for m in column.marks)
+    ):
+        column = column.marked([learn(call, call.world.subjects[-1])])
+    for mark in column.marks:
+        if isinstance(mark, Step) and mark.site.statement is call.site.statement:
+            mark.keys = mark.keys or keys
+    if isinstance(value, Table):
+        return value
+    return Derived(column.reaching(Reach.GROUP))
+
+
+@data_effect(Does.PIVOT)
+def pivot(call: Call, data: Data) -> Value:
+    keys = tuple(keys_of(call.arg(2, "index"))) or (None,)
+    if call.name == "pivot":
+        return Table(summary_of(call.world, data, keys, call.site).remade())
+    values = call.arg(1, "values")
+    data = choose_columns(data, values) if values else data
+    return Table(_summary(call, data._replace(grouping=Grouping(keys)), "pivot_table").remade())
+
+
+@effect(Does.CORRELATION)
+def correlation(call: Call) -> Value:
+    data = subject(call)
+    if data is None or data.element or (data.grouping and data.grouping.window):
+        return elementwise(call.world, call.args, call.site)
+    step = learn(call, data)
+    step.saw_target = True
+    step.pairwise = not any(isinstance(other, Table) for other in list(call.values)[1:])
+    return Derived(Column(frozenset([step])))
+
+
+@data_effect(Does.FREQUENCIES)
+def frequencies(call: Call, data: Data) -> Value:
+    if data.element or any(isinstance(mark, Evaluation) for mark in data.marks):
+        return call.no_rows()
+    step = learn(call, data)
+    step.keys = step.keys or (data.name,)
+    return Derived(Column(frozenset([step])))
+
+
+@data_effect(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN)
+def rescale(call: Call, data: Data) -> Value:
+    does = call.api.does
+    if does is Does.BIN:
+        learned = (
+            isinstance(call.constant(1, "bins"), int) and data.whole.nature is not Nature.CALENDAR
+        )
+    elif does is Does.RESCALE_ROWS:
+        learned = call.constant(None, "axis") == 0
+    else:
+        given = call.name in ("boxcox", "yeojohnson") and call.arg(1, "lmbda") is not None
+        given = given or call.arg(None, "params") is not None
+        axis = call.constant(None, "axis", default=0)
+        learned = not given and axis != 1 and axis is not NOT_CONSTANT
+    marks = marks_of(*call.values[1:])
+    if learned and not data.element and not (data.grouping and data.grouping.window):
+        marks |= {learn(call, data)}
+    result = data.marked(marks)
+    if data.grouping and not data.grouping.inside:
+        result = result._replace(grouping=None)
+    return Table(result)
+
+
+@data_effect(Does.DUMMIES)
+def dummies(call: Call, data: Data) -> Value:
+    if call.arg(None, "categories") or data.element:
+        return Table(data)
+    step = learn(call, data, Learns.DUMMIES)
+    chosen = names_of(call.arg(None, "columns"))
+    if data.series:
+        encoded = data.whole.marked([step])
+        return Table(
+            data.holding(encoded) if call.name != "get_dummies" else data.having({}, encoded)
+        )
+    if chosen is None:
+        blurred = data.blurred()
+        return Table(blurred._replace(rest=blurred.rest and blurred.rest.marked([step])))
+    data.mention(chosen)
+    made: dict[Hashable, Column] = {
+        (DUMMIES, name): Column(data.column(name).marks | {step}) for name in chosen
+    }
+    data = data.drop(chosen)
+    return Table(data._replace(columns=dict(data.columns) | made))

@@ -1,0 +1,314 @@
+"""Subscripts of tables: which part of a key chooses rows, and which columns."""
+
+from collections.abc import Hashable
+
+from leaklint.domain import names
+from leaklint.domain.data import (
+    EVERY,
+    INDEX,
+    MYSTERY,
+    Column,
+    Data,
+    Nature,
+    Reach,
+    mix,
+    unseen_columns,
+)
+from leaklint.domain.facts import Learns, Step, loops_in
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Source, Style, covers, restrict, union
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Code,
+    Const,
+    Derived,
+    Items,
+    Labels,
+    Range,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import fresh, known_data
+from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.values.properties import (
+    column_of,
+    is_moment,
+    key_of,
+    marks_of,
+    names_of,
+    number_of,
+    settled,
+)
+from leaklint.effects.world import World, spread
+
+_MAX_LISTED_COLUMNS = 64
+_TESTS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "not")
+
+
+class Key(Items):
+    """The comma-separated parts of a subscript."""
+
+
+def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "") -> Value:
+    """`via` is `loc` or `iloc` for a subscript that goes through one of those."""
+    data = table.data
+    row_key, column_key = _parts(data, settled(key), via)
+    if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
+        row_key = None
+    if row_key is None and isinstance(column_key, Const):
+        return column(world, table, column_key.value, site)
+    if row_key is not None:
+        data = choose_rows(world, data, row_key, site, by_label=via == "loc")
+    if column_key is not None:
+        data = choose_columns(data, column_key, by_position=via == "iloc" or data.array)
+        if row_key is None and not isinstance(column_key, Items) and not data.grouping:
+            return Table(data, (table, EVERY))
+    return Table(data)
+
+
+def column(world: World, table: Table, name: Hashable, site: Site) -> Table:
+    data = table.data
+    if data.series:
+        return Table(data)
+    role = names.role_in(name)
+    origin = data.rows[0].origin if len(data.rows) == 1 and not data.rows[0].path else None
+    if role and origin and data.array and name not in data.columns and not origin.role:
+        # An archive or a dict of arrays, such as `np.load(path)["x_test"]`.
+        return Table(fresh(world.rows(origin.source, site, (origin, role), role), array=True))
+    data.mention([name])
+    series = data.holding(data.column(name), name)
+    return Table(series, None if data.element or data.grouping else (table, name))
+
+
+def _parts(data: Data, key: Value, via: str) -> tuple[Value | None, Value | None]:
+    if isinstance(key, Key):
+        rows, *others = map(settled, key.items)
+        if isinstance(rows, Const) and rows.value in (None, ...):
+            rows = Slice()
+        columns = others[0] if len(others) == 1 else None
+        if isinstance(columns, Const) and columns.value in (None, ...):
+            columns = None
+        return (
+            None if isinstance(rows, Slice) and rows.is_everything and not via else rows
+        ), columns
+    if via:
+        return key, None
+    if data.grouping and not data.grouping.inside:
+        return None, key
+    return (key, None) if _chooses_rows(data, key) else (None, key)
+
+
+def _chooses_rows(data: Data, key: Value) -> bool:
+    if isinstance(key, Table):
+        return key.data.positions or not key.data.element
+    if isinstance(key, Const):
+        if isinstance(key.value, str):
+            return data.timeline.indexed and is_moment(key)
+        return (data.array or data.series) and not data.element
+    if isinstance(key, Derived):
+        return data.series or (bool(loops_in(key.number)) and data.array)
+    if isinstance(key, Items):
+        rows = any(isinstance(item, Table) and item.data.positions for item in key.items)
+        return rows or any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
+    if isinstance(key, Unknown):
+        selects = not {"idx", "index", "indices", "mask"}.isdisjoint(names.words(key.name))
+        return selects or bool(key.inputs and data.array)
+    return isinstance(key, Slice | Range | Code)
+
+
+def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: bool) -> Data:
+    if isinstance(key, Code):
+        key = world.call(key, site, [Table(data)])
+    if isinstance(key, Slice):
+        return row_ranges.sliced(world, data, key, site, by_label=by_label)
+    if isinstance(key, Range):
+        return row_ranges.between(world, data, key.start, key.stop, site)
+    if data.element:
+        return data
+    if isinstance(key, Const) and (flagged := cross_section(data, key.value)):
+        return flagged
+    if isinstance(key, Const | Derived) and not is_moment(key):
+        position = number_of(key)
+        if position and (isinstance(key, Const) or (key.number and not _is_a_test(position))):
+            return row_ranges.one_row(world, data, position, site)
+        if data.rows and data.rows[0].origin.source is Source.SUMMARY:
+            return data
+    selector = None if isinstance(key, Unknown) else known_data(world, key, site)
+    if selector and world.facts.scores:
+        data = scoring.filtered(data, selector)
+    if selector and (selector.rows or selector.picks):
+        return masks.selected(world, data, selector, site)
+    return masks.unseen_selection(world, data, key, site)
+
+
+def _is_a_test(number: Linear) -> bool:
+    return any(isinstance(term, tuple) and term[0] in _TESTS for term, _ in number.terms)
+
+
+def cross_section(data: Data, label: Hashable) -> Data | None:
+    """One of the tables that `concat(keys=...)` stacked."""
+    levels = data.columns[INDEX].constants if INDEX in data.columns else ()
+    rows = union(rows for rows, key in levels if key == label)
+    return data._replace(rows=rows) if rows else None
+
+
+def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data:
+    if data.series or (isinstance(key, Slice) and key.is_everything):
+        return data
+    if by_position and isinstance(key, Slice) and not any(isinstance(n, str) for n in data.columns):
+        start, stop = key_of(key.start) or 0, key_of(key.stop)
+        if isinstance(start, int) and isinstance(stop, int) and key_of(key.step) is None:
+            if 0 <= start < stop <= _MAX_LISTED_COLUMNS and data.rest:
+                return data.having(dict(enumerate(map(data.column, range(start, stop)))))
+    wanted = names_of(key)
+    if wanted is not None:
+        if by_position and not all(isinstance(n, str) or n in data.columns for n in wanted):
+            data = _by_position(data, wanted)
+        data.mention(wanted)
+        if isinstance(key, Const):
+            return data.holding(data.column(key.value), key.value)
+        return data.select(wanted)
+    if isinstance(key, Labels):
+        other = key.data
+        data = data if other.rows == data.rows else aligned(data)
+        absent = key.without | (other.dropped - other.columns.keys())
+        if other.rest is None and not key.single:
+            data = data.select(name for name in other.columns if name not in absent)
+        data = data.drop(absent).marked(key.marks)
+        added_since = data.columns.keys() - other.columns.keys()
+        if key.complete and other.rest in (None, data.rest) and not added_since:
+            return data
+    for mark in data.marks - (data.rest.marks if data.rest else frozenset()):
+        if isinstance(mark, Step):
+            mark.may_be_left_out = True
+    return data.blurred().marked(marks_of(key))
+
+
+def aligned(data: Data) -> Data:
+    """Dummy columns that are made to match another table's have learned nothing of their own."""
+    own = {
+        mark
+        for mark in data.marks
+        if isinstance(mark, Step) and mark.learns is Learns.DUMMIES and covers(data.rows, mark.rows)
+    }
+    return data.each_column(lambda column: column._replace(marks=column.marks - own))
+
+
+def _by_position(data: Data, positions: list[Hashable]) -> Data:
+    """Any named column may be the one at a position."""
+    if data.rest is None and all(isinstance(name, str) for name in data.columns):
+        known = list(data.columns.values())
+        if all(isinstance(at, int) and -len(known) <= at < len(known) for at in positions):
+            return data.having({at: known[at] for at in positions if isinstance(at, int)})
+    named: dict[Hashable, Column] = {n: c for n, c in data.columns.items() if isinstance(n, str)}
+    if not named and data.rest:
+        return data
+    vague = data.having(named, data.rest).blurred().remade()
+    numbered = {name: each for name, each in data.columns.items() if name not in named}
+    return vague._replace(columns=numbered)
+
+
+def set_item(
+    world: World, table: Table, key: Value, value: Value, site: Site, *, via: str = ""
+) -> None:
+    data = table.data
+    row_key, column_key = _parts(data, settled(key), via)
+    given = known_data(world, value, site)
+    blank = all(segment.origin.placeholder for segment in data.rows)
+    if given and given.rows and (blank or (given.element and _is_made_up(data))):
+        data = _filled_from(world, data, given, row_key)
+    elif not data.rows:
+        data = data._replace(rows=world.rows(Source.UNKNOWN, site))
+        data.rows[0].origin.placeholder = True
+    replaces = row_key is None or (isinstance(row_key, Slice) and row_key.is_everything)
+    wanted = names_of(column_key) if not data.series else None
+    if wanted is None or (via == "iloc" and not all(name in data.columns for name in wanted)):
+        added = marks_of(value, row_key, column_key).union(
+            given.marks if given else (), *world.criteria
+        )
+        # Marks that the table has already came with the columns that were read from it.
+        added = frozenset(
+            mark for mark in added - data.marks if data.series or not mark.needs_proof
+        )
+        spared = column_key.without if isinstance(column_key, Labels) else ()
+        changed = spread(
+            data if data.rest or data.series else data._replace(rest=unseen_columns()), added
+        )
+        data = changed._replace(
+            columns={n: data.columns[n] if n in spared else c for n, c in changed.columns.items()}
+        )
+    else:
+        for name in wanted:
+            new = new_column(data, name, value, given)
+            if not replaces:
+                edits = _was_read(data, name) or _picks_a_period(row_key)
+                exists = name in data.columns or bool(data.rest and edits)
+                old = data.column(name) if exists else Column()
+                chooser = column_of(row_key) if isinstance(row_key, Table) else MYSTERY
+                new = mix([old, new, chooser])._replace(nature=old.nature)
+            data = with_column(world, data, name, new, given, site)
+    world.store(table, data)
+
+
+def _is_made_up(data: Data) -> bool:
+    return data.rows[0].origin.source is Source.SYNTHETIC
+
+
+def _was_read(data: Data, name: Hashable) -> bool:
+    return any(name in segment.origin.mentioned for segment in data.rows)
+
+
+def _picks_a_period(row_key: Value | None) -> bool:
+    """A write to some dates blanks or corrects a column, and does not make a new one."""
+    picks = row_key.data.picks if isinstance(row_key, Table) else None
+    parts = (part for segment in (picks[0] if picks else ()) for part in segment.path[-1:])
+    return any(part.split.style is Style.TIME for part in parts)
+
+
+def _filled_from(world: World, data: Data, given: Data, row_key: Value | None) -> Data:
+    """An array that was allocated takes on the rows that are written into it."""
+    per_row = isinstance(row_key, Derived | Slice) or (
+        isinstance(row_key, Table) and row_key.data.element
+    )
+    rows = (
+        restrict(row_ranges.visited_rows(given), *(part for _, part in world.guards))
+        if per_row
+        else given.rows
+    )
+    timeline = given.timeline
+    return data._replace(rows=rows, timeline=timeline, element=given.element and not per_row)
+
+
+def new_column(data: Data, name: Hashable, value: Value, given: Data | None) -> Column:
+    if isinstance(value, Const):
+        return Column(constants=((data.rows, value.value),))
+    if given is None:
+        scalar = column_of(value)
+        return scalar if isinstance(value, Derived) else mix([scalar, MYSTERY])
+    found = given.columns.get(name) or given.whole
+    same_rows = given.rows == data.rows or given.element or given.grain
+    return found if same_rows else found.reaching(Reach.WINDOW) if _is_part(given, data) else found
+
+
+def _is_part(given: Data, data: Data) -> bool:
+    """Rows of the same table at other positions, as in `d["next"] = d.x.values[1:]`."""
+    return bool(given.rows and data.rows) and given.rows[0].origin is data.rows[0].origin
+
+
+def with_column(
+    world: World, data: Data, name: Hashable, new: Column, given: Data | None, site: Site
+) -> Data:
+    data.mention([name])
+    data = data.assign(name, new.identified(name))
+    if new.nature is Nature.TIME and is_event_time(world, data, name):
+        data = data.temporal(site)
+    related = given is not None and _is_part(given, data)
+    return data.temporal(given.timeline.evidence if given and related else None)
+
+
+def is_event_time(world: World, data: Data, name: Hashable) -> bool:
+    logged = any(segment.origin.events for segment in data.rows) and not names.is_birth(name)
+    return logged or names.is_event_stamp(name) or name in world.hints.time_columns

@@ -1,0 +1,1 @@
+"""Times, time series, and summaries as of a moment."""

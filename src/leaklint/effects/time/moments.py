@@ -1,0 +1,74 @@
+"""Times and durations."""
+
+import re
+
+from leaklint.domain.data import Column, Nature
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Latest
+from leaklint.domain.values import Const, Derived, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.tables.sources import made_up
+from leaklint.effects.values.properties import column_of, day_number, key_of, number_of
+from leaklint.library.api import Does
+
+_DAYS_IN = {
+    **dict.fromkeys(("d", "day", "days"), 1.0),
+    **dict.fromkeys(("w", "week", "weeks"), 7.0),
+    **dict.fromkeys(("h", "hour", "hours"), 1 / 24),
+    **dict.fromkeys(("min", "minute", "minutes"), 1 / 1440),
+    **dict.fromkeys(("s", "second", "seconds"), 1 / 86400),
+    **dict.fromkeys(("month", "months"), 30.0),
+    **dict.fromkeys(("year", "years"), 365.0),
+}
+_DURATION = re.compile(r"\s*(\d{1,9})\s*([a-z]+)\s*")
+
+
+def moment(number: Linear | None) -> Derived:
+    return Derived(Column(nature=Nature.TIME), number)
+
+
+@effect(Does.TO_TIME)
+def to_time(call: Call) -> Value:
+    value = call.arg(0, "arg", "data", "start")
+    if call.name == "date_range":
+        stamps = made_up(call).holding(Column(nature=Nature.TIME))
+        return Table(stamps)
+    if call.name == "Timestamp" and len(call.args) > 2:
+        return date(call)
+    if isinstance(value, Const) and value.value in ("now", "today"):
+        return now(call)
+    if isinstance(value, Unknown) and not value.inputs:
+        return moment(value.number)
+    data = known_data(call.world, value, call.site)
+    if data is None:
+        return moment(number_of(value) or Linear.of(key_of(value)))
+    stamps = data.holding(data.whole._replace(nature=Nature.TIME), data.name)
+    return Table(stamps._replace(positions=data.positions))
+
+
+@effect(Does.DATE)
+def date(call: Call) -> Value:
+    parts = [call.constant(at, unit) for at, unit in enumerate(("year", "month", "day"))]
+    known = day_number(*parts) if all(isinstance(part, int) for part in parts) else None
+    return moment(known or Linear.of(("date", *map(key_of, call.values))))
+
+
+@effect(Does.NOW)
+def now(call: Call) -> Value:
+    return moment(Linear.of(Latest()))
+
+
+@effect(Does.DURATION)
+def duration(call: Call) -> Value:
+    amount, unit = call.arg(0, "value"), call.constant(1, "unit", default="days")
+    if isinstance(amount, Table):
+        return Table(amount.data.holding(amount.data.whole._replace(nature=Nature.DURATION)))
+    for keyword, value in call.kwargs.items():
+        if keyword in _DAYS_IN:
+            amount, unit = value, keyword
+    if isinstance(amount, Const) and (found := _DURATION.fullmatch(str(amount.value).lower())):
+        amount, unit = Const(int(found[1])), found[2]
+    number = number_of(amount) or Linear.of(key_of(amount))
+    days = number.times(_DAYS_IN.get(str(unit).lower(), 1))
+    return Derived(Column(column_of(amount).marks, nature=Nature.DURATION), days)

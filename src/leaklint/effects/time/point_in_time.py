@@ -1,0 +1,120 @@
+"""Computations that describe entities as of a moment."""
+
+from collections.abc import Mapping, Sequence
+
+from leaklint.domain import names
+from leaklint.domain.data import Column, Data, Grouping, Nature, unseen_columns
+from leaklint.domain.facts import AsOf, Step
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Latest, covers
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Derived, Instance, Table, Unknown, Value
+from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.tables import masks
+from leaklint.effects.tables.masks import summary_of
+from leaklint.effects.tables.statistics import learn
+from leaklint.effects.time.moments import moment
+from leaklint.effects.values.properties import is_moment, marks_of, number_of, settled
+from leaklint.effects.world import World
+from leaklint.library.api import Does
+
+AS_OF_KEYWORDS = ("as_of", "asof", "as_of_date", "cutoff", "snapshot", "snapshot_date")
+_ENTITY = "user_id"
+
+
+@data_effect(Does.FILTER_EVENTS)
+def filter_events(call: Call, data: Data) -> Value:
+    until = call.arg(1, *AS_OF_KEYWORDS) or next(iter(call.kwargs.values()), Derived())
+    name = call.constant(None, "time_col", default="timestamp")
+    stamps = data.holding(Column(nature=Nature.TIME), name)
+    symbol = "<=" if call.constant(2, "inclusive") is True else "<"
+    mask = masks.comparison(call.world, stamps, symbol, until, call.site)
+    return Table(masks.selected(call.world, data, mask, call.site))
+
+
+@data_effect(Does.POINT_IN_TIME)
+def point_in_time(call: Call, data: Data) -> Value:
+    return summarise_as_of(call, data, unseen=False)
+
+
+def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
+    """`unseen` is for a function that we only suspect of trusting its caller to cut the events."""
+    given = call.arg(1, *AS_OF_KEYWORDS) or next(iter(call.kwargs.values()), None)
+    step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
+    as_of = number_of(given)
+    if as_of:
+        call.world.facts.as_ofs.append(
+            AsOf(call.site, step, as_of, call.name, unseen, named_as_of=True)
+        )
+        if isinstance(given, Unknown) and given.name:
+            call.world.facts.time_names.setdefault(as_of, given.name)
+    summary = summary_of(call.world, data, (_ENTITY, as_of), call.site)
+    summary.rows[0].origin.as_of = as_of
+    return Table(summary.having({}, unseen_columns(data.marks | {step})))
+
+
+@data_effect(Does.SNAPSHOTS)
+def snapshots(call: Call, data: Data) -> Value:
+    horizon = number_of(call.arg(1, "horizon")) or Linear.of(call.site)
+    end = Linear.of(Latest(data.rows))
+    order = ["test", "validation", "train"] if call.constant(2, "validation") else ["test", "train"]
+    fields = {name: moment(end.minus(horizon.times(at))) for at, name in enumerate(order, 1)}
+    return Instance({**fields, "horizon": Derived(Column(nature=Nature.DURATION), horizon)})
+
+
+@data_effect(Does.FUTURE_LABELS)
+def future_labels(call: Call, data: Data) -> Value:
+    summary = summary_of(call.world, data, (_ENTITY, call.site), call.site)
+    fitted = marks_of(call.arg(3, "scaler"), call.arg(4, "clusterer"))
+    return Table(summary.holding(unseen_columns(fitted)))
+
+
+def judge_call(
+    world: World,
+    site: Site,
+    function: str,
+    arguments: Mapping[str, Value],
+    steps: Sequence[Step],
+    as_ofs: Sequence[AsOf],
+) -> None:
+    """Hold a call of the user's function to the time that it was given.
+
+    `steps` and `as_ofs` are those that the call recorded.
+    """
+    used = {as_of.moment for as_of in as_ofs}
+    moments = []
+    for name, value in arguments.items():
+        number = number_of(value)
+        vague = isinstance(value, Unknown | Derived) and names.is_as_of(name)
+        if number and (is_moment(value) or vague or number in used) and not names.is_start(name):
+            moments.append(number)
+            if isinstance(value, Unknown) and value.name:
+                world.facts.time_names.setdefault(number, value.name)
+    if not moments:
+        return
+    named = any(map(names.is_as_of, arguments))
+    given = [value.data for value in map(settled, arguments.values()) if isinstance(value, Table)]
+    for step in steps:
+        inner = [each for each in as_ofs if each.aggregate is step]
+        if not step.keys or not (inner or _are_events(world, step.data)):
+            continue
+        passed = [data for data in given if covers(data.rows, step.rows)]
+        claimed = [each for each in inner if each.moment in moments]
+        for each in claimed:
+            if passed or each.function is None:
+                each.site, each.function = site, function
+            each.named_as_of |= named
+        if not inner and len(moments) == 1:
+            own_bounds = not any(data.rows == step.rows for data in passed)
+            world.facts.as_ofs.append(
+                AsOf(site, step, moments[0], function, own_bounds=own_bounds, named_as_of=named)
+            )
+
+
+def _are_events(world: World, data: Data) -> bool:
+    if data.timeline.evidence or any(column.nature is Nature.TIME for column in data.parts):
+        return True
+    return any(
+        segment.origin.events or any(map(names.is_time, segment.origin.mentioned))
+        for segment in data.rows
+    )

@@ -1,0 +1,1 @@
+"""Library objects, and what can be read from any value."""

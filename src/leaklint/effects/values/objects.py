@@ -1,0 +1,101 @@
+"""Values that stand for library objects."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from leaklint.domain.facts import Step, Training
+from leaklint.domain.heap import Mutable
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Code, External, Value
+from leaklint.library.api import Api, Kind
+
+
+class Estimator(Value, Mutable):
+    """A transformer, model, sampler, splitter or callback, with its fitted state."""
+
+    def __init__(
+        self,
+        api: Api,
+        name: str,
+        site: Site,
+        args: tuple[Value, ...] = (),
+        options: Mapping[str, Value] | None = None,
+    ) -> None:
+        Mutable.__init__(self, {})
+        self.api = api
+        self.name = name
+        self.site = site
+        self.args = args
+        self.options = dict(options or {})
+        self.package = ""
+        self.is_optimised = False
+        self.reset_at = self.born
+        self.variable: str | None = None
+        self.children: tuple[Value, ...] = ()
+        # The trainings that it had when it was read from a file, if it was.
+        self._loaded_with: tuple[Training, ...] | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return self.api.kind
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        steps: tuple[Step, ...] = self.fields.get("<steps>", ())
+        return steps
+
+    @property
+    def trainings(self) -> tuple[Training, ...]:
+        trainings: tuple[Training, ...] = self.fields.get("<trainings>", ())
+        return trainings
+
+    @property
+    def is_as_loaded(self) -> bool:
+        return self._loaded_with == self.trainings and not self.is_optimised
+
+    def mark_loaded(self) -> None:
+        self._loaded_with = self.trainings
+
+    def copy(self) -> "Estimator":
+        """A twin with the fitted state."""
+        twin = Estimator(self.api, self.name, self.site, self.args, self.options)
+        twin.package, twin.children, twin.fields = self.package, self.children, dict(self.fields)
+        return twin
+
+    def clone(self) -> "Estimator":
+        if self.kind is Kind.FROZEN:
+            return self
+        twin = Estimator(self.api, self.name, self.site, self.args, self.options)
+        twin.package, twin.variable = self.package, self.variable
+        twin.children = tuple(map(clone, self.children))
+        return twin
+
+
+_Fit = TypeVar("_Fit", bound=Step | Training)
+
+
+def continued(earlier: tuple[_Fit, ...], latest: _Fit) -> tuple[_Fit, ...]:
+    """The fits so far, with one more. A fit that is only repeated stands once."""
+    kept = [each for each in earlier if each.identity != latest.identity]
+    return (*kept, latest)
+
+
+def clone(value: Value) -> Value:
+    return value.clone() if isinstance(value, Estimator) else value
+
+
+@dataclass(eq=False, slots=True)
+class Method(Value):
+    receiver: Value
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Partial(Value):
+    function: Value
+    args: tuple[Value, ...]
+    kwargs: Mapping[str, Value]
+
+
+CALLABLE = Code | External | Method | Partial
