@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
-from leaklint.checking.checker import Checker
+from leaklint.checking.baseline.matching import new_findings
+from leaklint.checking.baseline.runs import BaselineChecker
 from leaklint.checking.options import Options, SettingsLookup
 from leaklint.checking.scope import touching
 from leaklint.checking.single import check_document
@@ -47,6 +49,7 @@ def check(
     extend_select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     config: AnyPath | None = None,
+    baseline: AnyPath | Literal[False] | None = None,
     fixes: bool = True,
     cache_dir: AnyPath | None = None,
     jobs: int | None = 1,
@@ -55,18 +58,19 @@ def check(
 
     Nothing is written and no process is started, unless `cache_dir` or `jobs` asks for it.
     `fixes=False` saves the time that working out `Finding.fix` takes.
+    `baseline` is a file to use in place of the one that the settings name, or False for none.
 
     Raises FileNotFoundError, SettingsError, or CheckError after an internal error.
     """
     options = replace(
-        _options(select, extend_select, ignore, config),
+        _options(select, extend_select, ignore, config, baseline),
         fixes=fixes,
         cache_dir=None if cache_dir is None else Path(cache_dir),
         jobs=jobs,
     )
     named = [paths] if isinstance(paths, str | PathLike) else paths
-    result = Checker(map(Path, named), options).run()
-    findings = list(map(_relative, result.findings))
+    result = BaselineChecker(map(Path, named), options).run()
+    findings = [_relative(finding) for finding in result.findings if not finding.in_baseline]
     if result.failures:
         lines = (f"{shown_path(path)}: {cause}" for path, cause in result.failures)
         raise CheckError("\n".join(lines), findings)
@@ -81,6 +85,7 @@ def check_source(
     extend_select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     config: AnyPath | None = None,
+    baseline: AnyPath | Literal[False] | None = None,
     fixes: bool = True,
 ) -> list[Finding]:
     """The findings in `text`, as if it were saved as `filename`.
@@ -88,9 +93,16 @@ def check_source(
     The name decides the file's kind, its settings, and where its imports are looked for.
     """
     path = absolute(Path(filename or name_for(text.encode(errors="replace"), "<string>")))
-    settings = SettingsLookup(_options(select, extend_select, ignore, config)).for_file(path)
+    lookup = SettingsLookup(_options(select, extend_select, ignore, config, baseline))
+    settings = lookup.for_file(path)
     document = document_from_text(text, path)
-    findings = check_document(document, settings, ModuleFinder(settings.src), fixes=fixes)
+    finder = ModuleFinder(settings.src)
+    findings = new_findings(
+        check_document(document, settings, finder, fixes=fixes),
+        path,
+        lookup.for_file,
+        lambda file: document if file == path else finder.load(file),
+    )
     return [_relative(finding) for finding in touching(findings, lambda name: Path(name) == path)]
 
 
@@ -99,12 +111,14 @@ def _options(
     extend_select: Sequence[str],
     ignore: Sequence[str],
     config: AnyPath | None,
+    baseline: AnyPath | Literal[False] | None,
 ) -> Options:
     def listed(selectors: Sequence[str]) -> Sequence[str]:
         return [selectors] if isinstance(selectors, str) else selectors
 
     return Options(
         config=None if config is None else Path(config),
+        baseline=baseline if baseline is None or baseline is False else Path(baseline),
         select=None if select is None else listed(select),
         extend_select=listed(extend_select),
         ignore=listed(ignore),

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaklint.checking.outcomes import Job
-from leaklint.cli.arguments import command
+from leaklint.cli.command import command
 
 
 class Project:

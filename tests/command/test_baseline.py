@@ -74,7 +74,7 @@ def test_a_baseline_saved_on_windows(project, encoding):
 
 
 def test_the_file_has_a_version_and_a_line_for_each_finding(project):
-    assert json.loads(record(project, {"a.py": ""})) == {"version": 1, "findings": []}
+    assert json.loads(record(project, {"a.py": ""})) == {"version": 2, "findings": []}
     lines = record(project, {"b.py": LEAKY, "a.py": LEAKY}).splitlines()
     assert [json.loads(line.rstrip(","))["path"] for line in lines[3:-2]] == ["a.py", "b.py"]
 

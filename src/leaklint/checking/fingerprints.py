@@ -8,22 +8,51 @@ from functools import cache
 from hashlib import sha256
 
 from leaklint.checking.projects import portable_name
-from leaklint.core.findings import Finding
+from leaklint.core.findings import Cause, Finding
 from leaklint.core.spans import Span
 from leaklint.source.documents import Document
 
 _DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)")
 _TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\#.*|\s+|\\$""", re.MULTILINE)
+# Parentheses, the escapes before quotes, and the `u` before a string.
+_RESPELT = re.compile(r'[()]|\\(?=")|\b[uU](?=")')
+_FLOAT = re.compile(r"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]?\d+)?")
+
+
+class Digests:
+    def __init__(self, read: Callable[[str], Document]) -> None:
+        self._lines = cache(lambda path, cell: read(path).lines(cell))
+        self._scopes = cache(lambda path, cell: dict(_scopes(self._lines(path, cell))))
+
+    def of_place(self, code: str, span: Span) -> str:
+        """Of a rule, and the function and text from a line's start. CI systems track its value."""
+        return _digest(code, self._scope(span), _bare(self._text(span._replace(column=1))))
+
+    def of_operation(self, span: Span) -> str:
+        """Of the function and the span's own code, less all that a formatter may change."""
+        code = _FLOAT.sub(lambda number: repr(float(number[0])), _bare(self._text(span)))
+        return _digest(self._scope(span), _RESPELT.sub("", code))
+
+    def _scope(self, span: Span) -> str:
+        return self._scopes(span.path, span.cell).get(span.line, "")
+
+    def _text(self, span: Span) -> str:
+        spanned = list(self._lines(span.path, span.cell)[span.line - 1 : span.end_line])
+        if spanned:
+            spanned[-1] = spanned[-1][: span.end_column - 1]
+        return "\n".join(spanned)[span.column - 1 :]
 
 
 def identified(findings: Iterable[Finding], read: Callable[[str], Document]) -> Iterator[Finding]:
-    """The findings with provisional fingerprints: of the rule, the function and the code."""
-    scopes = cache(lambda path, cell: dict(_scopes(read(path).lines(cell))))
+    """The findings with the digests of their causes, and of their places as fingerprints."""
+    digests = Digests(read)
     for finding in findings:
         span = finding.span
-        scope = scopes(span.path, span.cell).get(span.line, "")
-        code = _code(read(span.path).lines(span.cell), span)
-        yield replace(finding, fingerprint=_digest(finding.code, scope, code))
+        place = digests.of_place(finding.code, span)
+        causes = tuple(c._replace(digest=digests.of_operation(c.operation)) for c in finding.causes)
+        # An unreadable cell or an idle comment has no operation, and is its own cause.
+        itself = Cause(span, starts=(span,), digest=place)
+        yield replace(finding, fingerprint=place, causes=causes or (itself,))
 
 
 def fingerprinted(findings: Iterable[Finding]) -> list[Finding]:
@@ -34,16 +63,17 @@ def fingerprinted(findings: Iterable[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=lambda each: (each.span.order, each.code, each.span[4:])):
         identity = (name_of(finding.path), finding.fingerprint)
         copies[identity] += 1
-        finished.append(replace(finding, fingerprint=_digest(*identity, str(copies[identity]))))
+        finished.append(replace(finding, fingerprint=fingerprint(*identity, copies[identity])))
     return finished
 
 
-def _code(lines: Sequence[str], span: Span) -> str:
-    """The text from the start of the span's line to its end, less layout and comments."""
-    spanned = list(lines[span.line - 1 : span.end_line])
-    if spanned:
-        spanned[-1] = spanned[-1][: span.end_column - 1]
-    bare = _TOKEN.sub(lambda token: token[1] or "", "\n".join(spanned))
+def fingerprint(name: str, place: str, copy: int) -> str:
+    return _digest(name, place, str(copy))
+
+
+def _bare(code: str) -> str:
+    """Code less its layout and comments."""
+    bare = _TOKEN.sub(lambda token: token[1] or "", code)
     return re.sub(r",(?=[)\]}])", "", bare).replace("'", '"')
 
 

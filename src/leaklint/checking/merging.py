@@ -1,9 +1,12 @@
 """One list of findings from what each entry file showed."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
+from leaklint.checking.causes import attributed, joined
 from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.outcomes import Outcome
 from leaklint.checking.scope import Scope, touching
@@ -14,13 +17,26 @@ def merged(outcomes: Mapping[Path, Outcome], scope: Scope) -> list[Finding]:
     real = scope.real
     reviews = [(str(path), outcomes[path].review) for path in sorted(outcomes, key=str)]
     used = {(real(at.path), at[1:]) for _, review in reviews for at in review.used_ignores}
-    sightings: dict[object, list[tuple[int, bool, Finding]]] = defaultdict(list)
+    sightings: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
     for entry, review in reviews:
         idle = (f for f in review.idle_ignores if (real(f.path), f.span[1:]) not in used)
-        for finding in touching((*review.findings, *idle), scope.holds):
-            gravity = tuple(Severity).index(finding.severity)
+        for finding in _touching((*review.findings, *idle), entry, scope):
             place = (finding.code, real(finding.path), finding.span[1:])
-            sightings[place].append((gravity, finding.path == entry, finding))
+            sightings[place].append((entry, finding))
+    return fingerprinted(map(_as_one, sightings.values()))
+
+
+def _touching(findings: Iterable[Finding], entry: str, scope: Scope) -> Iterator[Finding]:
+    """The findings with any cause that touches a named file, each with a trace that does."""
+    for finding in (attributed(each, entry) for each in findings):
+        by_cause = (replace(finding, trace=cause.trace) for cause in finding.causes)
+        yield from islice(touching(chain([finding], by_cause), scope.holds), 1)
+
+
+def _as_one(sightings: list[tuple[str, Finding]]) -> Finding:
     # Of the entries that show one finding, a caller knows more of it than the module alone.
-    best = (min(each, key=lambda sighting: sighting[:2])[2] for each in sightings.values())
-    return fingerprinted(best)
+    _, best = min(
+        sightings,
+        key=lambda each: (tuple(Severity).index(each[1].severity), each[1].path == each[0]),
+    )
+    return replace(best, causes=joined(cause for _, each in sightings for cause in each.causes))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from leaklint.checking.sources import absolute
 from leaklint.core.selection import choose_rules
@@ -20,6 +21,8 @@ class Options:
     exclude: Sequence[str] = ()
     force_exclude: bool = False
     fail_on: str | None = None
+    # None: the one that the settings name. False: none.
+    baseline: Path | Literal[False] | None = None
     fixes: bool = False
     cache_dir: Path | None = None
     # None: as many processes as pay.
@@ -60,4 +63,6 @@ class SettingsLookup:
     def _overridden(self, settings: Settings) -> Settings:
         options = self._options
         rules = choose_rules(settings.rules, options.select, options.extend_select, options.ignore)
-        return replace(settings, rules=rules, fail_on=options.fail_on or settings.fail_on)
+        baseline = settings.baseline if options.baseline is None else options.baseline or None
+        fail_on = options.fail_on or settings.fail_on
+        return replace(settings, rules=rules, fail_on=fail_on, baseline=baseline)

@@ -15,7 +15,7 @@ def main() -> None:
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
 
-    from leaklint.cli.arguments import command
+    from leaklint.cli.command import command
 
     try:
         command(prog_name="leaklint")

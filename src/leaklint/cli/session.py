@@ -4,9 +4,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from leaklint.checking.baseline import Baseline, baseline_bytes, read_baseline
+from leaklint.checking.baseline.entries import VERSION, baseline_bytes
+from leaklint.checking.baseline.runs import BaselineChecker
 from leaklint.checking.cache import default_cache_dir
-from leaklint.checking.checker import Checker, Result
+from leaklint.checking.checker import Result
 from leaklint.checking.discovery import SUFFIXES
 from leaklint.checking.options import Options
 from leaklint.checking.single import lineage_of
@@ -32,11 +33,8 @@ class Session:
         self._report_on_stderr = arguments.fix and arguments.reads_stdin
         self._failures: list[Failure] = []
         self._progress = console.ProgressBar(wanted=not arguments.quiet)
-        self._baseline = Baseline()
-        if arguments.baseline and not arguments.write_baseline:
-            self._baseline = read_baseline(arguments.baseline)
         self._paths, self._sources = _input(arguments)
-        self._checker = Checker(
+        self._checker = BaselineChecker(
             self._paths, _options(arguments), self._sources, self._progress.update
         )
         for target in filter(None, (self._output_file, arguments.write_baseline)):
@@ -57,6 +55,7 @@ class Session:
             findings = self._fix()
         else:
             findings = self._report(self._check())
+            self._note_upkeep()
         for path, cause in sorted(set(self._failures)):
             console.error(f"{shown_path(path)}: {cause}")
         if self._failures:
@@ -71,12 +70,9 @@ class Session:
         self._failures += result.failures
         return result
 
-    def _is_new(self, finding: Finding) -> bool:
-        return not self._baseline.knows(finding)
-
     def _report(self, result: Result) -> list[Finding]:
         arguments = self._arguments
-        findings = list(filter(self._is_new, result.findings))
+        findings = list(filter(_is_new, result.findings))
         for_people = arguments.output_format in _FOR_PEOPLE
         if arguments.statistics and for_people:
             self._deliver(render_statistics(findings))
@@ -97,12 +93,30 @@ class Session:
             self._note(f"Left out {counted(known, 'finding')} that the baseline records.")
         return findings
 
+    def _note_upkeep(self) -> None:
+        """Say what writing a baseline again would mend."""
+        if self._failures or self._arguments.reads_stdin:
+            return
+        for baseline, stale in self._checker.stale_entries(self._paths):
+            name = shown_path(baseline.file)
+            if stale:
+                matches = "1 entry matches" if len(stale) == 1 else f"{len(stale):,} entries match"
+                self._note(f"{name}: {matches} nothing any more; --write-baseline drops them:")
+            for entry in stale:
+                through = "" if entry.through in (None, entry.path) else f" through {entry.through}"
+                self._note(f"  {entry.code} in {entry.path}{through}")
+            if baseline.version < VERSION:
+                self._note(
+                    f"{name}: a version {baseline.version} baseline also hides new leaks at the "
+                    "places that it records; upgrade it with --write-baseline."
+                )
+
     def _write_baseline(self, file: Path) -> None:
         result = self._check()
         if result.failures:
             console.error(f"{file} was not written, because the check is incomplete")
         else:
-            _write(file, baseline_bytes(result.findings))
+            _write(file, baseline_bytes(result.findings, file))
             self._note(f"Recorded {counted(len(result.findings), 'finding')} in {file}.")
 
     def _fix(self) -> list[Finding]:
@@ -110,14 +124,14 @@ class Session:
         from leaklint.checking.fixing import Fixer
 
         found = self._check()
-        fixer = Fixer(self._checker, self._is_new)
+        fixer = Fixer(self._checker, _is_new)
         with self._progress:
             remaining = fixer.fix(found)
         if self._arguments.diff:
             changes = [fixer.changes[path] for path in sorted(fixer.changes)]
             patch = b"".join(diff_of(each, shown_path(each.before.path)) for each in changes)
             self._deliver(_for_a_terminal(patch) if self._to_terminal else patch)
-            findings = list(filter(self._is_new, found.findings))
+            findings = list(filter(_is_new, found.findings))
         else:
             if self._arguments.reads_stdin:
                 console.show(self._sources.read(self._paths[0]).data)
@@ -174,6 +188,10 @@ class Session:
             console.note(message)
 
 
+def _is_new(finding: Finding) -> bool:
+    return not finding.in_baseline
+
+
 def _input(arguments: Arguments) -> tuple[list[Path], Sources]:
     if not arguments.reads_stdin:
         return [Path(path) for path in arguments.paths or ["."]], Sources()
@@ -185,6 +203,7 @@ def _input(arguments: Arguments) -> tuple[list[Path], Sources]:
 
 
 def _options(arguments: Arguments) -> Options:
+    without_baseline = arguments.no_baseline or arguments.write_baseline
     return Options(
         config=arguments.config,
         select=arguments.select or None,
@@ -193,6 +212,7 @@ def _options(arguments: Arguments) -> Options:
         exclude=split_commas(arguments.exclude),
         force_exclude=arguments.force_exclude,
         fail_on=arguments.fail_on,
+        baseline=False if without_baseline else arguments.baseline,
         fixes=arguments.fix or arguments.diff or arguments.output_format == "json",
         cache_dir=None if arguments.no_cache else arguments.cache_dir or default_cache_dir(),
         jobs=arguments.jobs or None,

@@ -34,7 +34,7 @@ FAIL_LEVELS = (*map(str, Severity), "never")
 _HINT_KEYS = tuple(field.replace("_", "-") for field in Hints._fields)
 _KEYS = (
     *("select", "extend-select", "ignore", "per-file-ignores", "severity"),
-    *("exclude", "fail-on", "src", *_HINT_KEYS),
+    *("exclude", "fail-on", "baseline", "src", *_HINT_KEYS),
 )
 
 
@@ -45,6 +45,7 @@ class Settings:
     severity: tuple[tuple[str, Severity], ...] = ()
     exclude: Patterns | None = None
     fail_on: str = "warning"
+    baseline: Path | None = None
     src: tuple[Path, ...] = ()
     hints: Hints = Hints()  # noqa: RUF009 (immutable)
 
@@ -75,14 +76,14 @@ def settings_in(folder: Path) -> Settings | None:
         with _naming(file):
             table = _table_in(file) if present else None
             if table is not None:
-                return _settings(table, folder)
+                return _settings(table, folder, file)
     return None
 
 
 def read_settings(file: Path, base: Path) -> Settings:
-    """The settings in `file`, with relative paths starting from `base`."""
+    """The settings in `file`, with patterns and `src` starting from `base`."""
     with _naming(file):
-        return _settings(_table_in(file) or {}, base)
+        return _settings(_table_in(file) or {}, base, file)
 
 
 @contextmanager
@@ -116,7 +117,7 @@ def _table_in(file: Path) -> Mapping[str, Any] | None:
     return None if shared else content
 
 
-def _settings(table: Mapping[str, Any], base: Path) -> Settings:
+def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
     for key in table:
         if key not in _KEYS:
             raise SettingsError(unknown("setting", key, _KEYS))
@@ -136,12 +137,15 @@ def _settings(table: Mapping[str, Any], base: Path) -> Settings:
         )
     with _naming("fail-on"):
         fail_on = _level(table.get("fail-on", Settings.fail_on), FAIL_LEVELS)
+    with _naming("baseline"):
+        baseline = file.parent / _file_name(table["baseline"]) if "baseline" in table else None
     return Settings(
         rules=rules - {code for code, level in levels.items() if level == "off"},
         per_file_ignores=per_file_ignores,
         severity=tuple((code, Severity(to)) for code, to in sorted(levels.items()) if to != "off"),
         exclude=user_patterns(base, strings("exclude")),
         fail_on=fail_on,
+        baseline=baseline,
         src=tuple(base / portable_path(folder) for folder in strings("src")),
         hints=Hints(*(frozenset(strings(key)) for key in _HINT_KEYS)),
     )
@@ -172,6 +176,12 @@ def _strings(value: object) -> list[str]:
     if not all(isinstance(item, str) for item in values):
         raise SettingsError(f"expected a list of strings, found {value!r}")
     return values
+
+
+def _file_name(value: object) -> str:
+    if not isinstance(value, str) or not value:
+        raise SettingsError(f"expected the path of a file, found {value!r}")
+    return portable_path(value)
 
 
 def _table(value: object) -> Mapping[str, Any]:

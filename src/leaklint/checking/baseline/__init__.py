@@ -1,0 +1,1 @@
+"""The file of known findings, which a run leaves out."""
