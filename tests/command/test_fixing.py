@@ -1,5 +1,6 @@
 """The driver of --fix and --diff. The fixes are made here, so that each can be good or bad."""
 
+import os
 import shutil
 import subprocess
 from dataclasses import replace
@@ -70,6 +71,28 @@ def test_overlapping_fixes_take_turns_and_a_second_run_changes_nothing(project, 
     assert project.read("a.py") == fixed
 
 
+@pytest.mark.parametrize(("option", "verb"), [("--fix", "Fixed"), ("--diff", "Would fix")])
+def test_the_count_is_of_findings_and_not_of_fixes(project, offer, option, verb):
+    def one_for_both(finding):
+        both = [finding.span._replace(line=line, end_line=line) for line in (8, 9)]
+        return [Edit(span, "scaler.transform(X_test)") for span in both] * (finding.line == 8)
+
+    offer(one_for_both)
+    project.write({"a.py": LEAKY + LEAK_LINE * 2})
+    assert f"{verb} 2 findings in 1 file." in project.run(option).stderr
+
+
+def test_a_finding_that_takes_two_fixes_counts_once(project, offer):
+    def by_way_of_another(finding):
+        is_first = finding.span.column == len("unseen = ") + 1
+        detour = [Edit(finding.span, "0; again = scaler.fit_transform(X_test)")]
+        return detour if is_first else transforming(finding)
+
+    offer(by_way_of_another)
+    project.write({"a.py": LEAKY})
+    assert project.run("--fix").stderr == "Fixed 1 finding in 1 file.\n"
+
+
 @pytest.mark.parametrize("text", ["scaler.fit_transform(X_test", "scaler.fit_transform( X_test)"])
 def test_a_fix_that_breaks_or_mends_nothing_is_dropped_alone(project, offer, text):
     offer(lambda f: [Edit(f.span, text)] if f.path.endswith("bad.py") else transforming(f))
@@ -103,6 +126,7 @@ def test_a_file_that_changed_is_left_alone_with_its_partner(project, offer, monk
     result = project.run("--fix")
     assert result.exit_code == 2
     assert "a.py: not fixed: it changed" in result.stderr
+    assert "Fixed 1 finding in 1 file." in result.stderr
     assert [project.read(name) for name in ("a.py", "b.py", "partner.py")] == [edited, CLEAN, CLEAN]
 
 
@@ -130,11 +154,28 @@ def test_a_notebook_is_diffed_by_cell_and_fixed_in_place(project):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_a_diff_can_be_applied(project):
-    project.write({"my code/a.py": LEAKY.replace("\n", "\r\n").rstrip()})
+@pytest.mark.parametrize("name", ["my code/a.py", "\x1b[2J é\n\t\x9b\u202e.py", '"a\\".py'])
+def test_a_diff_can_be_applied(project, name):
+    def saved(code):
+        return f"# \x1b[2J\n{code}# \x1b[2J".replace("\n", "\r\n")
+
+    project.write({name: saved(LEAKY)})
     patch = project.run("--diff").stdout_bytes
+    assert all(line.rstrip("\t").isprintable() for line in patch.decode().split("\n")[:2])
     subprocess.run(["git", "apply", "-p0"], input=patch, check=True, capture_output=True)
-    assert project.read("my code/a.py") == CLEAN.replace("\n", "\r\n").rstrip()
+    assert project.read(name) == saved(CLEAN)
+
+
+def test_a_diff_cannot_drive_a_terminal(project):
+    hidden = "# \x1b[2J\x9b\u202e\n"
+    project.write({"\x1b\n.py": LEAKY + hidden, "\x1b\n.ipynb": notebook(LEAKY + hidden)})
+    screen, terminal = os.openpty()
+    project.start("--diff", "-q", stdout=terminal).communicate()
+    os.close(terminal)
+    shown = os.read(screen, 10_000).decode()
+    os.close(screen)
+    assert shown.replace("\r\n", "").isprintable()
+    assert shown.count(r"# \x1b[2J\x9b\u202e") == shown.count(r'--- "\033\012.') == 2
 
 
 @pytest.mark.parametrize("source", [LEAKY, CLEAN])

@@ -35,20 +35,24 @@ class Fixer:
         self._first_digests: dict[str, str] = {}
         # The real paths that each applied fix edits.
         self._applied: list[frozenset[Path]] = []
+        self._mended: list[Finding] = []
         self.changes: dict[Path, Change] = {}
         self.failures: list[Failure] = []
 
     @property
     def count(self) -> int:
-        return len(self._applied)
+        """The findings of the first check that are gone. One fix may mend several."""
+        return len(self._mended)
 
     def fix(self, result: Result) -> Result:
         """What remains of `result` once the fixes are made in the checker's sources."""
         # Every fix removes a finding, and may uncover a lesser one. This stops a pair that cycles.
         most = 4 * len(result.findings)
-        while self.count < most and (fixes := list(_compatible(self._offers(result)))):
+        found = result.findings
+        while len(self._applied) < most and (fixes := list(_compatible(self._offers(result)))):
             self._first_digests = result.digests | self._first_digests
             result = self._attempt(fixes, result)
+        self._mended = list(filter(self._wanted, _gone(found, result.findings)))
         return result._replace(findings=[replace(finding, fix=None) for finding in result.findings])
 
     def write(self) -> None:
@@ -106,7 +110,7 @@ class Fixer:
         return changes
 
     def _keep(self, fixes: Sequence[Fix], changes: dict[Path, Change]) -> None:
-        self._applied += [frozenset(real_path(e.span.path) for e in fix.edits) for fix in fixes]
+        self._applied += [_paths(fix) for fix in fixes]
         for path, change in changes.items():
             whole = self.changes.setdefault(path, change)
             whole.after = change.after
@@ -116,9 +120,29 @@ class Fixer:
         self.failures.append(Failure(self.changes.pop(path).before.path, cause))
         partners = {other for paths in self._applied if path in paths for other in paths}
         self._applied = [paths for paths in self._applied if path not in paths]
+        self._mended = [
+            finding
+            for finding in self._mended
+            if path not in (_paths(finding.fix) if finding.fix else {real_path(finding.path)})
+        ]
         for other in sorted(partners):
             if other in self.changes:
                 self._abandon(other, f"not fixed: its fix also edits {path.name}")
+
+
+def _paths(fix: Fix) -> frozenset[Path]:
+    return frozenset(real_path(edit.span.path) for edit in fix.edits)
+
+
+def _gone(before: Sequence[Finding], after: Sequence[Finding]) -> Iterator[Finding]:
+    """As many findings as each rule has lost in each file: an edit can change a fingerprint."""
+    lost = Counter((finding.path, finding.code) for finding in before)
+    lost.subtract((finding.path, finding.code) for finding in after)
+    remaining = {finding.fingerprint for finding in after}
+    for finding in sorted(before, key=lambda each: (not each.fix, each.fingerprint in remaining)):
+        if lost[finding.path, finding.code] > 0:
+            lost[finding.path, finding.code] -= 1
+            yield finding
 
 
 def _compatible(fixes: Iterable[Fix]) -> Iterator[Fix]:
