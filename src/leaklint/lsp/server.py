@@ -12,6 +12,7 @@ from pygls.protocol import default_converter
 from leaklint.core.version import VERSION
 from leaklint.lsp.editor import Editor
 from leaklint.lsp.hover import page_at
+from leaklint.lsp.protocol import AnsweringProtocol
 from leaklint.lsp.session import DEBOUNCE_SECONDS, Session
 from leaklint.report.lsp import Json
 
@@ -64,6 +65,7 @@ server = Server(
     VERSION,
     text_document_sync_kind=types.TextDocumentSyncKind.Full,
     notebook_document_sync=_NOTEBOOKS,
+    protocol_cls=AnsweringProtocol,
     converter_factory=lambda: _CONVERTER,
 )
 
