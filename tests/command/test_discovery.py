@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from leaklint.checking.discovery import may_hold_python
 from tests.command.samples import LEAKY, notebook
 
 
@@ -14,6 +15,14 @@ def test_a_walk_finds_every_kind_in_any_case(project):
     project.write({"b.IPYNB": notebook(LEAKY), "c.Qmd": f"```{{python}}\n{LEAKY}```\n"})
     assert project.paths() == ["a.PY", "b.IPYNB", "c.Qmd", "data set/é.py"]
     assert project.paths("script") == ["script"]
+
+
+def test_python_is_known_by_its_extension_or_its_shebang(project):
+    python = {"a.IPYNB": "", "b.Qmd": "", "c.pyw": "", "train": "#!/usr/bin/env python3\r\n"}
+    python |= {"v1.2": "#!/opt/bin/python3.12 -u\n", "tool": "#!/usr/bin/env -S uv run --script\n"}
+    others = {"Makefile": "a = b(\n", "run": "#!/opt/python/bin/sh\npython a.py", "a.md": LEAKY}
+    project.write(python | others)
+    assert [name for name in python | others if may_hold_python(project.root / name)] == [*python]
 
 
 def test_environments_and_checkpoints_are_skipped_unless_named(project):

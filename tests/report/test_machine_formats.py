@@ -74,6 +74,7 @@ def test_sarif_is_valid_for_every_rule_and_for_none(tmp_path):
     for result in run["results"]:
         rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
         assert rule["id"] == result["ruleId"]
+        assert result["partialFingerprints"] == {"leaklintFingerprint/v1": "f00d"}
         assert rule["help"]["markdown"] == rule_page(rule["id"])
     assert sarif_run([], tmp_path)["results"] == []
 

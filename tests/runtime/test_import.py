@@ -8,5 +8,5 @@ import pytest
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, missing):
     monkeypatch.setitem(sys.modules, missing, None)
     monkeypatch.delitem(sys.modules, "leaklint.runtime", raising=False)
-    with pytest.raises(ImportError, match=r"pip install 'leaklint-ml\[runtime\]'"):
+    with pytest.raises(ImportError, match=r"pip install pandas scikit-learn$"):
         importlib.import_module("leaklint.runtime")

@@ -1,6 +1,7 @@
 """Which files a path stands for."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
 from functools import cache
@@ -16,6 +17,8 @@ from leaklint.core.patterns import Patterns, user_patterns
 SUFFIXES = (".py", ".ipynb", ".qmd")
 # Emacs locks and macOS resource forks take the name of the file that they belong to.
 _SIDECAR_PREFIXES = (".#", "._")
+_PYTHON_SHEBANG = re.compile(rb"#!.*(?:[/ ](?:i?python|pypy)[\d.]*t?(?:\s|$)|\buv run\b)")
+_LONGEST_SHEBANG = 512
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _SKIPPED_FOLDERS = frozenset(
     {
@@ -97,6 +100,17 @@ class Discovery:
     def _option_excludes(self, top: Path) -> Patterns:
         cwd = Path.cwd()
         return user_patterns(cwd if top.is_relative_to(cwd) else top, self._exclude)
+
+
+def may_hold_python(path: Path) -> bool:
+    """Whether a named path is a folder, has an extension that we read, or has a Python shebang."""
+    if path.name.lower().endswith((*SUFFIXES, ".pyw")) or not os.path.isfile(path):  # noqa: PTH113
+        return True
+    try:
+        with path.open("rb") as file:
+            return bool(_PYTHON_SHEBANG.match(file.readline(_LONGEST_SHEBANG)))
+    except OSError:
+        return True  # The check reports it as unreadable.
 
 
 def _entries(folder: Path, limit: int | None) -> dict[str, "os.DirEntry[str]"]:

@@ -16,6 +16,8 @@ from leaklint.report.places import Places, naming_cell
 from leaklint.report.run import Run
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# GitHub computes `primaryLocationLineHash` itself, and warns of a value that differs.
+_FINGERPRINT_KEY = "leaklintFingerprint/v1"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _LINK_LOOKALIKE = re.compile(r"\[([^\[\]]*)\]\(")
 
@@ -29,7 +31,7 @@ def render(run: Run) -> str:
             "level": _LEVELS[finding.severity],
             "message": {"text": _message(finding)},
             "locations": [_location(finding.span, run.places)],
-            "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+            "partialFingerprints": {_FINGERPRINT_KEY: finding.fingerprint},
             **_evidence(finding, run.places),
         }
         for finding in run.findings

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 if find_spec("pandas") is None or find_spec("sklearn") is None:
     raise ModuleNotFoundError(
-        "leaklint.runtime needs pandas and scikit-learn: pip install 'leaklint-ml[runtime]'"
+        "leaklint.runtime needs pandas and scikit-learn: pip install pandas scikit-learn"
     )
 
 from leaklint.runtime.diagnostics import (
