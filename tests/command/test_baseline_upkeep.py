@@ -116,3 +116,11 @@ def test_a_broken_module_between_script_and_helper_makes_no_entry_stale(project)
     project.write({"middle.py": middle.replace("return", "return =")})
     assert project.places() == [("middle.py", "LK001")]
     assert stale(project) == []
+
+
+def test_a_commit_without_python_passes_in_silence(project):
+    record(project, {"a.py": LEAKY, "notes.txt": LEAKY})
+    (project.root / "a.py").unlink()
+    assert project.paths("notes.txt") == ["notes.txt"]
+    result = project.run(KNOWN, "--only-python", "notes.txt")
+    assert (result.exit_code, result.stderr) == (0, "")

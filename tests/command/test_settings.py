@@ -104,3 +104,10 @@ def test_config_replaces_the_nearest_settings(project, config):
     project.write({config: "per-file-ignores = {'demo/*' = ['LK1']}"})
     assert project.paths("--config", config) == ["a.py"]
     assert project.run("--config=absent.toml").exit_code == 2
+
+
+def test_a_later_pattern_takes_a_path_back_for_the_rules_that_it_lists(project):
+    settings = '[per-file-ignores]\n"data/**" = ["LK1"]\n"!data/b.py" = ["LK103"]\n'
+    settings += '"!data/c.py" = ["LK102"]\n'
+    project.write({"leaklint.toml": settings} | {f"data/{name}.py": LEAKY for name in "abc"})
+    assert project.paths() == ["data/b.py"]

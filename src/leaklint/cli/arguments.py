@@ -25,6 +25,7 @@ class Arguments:
     config: Path | None
     exclude: tuple[str, ...]
     force_exclude: bool
+    only_python: bool
     no_cache: bool
     cache_dir: Path | None
     jobs: int | None

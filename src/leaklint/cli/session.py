@@ -8,7 +8,7 @@ from leaklint.checking.baseline.entries import VERSION, baseline_bytes
 from leaklint.checking.baseline.runs import BaselineChecker
 from leaklint.checking.cache import default_cache_dir
 from leaklint.checking.checker import Result
-from leaklint.checking.discovery import SUFFIXES
+from leaklint.checking.discovery import SUFFIXES, may_hold_python
 from leaklint.checking.options import Options
 from leaklint.checking.single import lineage_of
 from leaklint.checking.sources import Sources, absolute, name_for, shown_path
@@ -44,7 +44,7 @@ class Session:
 
     def run(self) -> int:
         arguments = self._arguments
-        if not self._checker.scope.files and not arguments.force_exclude:
+        if not self._checker.scope.files and not (arguments.force_exclude or arguments.only_python):
             self._note("leaklint: warning: found no .py, .ipynb or .qmd file to check")
         findings: Sequence[Finding] = ()
         if arguments.show_lineage:
@@ -95,7 +95,7 @@ class Session:
 
     def _note_upkeep(self) -> None:
         """Say what writing a baseline again would mend."""
-        if self._failures or self._arguments.reads_stdin:
+        if self._failures or self._arguments.reads_stdin or not self._checker.scope.files:
             return
         for baseline, stale in self._checker.stale_entries(self._paths):
             name = shown_path(baseline.file)
@@ -145,7 +145,7 @@ class Session:
         verb = "Would fix" if self._arguments.diff else "Fixed"
         files = counted(len(fixer.changes), "file")
         done = f"{verb} {counted(fixer.count, 'finding')} in {files}."
-        self._note(done if fixer.count else "Nothing to fix automatically.")
+        self._note(done if fixer.changes else "Nothing to fix automatically.")
         return findings
 
     def _show_lineage(self) -> None:
@@ -175,7 +175,8 @@ class Session:
 
     @property
     def _to_terminal(self) -> bool:
-        return not self._output_file and console.is_terminal(sys.stdout)
+        file = self._output_file
+        return file.is_char_device() if file else console.is_terminal(sys.stdout)
 
     def _deliver(self, report: str | bytes) -> None:
         if self._output_file:
@@ -194,7 +195,8 @@ def _is_new(finding: Finding) -> bool:
 
 def _input(arguments: Arguments) -> tuple[list[Path], Sources]:
     if not arguments.reads_stdin:
-        return [Path(path) for path in arguments.paths or ["."]], Sources()
+        paths = [Path(path) for path in arguments.paths or ["."]]
+        return list(filter(may_hold_python, paths)) if arguments.only_python else paths, Sources()
     if sys.stdin is None:
         raise SettingsError("standard input is closed")
     data = sys.stdin.buffer.read()

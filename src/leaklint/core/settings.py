@@ -1,5 +1,6 @@
 """Settings, and the files that hold them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -131,10 +132,7 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
     with _naming("severity"):
         levels = _levels(_table(table.get("severity", {})))
     with _naming("per-file-ignores"):
-        per_file_ignores = tuple(
-            (user_patterns(base, [pattern]), _codes(selectors))
-            for pattern, selectors in _table(table.get("per-file-ignores", {})).items()
-        )
+        per_file_ignores = _per_file_ignores(_table(table.get("per-file-ignores", {})), base)
     with _naming("fail-on"):
         fail_on = _level(table.get("fail-on", Settings.fail_on), FAIL_LEVELS)
     with _naming("baseline"):
@@ -149,6 +147,17 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
         src=tuple(base / portable_path(folder) for folder in strings("src")),
         hints=Hints(*(frozenset(strings(key)) for key in _HINT_KEYS)),
     )
+
+
+def _per_file_ignores(
+    table: Mapping[str, Any], base: Path
+) -> tuple[tuple[Patterns, frozenset[str]], ...]:
+    """Each rule's patterns are matched together and in order, so that `!` can take a path back."""
+    written = {pattern: _codes(selectors) for pattern, selectors in table.items()}
+    alike: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for code in sorted(frozenset().union(*written.values())):
+        alike[tuple(pattern for pattern, codes in written.items() if code in codes)].add(code)
+    return tuple((user_patterns(base, list(each)), frozenset(alike[each])) for each in alike)
 
 
 def _levels(table: Mapping[str, Any]) -> dict[str, str]:
