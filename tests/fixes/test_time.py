@@ -52,21 +52,6 @@ def test_folds_follow_time(folds, tmp_path):
     assert np.isfinite(run(after, tmp_path, {"data.csv": days()})["scores"]).sum() == 4
 
 
-def test_a_fill_follows_the_split_once_that_follows_time(tmp_path):
-    before = program(
-        DAILY,
-        """
-        X = StandardScaler().fit_transform(X)
-        print(X[:, 0])
-        X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
-        score = Ridge().fit(X_train, y_train).score(X_test, y_test)
-        """,
-    )
-    after = fixed(before)
-    assert (codes(before), codes(after)) == ({"LK102", "LK301"}, set())
-    assert np.allclose(run(after, tmp_path, {"data.csv": days()})["X_train"].mean(axis=0), 0)
-
-
 @pytest.mark.parametrize(
     "text",
     [

@@ -8,14 +8,9 @@ from leaklint.analysis import Analysis, analyse
 from leaklint.core.findings import Finding, Fix
 from leaklint.core.hints import Hints
 from leaklint.fixes import (
-    borrowing,
-    groups,
-    labels,
     moving,
-    pipelines,
     restricting,
     reusing,
-    scaling,
     timing,
 )
 from leaklint.fixes.case import Case, Program
@@ -28,36 +23,11 @@ __all__ = ["attach_fixes"]
 
 # For each rule, the ways to fix it, the most natural first.
 _RECIPES: dict[str, Sequence[Callable[[Case], Fix]]] = {
-    "LK101": (
-        restricting.fit_on_training_member,
-        borrowing.use_training_statistic,
-        restricting.learn_from_leading_rows,
-        restricting.learn_from_drawn_rows,
-        groups.from_leading_rows,
-        groups.from_drawn_rows,
-    ),
-    "LK102": (
-        restricting.fit_on_training_side,
-        moving.move_steps_after_split,
-        moving.move_fill_after_split,
-        borrowing.use_training_statistic,
-        restricting.learn_from_leading_rows,
-        restricting.learn_from_drawn_rows,
-        groups.from_leading_rows,
-        groups.from_drawn_rows,
-        scaling.scale_on_drawn_rows,
-    ),
-    "LK103": (
-        reusing.reuse_fitted,
-        borrowing.use_training_statistic,
-        borrowing.hoist_out_of_loop,
-        groups.from_training_table,
-        labels.reuse_codes,
-        scaling.scale_as_in_training,
-    ),
-    "LK104": (pipelines.move_into_pipeline,),
+    "LK101": (restricting.fit_on_training_member,),
+    "LK102": (restricting.fit_on_training_side, moving.move_steps_after_split),
+    "LK103": (reusing.reuse_fitted,),
     "LK105": (reusing.reuse_fitted,),
-    "LK201": (moving.move_steps_after_split, pipelines.move_into_pipeline),
+    "LK201": (moving.move_steps_after_split,),
     "LK301": (timing.split_in_time_order,),
     "LK302": (timing.cut_events,),
 }

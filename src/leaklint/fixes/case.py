@@ -33,8 +33,6 @@ class Program:
     def __init__(self, document: Document, record: Lineage) -> None:
         self.document = document
         self.record = record
-        # For each split, the statements before which fixes draw its training rows.
-        self.draws: dict[Unit, list[tuple[Unit, str]]] = defaultdict(list)
         self._names: dict[Hashable, str] = {}
         self._taken: set[str] = set()
 

@@ -7,7 +7,7 @@ from leaklint.core.spans import Edit
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import AsOf, Step
 from leaklint.domain.names import is_as_of, is_events, is_time
-from leaklint.domain.rows import Order, Split, time_bounds
+from leaklint.domain.rows import Order, time_bounds
 from leaklint.domain.sites import Site
 from leaklint.fixes import editing, syntax, tables
 from leaklint.fixes.case import Case
@@ -33,7 +33,7 @@ def split_in_time_order(case: Case) -> Fix:
         return Fix("Hold out the latest rows", tuple(_unshuffled(unit, call)))
     require(not any(map(scope.has_word, _NEED_A_PARTITION)))
     for split in found:
-        require(not _fills_by_fold(case, split))
+        require(syntax.callee(split.site.node) != "split")
     edits = editing.imported(scope, unit, "sklearn.model_selection", "TimeSeriesSplit")
     return Fix("Use `TimeSeriesSplit`", (*edits, _forward_folds(scope, unit, call)))
 
@@ -65,17 +65,6 @@ def _forward_folds(scope: Scope, unit: Unit, call: cst.Call) -> Edit:
         return editing.add_argument(unit, call, "cv=TimeSeriesSplit()")
     require(isinstance(scope.module_level(folds, unit), cst.Integer))
     return editing.replace(unit, folds, f"TimeSeriesSplit(n_splits={unit.code(folds)})")
-
-
-def _fills_by_fold(case: Case, split: Split) -> bool:
-    """Whether a fold loop stores predictions by row, and would leave the earliest unset."""
-    if syntax.callee(split.site.node) != "split":
-        return False
-    scope, loop = case.program.locate(split.site)
-    indices = {each.name for each in loop.writes}
-    body = [each for each in scope.units if loop in each.within]
-    stores = (write.target for each in body for write in each.writes if write.in_place)
-    return not body or any(indices & syntax.variables(each) for each in stores)
 
 
 def cut_events(case: Case) -> Fix:
