@@ -26,6 +26,7 @@ def printed_numbers(capsys):
     return [float(each) for each in re.findall(r"-?\d+\.?\d*|nan", capsys.readouterr().out)]
 
 
+@pytest.mark.filterwarnings("ignore:The inplace keyword")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_script_prints_much_the_same_after_any_fix(name, tmp_path, monkeypatch, capsys):
     for folder in (name, "data"):
