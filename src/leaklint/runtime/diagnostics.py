@@ -18,6 +18,7 @@ from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
+from leaklint.runtime.inputs import as_frame
 from leaklint.runtime.selection import honouring_groups
 
 # The share of the way from chance to a perfect score at which a model counts as having learned.
@@ -130,7 +131,9 @@ def suspicious_features(
     classes = is_classifier(estimator)
     folds = _folds(estimator, X, labels, cv, groups)
     scorer = make_scorer(_score, classes=classes)
-    table = pd.DataFrame(X)
+    table = as_frame(X)
+    if hasattr(X, "columns"):
+        X = table  # permutation_importance keeps the column names of a pandas frame only.
     drops = np.zeros(table.shape[1])
     predictions = []
     for train, test in folds:

@@ -12,11 +12,12 @@ from leaklint.runtime.errors import LeakageError
 from leaklint.runtime.inputs import (
     Duration,
     as_duration,
+    as_frame,
     column,
     comparable,
-    require_matchable,
     time_column,
 )
+from leaklint.runtime.matching import matchable, positions_in
 
 Mask = npt.NDArray[np.bool_]
 
@@ -44,6 +45,8 @@ def assert_disjoint(
         raise ValueError("gap needs time_col")
     if near is not None and not near > 0:
         raise ValueError(f"near must be positive, not {near!r}")
+    if isinstance(columns, str):
+        raise TypeError(f"columns must be a list, such as [{columns!r}]")
     if columns is None and (
         odd := train.columns.symmetric_difference(test.columns, sort=False).tolist()
     ):
@@ -57,8 +60,7 @@ def assert_disjoint(
         faults["are near-duplicates of training rows"] = _near(rows, len(train), near) & ~shared
     if group_col is not None:
         known, tested = column(train, group_col), column(test, group_col)
-        require_matchable(known, tested, f"column {group_col!r}")
-        seen = tested.isin(known.dropna())
+        seen = positions_in(known, tested, f"column {group_col!r}") >= 0
         faults[f"share their {group_col!r} with a training row"] = seen
     if time_col is not None:
         earlier, later = comparable(
@@ -80,7 +82,7 @@ def _table(rows: Any, side: str) -> pd.DataFrame:
         rows = np.reshape(rows, (len(rows), -1))
     if hasattr(rows, "toarray"):
         raise TypeError(f"{side} is sparse; compare the rows that it was computed from")
-    table = pd.DataFrame(rows)
+    table = as_frame(rows)
     if table.empty:
         raise ValueError(f"{side} is empty, so there is nothing to compare")
     return table
@@ -88,10 +90,16 @@ def _table(rows: Any, side: str) -> pd.DataFrame:
 
 def _stack(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """Both sides in one table, where a value equals its copy at single precision."""
+    stacked = {}
     for name in train.columns:
-        require_matchable(column(train, name), column(test, name), f"column {name!r}")
-    single = {name: "float32" for side in (train, test) for name in side.select_dtypes("float32")}
-    return pd.concat([train, test], ignore_index=True).astype(single)
+        sides = matchable(column(train, name), column(test, name), f"column {name!r}")
+        parts = [pd.Series(side, dtype=side.dtype, copy=False) for side in sides]
+        values = pd.concat(parts, ignore_index=True)
+        is_single = any(
+            side.dtype.kind == "f" and side[:0].to_numpy().itemsize == 4 for side in sides
+        )
+        stacked[name] = values.astype("float32") if is_single else values
+    return pd.DataFrame(stacked, copy=False)
 
 
 def _shared(rows: pd.DataFrame, n_train: int) -> Mask:

@@ -1,7 +1,6 @@
 """Selecting and joining only what was known at the time."""
 
 import numpy as np
-import numpy.typing as npt
 import pandas as pd
 
 from leaklint.runtime.inputs import (
@@ -10,10 +9,10 @@ from leaklint.runtime.inputs import (
     as_duration,
     column,
     comparable,
-    require_matchable,
     time_column,
     timeline,
 )
+from leaklint.runtime.matching import id_codes, take_rows
 
 
 def filter_events_until(
@@ -48,7 +47,7 @@ def point_in_time_join(
     users = (
         np.zeros(len(left) + len(right), dtype=np.intp)
         if user_col is None
-        else _user_codes(column(left, user_col), column(right, user_col))
+        else id_codes(column(left, user_col), column(right, user_col), "the user column")
     )
     # One table gives both sides the same time unit, which merge_asof requires.
     keys = pd.DataFrame({"time": left_times.append(right_times), "user": users})
@@ -64,13 +63,6 @@ def point_in_time_join(
     )
     rows = np.empty(len(left), dtype=np.intp)
     rows[asked.index] = matches["row"].fillna(-1)
-    added = right.loc[:, right.columns != user_col].reset_index(drop=True).reindex(rows)
+    added = take_rows(right.loc[:, right.columns != user_col], rows)
     added = added.rename(columns={name: f"{name}{suffix}" for name in left.columns})
     return pd.concat([left, added.set_axis(left.index)], axis="columns", verify_integrity=True)
-
-
-def _user_codes(left: pd.Index, right: pd.Index) -> npt.NDArray[np.intp]:
-    """One integer per user across both sides, and -1 for a missing user."""
-    require_matchable(left, right, "the user column")
-    sides = [side for side in (left, right) if len(side)]
-    return pd.factorize(sides[0].append(sides[1:]) if sides else left)[0]

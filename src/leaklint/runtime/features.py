@@ -1,6 +1,7 @@
 """Per-user features as they stood at one time."""
 
 from collections.abc import Hashable, Iterable, Set
+from numbers import Integral
 
 import pandas as pd
 
@@ -10,9 +11,9 @@ from leaklint.runtime.inputs import (
     Moment,
     as_duration,
     column,
-    require_matchable,
     timeline,
 )
+from leaklint.runtime.matching import positions_in
 
 
 def compute_rfm(
@@ -52,24 +53,33 @@ def compute_user_features(
     recent = _rfm(
         history[history["time"] >= moment - as_duration(window, "window")], moment, user_col
     )
-    index = rfm.index if users is None else user_index(users, user_col)
-    require_matchable(index, rfm.index, f"{user_col!r}, in users and in the events,")
     totals = ["frequency", "monetary"]
+    recent = recent[totals].reindex(rfm.index, fill_value=0).add_prefix("recent_")
+    features = pd.concat([rfm, recent], axis="columns")
+    if users is None:
+        return features
+    index = user_index(users, user_col)
+    rows = positions_in(rfm.index, index, f"{user_col!r}, in users and in the events,")
+    features = features.reset_index(drop=True)
+    recency = features.pop("recency_days").reindex(rows)
     return pd.concat(
-        [
-            rfm[["recency_days"]].reindex(index),
-            rfm[totals].reindex(index, fill_value=0),
-            recent[totals].reindex(index, fill_value=0).add_prefix("recent_"),
-        ],
+        [recency.set_axis(index), features.reindex(rows, fill_value=0).set_axis(index)],
         axis="columns",
     )
 
 
 def user_index(users: Iterable[Hashable], name: str) -> pd.Index:
     """Each user once, in the given order; a set has none, so it is sorted."""
-    if isinstance(users, str):
+    if isinstance(users, str | bytes):
         raise TypeError(f"users must be a collection, such as [{users!r}]")
-    index = pd.Index(users if isinstance(users, pd.Index | pd.Series) else list(users), name=name)
+    if len(getattr(users, "shape", ())) > 1:
+        raise TypeError(f"users must be one column, such as users[{name!r}], not a whole table")
+    if isinstance(users, pd.Index | pd.Series):
+        return pd.Index(users, name=name).unique()
+    ids = list(users)
+    index = pd.Index(ids, name=name)
+    if index.dtype.kind == "f" and any(isinstance(each, Integral) for each in ids):
+        index = pd.Index(ids, name=name, dtype=object)  # Floats would round large integers.
     return index.sort_values() if isinstance(users, Set) else index.unique()
 
 

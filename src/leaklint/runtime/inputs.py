@@ -11,12 +11,17 @@ Moment = pd.Timestamp | date | np.datetime64 | str
 Duration = pd.Timedelta | timedelta | np.timedelta64 | float
 
 _ENDS_IN_UTC_OFFSET = r"[T ]\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$"
+_LARGEST_EXACT_FLOAT = 2**53
+# These are names that `infer_dtype` gives.
+_NOT_TIMES = frozenset(
+    "integer integer-na floating mixed-integer mixed-integer-float decimal boolean period".split()
+)
 
 
 def column(frame: pd.DataFrame, name: str) -> pd.Index:
     """The values of a column, or of the index level of that name."""
     if not isinstance(frame, pd.DataFrame):
-        raise TypeError(f"expected a pandas DataFrame, not {type(frame).__name__}")
+        raise TypeError(f"expected a pandas DataFrame, not {described(frame)}")
     if name in frame.columns:
         return _index(frame[name])
     if name in frame.index.names:
@@ -30,16 +35,43 @@ def _index(values: Any) -> pd.Index:
     return index
 
 
-def require_matchable(first: pd.Index, second: pd.Index, what: str) -> None:
-    """Refuse to match "7" against 7, which would find nothing and look like a result."""
-    examples = [value for side in (first, second) for value in side.dropna()[:1]]
-    if len({isinstance(value, str) for value in examples}) > 1:
-        raise TypeError(f"{what} holds text on one side only, so nothing could match")
+def described(value: object) -> str:
+    """A value's type with its library, since several libraries have a `DataFrame`."""
+    library, name = type(value).__module__.partition(".")[0], type(value).__name__
+    advice = "; convert it with .to_pandas()" * hasattr(type(value), "to_pandas")
+    return name if library == "builtins" else f"{library}.{name}{advice}"
+
+
+def as_frame(rows: Any) -> pd.DataFrame:
+    """Any table. `pd.DataFrame` alone would lose the names and types of polars' columns."""
+    if hasattr(type(rows), "get_columns"):
+        return pd.DataFrame({values.name: values.to_list() for values in rows.get_columns()})
+    return pd.DataFrame(rows)
+
+
+def decoded(values: pd.Index) -> pd.Index:
+    """The values that a categorical stands for."""
+    if not isinstance(values, pd.CategoricalIndex):
+        return values
+    categories = values.categories
+    if not values.hasnans:
+        return categories.take(values.codes)
+    exact = categories.astype(object) if categories.dtype.kind in "iub" else categories
+    return exact.take(values.codes, allow_fill=True, fill_value=np.nan)
+
+
+def exceeds_float(values: "pd.Index | pd.Series[Any]") -> bool:
+    """Whether these are integers of which a float would round some."""
+    if values.dtype.kind not in "iu" or (known := values.dropna()).empty:
+        return False
+    return max(int(known.max()), -int(known.min())) > _LARGEST_EXACT_FLOAT
 
 
 def as_times(values: Any, what: str) -> pd.DatetimeIndex:
     """Datetimes or ISO 8601 strings, none missing. Strings with an offset become UTC."""
-    index = _index(values)
+    if isinstance(values, str) or len(getattr(values, "shape", ())) > 1:
+        raise TypeError(f"{what} must be one column of times, not {described(values)}")
+    index = decoded(_index(values))
     is_datetime = pd.api.types.is_datetime64_any_dtype(index)
     times = pd.DatetimeIndex(index) if is_datetime or index.empty else _parse(index, what)
     if missing := np.count_nonzero(times.isna()):
@@ -54,15 +86,20 @@ def _parse(values: pd.Index, what: str) -> pd.DatetimeIndex:
     known = values.dropna()
     if known.empty:
         return pd.DatetimeIndex([pd.NaT] * len(values))
-    if pd.api.types.is_numeric_dtype(known) or isinstance(known.dtype, pd.PeriodDtype):
+    if (kind := pd.api.types.infer_dtype(known)) in _NOT_TIMES:
         raise TypeError(
-            f"{what} holds {values.dtype} values, not points in time; convert them first, "
+            f"{what} holds {kind} values, not points in time; convert them first, "
             "for example with pd.to_datetime(..., unit='s')"
         )
     text = values.astype("string")
     zoned = text.dropna().str.contains(_ENDS_IN_UTC_OFFSET)
     if zoned.any() and not zoned.all():
         raise ValueError(f"{what} mixes times with and without a time zone")
+    # pandas reads these two words as the clock's time, even where the format is ISO 8601.
+    if text.isin(["now", "today"]).any():
+        raise ValueError(
+            f"{what} holds 'now' or 'today', which differ from run to run; give a time"
+        )
     try:
         return pd.to_datetime(text, format="ISO8601", utc=bool(zoned.any()))
     except ValueError as error:

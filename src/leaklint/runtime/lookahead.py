@@ -1,6 +1,9 @@
 """Testing a feature function by changing the future."""
 
+import re
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -8,7 +11,9 @@ import numpy.typing as npt
 import pandas as pd
 
 from leaklint.runtime.errors import LeakageError
-from leaklint.runtime.inputs import Moment, timeline
+from leaklint.runtime.inputs import Moment, as_times, column, described, timeline
+
+_UTC_OFFSET = re.compile(r"(?:Z|[+-][\d:]+)$")
 
 
 def assert_point_in_time(
@@ -33,7 +38,7 @@ def assert_point_in_time(
         result = feature_fn(given.copy(), as_of)
         if not isinstance(result, pd.DataFrame | pd.Series):
             raise TypeError(
-                f"feature_fn must return a frame or series, not {type(result).__name__}"
+                f"feature_fn must return a pandas frame or series, not {described(result)}"
             )
         return pd.DataFrame(result)
 
@@ -41,7 +46,8 @@ def assert_point_in_time(
     honest = features(past)
     if changes := _changes([features(past)], honest):
         raise ValueError(f"feature_fn is not repeatable: {changes} between equal calls; seed it")
-    altered = _alter(events, future, moment, user_col, time_col)
+    altered = _alter(events, future, user_col, time_col)
+    _start_future_at(moment, altered, times, time_col)
     if changes := _changes([features(events), features(altered)], honest):
         raise LeakageError(
             f"{changes} with the events at or after {moment}; "
@@ -50,11 +56,7 @@ def assert_point_in_time(
 
 
 def _alter(
-    events: pd.DataFrame,
-    future: npt.NDArray[np.bool_],
-    moment: pd.Timestamp,
-    user_col: str,
-    time_col: str,
+    events: pd.DataFrame, future: npt.NDArray[np.bool_], user_col: str, time_col: str
 ) -> pd.DataFrame:
     """Give later events other values, drawn from their own columns so that they stay valid."""
     random = np.random.default_rng(0)
@@ -65,10 +67,62 @@ def _alter(
             drawn = values.array.take(random.integers(len(events), size=len(later)))
             is_amount = name != user_col and pd.api.types.is_float_dtype(values)
             altered.iloc[later, position] = drawn * 2 + 1 if is_amount else drawn
-        elif isinstance(values.array, pd.arrays.DatetimeArray):
-            # An event at exactly as_of exposes a cut made with <=.
-            altered.iloc[later[:1], position] = _round_up(moment, values.array.unit)
     return altered
+
+
+def _start_future_at(
+    moment: pd.Timestamp, events: pd.DataFrame, times: pd.DatetimeIndex, time_col: str
+) -> None:
+    """Move the first later events to exactly `moment`, which exposes a cut made with `<=`.
+
+    No event passes another, so a sorted index stays sorted.
+    """
+    rows = np.asarray(times == times[times >= moment].min())
+    levels = [events.index.get_level_values(level) for level in range(events.index.nlevels)]
+    for place, level in enumerate(levels):
+        if (level.name == time_col and time_col not in events) or _holds(level, times):
+            levels[place] = _moved(level, rows, moment)
+            events.index = pd.MultiIndex.from_arrays(levels) if len(levels) > 1 else levels[0]
+    if time_col in events:
+        moved = _moved(column(events, time_col), rows, moment)
+        events[time_col] = pd.Series(moved, index=events.index, dtype=moved.dtype)
+
+
+def _holds(level: pd.Index, times: pd.DatetimeIndex) -> bool:
+    with suppress(TypeError, ValueError):
+        return as_times(level[:1], "")[0] == times[0] and bool((as_times(level, "") == times).all())
+    return False
+
+
+def _moved(values: pd.Index, rows: npt.NDArray[np.bool_], moment: pd.Timestamp) -> pd.Index:
+    old = values[int(rows.argmax())]
+    new = _written_like(old, moment)
+    if isinstance(values, pd.CategoricalIndex) and new not in values.categories:
+        array: Any = pd.Categorical(values).rename_categories({old: new})
+    else:
+        array = values.array.copy()
+        array[rows] = new
+    moved: pd.Index = pd.Index(array, dtype=array.dtype, name=values.name)
+    return moved
+
+
+def _written_like(sample: Any, moment: pd.Timestamp) -> Any:
+    """The moment in the type, zone and layout of a later time, and never rounded down."""
+    stamp = pd.Timestamp(sample)
+    if stamp.tz:
+        moment = moment.tz_convert(stamp.tz)
+    if isinstance(sample, str):
+        digits = iter(f"{moment:%Y%m%d%H%M%S%f}{moment.nanosecond:03}")
+        local = _UTC_OFFSET.sub("", sample) if stamp.tz else sample
+        text = re.sub(r"\d", lambda _: next(digits, "0"), local) + sample[len(local) :]
+        with suppress(ValueError):
+            return text if pd.Timestamp(text) == moment else sample
+        return sample
+    if isinstance(sample, pd.Timestamp | np.datetime64):
+        return _round_up(moment, stamp.unit)
+    if isinstance(sample, datetime):
+        return _round_up(moment, "us").to_pydatetime()
+    return moment.ceil("D").date()
 
 
 def _round_up(moment: pd.Timestamp, unit: Any) -> pd.Timestamp:

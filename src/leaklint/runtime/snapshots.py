@@ -10,7 +10,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from leaklint.runtime.events import filter_events_until
 from leaklint.runtime.features import compute_rfm, user_index
-from leaklint.runtime.inputs import Duration, Moment, as_duration, column, time_column, timeline
+from leaklint.runtime.inputs import (
+    Duration,
+    Moment,
+    as_duration,
+    column,
+    described,
+    time_column,
+    timeline,
+)
+from leaklint.runtime.matching import positions_in
 
 
 @dataclass(frozen=True)
@@ -87,17 +96,22 @@ def make_future_user_clusters(
     if feature_fn is None:
         feature_fn = partial(compute_rfm, user_col=user_col, time_col=time_col, price_col=price_col)
     features = feature_fn(filter_events_until(events, end, time_col=time_col), end)
+    if not isinstance(features, pd.DataFrame):
+        raise TypeError(f"feature_fn must return a pandas DataFrame, not {described(features)}")
+    if not features.index.is_unique:
+        raise ValueError("feature_fn must return one row for each user")
     if users is None:
         users = column(events, user_col)[times < start].unique().dropna().sort_values()
     index = user_index(users, user_col)
-    if len(unknown := index[~index.isin(features.index)]):
+    rows = positions_in(features.index, index, f"{user_col!r}, in users and in the features,")
+    if len(unknown := index[rows < 0]):
         raise ValueError(
             f"{len(unknown)} users have no features at {end}, such as {unknown[:3].tolist()}; "
             "leave them out, or pass a feature_fn that gives them values"
         )
     if index.empty:
         return pd.Series(index=index, name="cluster", dtype=int)
-    labels = clusterer.predict(scaler.transform(_as_fitted(features.reindex(index), scaler)))
+    labels = clusterer.predict(scaler.transform(_as_fitted(features.take(rows), scaler)))
     return pd.Series(labels, index=index, name="cluster", dtype=int)
 
 

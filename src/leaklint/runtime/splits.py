@@ -121,9 +121,15 @@ class WalkForwardSplit(BaseCrossValidator):  # type: ignore[misc]
 
     def _times_of(self, X: Any) -> pd.DatetimeIndex:
         if self.times is not None:
+            times = as_times(self.times, "times")
             self._check_times_match(X)
-            return as_times(self.times, "times")
-        if isinstance(X, pd.DataFrame) and self.time_col in [*X.columns, *X.index.names]:
+            return times
+        names = (
+            [*X.columns, *X.index.names]
+            if isinstance(X, pd.DataFrame)
+            else getattr(X, "columns", ())
+        )
+        if self.time_col in names:
             return time_column(X, self.time_col)
         if isinstance(X, pd.DataFrame | pd.Series) and isinstance(X.index, pd.DatetimeIndex):
             return as_times(X.index, "the index of X")
