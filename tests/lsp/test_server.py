@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from lsprotocol import converters, types
@@ -104,6 +106,19 @@ async def test_settings_apply_without_a_restart(user):
     assert "ignor" in user.client.messages[-1].message
     configure('exclude = ["a.py"]')
     await user.sees("a.py")
+
+
+async def test_the_baseline_in_the_settings_hides_what_it_knows(user):
+    (user.folder / "leaklint.toml").write_text('baseline = "known.json"')
+    (user.folder / "a.py").write_text(LEAKY)
+    user.open("a.py", LEAKY)
+    await user.sees("a.py", "LK103")
+    assert "known.json" in user.client.messages[-1].message
+    command = [sys.executable, "-m", "leaklint", "--write-baseline", "known.json"]
+    subprocess.run(command, cwd=user.folder, check=True, capture_output=True)
+    await user.sees("a.py")
+    user.edit("a.py", LEAKY + REFIT)
+    await user.sees("a.py", "LK103")
 
 
 async def test_half_typed_code_gives_one_lk001_until_it_is_saved(user):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from leaklint.checking.baseline.matching import new_findings
 from leaklint.checking.single import check_document
 from leaklint.core.findings import Finding
 from leaklint.core.selection import UNREADABLE_CODE
@@ -48,6 +49,12 @@ def check(job: Job, *, fixes: bool) -> Checked:
         return Checked([], snapshot, None)
     finder = ModuleFinder(settings.src, snapshot.read)
     findings = check_document(document, settings, finder, fixes=fixes)
+    if settings.baseline:
+        snapshot.watch(settings.baseline)
+        try:
+            findings = new_findings(findings, job.entry, settings_for, snapshot.read)
+        except SettingsError as error:
+            settings_error = str(error)
     for path in finder.missing:
         snapshot.watch(path)
     return Checked(findings, snapshot, settings_error)

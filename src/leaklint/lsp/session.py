@@ -130,7 +130,7 @@ class Session:
             return
         problem = outcome.settings_error
         if problem and all(problem != other.settings_error for other in self._outcomes.values()):
-            self._warn(f"leaklint uses its default settings until this is mended: {problem}")
+            self._warn(f"leaklint falls back on its defaults until this is mended: {problem}")
         self._outcomes[entry] = outcome
         self._publish_settled()
 
