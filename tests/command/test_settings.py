@@ -111,3 +111,11 @@ def test_a_later_pattern_takes_a_path_back_for_the_rules_that_it_lists(project):
     settings += '"!data/c.py" = ["LK102"]\n'
     project.write({"leaklint.toml": settings} | {f"data/{name}.py": LEAKY for name in "abc"})
     assert project.paths() == ["data/b.py"]
+
+
+def test_check_tests_is_true_or_false(project):
+    assert not settings_for(project.root).check_tests
+    project.write({"leaklint.toml": "check-tests = true"})
+    assert settings_for(project.root).check_tests
+    project.write({"leaklint.toml": 'check-tests = "no"', "a.py": LEAKY})
+    assert "check-tests: expected true or false" in project.run().stderr

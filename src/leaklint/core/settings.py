@@ -35,7 +35,7 @@ FAIL_LEVELS = (*map(str, Severity), "never")
 _HINT_KEYS = tuple(field.replace("_", "-") for field in Hints._fields)
 _KEYS = (
     *("select", "extend-select", "ignore", "per-file-ignores", "severity"),
-    *("exclude", "fail-on", "baseline", "src", *_HINT_KEYS),
+    *("exclude", "fail-on", "baseline", "check-tests", "src", *_HINT_KEYS),
 )
 
 
@@ -47,6 +47,7 @@ class Settings:
     exclude: Patterns | None = None
     fail_on: str = "warning"
     baseline: Path | None = None
+    check_tests: bool = False
     src: tuple[Path, ...] = ()
     hints: Hints = Hints()  # noqa: RUF009 (immutable)
 
@@ -137,6 +138,8 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
         fail_on = _level(table.get("fail-on", Settings.fail_on), FAIL_LEVELS)
     with _naming("baseline"):
         baseline = file.parent / _file_name(table["baseline"]) if "baseline" in table else None
+    with _naming("check-tests"):
+        check_tests = _boolean(table.get("check-tests", Settings.check_tests))
     return Settings(
         rules=rules - {code for code, level in levels.items() if level == "off"},
         per_file_ignores=per_file_ignores,
@@ -144,6 +147,7 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
         exclude=user_patterns(base, strings("exclude")),
         fail_on=fail_on,
         baseline=baseline,
+        check_tests=check_tests,
         src=tuple(base / portable_path(folder) for folder in strings("src")),
         hints=Hints(*(frozenset(strings(key)) for key in _HINT_KEYS)),
     )
@@ -185,6 +189,12 @@ def _strings(value: object) -> list[str]:
     if not all(isinstance(item, str) for item in values):
         raise SettingsError(f"expected a list of strings, found {value!r}")
     return values
+
+
+def _boolean(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise SettingsError(f"expected true or false, found {value!r}")
+    return value
 
 
 def _file_name(value: object) -> str:
