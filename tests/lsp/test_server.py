@@ -9,9 +9,12 @@ import leaklint
 from leaklint.core.pages import rule_page
 from tests.lsp.user import (
     CLEAN,
+    CLEAN_HELPER,
     FIT,
     IMPORTS,
     LEAKY,
+    LEAKY_HELPER,
+    MAIN,
     REFIT,
     REFIT_LINE,
     REUSE,
@@ -24,9 +27,6 @@ from tests.report.samples import report, write_notebook
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-MAIN = IMPORTS + "from prep import scale\n" + SPLIT + FIT + "b = scale(scaler, X_test)\n"
-LEAKY_HELPER = "def scale(scaler, held_out):\n    return scaler.fit_transform(held_out)\n"
-CLEAN_HELPER = LEAKY_HELPER.replace("fit_", "")
 CELLS = [IMPORTS, None, SPLIT, FIT, "# \f\u2028😀\n" + REFIT]
 
 

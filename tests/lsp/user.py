@@ -22,6 +22,9 @@ REUSE = "b = scaler.transform(X_test)\n"
 LEAKY = IMPORTS + SPLIT + FIT + REFIT
 CLEAN = IMPORTS + SPLIT + FIT + REUSE
 REFIT_LINE = 5
+MAIN = IMPORTS + "from prep import scale\n" + SPLIT + FIT + "b = scale(scaler, X_test)\n"
+LEAKY_HELPER = "def scale(scaler, held_out):\n    return scaler.fit_transform(held_out)\n"
+CLEAN_HELPER = LEAKY_HELPER.replace("fit_", "")
 
 
 def between(line, character, end_line, end_character):

@@ -77,6 +77,14 @@ class Editor:
         del self.buffers[path]
         return path
 
+    def modules(self) -> dict[Path, str]:
+        """The text of each open file that another could import."""
+        return {
+            path: buffer.parts[0].text or ""
+            for path, buffer in self.buffers.items()
+            if path.suffix == ".py" and path.stem.isidentifier()
+        }
+
     def _path(self, uri: str, suffix: str) -> Path:
         if uri not in self._paths:
             saved = to_fs_path(uri)

@@ -107,14 +107,14 @@ def change_file(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
 def save_file(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
     if params.text_document.uri in ls.editor.parts:
         ls.file_changed(params.text_document.uri, unsaved=False)
-    ls.session.look_at_disk()
+    ls.session.disk_changed()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def close_file(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     if params.text_document.uri in ls.editor.parts:
         ls.editor.close_text(params.text_document.uri)
-        ls.session.changed(ls.editor.close(params.text_document.uri))
+        ls.session.closed(ls.editor.close(params.text_document.uri))
 
 
 @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
@@ -149,17 +149,17 @@ def save_notebook(ls: Server, params: types.DidSaveNotebookDocumentParams) -> No
 def close_notebook(ls: Server, params: types.DidCloseNotebookDocumentParams) -> None:
     for cell in params.cell_text_documents:
         ls.editor.close_text(cell.uri)
-    ls.session.changed(ls.editor.close(params.notebook_document.uri))
+    ls.session.closed(ls.editor.close(params.notebook_document.uri))
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def change_on_disk(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.session.look_at_disk()
+    ls.session.disk_changed()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
 def change_configuration(ls: Server, params: types.DidChangeConfigurationParams) -> None:
-    ls.session.look_at_disk()
+    ls.session.disk_changed()
 
 
 @server.feature(

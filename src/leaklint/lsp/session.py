@@ -1,25 +1,33 @@
-"""Decides what to check and when, and publishes the diagnostics."""
+"""Decides what to check and when: each open file, and the closed files that call an open module."""
 
 import asyncio
+import os
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from time import monotonic
 
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding
 from leaklint.core.selection import UNREADABLE_CODE
 from leaklint.core.spans import Span
 from leaklint.lsp.actions import Request, code_actions, touches
+from leaklint.lsp.agenda import Agenda
+from leaklint.lsp.callers import find_callers
 from leaklint.lsp.checks import Job, Outcome, diagnose
 from leaklint.lsp.editor import Editor
-from leaklint.lsp.snapshot import any_changed, stamp_of
+from leaklint.lsp.publisher import Publisher
+from leaklint.lsp.snapshot import stamp_of
 from leaklint.lsp.worker import Worker, WorkerError
 from leaklint.report.lsp import Json, diagnostic
 
 DEBOUNCE_SECONDS = 0.15
 # Editors differ in which files they watch, and several watch none, so the server looks itself.
 _POLL_SECONDS = 1.0
+# A search for callers walks the project. Unprompted ones are spaced to take this share of a core.
+_SEARCH_LOAD = 0.02
+_LEAST_SECONDS_BETWEEN_SEARCHES = 2.0
 _PAUSE_BEFORE_UNASKED_FIXES = 0.5
 _CHECK_SECONDS = 15
 _FIX_SECONDS = 60
@@ -30,56 +38,67 @@ class Session:
         self, editor: Editor, publish: Callable[[Json], None], warn: Callable[[str], None]
     ) -> None:
         self._editor = editor
-        self._publish = publish
+        self._publisher = Publisher(editor, publish)
         self._warn = warn
         self._outcomes: dict[Path, Outcome] = {}
-        self._due: dict[Path, float] = {}
-        self._published: dict[str, Json] = {}
-        self._woken = asyncio.Event()
-        self._idle = asyncio.Event()
+        self._outdated: set[Path] = set()
+        self._callers: set[Path] = set()
+        self._search_wanted = asyncio.Event()
+        # Callers and fixes have processes of their own, so that an edit never queues behind them.
         self._checker = Worker(_CHECK_SECONDS)
-        # Fixes have a process of their own, so that diagnostics never queue behind them.
+        self._caller_checker = Worker(_CHECK_SECONDS)
         self._fixer = Worker(_FIX_SECONDS)
-        self._tasks = [asyncio.create_task(work) for work in (self._run(), self._poll())]
+        self._open_files = Agenda(self._check)
+        self._closed_files = Agenda(self._check, after=self._open_files)
+        work = (self._open_files.run(), self._closed_files.run(), self._poll(), self._search())
+        self._tasks = [asyncio.create_task(each) for each in work]
 
     def close(self) -> None:
-        self._checker.close()
-        self._fixer.close()
+        for task in self._tasks:
+            task.cancel()
+        for worker in (self._checker, self._caller_checker, self._fixer):
+            worker.close()
 
     def changed(self, path: Path, delay: float = 0) -> None:
-        """A buffer was opened, edited, saved or closed: check it and whatever imports it."""
-        if path in self._editor.buffers:
-            self._schedule(path, delay)
-        else:
-            self._outcomes.pop(path, None)
-            self._due.pop(path, None)
-        for entry, outcome in self._outcomes.items():
-            if entry != path and path in outcome.stamps:
-                self._schedule(entry, delay)
-        if path not in self._editor.buffers:
-            self._publish_settled()
+        """A buffer was opened, edited or saved: check it and whatever imports it."""
+        is_known = path in self._outcomes or path in self._outdated
+        if path in self._callers or not is_known:
+            self._callers.discard(path)
+            self._closed_files.discard(path)
+            self._search_wanted.set()
+        self._schedule(path, delay)
+        self._schedule_importers(path, delay)
 
-    def look_at_disk(self) -> None:
-        for entry, outcome in self._outcomes.items():
-            if entry not in self._due and any_changed(outcome.stamps, self._editor.buffers):
-                self._schedule(entry, 0)
+    def closed(self, path: Path) -> None:
+        self._open_files.discard(path)
+        if path in self._outcomes and os.path.isfile(path):  # noqa: PTH113 (Path raises for long names)
+            # It may call a module that is still open, whose diagnostics then stay meanwhile.
+            self._outcomes[path] = self._in_open_files(self._outcomes[path])
+            self._callers.add(path)
+            self._schedule(path, 0)
+        else:
+            self._forget(path)
+        self._search_wanted.set()
+        self._schedule_importers(path, 0)
+        self._publish()
+
+    def disk_changed(self) -> None:
+        self._search_wanted.set()
+        self._compare_with_disk()
 
     def shown(self, uri: str) -> list[Json]:
-        return list(self._published.get(uri, {}).get("diagnostics", ()))
+        return [each.diagnostic for each in self._publisher.shown(uri)]
 
     async def actions(self, uri: str, lines: range, *, asked: bool) -> list[Json]:
         """`asked` is False when the editor only wants to know whether to show a light bulb."""
         texts = dict(self._editor.parts)
         if not asked:
             await asyncio.sleep(_PAUSE_BEFORE_UNASKED_FIXES)
-        await self._idle.wait()
-        entries = [
-            entry
-            for entry, outcome in self._outcomes.items()
-            if any(touches(shown["range"], lines) for shown in outcome.diagnostics.get(uri, ()))
-        ]
+        await self._open_files.idle.wait()
+        shown = self._publisher.shown(uri)
+        entries = [each.entry for each in shown if touches(each.diagnostic["range"], lines)]
         actions: dict[tuple[str, str], Json] = {}
-        for entry in entries:
+        for entry in dict.fromkeys(entries):
             if texts == self._editor.parts:
                 request = Request(self._job(entry), uri, lines)
                 with suppress(WorkerError):  # The worker has logged it; diagnostics still stand.
@@ -91,48 +110,100 @@ class Session:
     def _job(self, entry: Path) -> Job:
         return Job(entry, dict(self._editor.buffers), self._editor.encoding)
 
+    def _agenda(self, entry: Path) -> Agenda:
+        return self._open_files if entry in self._editor.buffers else self._closed_files
+
     def _schedule(self, entry: Path, delay: float) -> None:
-        self._due[entry] = monotonic() + delay
-        self._idle.clear()
-        self._woken.set()
+        self._outdated.add(entry)
+        self._agenda(entry).add(entry, delay)
+
+    def _schedule_importers(self, path: Path, delay: float) -> None:
+        importers = [entry for entry, outcome in self._outcomes.items() if path in outcome.stamps]
+        # The callers whose diagnostics are on the screen go first.
+        for entry in sorted(importers, key=lambda each: not self._outcomes[each].diagnostics):
+            self._schedule(entry, delay)
+
+    def _forget(self, entry: Path) -> None:
+        self._outcomes.pop(entry, None)
+        self._outdated.discard(entry)
+        self._closed_files.discard(entry)
+
+    def _publish(self) -> None:
+        self._publisher.update(self._outcomes, self._outdated)
 
     async def _poll(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if self._idle.is_set():
-                self.look_at_disk()
+            if self._open_files.idle.is_set():
+                self._compare_with_disk()
 
-    async def _run(self) -> None:
+    def _compare_with_disk(self) -> None:
+        now = cache(lambda path: stamp_of(path, self._editor.buffers))
+        for entry, outcome in self._outcomes.items():
+            if entry not in self._outdated:
+                if any(stamp != now(path) for path, stamp in outcome.stamps.items()):
+                    self._schedule(entry, 0)
+
+    async def _search(self) -> None:
+        """Keeps `_callers` current."""
+        # The first search of a project reads every file, so it says little about the next.
+        costs = deque([0.0], maxlen=2)
+        has_warned = False
         while True:
-            self._woken.clear()
-            entry = min(self._due, key=self._due.__getitem__, default=None)
-            if entry is None:
-                self._idle.set()
-                await self._woken.wait()
-            elif (wait := self._due[entry] - monotonic()) > 0:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._woken.wait(), wait)
-            else:
-                del self._due[entry]
-                await self._check(entry)
+            pause = max(min(costs) / _SEARCH_LOAD, _LEAST_SECONDS_BETWEEN_SEARCHES)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._search_wanted.wait(), pause)
+            await self._open_files.idle.wait()
+            self._search_wanted.clear()
+            modules, found = self._editor.modules(), list[Path]()
+            try:
+                if modules:
+                    found, cost = await self._caller_checker.call(find_callers, modules)
+                    costs.append(cost)
+            except WorkerError as error:
+                costs.append(_CHECK_SECONDS)
+                if not has_warned:
+                    self._warn(f"leaklint could not search for this module's callers: {error}")
+                has_warned = True
+            if modules.keys() == self._editor.modules().keys():
+                self._set_callers(set(found).difference(self._editor.buffers))
+
+    def _set_callers(self, callers: set[Path]) -> None:
+        new, gone = callers - self._callers, self._callers - callers
+        self._callers = callers
+        for path in sorted(new):
+            self._schedule(path, 0)
+        for path in gone:
+            self._forget(path)
+        if gone:
+            self._publish()
 
     async def _check(self, entry: Path) -> None:
-        job = self._job(entry)
+        job, agenda = self._job(entry), self._agenda(entry)
+        is_open = entry in job.buffers
         try:
-            outcome = await self._checker.call(diagnose, job)
+            outcome = await (self._checker if is_open else self._caller_checker).call(diagnose, job)
         except WorkerError as error:
             outcome = self._failure(job, str(error))
+        else:
+            outcome = outcome if is_open else self._in_open_files(outcome)
         buffers = self._editor.buffers
-        if entry not in buffers:
+        if entry in agenda or entry not in (buffers if is_open else self._callers):
             return
         if any(buffers.get(path) is not job.buffers.get(path) for path in outcome.stamps):
-            self._schedule(entry, self._due.get(entry, 0) - monotonic())
+            self._schedule(entry, 0)
             return
         problem = outcome.settings_error
         if problem and all(problem != other.settings_error for other in self._outcomes.values()):
             self._warn(f"leaklint falls back on its defaults until this is mended: {problem}")
         self._outcomes[entry] = outcome
-        self._publish_settled()
+        self._outdated.discard(entry)
+        self._publish()
+
+    def _in_open_files(self, outcome: Outcome) -> Outcome:
+        """A closed file is checked for the sake of the open ones, and shows nothing elsewhere."""
+        kept = {uri: each for uri, each in outcome.diagnostics.items() if uri in self._editor.parts}
+        return outcome._replace(diagnostics=kept)
 
     def _failure(self, job: Job, cause: str) -> Outcome:
         """Say so at the top of the file, since silence would look like a clean result."""
@@ -145,37 +216,9 @@ class Session:
             Finding(rule.code, rule.name, rule.severity, message, advice, top),
             lambda _: {"range": {"start": start, "end": start}},
         )
-        code = [part.uri for part in job.buffers[job.entry].parts if part.text is not None]
+        code = [job.entry.as_uri()]
+        if buffer := job.buffers.get(job.entry):
+            code = [part.uri for part in buffer.parts if part.text is not None]
         earlier = self._outcomes[job.entry].stamps if job.entry in self._outcomes else {}
         stamps = {path: stamp_of(path, job.buffers) for path in (job.entry, *earlier)}
         return Outcome({uri: [shown] for uri in code[:1]}, stamps)
-
-    def _publish_settled(self) -> None:
-        """Send what has changed, except where a check that is still due has a say."""
-        current: dict[str, list[Json]] = {}
-        unsettled: set[str] = set()
-        for entry, buffer in self._editor.buffers.items():
-            own = [part.uri for part in buffer.parts if part.text is not None]
-            found = self._outcomes[entry].diagnostics if entry in self._outcomes else {}
-            if entry in self._due or entry not in self._outcomes:
-                unsettled.update(own, found)
-            for uri in (*own, *found):
-                current.setdefault(uri, []).extend(found.get(uri, ()))
-        # Clear first: two spellings of a URI may be one file to the editor.
-        for uri in [*(self._published.keys() - current.keys()), *current]:
-            params: Json = {"uri": uri, "diagnostics": _distinct(current.get(uri, []))}
-            if part := self._editor.parts.get(uri):
-                params["version"] = part.version
-            if uri not in unsettled and params != self._published.get(uri):
-                self._publish(params)
-                self._published[uri] = params
-            if uri not in current:
-                del self._published[uri]
-
-
-def _distinct(diagnostics: list[Json]) -> list[Json]:
-    """Several open files may lead to the same leak in a module that they share."""
-    firsts: dict[tuple[str, str], Json] = {}
-    for each in diagnostics:
-        firsts.setdefault((each["code"], repr(each["range"])), each)
-    return list(firsts.values())
