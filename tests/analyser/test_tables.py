@@ -99,11 +99,12 @@ def test_imbalanced_learn_estimator(name, estimator):
     ],
 )
 def test_splitter(name):
-    splitter = find(f"sklearn.model_selection.{name}").splitter
+    api = find(f"sklearn.model_selection.{name}")
+    splitter = api.splitter
     assert splitter.grouped == ("Group" in name or name == "PredefinedSplit")
     if not splitter.grouped:
         parameters = inspect.signature(getattr(model_selection, name)).parameters
-        assert (splitter.shuffle is not None) == ("shuffle" in parameters)
+        assert ("shuffle" in api.parameters) == ("shuffle" in parameters)
         always_shuffles = "random_state" in parameters and "shuffle" not in parameters
         assert (splitter.style is Style.RANDOM) == always_shuffles
 

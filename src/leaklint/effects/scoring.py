@@ -18,11 +18,7 @@ from leaklint.domain.values import Derived, Value, derived
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.values.properties import marks_of
 from leaklint.effects.world import World
-from leaklint.library.api import Does
-
-_HIGHEST = frozenset({"max", "amax", "nanmax", "argmax", "nanargmax", "idxmax"})
-_LOWEST = frozenset({"min", "amin", "nanmin", "argmin", "nanargmin", "idxmin"})
-_AVERAGES = frozenset({"mean", "average", "nanmean", "median", "sum", "fmean", "describe"})
+from leaklint.library.api import Does, Takes
 
 
 def score(world: World, site: Site, marks: Marks, better: Better = Better.EITHER) -> Derived:
@@ -40,7 +36,7 @@ def score(world: World, site: Site, marks: Marks, better: Better = Better.EITHER
 def metric(call: Call) -> Value:
     marks = marks_of(*call.values)
     call.world.facts.compared.append(marks)
-    if call.name == "auc":
+    if call.flag("of_curve"):
         curves = (mark.evaluation for mark in marks if isinstance(mark, Score))
         marks = frozenset(curves)
     return score(call.world, call.site, marks, call.api.better)
@@ -57,36 +53,34 @@ def summarised(call: Call, marks: Marks) -> Value | None:
     """A total of residuals is a score, and an extreme of scores is a choice."""
     if not marks:
         return None
+    takes = call.constant("takes")
+    extreme = takes in (Takes.HIGHEST, Takes.LOWEST)
     compared = frozenset(mark.evaluation for mark in marks if isinstance(mark, Residual))
-    if (
-        compared
-        and call.constant(None, "axis", "dim") not in (1, -1)
-        and call.name not in _HIGHEST | _LOWEST
-    ):
+    if compared and call.constant("axis") not in (1, -1) and not extreme:
         return score(call.world, call.site, compared)
     scores = scores_in(marks)
     if not scores or any(isinstance(mark, Evaluation) for mark in marks):
         return None
-    if call.name in _AVERAGES:
+    if takes in (Takes.AVERAGE, Takes.SUM):
         return averaged(scores)
-    if call.name in _HIGHEST | _LOWEST:
-        worst = Better.LOWER if call.name in _HIGHEST else Better.HIGHER
-        picks = call.name[:3] in ("arg", "idx", "nan")
+    if extreme:
+        worst = Better.LOWER if takes is Takes.HIGHEST else Better.HIGHER
+        picks = call.api.does is Does.ARG_EXTREME
         best = [
             s for s in scores if s.better is not worst and (picks or s.better is not Better.CURVE)
         ]
-        value_only = call.name[:3] not in ("arg", "idx") and "key" not in call.kwargs
+        value_only = not picks and call.arg("key") is None
         for each in scores if value_only else ():
-            each.highest_read |= call.name in _HIGHEST
-            each.lowest_read |= call.name in _LOWEST
+            each.highest_read |= takes is Takes.HIGHEST
+            each.lowest_read |= takes is Takes.LOWEST
         choose(call.world, call.site, Chosen.EXTREME, marks, best, value_only=value_only)
     return derived(marks)
 
 
 def ranking(call: Call, marks: Marks) -> Marks:
     """What sorting adds to values with these marks."""
-    descending = call.constant(None, "reverse", "descending") is True
-    descending |= call.constant(None, "ascending") is False
+    descending = call.flag("descending")
+    descending |= call.constant("ascending") is False
     return frozenset([Ranked(descending)] if scores_in(marks) else ())
 
 

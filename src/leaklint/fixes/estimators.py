@@ -12,8 +12,8 @@ from leaklint.fixes import syntax
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.scope import Scope, Unit
+from leaklint.library import lookup
 from leaklint.library.api import Kind
-from leaklint.library.sklearn import SKLEARN
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
 _FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", *APPLIES})
@@ -110,7 +110,7 @@ def require_fewer_rows_work(case: Case, fit: Fit) -> None:
 
 
 def keeps_columns(case: Case, fit: Fit) -> bool:
-    apis = [SKLEARN.get(step.name) for step in steps_of(case, fit)]
+    apis = [lookup.find(f"sklearn.{step.name}") for step in steps_of(case, fit)]
     return all(api and api.kind is Kind.SCALER for api in apis)
 
 

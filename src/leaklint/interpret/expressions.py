@@ -41,7 +41,7 @@ from leaklint.effects.values.properties import (
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object, Super
 from leaklint.library import lookup
-from leaklint.library.frames import TAKE_EXPRESSIONS
+from leaklint.library.protocol import TAKE_EXPRESSIONS
 
 Evaluator = Callable[[Any, Frame], Value]
 EVALUATORS: dict[type, Evaluator] = {}

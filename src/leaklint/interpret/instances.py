@@ -20,8 +20,8 @@ from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import column_of, marks_of
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Bound, Class, Function, Object, Super
-from leaklint.library.api import Api, Does, Kind
-from leaklint.library.protocol import RETURN_SELF, VERBS, Verb
+from leaklint.library.api import Api, Does, Kind, Verb
+from leaklint.library.protocol import RETURN_SELF, VERBS
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine

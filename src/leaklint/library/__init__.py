@@ -1,1 +1,1 @@
-"""What each library API does, as data: one file per library or family of libraries."""
+"""What each library API does, as data. See docs/frameworks.md."""

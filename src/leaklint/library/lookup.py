@@ -1,136 +1,100 @@
-"""Finds the table row for a dotted name, or for a name that was never imported."""
+"""Finds the table row for a dotted name, a method, or a name that was never imported."""
 
+import pkgutil
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
+from importlib import import_module
 
-from leaklint.library.api import Api, Does, Kind, Table
-from leaklint.library.arrays import NUMPY, SCIPY
-from leaklint.library.boosting import CATBOOST, LIGHTGBM, XGBOOST
-from leaklint.library.frames import PANDAS, POLARS
-from leaklint.library.modelling import (
-    GENSIM,
-    IMAGES,
-    MARKETS,
-    OPTUNA,
-    PROPHET,
-    RUNTIME,
-    SEABORN,
-    STATSMODELS,
+from leaklint.library import frameworks
+from leaklint.library.api import Api, Does, Framework
+
+FRAMEWORKS = tuple(
+    each
+    for module in pkgutil.iter_modules(frameworks.__path__, f"{frameworks.__name__}.")
+    for each in vars(import_module(module.name)).values()
+    if isinstance(each, Framework)
 )
-from leaklint.library.networks import KERAS, MODEL_ZOOS, TORCH
-from leaklint.library.python import BUILTINS, PICKLERS, STANDARD
-from leaklint.library.sklearn import SKLEARN
-from leaklint.library.sklearn_extensions import CATEGORY_ENCODERS, FEATURE_ENGINE, IMBLEARN, OTHERS
-from leaklint.library.spark import PYSPARK
-
-PLOTTING = frozenset({"altair", "bokeh", "matplotlib", "missingno", "plotly", "pylab", "seaborn"})
-
-PACKAGES: dict[str, Table] = {
-    **STANDARD,
-    **dict.fromkeys(PLOTTING, IMAGES),
-    **dict.fromkeys(("sklearn", "cuml", "dask_ml"), SKLEARN),
-    **dict.fromkeys(("numpy", "cupy", "jax"), NUMPY),
-    **dict.fromkeys(("pandas", "cudf", "dask", "geopandas", "modin"), PANDAS),
-    **dict.fromkeys(("keras", "scikeras", "tensorflow", "tf_keras"), KERAS),
-    **dict.fromkeys(("torch", "torchvision", "timm"), TORCH),
-    **dict.fromkeys(
-        ("boruta", "hdbscan", "hyperopt", "kmodes", "mlxtend", "skopt", "tsfresh", "umap"), OTHERS
-    ),
-    **dict.fromkeys(("nsepy", "pandas_datareader", "quandl", "yfinance"), MARKETS),
-    **dict.fromkeys(("cPickle", "cloudpickle", "dill", "joblib", "mlflow", "pickle"), PICKLERS),
-    **dict.fromkeys(("PIL", "cv2", "imageio", "skimage"), IMAGES),
-    **dict.fromkeys(("fbprophet", "prophet"), PROPHET),
-    "builtins": BUILTINS,
-    "catboost": CATBOOST,
-    "category_encoders": CATEGORY_ENCODERS,
-    "feature_engine": FEATURE_ENGINE,
-    "gensim": GENSIM,
-    "imblearn": IMBLEARN,
-    "leaklint": RUNTIME,
-    "lightgbm": LIGHTGBM,
-    "nltk": {},
-    "optuna": OPTUNA,
-    "polars": POLARS,
-    "pyspark": PYSPARK,
-    "scipy": SCIPY,
-    "seaborn": SEABORN,
-    "statsmodels": STATSMODELS,
-    "xgboost": XGBOOST,
-}
-
-# Libraries that other libraries re-export, as in `sklearn.externals.joblib`.
-_VENDORED = (("joblib", "joblib"), ("lightgbm", "lightgbm"))
-
-# What a fragment with no imports means by these names.
-_CUSTOMARY = {
-    "np": "numpy",
-    "pd": "pandas",
-    "pl": "polars",
-    "plt": "matplotlib.pyplot",
-    "sns": "seaborn",
-    "sm": "statsmodels.api",
-    "tf": "tensorflow",
-    "nn": "torch.nn",
-    "xgb": "xgboost",
-    "lgb": "lightgbm",
-    "ce": "category_encoders",
-    "yf": "yfinance",
-    "spark": "pyspark.session",
-    "stats": "scipy.stats",
-    "timedelta": "datetime.timedelta",
-    **{
-        name: f"sklearn.{name}"
-        for name in ("decomposition", "linear_model", "metrics", "model_selection", "preprocessing")
-    },
-}
-_UNQUALIFIED = ("sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "keras", "torch")
+_BY_PACKAGE = {package: each for each in FRAMEWORKS for package in each.packages.split()}
+_METHODS = {name: api for each in FRAMEWORKS for name, api in each.methods.items()}
+_ALIASES = {name: path for each in FRAMEWORKS for name, path in each.aliases.items()}
+_EVERY_KEYWORD = ", ".join(each.keywords for each in FRAMEWORKS)
 _DISTINCTIVE = frozenset({Does.ESTIMATOR, Does.SPLITTER, Does.BATCHES})
+
+PLOTTING = frozenset(package for package, each in _BY_PACKAGE.items() if each.plots)
+
+
+def packages() -> list[str]:
+    return list(_BY_PACKAGE)
+
+
+def every_row() -> Iterator[tuple[str, Api]]:
+    """The functions and table methods of every framework. A name may come more than once."""
+    for each in FRAMEWORKS:
+        for table in (each.functions, each.methods, each.own_methods, *each.modules.values()):
+            yield from table.items()
 
 
 def is_library(package: str) -> bool:
     """Whether a top-level name is never looked for among the user's modules."""
-    return package in PACKAGES and package not in sys.stdlib_module_names
+    return package in _BY_PACKAGE and package not in sys.stdlib_module_names
 
 
 def is_known(path: str) -> bool:
     package = path.partition(".")[0]
-    return package in PACKAGES or package in sys.stdlib_module_names
+    return package in _BY_PACKAGE or package in sys.stdlib_module_names
 
 
 @cache
 def find(path: str) -> Api | None:
     package, *middle = path.split(".")
-    if not middle:
+    inner = (_BY_PACKAGE[part] for part in middle[:-1] if part in _BY_PACKAGE)
+    framework = next((each for each in inner if each.re_exported), _BY_PACKAGE.get(package))
+    if framework is None or not middle:
         return None
-    name = middle.pop()
-    package = next((inner for part, inner in _VENDORED if part in middle), package)
-    if any(zoo in path for zoo in MODEL_ZOOS) and name != "preprocess_input":
-        return Api(Does.ESTIMATOR, Kind.NETWORK)
-    if package == "scipy" and "special" in middle:
-        return Api(Does.ELEMENTWISE)
-    if package == "sklearn" and "inspection" in middle:
-        return Api(Does.NOTHING)
-    api = PACKAGES.get(package, {}).get(name)
-    return api or (Api(Does.PLOT) if package in PLOTTING else None)
+    tables = (table for module, table in framework.modules.items() if module in path)
+    table = next(tables, framework.functions)
+    api = table.get(middle[-1]) or table.get("*") or (Api(Does.PLOT) if framework.plots else None)
+    return api and replace(api, framework=framework, keywords=framework.keywords)
+
+
+@cache
+def method(name: str, library: str = "") -> Api | None:
+    """A method of a table. `library` is the receiver's, where that is known."""
+    own = _BY_PACKAGE[library].own_methods if library else {}
+    api = own.get(name) or _METHODS.get(name)
+    return api and in_any_library(api)
+
+
+@cache
+def usual(does: Does, signature: str = "") -> Api:
+    """The row for a call that no table lists."""
+    return in_any_library(Api(does, signature=signature))
+
+
+def in_any_library(api: Api) -> Api:
+    """A receiver's library is often unknown, so a method takes the keywords of them all."""
+    return replace(api, keywords=_EVERY_KEYWORD)
 
 
 def unimported(name: str, star_imports: list[str]) -> str | None:
     """The dotted name that an undefined name most likely stands for."""
     for module in reversed(star_imports):
-        package = module.partition(".")[0]
-        if name in PACKAGES.get("numpy" if package == "pylab" else package, ()):
-            return f"numpy.{name}" if package == "pylab" else f"{module}.{name}"
+        if framework := _BY_PACKAGE.get(module.partition(".")[0]):
+            if name in _BY_PACKAGE[framework.star_import or framework.name].functions:
+                return f"{framework.star_import or module}.{name}"
     return _customary(name)
 
 
 @cache
 def _customary(name: str) -> str | None:
-    if name in BUILTINS:
+    if name in _BY_PACKAGE["builtins"].functions:
         return f"builtins.{name}"
-    if name in _CUSTOMARY or name in PACKAGES:
-        return _CUSTOMARY.get(name, name)
-    for package in _UNQUALIFIED:
-        api = PACKAGES[package].get(name)
-        if api and (api.does in _DISTINCTIVE or "_" in name) and name not in ("Model", "Module"):
-            return f"{package}.{name}"
+    if name in _ALIASES or name in _BY_PACKAGE:
+        return _ALIASES.get(name, name)
+    for framework in FRAMEWORKS:
+        api = framework.functions.get(name) if framework.used_unimported else None
+        if api and (api.does in _DISTINCTIVE or "_" in name) and "needs_import" not in api.fixed:
+            return f"{framework.name}.{name}"
     return None

@@ -1,57 +1,39 @@
-"""The method names by which any estimator is understood, whatever its class."""
+"""The methods and attributes by which an object is understood, whatever its class."""
 
-from enum import Enum, auto
-
-
-class Verb(Enum):
-    FIT = auto()
-    FIT_MORE = auto()
-    FIT_TRANSFORM = auto()
-    FIT_PREDICT = auto()
-    RESAMPLE = auto()
-    TRANSFORM = auto()
-    UNDO = auto()
-    PREDICT = auto()
-    SCORE = auto()
-    SPLIT = auto()
-    FLOW = auto()
-    LOAD = auto()
-    OPTIMISE = auto()
-
+from leaklint.library.api import Attribute, Does, Verb
+from leaklint.library.lookup import FRAMEWORKS, in_any_library, usual
 
 VERBS: dict[str, Verb] = {
     name: verb
-    for verb, names in {
-        Verb.FIT: "adapt build_vocab fit fit_generator fit_regularized",
-        Verb.FIT_MORE: "fit_on_texts partial_fit train_on_batch",
-        Verb.FIT_TRANSFORM: "fit_transform",
-        Verb.FIT_PREDICT: "fit_predict",
-        Verb.RESAMPLE: "fit_resample fit_sample",
-        Verb.TRANSFORM: "doc2bow infer_vector texts_to_matrix texts_to_sequences transform",
-        Verb.UNDO: "inverse_transform",
-        Verb.PREDICT: """decision_function forecast get_forecast get_prediction predict
-            predict_classes predict_generator predict_log_proba predict_on_batch predict_proba
-            score_samples staged_predict""",
-        Verb.SCORE: "evaluate evaluate_generator score test_on_batch",
-        Verb.SPLIT: "split",
-        Verb.FLOW: "flow flow_from_dataframe flow_from_directory",
-        Verb.LOAD: "load_model load_state_dict load_weights",
-        Verb.OPTIMISE: "optimize",
-    }.items()
+    for each in FRAMEWORKS
+    for verb, names in each.verbs.items()
     for name in names.split()
 }
+ATTRIBUTES: dict[str, Attribute] = {
+    name: attribute
+    for each in FRAMEWORKS
+    for attribute, names in each.attributes.items()
+    for name in names.split()
+}
+NETWORK_METHODS = {name for each in FRAMEWORKS for name in each.network_methods.split()}
+TAKE_EXPRESSIONS = {name for each in FRAMEWORKS for name in each.expression_methods.split()}
+GRAPH_METHODS = {
+    name: in_any_library(api) for each in FRAMEWORKS for name, api in each.graph_methods.items()
+}
 
+_TELLING = {
+    *(Verb.FIT, Verb.FIT_MORE, Verb.FIT_TRANSFORM, Verb.FIT_PREDICT, Verb.RESAMPLE),
+    *(Verb.TRANSFORM, Verb.UNDO, Verb.PREDICT, Verb.SCORE, Verb.EVALUATE),
+}
 # Methods that only an estimator has, so that an object of unknown class is taken for one.
-TELLING_VERBS = frozenset(
-    name
-    for name, verb in VERBS.items()
-    if verb not in (Verb.SPLIT, Verb.FLOW, Verb.OPTIMISE, Verb.LOAD)
+TELLING_VERBS = frozenset(name for name, verb in VERBS.items() if verb in _TELLING)
+RETURN_SELF = {name for name, verb in VERBS.items() if verb in (Verb.RETURN_SELF, Verb.CONFIGURE)}
+# Methods of tables that lists, dicts, strings, files and models have too.
+AMBIGUOUS = frozenset(
+    "add append collect copy count cpu cuda float get insert items join pop replace sample "
+    "select to transform update".split()
 )
-RETURN_SELF = frozenset(
-    {"cpu", "cuda", "double", "eval", "float", "set_output", "set_params", "to", "train"}
-)
-RESETS = frozenset({"apply", "load_state_dict", "load_weights", "set_weights"})
-WINNER = frozenset({"bestModel", "best_estimator_"})
-WINNING_SETTINGS = frozenset({"best_params_"})
-WINNING_SCORE = frozenset({"best_score_"})
-IMPORTANCES = frozenset({"coef_", "feature_importance", "feature_importances_"})
+
+# The signatures of an estimator's methods, without the estimator itself.
+ESTIMATOR_METHOD = usual(Does.NOTHING, "data, y|label|labels as target, *, groups, verbose")
+SPLIT_METHOD = usual(Does.NOTHING, "data, y as target, groups")

@@ -13,10 +13,9 @@ from typing import TypeVar
 
 from leaklint.domain import names
 from leaklint.domain.rows import Role
-from leaklint.library.api import Api, Does, Kind
-from leaklint.library.frames import METHODS
-from leaklint.library.lookup import PACKAGES, is_library
-from leaklint.library.protocol import TELLING_VERBS, VERBS, Verb
+from leaklint.library.api import Api, Does, Kind, Verb
+from leaklint.library.lookup import every_row, is_library, packages
+from leaklint.library.protocol import TELLING_VERBS, VERBS
 
 __all__ = ["Clue", "clues_in", "is_library", "may_leak", "spread"]
 
@@ -84,7 +83,7 @@ _BY_EFFECT: dict[Does, int] = {
 
 
 def _clues_of_api(api: Api) -> int:
-    is_fitted_at_once = api.features is not None and api.kind is Kind.TRANSFORMER
+    is_fitted_at_once = api.kind is Kind.TRANSFORMER and api.features is not None
     return Clue.DECISIVE if is_fitted_at_once else _BY_EFFECT.get(api.does, 0)
 
 
@@ -94,17 +93,16 @@ def _api_clues() -> dict[str, int]:
         for name in TELLING_VERBS
         if VERBS[name] not in (Verb.TRANSFORM, Verb.UNDO)
     }
-    for table in (METHODS, *{id(table): table for table in PACKAGES.values()}.values()):
-        for name, api in table.items():
-            found[name] = found.get(name, 0) | _clues_of_api(api)
-    fills = {name: Clue.FILL for name in METHODS if name.startswith("fill")}
+    for name, api in every_row():
+        found[name] = found.get(name, 0) | _clues_of_api(api)
+    fills = {name: Clue.FILL for name, api in every_row() if "fills_gaps" in api.fixed}
     return {**found, **fills, "codes": Clue.STATISTIC}
 
 
 _APIS = _api_clues()
 _DECISIVE_CALLS = {f".{name}(".encode() for name, clues in _APIS.items() if clues & Clue.DECISIVE}
 _NAMES: dict[str, int] = {
-    **dict.fromkeys(("np", "pd", "pl", *filter(is_library, PACKAGES)), Clue.TABLES),
+    **dict.fromkeys(("np", "pd", "pl", *filter(is_library, packages())), Clue.TABLES),
     # A network predicts when it is called, with no method to give it away.
     **dict.fromkeys(("keras", "tensorflow", "tf_keras", "timm", "torch"), Clue.DECISIVE),
     "torchvision": Clue.DECISIVE,

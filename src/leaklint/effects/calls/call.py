@@ -1,16 +1,19 @@
 """A call of a library API, and the register of what each effect does with one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from leaklint.domain.data import Data
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Table, Value, derived
 from leaklint.effects.calls.as_rows import as_data, as_samples
+from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import marks_of, settled
 from leaklint.effects.world import World
-from leaklint.library.api import Api, Arg, Does
+from leaklint.library import lookup
+from leaklint.library.api import Api, Does
+from leaklint.library.signatures import ABSENT
 
 NOT_CONSTANT: Any = object()
 # For a call that no table row describes.
@@ -37,36 +40,58 @@ class Call:
     def values(self) -> list[Value]:
         return [*self.args, *self.kwargs.values()]
 
-    def arg(self, position: int | None, *keywords: str) -> Value | None:
-        """An argument, unless it is missing or None."""
-        value = self.args[position] if position is not None and position < len(self.args) else None
-        for keyword in keywords:
-            value = value or self.kwargs.get(keyword)
-        return (
-            None if isinstance(value, Const) and value.value is None else value and settled(value)
-        )
+    def arg(self, role: str | int) -> Value | None:
+        """The argument with a role, or at a position, unless it is missing or None."""
+        if isinstance(role, int):
+            return _given(self.args[role]) if role < len(self.args) else None
+        position, keywords, _ = self.api.parameters.get(role, ABSENT)
+        if position is not None and position < len(self.args):
+            return _given(self.args[position])
+        for keyword in keywords if self.kwargs else ():
+            if keyword in self.kwargs and (value := _given(self.kwargs[keyword])):
+                return value
+        return None
 
-    def at(self, place: Arg | None) -> Value | None:
-        return place and self.arg(place.position, *place.keywords)
+    def keywords(self, role: str) -> dict[str, Value]:
+        """All the keyword arguments that share a role."""
+        names = self.api.parameters.get(role, ABSENT).keywords
+        return {n: value for n in sorted(names) if (value := _given(self.kwargs.get(n, NONE)))}
 
-    def constant(self, position: int | None, *keywords: str, default: Any = None) -> Any:
-        value = self.arg(position, *keywords)
+    def constant(self, role: str | int) -> Any:
+        """The argument's value, or the row's default, or `NOT_CONSTANT`."""
+        value = self.arg(role)
         if value is None:
-            return default
+            return self.api.parameters.get(str(role), ABSENT).default
         return value.value if isinstance(value, Const) else NOT_CONSTANT
 
-    def data(self, position: int | None, *keywords: str) -> Data | None:
-        return as_data(self.world, self.arg(position, *keywords), self.site)
+    def flag(self, role: str) -> bool:
+        return self.constant(role) is True
 
-    def samples(self, position: int | None, *keywords: str) -> Data | None:
-        return as_samples(self.world, self.arg(position, *keywords), self.site)
+    @property
+    def along_columns(self) -> bool:
+        return self.constant("axis") in (1, "columns")
+
+    def data(self, role: str | int = "data") -> Data | None:
+        return as_data(self.world, self.arg(role), self.site)
+
+    def samples(self, role: str | int) -> Data | None:
+        return as_samples(self.world, self.arg(role), self.site)
 
     def with_args(self, *args: Value) -> "Call":
-        return replace(self, args=args, kwargs={})
+        return Call(self.world, self.site, self.name, self.api, args, {}, self.package)
+
+    def read_as(self, api: Api | Does) -> "Call":
+        """The same arguments, with the roles that another row gives them."""
+        api = lookup.usual(api) if isinstance(api, Does) else api
+        return Call(self.world, self.site, self.name, api, self.args, self.kwargs, self.package)
+
+    def construction(self, made: Estimator) -> "Call":
+        """The call that constructed an estimator, with the options that were set since."""
+        return Call(self.world, made.site, made.name, made.api, made.args, made.options)
 
     def result(self, data: Data) -> Value:
-        """A new table, or a change to the receiver where the call says `inplace=True`."""
-        if self.kwargs and self.constant(None, "inplace") is True:
+        """A new table. A call that works in place changes its receiver too."""
+        if self.flag("inplace"):
             self.mutate(data)
         return Table(data)
 
@@ -80,10 +105,13 @@ class Call:
         return derived(marks_of(*self.values))
 
 
+def _given(value: Value) -> Value | None:
+    return None if isinstance(value, Const) and value.value is None else settled(value)
+
+
 Effect = Callable[[Call], Value]
 DataEffect = Callable[[Call, Data], Value]
 EFFECTS: dict[Does, Effect] = {}
-_SUBJECT_KEYWORDS = ("X", "x", "data", "a", "df", "left", "input", "dataset", "events", "arg")
 
 
 def effect(*kinds: Does) -> Callable[[Effect], Effect]:
@@ -94,16 +122,12 @@ def effect(*kinds: Does) -> Callable[[Effect], Effect]:
     return register
 
 
-def subject(call: Call) -> Data | None:
-    return call.data(0, *_SUBJECT_KEYWORDS)
-
-
 def data_effect(*kinds: Does) -> Callable[[DataEffect], DataEffect]:
     """Register an effect whose first argument is rows. On anything else, marks pass through."""
 
     def register(handler: DataEffect) -> DataEffect:
         def on_rows(call: Call) -> Value:
-            data = subject(call)
+            data = call.data()
             return call.no_rows() if data is None else handler(call, data)
 
         effect(*kinds)(on_rows)

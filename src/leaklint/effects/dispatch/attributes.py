@@ -32,10 +32,21 @@ from leaklint.effects.tables import (
 from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import marks_of
 from leaklint.effects.world import World
-from leaklint.library import frames
-from leaklint.library.api import Kind
+from leaklint.library import lookup
+from leaklint.library.api import Attribute, Does, Kind
+from leaklint.library.protocol import ATTRIBUTES
 
-_INDEXERS = {"loc": False, "at": False, "ix": False, "iloc": True, "iat": True}
+_INDEXERS = (Attribute.BY_LABEL, Attribute.BY_POSITION)
+# An object of unknown class that has one of these is taken for a table.
+_TABULAR = (
+    *_INDEXERS,
+    Attribute.VALUES,
+    Attribute.COLUMNS,
+    Attribute.INDEX,
+    Attribute.SHAPE,
+    Attribute.TRANSPOSE,
+)
+_ACCESSORS = (Attribute.ACCESSOR, Attribute.TABLE_ACCESSOR, Attribute.NAME)
 
 
 def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
@@ -47,13 +58,14 @@ def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
         return estimators.attribute(world, owner, name, site)
     if isinstance(owner, Unknown):
         return unknown_attribute(world, owner, name, site)
-    if isinstance(owner, Derived) and name in frames.METADATA:
+    holds = ATTRIBUTES.get(name)
+    if isinstance(owner, Derived) and holds is Attribute.METADATA:
         return Derived()
     if isinstance(owner, Derived):
-        calendar = owner.column.nature is Nature.TIME and name in frames.CALENDAR_FIELDS
+        calendar = owner.column.nature is Nature.TIME and holds is Attribute.CALENDAR_FIELD
         return derived(owner.column.marks) if calendar else owner
     if isinstance(owner, Labels):
-        return owner if name in ("values", "str") else Method(owner, name)
+        return owner if holds in (Attribute.VALUES, Attribute.ACCESSOR) else Method(owner, name)
     if isinstance(owner, Method):
         return derived(marks_of(owner.receiver))
     return Method(owner, name)
@@ -63,10 +75,12 @@ def unknown_attribute(world: World, owner: Unknown, name: str, site: Site) -> Va
     if name in owner.fields:
         known: Value = owner.fields[name]
         return known
-    tabular = name in _INDEXERS or name in ("values", "columns", "index", "shape", "T")
-    if name == "labels_":
+    holds = ATTRIBUTES.get(name)
+    if holds is Attribute.CLUSTERS:
         return attribute(world, fitting.as_estimator(owner, Kind.CLUSTERER), name, site)
-    if tabular or (looks_like_data(owner) and not owner.element and not names.role_in(name)):
+    if holds in _TABULAR or (
+        looks_like_data(owner) and not owner.element and not names.role_in(name)
+    ):
         return _table_attribute(world, as_table(world, owner), name, site)
     child = Unknown(site, name, owner.source, (owner,) if owner.element else ())
     child.marks, child.loaded = owner.marks, owner.loaded
@@ -75,44 +89,48 @@ def unknown_attribute(world: World, owner: Unknown, name: str, site: Site) -> Va
 
 
 def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value:
-    data = table.data
+    data, holds = table.data, ATTRIBUTES.get(name)
     if name in data.columns and not data.series:
         return table_subscripts.column(world, table, name, site)
-    if name in _INDEXERS:
-        return Indexer(table, _INDEXERS[name])
-    if name == "values":
+    if holds in _INDEXERS:
+        return Indexer(table, holds is Attribute.BY_POSITION)
+    if holds is Attribute.VALUES:
         return Table(data._replace(array=True))
-    if name == "columns":
+    if holds is Attribute.COLUMNS:
         return Labels(data)
-    if name == "index":
+    if holds is Attribute.INDEX:
         dated = data.timeline.indexed
         index = data.holding(Column(nature=Nature.TIME if dated else Nature.PLAIN), INDEX)
         if data.grain:
             index = index.marked(data.marks)
         return Table(index._replace(positions=True))
-    if name == "shape":
+    if holds is Attribute.SHAPE:
         count = Derived() if data.element else Derived(number=row_ranges.row_count(data.rows))
         return Shape([count, Derived()])
-    if name in ("size", "height") and (data.series or name == "height"):
+    if holds is Attribute.HEIGHT or (holds is Attribute.SIZE and data.series):
         return Derived(number=row_ranges.row_count(data.rows))
-    if name == "name" and isinstance(data.name, str) and not data.element:
+    if holds is Attribute.NAME and isinstance(data.name, str) and not data.element:
         return Const(data.name)
-    if name in ("list", "arr") and data.series:
+    if holds is Attribute.ELEMENTS and data.series:
         return Table(data._replace(element=True))
-    if name == "T":
+    if holds is Attribute.TRANSPOSE:
         return Table(rowwise.transposed(data))
-    if name == "codes" and data.series:
+    if holds is Attribute.CODES and data.series:
         call = Call(world, site, "cat.codes", NO_API, (), {})
         return Table(data.marked([statistics.learn(call, data, Learns.DUMMIES)]))
-    if name in frames.METADATA:
+    if holds is Attribute.METADATA:
         return Derived()
-    if name in ("plot", "style"):
+    if holds is Attribute.PLOT:
         return sources.plot(Call(world, site, name, NO_API, [table], {}))
     if data.series:
-        return Table(calendar_field(data, name)) if name in frames.CALENDAR_FIELDS else table
-    if name in frames.ACCESSORS and data.array:
+        return Table(calendar_field(data, name)) if holds is Attribute.CALENDAR_FIELD else table
+    if holds in _ACCESSORS and data.array:
         return table if data.element else Table(data.blurred())
-    return table if name == "na" else table_subscripts.column(world, table, name, site)
+    return (
+        table
+        if holds is Attribute.TABLE_ACCESSOR
+        else table_subscripts.column(world, table, name, site)
+    )
 
 
 class Shape(Items):
@@ -125,16 +143,24 @@ def calendar_field(data: Data, field: str) -> Data:
 
 
 def set_attribute(world: World, owner: Value, name: str, value: Value, site: Site) -> None:
-    if isinstance(owner, Unknown) and name in ("index", "columns"):
+    holds = ATTRIBUTES.get(name)
+    if isinstance(owner, Unknown) and holds in (Attribute.INDEX, Attribute.COLUMNS):
         owner = as_table(world, owner)
     if not isinstance(owner, Table):
         if isinstance(owner, Instance | Unknown | Estimator):
             world.heap.write(owner, name, value)
-    elif name == "columns":
+    elif holds is Attribute.COLUMNS:
         world.store(owner, columns.renamed(owner.data, value))
-    elif name == "index":
-        call = Call(world, site, "set_index", NO_API, [owner, value], {"inplace": Const(True)})
+    elif holds is Attribute.INDEX:
+        call = Call(
+            world,
+            site,
+            name,
+            lookup.usual(Does.SET_INDEX),
+            [owner, value],
+            {"inplace": Const(True)},
+        )
         if isinstance(value, Table):
             ordering.set_index(call, owner.data)
-    elif name != "name":
+    elif holds is not Attribute.NAME:
         table_subscripts.set_item(world, owner, Const(name), value, site)

@@ -31,15 +31,9 @@ from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import column_of, marks_of, settled
 from leaklint.effects.world import World
-from leaklint.library import frames, lookup, protocol
-from leaklint.library.api import Does, Kind
-from leaklint.library.networks import NETWORK_METHODS
+from leaklint.library import lookup, protocol
+from leaklint.library.api import Attribute, Does, Kind, Verb
 
-# Method names that lists, dicts, strings, files and models have too.
-_AMBIGUOUS = frozenset(
-    "add append collect copy count cpu cuda float get insert items join pop replace sample "
-    "select to transform update".split()
-)
 _NETWORK_NAMES = frozenset({"model", "net", "network"})
 
 
@@ -80,14 +74,15 @@ def call_method(
     kwargs: Mapping[str, Value],
 ) -> Value:
     made = Call(world, site, name, NO_API, args, kwargs)
-    if name in ("run", "eval") and (fetched := graphs.run_graph(made, owner)):
+    feeds = protocol.GRAPH_METHODS.get(name)
+    if feeds and (fetched := graphs.run_graph(made.read_as(feeds), owner)):
         return fetched
     if isinstance(owner, Unknown):
         if name in owner.fields:
             return world.call(owner.fields[name], site, args, kwargs)
         owner = _settled_by_method(made, owner)
     if isinstance(owner, Table):
-        return _table_method(replace(made, args=[owner, *args]), owner)
+        return _table_method(Call(world, site, name, NO_API, [owner, *args], kwargs), owner)
     if isinstance(owner, Estimator):
         return estimators.call_method(made, owner)
     if isinstance(owner, Unknown):
@@ -96,10 +91,15 @@ def call_method(
         return containers.dict_method(made, owner)
     if isinstance(owner, Labels):
         return containers.labels_method(made, owner)
+    of_paths = isinstance(owner, Const | Derived) and lookup.find(f"pathlib.{name}")
+    if of_paths:  # a `Path` is kept as its text
+        return EFFECTS[of_paths.does](made.read_as(of_paths).with_args(owner))
     if isinstance(owner, Const):
         return containers.text_method(made, owner)
-    api = frames.METHODS.get(name, NO_API)
-    if isinstance(owner, Items) and (name in _AMBIGUOUS or api is NO_API or name == "tolist"):
+    api = lookup.method(name) or NO_API
+    if isinstance(owner, Items) and (
+        name in protocol.AMBIGUOUS or api is NO_API or name == "tolist"
+    ):
         return containers.list_method(made, owner)
     if isinstance(owner, Derived | Items):
         if api.does in (
@@ -110,11 +110,11 @@ def call_method(
             Does.OVER,
         ):
             return EFFECTS[api.does](replace(made, api=api, args=[owner, *args]))
-        if name == "alias" and world.subjects:
+        if api.does is Does.ALIAS and world.subjects:
             return Table(world.subjects[-1].holding(column_of(owner), made.constant(0)))
         if isinstance(owner, Derived) and owner.column.nature is Nature.TIME and name != "replace":
             return owner
-        if name in ("where", "mask"):
+        if "conditional" in api.fixed:
             return derived(marks_of(owner, *made.values))
         return operators.elementwise(world, [owner, *made.values], site)
     return (
@@ -125,15 +125,15 @@ def call_method(
 
 
 def _settled_by_method(call: Call, owner: Unknown) -> Value:
-    name = call.name
-    grouped = name == "transform" and call.args and not looks_like_data(call.args[0])
+    name, of_tables = call.name, lookup.method(call.name)
+    grouped = of_tables and call.args and not looks_like_data(call.args[0])
     if name in protocol.TELLING_VERBS and not (grouped and looks_like_data(owner)):
         return fitting.as_estimator(owner)
-    if name in NETWORK_METHODS and (name != "train" or not call.values):
+    if name in protocol.NETWORK_METHODS and not (name in protocol.RETURN_SELF and call.values):
         return fitting.as_estimator(owner, Kind.NETWORK)
-    if name in frames.METHODS and name not in _AMBIGUOUS:
+    if of_tables and name not in protocol.AMBIGUOUS:
         return as_table(call.world, owner)
-    if name in frames.METHODS and looks_like_data(owner) and name not in protocol.RETURN_SELF:
+    if of_tables and looks_like_data(owner) and name not in protocol.RETURN_SELF:
         return as_table(call.world, owner)
     return owner
 
@@ -141,7 +141,7 @@ def _settled_by_method(call: Call, owner: Unknown) -> Value:
 def _unknown_method(call: Call, owner: Unknown) -> Value:
     if call.name in protocol.RETURN_SELF or call.name == "copy":
         return owner
-    if call.name == "split" and call.args and looks_like_data(call.args[0]):
+    if protocol.VERBS.get(call.name) is Verb.SPLIT and call.args and looks_like_data(call.args[0]):
         return split_by(call, owner)
     if call.name == "get" and call.args:
         return get_item(call.world, owner, call.args[0], call.site)
@@ -159,13 +159,13 @@ def _is_table(value: Value) -> bool:
 
 
 def _table_method(call: Call, table: Table) -> Value:
-    data, api = table.data, frames.METHODS.get(call.name)
+    data, api = table.data, lookup.method(call.name)
     if api:
-        return EFFECTS[api.does](replace(call, api=api))
-    if data.series and call.name in frames.CALENDAR_FIELDS:
+        return EFFECTS[api.does](call.read_as(api))
+    if data.series and protocol.ATTRIBUTES.get(call.name) is Attribute.CALENDAR_FIELD:
         return Table(calendar_field(data, call.name))
     if call.name == "extend" and len(call.args) == 2:
-        merged = concatenate(call.with_args(Items(call.args)))
+        merged = concatenate(call.with_args(Items(call.args)).read_as(Does.CONCATENATE))
         return call.mutate(merged.data) if isinstance(merged, Table) else merged
     if call.name == "keys" and not data.series:
         return Labels(data)

@@ -28,7 +28,7 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of, key_of, marks_of
 from leaklint.effects.world import World
 from leaklint.library import lookup
-from leaklint.library.api import Api, Does, Kind
+from leaklint.library.api import Does, Kind
 
 
 def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
@@ -82,11 +82,11 @@ def _is_settings(value: Unknown) -> bool:
 
 
 def _library_item(world: World, owner: External, key: Value, site: Site) -> Value:
-    name = owner.path.rpartition(".")[2]
-    if name not in ("r_", "c_"):
-        return owner if owner.path.partition(".")[0] in lookup.PLOTTING else Unknown(site)
-    api = Api(Does.CONCATENATE if name == "r_" else Does.SIDE_BY_SIDE)
-    return concatenate(Call(world, site, name, api, [key], {}, "numpy"))
+    """`np.r_[a, b]` concatenates, and one of a figure's axes plots as the figure does."""
+    api = lookup.find(owner.path)
+    if api and api.does in (Does.CONCATENATE, Does.SIDE_BY_SIDE):
+        return concatenate(Call(world, site, owner.path, api, [key], {}))
+    return owner if owner.path.partition(".")[0] in lookup.PLOTTING else Unknown(site)
 
 
 def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -> None:

@@ -13,8 +13,8 @@ from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.time.point_in_time import summarise_as_of
 from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
+from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Splitter
-from leaklint.library.modelling import RUNTIME
 
 # A statistic that only sets a size changes no value.
 _SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
@@ -29,29 +29,28 @@ def configured(call: Call, path: str) -> Value | None:
     """A call of an in-house API that the settings describe, by its bare or dotted name."""
     hints = call.world.hints
     known = {path, call.name}
-    call = replace(call, package="<settings>")
-    if known & hints.point_in_time_functions:
-        return EFFECTS[Does.POINT_IN_TIME](call)
-    if known & hints.event_filters:
-        return EFFECTS[Does.FILTER_EVENTS](call)
     is_class = call.name[:1].isupper()
-    if known & hints.splitters:
-        if not is_class:
-            return EFFECTS[Does.SPLIT_IN_TWO](replace(call, api=Api(Does.SPLIT_IN_TWO)))
+    if known & hints.point_in_time_functions:
+        api = Api(Does.POINT_IN_TIME)
+    elif known & hints.event_filters:
+        api = Api(Does.FILTER_EVENTS)
+    elif known & hints.splitters and is_class:
         api = Api(Does.SPLITTER, Kind.SPLITTER, splitter=Splitter(Style.OPAQUE))
+    elif known & hints.splitters:
+        api = Api(Does.SPLIT_IN_TWO, fixed={"opaque": True})
     elif known & hints.stateless:
         api = Api(Does.ESTIMATOR, Kind.STATELESS) if is_class else Api(Does.SAME)
     elif known & hints.transformers:
         api = Api(Does.ESTIMATOR, Kind.TRANSFORMER) if is_class else Api(Does.RESCALE)
     else:
         return None
-    return EFFECTS[api.does](replace(call, api=api))
+    return EFFECTS[api.does](replace(call, api=lookup.in_any_library(api), package="<settings>"))
 
 
 def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> Value:
-    """`may_filter` is off for the libraries that we know, whose functions we list if they do."""
+    """`may_filter` is off for a known library: its tables list every function that drops rows."""
     world, values = call.world, [settled(value) for value in call.values]
-    api = RUNTIME.get(call.name)
+    api = lookup.find(f"leaklint.{call.name}")
     if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
         return EFFECTS[api.does](replace(call, api=api))
     sizes = [each for name, each in call.kwargs.items() if not _SIZES.isdisjoint(names.words(name))]
@@ -61,10 +60,11 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         return scoring.score(world, call.site, marks)
     inputs = tuple(value for value in values if _holds_rows(value))
     timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
-    if may_filter and call.arg(None, "as_of") and (data := call.data(0, "events")):
+    dated = call.read_as(Does.POINT_IN_TIME)
+    if may_filter and "as_of" in dated.keywords("as_of") and (data := dated.data()):
         if _FILTER_WORDS.isdisjoint(names.words(call.name)):
             if data.timeline.evidence or data.rows[0].origin.events:
-                return summarise_as_of(call, data, unseen=True)
+                return summarise_as_of(dated, data, unseen=True)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:

@@ -22,10 +22,10 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects import scoring
-from leaklint.effects.calls.as_rows import as_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.splitting import split_by
+from leaklint.effects.models.trainers import run_routine
 from leaklint.effects.models.training import features_and_target, train
 from leaklint.effects.models.validation import optimise
 from leaklint.effects.tables.sources import read_folder
@@ -33,25 +33,25 @@ from leaklint.effects.values.objects import Estimator, Method, clone
 from leaklint.effects.values.properties import key_of, marks_of, text_of
 from leaklint.effects.world import World
 from leaklint.library import protocol
-from leaklint.library.api import Api, Does, Kind
-from leaklint.library.protocol import Verb
+from leaklint.library.api import Api, Attribute, Does, Kind, Verb
 
 _TERM = re.compile(r"\b[^\W\d]\w*\b(?![.(])")
 _HOLDERS = (Kind.PIPELINE, Kind.UNION, Kind.SEARCH, Kind.FROZEN)
 
 
-@effect(Does.ESTIMATOR)
+@effect(Does.ESTIMATOR, Does.SPLITTER)
 def construct(call: Call) -> Value:
     made = Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
-    made.package = call.package
+    if call.constant("target_mode") not in (None, call.constant("mode")):
+        made.api = replace(call.api, kind=Kind.ENCODER)
     if made.kind in _HOLDERS:
         _adopt(call, made)
-    if features := as_data(call.world, call.at(call.api.features), call.site):
+    if features := call.data("features"):
         made.args, made.options = (), {}
-        target = as_data(call.world, call.at(call.api.target), call.site)
-        if "~" in (formula := text_of(call.arg(0, "formula")) or "") and "*" not in formula.replace(
-            " * ", ""
-        ):
+        target = call.data("target")
+        formula = text_of(call.arg("formula")) or ""
+        # A `*` with no spaces around it stands for text that we do not know.
+        if "~" in formula and "*" not in formula.replace(" * ", ""):
             left, right = (_TERM.findall(side) for side in formula.split("~", 1))
             made.options["<columns>"] = Items(map(Const, right))
             target = features.holding(features.column(left[-1]), left[-1]) if left else None
@@ -64,8 +64,8 @@ def construct(call: Call) -> Value:
 
 
 def _adopt(call: Call, holder: Estimator) -> None:
-    listed = call.arg(0, "steps", "stages", "transformers", "transformer_list", "estimator")
-    several = isinstance(listed, Items) and not call.name.startswith("make_")
+    listed = call.arg("parts")
+    several = isinstance(listed, Items) and not call.flag("variadic")
     members = listed.items if isinstance(listed, Items) and several else call.args
     if holder.kind in (Kind.SEARCH, Kind.FROZEN):
         members = [listed] if listed else []
@@ -85,31 +85,27 @@ def _adopt(call: Call, holder: Estimator) -> None:
 
 @effect(Does.CLONE)
 def cloned(call: Call) -> Value:
-    return clone(fitting.as_estimator(call.arg(0, "estimator") or NONE))
+    return clone(fitting.as_estimator(call.arg("model") or NONE))
 
 
 def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Value:
     if name in estimator.fields:
         value: Value = estimator.fields[name]
         return value
-    searches = estimator.fields.get("<search>", ())
-    if name in protocol.WINNER:
+    searches, holds = estimator.fields.get("<search>", ()), protocol.ATTRIBUTES.get(name)
+    if holds is Attribute.WINNER:
         return estimator.fields.get("<winner>") or Unknown(site)
-    if name in protocol.WINNING_SCORE:
+    if holds is Attribute.WINNING_SCORE:
         for search in searches:
             search.best_score_reads.append(site)
         return Derived()
-    if name in protocol.WINNING_SETTINGS:
+    if holds is Attribute.WINNING_SETTINGS:
         return derived(frozenset(searches))
-    if name == "labels_" and estimator.steps:
+    if holds is Attribute.CLUSTERS and estimator.steps:
         return Table(fitting.cluster_ids(estimator, estimator.steps[-1].data))
-    if name in ("named_steps", "steps", "stages", "wv") or (
-        name == "model" and estimator.trainings
-    ):
+    if holds is Attribute.PARTS or (holds is Attribute.TRAINED_MODEL and estimator.trainings):
         return estimator
-    if name in protocol.VERBS or name in protocol.RETURN_SELF:
-        return Method(estimator, name)
-    if name.endswith("_") and (estimator.steps or name in protocol.IMPORTANCES):
+    if name.endswith("_") and (estimator.steps or holds is Attribute.IMPORTANCES):
         call = Call(world, site, name, estimator.api, (), {})
         return derived(frozenset(fitting.learned_by(call, estimator)))
     return Method(estimator, name)
@@ -117,30 +113,34 @@ def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Valu
 
 def call_method(call: Call, estimator: Estimator) -> Value:
     """`call.args` does not hold the estimator."""
-    verb = protocol.VERBS.get(call.name)
-    estimator.is_optimised |= call.name == "parameters"
-    if call.name in protocol.RESETS:
+    if routine := estimator.api.routines.get(call.name):
+        return run_routine(call, estimator, routine)
+    call, verb = call.read_as(protocol.ESTIMATOR_METHOD), protocol.VERBS.get(call.name)
+    estimator.is_optimised |= verb is Verb.GIVE_WEIGHTS
+    if verb in (Verb.RESET, Verb.LOAD):
         estimator.reset_at = next(clock)
     if estimator.kind is Kind.LOSS:
         return scoring.score(call.world, call.site, marks_of(*call.values), estimator.api.better)
     if verb is Verb.SPLIT:
         return split_by(call, estimator)
     if verb is Verb.OPTIMISE:
-        return optimise(call)
+        return optimise(call.read_as(Does.OPTIMISE))
     if verb is Verb.LOAD:
         if not estimator.trainings:
             estimator.mark_loaded()
         return estimator
     if verb is Verb.FLOW:
         return _flow(call, estimator)
-    if verb is None:
-        if call.name == "set_params":
-            estimator.options.update(call.kwargs)
-        if call.name == "add":
-            estimator.args += tuple(call.args)
-        if call.name in protocol.RETURN_SELF:
-            return estimator
-        steps = estimator.steps or call.name in protocol.IMPORTANCES
+    if verb is Verb.FLOW_FROM_FOLDER:
+        return read_folder(call.read_as(Does.READ_FOLDER))
+    if verb is Verb.CONFIGURE:
+        estimator.options.update(call.kwargs)
+    if verb is Verb.ADD_LAYER:
+        estimator.args += tuple(call.args)
+    if call.name in protocol.RETURN_SELF:
+        return estimator
+    if verb is None or call.name not in protocol.TELLING_VERBS:
+        steps = estimator.steps or protocol.ATTRIBUTES.get(call.name) is Attribute.IMPORTANCES
         return derived(frozenset(fitting.learned_by(call, estimator) if steps else ()))
     data, target = features_and_target(call)
     if data is None and verb is Verb.FIT and "<given>" in estimator.fields:
@@ -176,8 +176,8 @@ def _on_rows(
         return Table(fitting.transform(call, estimator, data))
     if verb is Verb.PREDICT:
         return Table(fitting.predict(call, estimator, data, None))
-    if verb is Verb.SCORE:
-        better = Better.HIGHER if call.name == "score" else Better.EITHER
+    if verb in (Verb.SCORE, Verb.EVALUATE):
+        better = Better.HIGHER if verb is Verb.SCORE else Better.EITHER
         return fitting.evaluate(
             replace(call, api=Api(Does.METRIC, better=better)), estimator, data, target
         )
@@ -185,14 +185,11 @@ def _on_rows(
 
 
 def _flow(call: Call, generator: Estimator) -> Value:
-    if call.name == "flow_from_directory":
-        return read_folder(call)
     data, target = features_and_target(call)
-    data = data or call.data(None, "dataframe")
     if data is None:
         return Unknown(call.site)
     data = data.marked(generator.steps)
-    if subset := call.arg(None, "subset"):
+    if subset := call.arg("subset"):
         side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
         split = Split(call.site, Style.POSITION, validation=True)
         data = data._replace(rows=restrict(data.rows, call.world.part(generator, side, split)))
@@ -203,7 +200,7 @@ def forward(call: Call, estimator: Estimator) -> Value:
     """Calling an estimator: a network predicts, a loss scores, and a layer transforms."""
     if estimator.kind is Kind.LOSS:
         return call_method(call, estimator)
-    data = call.data(0, "x", "inputs", "input_ids")
+    data = call.read_as(protocol.ESTIMATOR_METHOD).data()
     if data is None:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):

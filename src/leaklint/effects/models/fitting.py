@@ -6,7 +6,7 @@ from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Traini
 from leaklint.domain.rows import Part, Resampled, Style
 from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
-from leaklint.effects.calls.call import Call
+from leaklint.effects.calls.call import NOT_CONSTANT, Call
 from leaklint.effects.models.splitting import folds
 from leaklint.effects.scoring import score
 from leaklint.effects.tables import sampling
@@ -91,13 +91,14 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
 
 def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
     world, kind = call.world, estimator.kind
-    if kind is Kind.AUGMENTER and any(
-        name.startswith(("featurewise", "zca")) for name in estimator.options
-    ):
+    built = call.construction(estimator)
+    if kind is Kind.AUGMENTER and any(map(key_of, built.keywords("learns").values())):
         kind = Kind.SCALER
+    if (name := built.constant("target_column")) and name in data.columns:
+        data, target = data.drop([name]), data.holding(data.column(name), name)
     if kind is Kind.NETWORK:
         data = _over_all_folds(estimator, data)
-    if kind in _LEARNS and not _is_preset(call, estimator) and not (data.element and not more):
+    if kind in _LEARNS and not _is_preset(built) and not (data.element and not more):
         supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
@@ -116,7 +117,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
             call.site, estimator.name, data, target, supervised, world.settings_loop
         )
         training.varies = any(isinstance(option, Derived) for option in options)
-        training.out_of_bag = key_of(estimator.options.get("oob_score")) is True
+        training.out_of_bag = built.flag("out_of_bag")
         training.may_choose_columns = "<configured>" in estimator.options
         training.tuned_by = marks_of(*options)
         world.facts.trainings.append(training)
@@ -155,13 +156,12 @@ def _over_all_folds(network: Estimator, data: Data) -> Data:
     return data._replace(rows=tuple(rows))
 
 
-def _is_preset(call: Call, estimator: Estimator) -> bool:
+def _is_preset(built: Call) -> bool:
     """Whether the options leave a step nothing to learn."""
-    built = Call(call.world, call.site, "", estimator.api, (), estimator.options)
-    listed = built.arg(None, "categories", "vocabulary", "classes")
-    if built.constant(None, "strategy") == "constant":
+    mode = built.constant("mode")
+    if mode is not None and mode == built.constant("stateless_mode"):
         return True
-    return listed is not None and not isinstance(listed, Const) and "Tfidf" not in estimator.name
+    return built.constant("preset") is NOT_CONSTANT
 
 
 def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:
@@ -169,8 +169,8 @@ def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> N
     record = Search(call.site, search.name, data)
     world.facts.searches.append(record)
     for model in search.children[:1]:
-        cv = search.options.get("cv")
-        evaluation = cross_validate(call, model, data, target, cv and settled(cv))
+        cv = call.construction(search).arg("cv")
+        evaluation = cross_validate(call, model, data, target, cv)
         for mark in evaluation.marks:
             if isinstance(mark, Evaluation):
                 mark.in_search = True
@@ -192,10 +192,9 @@ def cross_validate(
     call: Call, model: Value, data: Data, target: Data | None, cv: Value | None
 ) -> Data:
     """The predictions of one symbolic fold."""
-    cv = None if isinstance(cv, Const) and cv.value is None else cv
     if target:
         data = data.temporal(target.timeline.evidence)
-    training, held_out = folds(call, cv, data, call.arg(None, "groups"))
+    training, held_out = folds(call, cv, data, call.arg("groups"))
     copy = clone(as_estimator(model))
     if not isinstance(copy, Estimator):
         copy = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), "the model", call.site)
@@ -245,7 +244,7 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         return _delegate(call, estimator, "transform", data) or data
     if not isinstance(estimator, Estimator):
         return data
-    kind = estimator.kind
+    kind, framework = estimator.kind, estimator.api.framework
     if kind in (Kind.PIPELINE, Kind.FROZEN):
         for step in estimator.children:
             data = transform(call, step, data)
@@ -255,27 +254,27 @@ def transform(call: Call, value: Value, data: Data) -> Data:
             transform(call, step, choose_columns(data, columns) if columns else data)
             for step, columns in _branches(estimator)
         ]
-        keeps = "remainder" in estimator.options or not parts
+        keeps = call.construction(estimator).arg("remainder") or not parts
         return (
             side_by_side([*parts, *([data] if keeps else [])], data).remade()._replace(array=True)
         )
     if kind is Kind.SEARCH:
         return transform(call, estimator.fields.get("<winner>", Const(None)), data)
     if kind is Kind.FUNCTION:
-        function = estimator.args[0] if estimator.args else estimator.options.get("func")
+        function = call.construction(estimator).arg("function")
         applied = function and call.world.call(function, call.site, [Table(data)])
         return known_data(call.world, applied, call.site) or data
-    if kind is Kind.MODEL and estimator.package == "pyspark":
+    if kind is Kind.MODEL and framework.appends_columns:
         return side_by_side([data, predict(call, estimator, data, None)], data)
     steps = learned_by(call, estimator)
     keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
     if kind is Kind.ENCODER and data.series and not estimator.api.takes_labels:
         result = data.having({}, data.whole.marked(steps))
-    elif keeps_columns or estimator.package == "pyspark":
+    elif keeps_columns or framework.appends_columns:
         result = data.marked(steps)
     else:
         result = data.remade(frozenset(steps))
-    return result._replace(array=result.array or estimator.package == "sklearn", picks=None)
+    return result._replace(array=result.array or framework.returns_arrays, picks=None)
 
 
 def learned_by(call: Call, estimator: Estimator) -> list[Step]:

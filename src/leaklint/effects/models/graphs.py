@@ -5,13 +5,13 @@ from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting
 from leaklint.effects.values.objects import Estimator
+from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind
-from leaklint.library.networks import TRAINING_OPERATIONS
 
 
 def run_graph(call: Call, receiver: Value) -> Value | None:
     """`session.run(fetches, feed_dict)` or `tensor.eval(feed_dict)`; None for any other call."""
-    feed = call.arg(1 if call.name == "run" else 0, "feed_dict")
+    feed = call.arg("feed")
     if not isinstance(feed, Entries):
         return None
     data = known_data(call.world, feed.fields.get(ANY_KEY), call.site)
@@ -19,9 +19,14 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
         return None
     graph = Estimator(Api(Does.ESTIMATOR, Kind.NETWORK), "the graph", call.site)
     model = call.world.singletons.setdefault(Kind.NETWORK, graph)
-    first = call.arg(0, "fetches")
+    first = call.arg("fetches")
     fetches = (receiver, *(first.items if isinstance(first, Items) else [first]))
-    if any(isinstance(each, External) and each.path in TRAINING_OPERATIONS for each in fetches):
+    if any(map(_trains, fetches)):
         fitting.fit(call, model, data, None)
         return call.with_args().no_rows()
     return Table(fitting.predict(call, model, data, None))
+
+
+def _trains(fetch: Value | None) -> bool:
+    api = lookup.find(fetch.path) if isinstance(fetch, External) else None
+    return api is not None and "trains" in api.fixed

@@ -15,6 +15,7 @@ from leaklint.effects.tables.sources import made_up
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import key_of, number_of
 from leaklint.library.api import Does, Splitter
+from leaklint.library.protocol import SPLIT_METHOD
 
 _MAX_BLOCKS = 10
 
@@ -51,15 +52,15 @@ def split_in_two(call: Call) -> Value:
     if not tables:
         return Items(call.no_rows() for _ in range(2 * len(given)))
     main, seed = _with_evidence(tables), seed_of(call)
-    shuffle = call.constant(None, "shuffle", default=True)
+    shuffle = call.constant("shuffle")
     style = Style.RANDOM if shuffle else Style.POSITION
-    if by_time or shuffle is NOT_CONSTANT or call.package == "<settings>":
+    if by_time or shuffle is NOT_CONSTANT or call.flag("opaque"):
         style = Style.TIME if by_time else Style.OPAQUE
     split = Split(call.site, style, main.timeline, seed=seed)
     split.loop = call.world.settings_loop if seed is None or isinstance(seed, Linear) else None
-    split.gap = None if call.arg(None, "gap") else 0
-    sizes = [key_of(call.arg(None, size)) for size in ("test_size", "train_size", "cutoff")]
-    options = (*sizes, call.arg(None, "stratify") is not None, main.timeline.arrangement)
+    split.gap = None if call.arg("gap") else 0
+    sizes = [(name, key_of(size)) for name, size in call.keywords("size").items()]
+    options = (*sizes, call.arg("stratify") is not None, main.timeline.arrangement)
     fixed = seed is not None or style is not Style.RANDOM
     parts = _register(call, split, main, (style, main.rows, seed, options) if fixed else split)
     pieces = [
@@ -78,7 +79,7 @@ def split_in_two(call: Call) -> Value:
 
 @data_effect(Does.SPLIT_AT_RANDOM)
 def split_at_random(call: Call, data: Data) -> Value:
-    sizes = listed(call.arg(1, "lengths", "weights") or Derived())
+    sizes = listed(call.arg("sizes") or Derived())
     split = Split(call.site, Style.RANDOM, data.timeline)
     kept, held_out = _register(call, split, data, split)
     pieces = [_side(data, kept), _side(data, held_out)]
@@ -91,11 +92,11 @@ def split_at_random(call: Call, data: Data) -> Value:
 
 @data_effect(Does.SPLIT_AT_POSITIONS)
 def split_at_positions(call: Call, data: Data) -> Value:
-    positions = listed(call.arg(1, "indices_or_sections") or Derived())
-    if call.constant(2, "axis", default=0) != 0:
+    positions = listed(call.arg("sections") or Derived())
+    if call.constant("axis") != 0:
         return Items([Table(data.blurred())], is_open=True)
     if positions is None:
-        count = call.constant(1, "indices_or_sections")
+        count = call.constant("sections")
         split = Split(call.site, Style.OPAQUE)
         blocks = range(min(count, _MAX_BLOCKS) if isinstance(count, int) else 2)
         pieces = (Table(_side(data, call.world.part(split, at, split))) for at in blocks)
@@ -105,13 +106,6 @@ def split_at_positions(call: Call, data: Data) -> Value:
         Table(row_ranges.between(call.world, data, bounds[at], bounds[at + 1], call.site))
         for at in range(len(bounds) - 1)
     )
-
-
-@effect(Does.SPLITTER)
-def splitter(call: Call) -> Value:
-    made = Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
-    made.package = call.package
-    return made
 
 
 def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tuple[Data, Data]:
@@ -125,7 +119,7 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
     split = Split(call.site, Style.BLOCKS if default else Style.OPAQUE, data.timeline, fold=True)
     cut: Hashable = split
     if isinstance(cv, Estimator) and cv.api.splitter:
-        _describe(split, Call(call.world, cv.site, cv.name, cv.api, cv.args, cv.options))
+        _describe(split, call.construction(cv))
         if split.style is not Style.RANDOM or split.seed is not None:
             cut = (cv, data.rows, data.timeline.arrangement)
     may_be_none = isinstance(groups, Unknown) and groups.source is Source.PARAMETER
@@ -139,22 +133,26 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
 def _describe(split: Split, built: Call) -> None:
     known = built.api.splitter or Splitter(Style.OPAQUE)
     split.style, split.grouped, split.built = known.style, known.grouped, built.site
-    if known.shuffle:
-        shuffle = built.constant(known.shuffle.position, *known.shuffle.keywords, default=False)
-        if shuffle is True or shuffle is NOT_CONSTANT:
-            split.style = Style.RANDOM if shuffle is True else Style.OPAQUE
+    shuffle = built.constant("shuffle")
+    if shuffle is True or shuffle is NOT_CONSTANT:
+        split.style = Style.RANDOM if shuffle is True else Style.OPAQUE
     if known.cuts_by_time:
         split.timeline = split.timeline._replace(order=Order.BY_TIME)
-    gap = number_of(built.at(known.gap)) or Linear()
-    split.gap = None if gap.terms or (known.cuts_by_time and known.gap) else gap.constant
+    gap = number_of(built.arg("gap")) or Linear()
+    split.gap = (
+        None
+        if gap.terms or (known.cuts_by_time and "gap" in built.api.parameters)
+        else gap.constant
+    )
     split.seed = seed_of(built)
-    split.fold = built.constant(0, "n_splits", "n_iter") != 1
+    split.fold = built.constant("splits") != 1
 
 
 def split_by(call: Call, cv: Value) -> Value:
     """`splitter.split(X, y, groups)`, or a loop over a splitter of the old kind."""
-    tables = [data for at, key in enumerate("Xy") if (data := call.data(at, key)) and data.rows]
+    call = call.read_as(SPLIT_METHOD)
+    tables = [data for role in ("data", "target") if (data := call.data(role)) and data.rows]
     data = _with_evidence(tables) if tables else made_up(call)
-    sides = folds(call, cv, data, call.arg(2, "groups"))
+    sides = folds(call, cv, data, call.arg("groups"))
     pair = Items(Table(masks.positions_of(side)) for side in sides)
     return Items([pair], is_open=True)

@@ -1,6 +1,9 @@
 """Trains a model: the rows that it watches, early stopping, boosters and backpropagation."""
 
-from leaklint.domain.data import Data
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from leaklint.domain.data import Data, Marks
 from leaklint.domain.facts import (
     Chosen,
     Evaluation,
@@ -23,14 +26,14 @@ from leaklint.effects.models import fitting
 from leaklint.effects.values.objects import Estimator, continued
 from leaklint.effects.values.properties import key_of, marks_of
 from leaklint.library.api import Api, Does, Kind
-from leaklint.library.boosting import STOPPING_OPTIONS, WATCHED_ROWS
+from leaklint.library.protocol import ESTIMATOR_METHOD
 
-_FEATURES = ("X", "x", "data", "raw_documents", "texts", "generator", "exog", "dataset", "df")
-_TARGET = ("y", "label", "labels")
+_WATCHED = ("watched_data", "watched_target")
 
 
 def features_and_target(call: Call) -> tuple[Data | None, Data | None]:
-    data, target = call.samples(0, *_FEATURES), call.data(1, *_TARGET)
+    call = call.read_as(ESTIMATOR_METHOD)
+    data, target = call.samples("data"), call.data("target")
     if data and data.label is not None:
         return data._replace(label=None), target or data.holding(data.label)
     return data, target
@@ -41,80 +44,73 @@ def train(
 ) -> None:
     """Fit, with the rows that the fit is told to watch, and the choice that it may make on them."""
     watched = _watched(call)
-    if not watched and call.constant(None, "validation_split", default=0):
+    if not watched and call.constant("validation_split"):
         split = Split(call.site, Style.POSITION, data.timeline, validation=True)
         call.world.facts.splits.append((split, data))
-        cut = ("validation_split", data.rows, key_of(call.arg(None, "validation_split")))
+        cut = ("validation_split", data.rows, key_of(call.arg("validation_split")))
         kept, held_out = (restrict(data.rows, call.world.part(cut, side, split)) for side in Side)
         watched, data = [(data._replace(rows=held_out), target)], data._replace(rows=kept)
         target = target and target._replace(rows=kept)
     fitting.fit(call, estimator, data, target, more=more)
     results = [fitting.evaluate(call, estimator, *pair) for pair in watched]
-    options = _options(call, estimator)
-    hidden = _keeps_best_by_default(estimator, options) and _is_silent(options)
+    options, framework = _options(call, estimator), estimator.api.framework
+    asked = any(map(key_of, (options.keywords("stops") | options.keywords("keeps_best")).values()))
+    by_default = framework.keeps_best and not asked and options.arg("keeps_best") is None
+    hidden = by_default and (options.constant("verbose") == 0 or options.flag("silent"))
     for result in results:
         for each in scoring.scores_in(result.column.marks):
             each.logged, each.hidden = True, hidden
-    apart = [
-        r
-        for r, (rows, _) in zip(results, watched, strict=True)
-        if not overlap(rows.rows, data.rows)
-    ]
-    if apart and _stops_early(estimator, options):
-        marks = apart[-1].column.marks
-        scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks, scoring.scores_in(marks))
+    if asked or by_default or has_stopper(options):
+        judged = list(zip(results, watched, strict=True))
+        for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
+            if not overlap(rows.rows, data.rows):
+                stop_on(call, result.column.marks)
+
+
+def stop_on(call: Call, marks: Marks) -> None:
+    scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks, scoring.scores_in(marks))
 
 
 def _watched(call: Call) -> list[tuple[Data, Data | None]]:
-    given = call.arg(None, *WATCHED_ROWS)
-    if given is None and call.api.does is Does.TRAIN:
-        given = call.arg(3)
-    nested = isinstance(given, Items) and (
+    given = call.arg("watched")
+    sets: Iterable[Sequence[Value]]
+    if given is None:
+        sets = zip_longest(*(_members(call.arg(each)) for each in _WATCHED), fillvalue=NONE)
+    elif isinstance(given, Items) and (
         call.api.does is Does.TRAIN or all(isinstance(item, Items) for item in given.items)
+    ):
+        sets = map(_members, given.items)
+    else:
+        sets = [_members(given)]
+    pairs = (features_and_target(call.with_args(*each)) for each in sets)
+    return [(data, target) for data, target in pairs if data]
+
+
+def _members(value: Value | None) -> Sequence[Value]:
+    return (
+        value.items if isinstance(value, Items) and not value.is_open else [value] if value else []
     )
-    pairs = []
-    for member in given.items if isinstance(given, Items) and nested else [given] if given else []:
-        parts = member.items if isinstance(member, Items) and not member.is_open else (member,)
-        data, target = features_and_target(call.with_args(*parts))
-        if data:
-            pairs.append((data, target))
-    return pairs
 
 
-def _options(call: Call, estimator: Estimator) -> dict[str, Value]:
+def _options(call: Call, estimator: Estimator) -> Call:
+    """The keywords of the fit and of the constructor, and the entries of their dicts."""
     options = {**estimator.options, **call.kwargs}
     for given in (*estimator.args, *call.args[:2]):
         if isinstance(given, Entries):
             options |= given.fields
-    return options
+    return Call(call.world, call.site, call.name, ESTIMATOR_METHOD, (), options)
 
 
-def _is_silent(options: dict[str, Value]) -> bool:
-    return key_of(options.get("verbose")) == 0 or key_of(options.get("silent")) is True
-
-
-def _keeps_best_by_default(estimator: Estimator, options: dict[str, Value]) -> bool:
-    return estimator.package == "catboost" and options.keys().isdisjoint(STOPPING_OPTIONS)
-
-
-def _stops_early(estimator: Estimator, options: dict[str, Value]) -> bool:
-    if any(key_of(options.get(name)) for name in STOPPING_OPTIONS):
-        return True
-    if estimator.package == "catboost":
-        return "use_best_model" not in options  # it is on by default when there is an `eval_set`
-    callbacks = options.get("callbacks", NONE)
-    return any(map(_selects, callbacks.items if isinstance(callbacks, Items) else [callbacks]))
-
-
-def _selects(callback: Value) -> bool:
-    if not isinstance(callback, Estimator) or callback.kind is not Kind.STOPPER:
-        return False
-    saves = callback.name == "ModelCheckpoint"
-    if saves and key_of(callback.options.get("save_best_only")) is not True:
-        return False
-    positional = callback.args[saves:][:1] if callback.name[0].isupper() else ()
-    monitor = key_of(callback.options.get("monitor") or next(iter(positional), Const("val_loss")))
-    return callback.package in ("xgboost", "lightgbm") or str(monitor).startswith("val")
+def has_stopper(call: Call) -> bool:
+    """Whether one of the callbacks chooses by the score of the watched rows."""
+    given = call.arg("callbacks")
+    for callback in given.items if isinstance(given, Items) else [given]:
+        if isinstance(callback, Estimator) and callback.kind is Kind.STOPPER:
+            built = call.construction(callback)
+            monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
+            if built.flag("selects") and str(monitor).startswith("val"):
+                return True
+    return False
 
 
 @effect(Does.BACKPROPAGATE)
@@ -136,16 +132,17 @@ def backpropagate(call: Call) -> Value:
 
 @effect(Does.TRAIN, Does.TRAIN_IN_FOLDS)
 def train_booster(call: Call) -> Value:
-    model = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), f"`{call.package}.{call.name}`", call.site)
-    model.package = call.package
-    data, target = features_and_target(call.with_args(call.at(call.api.features) or NONE))
+    api = Api(Does.ESTIMATOR, Kind.MODEL, framework=call.api.framework)
+    model = Estimator(api, f"`{call.package}.{call.name}`", call.site)
+    data, target = features_and_target(call.with_args(call.arg("features") or NONE))
     if data is None:
         return model
     if call.api.does is Does.TRAIN:
         train(call, model, data, target)
         return model
-    shuffles = call.arg(None, "folds") is None
-    cv = call.arg(None, "folds") if not shuffles else Unknown(call.site)
+    # With no folds given, the call is its own splitter. A constant names a scheme that we lack.
+    cv = call.arg("cv") or Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
+    cv = Unknown(call.site) if isinstance(cv, Const) else cv
     predictions = fitting.cross_validate(call, model, data, target, cv)
     for each in scoring.scores_in(
         scoring.score(call.world, call.site, predictions.marks).column.marks

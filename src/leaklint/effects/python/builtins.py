@@ -55,7 +55,7 @@ def length(call: Call) -> Value:
 def number(call: Call) -> Value:
     value = call.arg(0) or Derived()
     if isinstance(value, Const):
-        known = isinstance(value.value, int | float) and call.name == "int" and number_of(value)
+        known = isinstance(value.value, int | float) and call.flag("truncates") and number_of(value)
         return Const(int(value.value)) if known else Derived(number=number_of(value))
     return value if isinstance(value, Derived | Unknown | Table) else call.no_rows()
 
@@ -112,7 +112,7 @@ def as_dict(call: Call) -> Value:
         if isinstance(pair, Items) and len(pair.items) == 2:
             key = pair.items[0]
             fields[key.value if isinstance(key, Const) else ANY_KEY] = pair.items[1]
-    if call.name == "defaultdict" and value:
+    if call.flag("takes_factory") and value:
         fields[ANY_KEY] = call.world.call(value, call.site)
     elif value and not fields:
         fields[ANY_KEY] = derived(
@@ -133,8 +133,8 @@ class Record(Instance, Items):
 @effect(Does.RECORD_TYPE)
 def record_type(call: Call) -> Value:
     """`namedtuple(name, fields)` returns itself with the fields bound, to be called with values."""
-    if call.name == "namedtuple":
-        fields = call.arg(1, "field_names") or NONE
+    if call.flag("makes_class"):
+        fields = call.arg("fields") or NONE
         return Partial(External("collections.<record>"), (fields,), {})
     given = call.args[0]
     keys = (
@@ -177,7 +177,7 @@ def partial(call: Call) -> Value:
 
 @effect(Does.IDENTITY)
 def identity(call: Call) -> Value:
-    return call.arg(0, "key", "iterable") or Derived()
+    return call.arg("data") or Derived()
 
 
 @effect(Does.COPY)
@@ -206,7 +206,7 @@ def named_attribute(call: Call) -> Value:
 
 @effect(Does.HAS_ATTRIBUTE)
 def has_attribute(call: Call) -> Value:
-    """It is how an object fits itself on first use."""
+    """An object that fits itself on first use asks `hasattr` whether it has been fitted."""
     owner, name = call.arg(0), call.constant(1)
     if isinstance(owner, Estimator) and str(name).endswith("_"):
         return Const(True) if owner.steps else Derived()
@@ -222,7 +222,7 @@ def make_slice(call: Call) -> Value:
 @effect(Does.TEXT)
 def as_text(call: Call) -> Value:
     """`str(x)`, and `open(path)`: a file stands for its path."""
-    value = call.arg(0, "file") or NONE
-    if isinstance(value, Const) and call.name == "str":
+    value = call.arg("data") or NONE
+    if isinstance(value, Const) and call.flag("converts"):
         return Const(str(value.value))
     return value if not isinstance(value, Items | Entries) else call.no_rows()

@@ -19,7 +19,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
-from leaklint.effects.calls.call import Call
+from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.tables import operators
@@ -32,6 +32,8 @@ from leaklint.effects.values.properties import (
     text_of,
 )
 from leaklint.effects.world import World
+from leaklint.library import lookup
+from leaklint.library.api import Does
 
 _TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
 
@@ -161,8 +163,9 @@ def dict_method(call: Call, entries: Entries) -> Value:
 
 
 def labels_method(call: Call, labels: Labels) -> Value:
-    gone = names_of(call.arg(0, "labels", "other"))
-    if call.name in ("tolist", "to_list", "copy", "to_numpy", "unique", "sort_values"):
+    gone = names_of(next(iter(call.values), None))
+    does = (lookup.method(call.name) or NO_API).does
+    if does in (Does.SAME, Does.ARRAY, Does.UNIQUE, Does.SORT):
         return Labels(labels.data, labels.without, labels.complete, labels.marks)
     if call.name == "remove":
         labels.without, labels.complete = (
@@ -170,7 +173,7 @@ def labels_method(call: Call, labels: Labels) -> Value:
             bool(gone) and labels.complete,
         )
         return NONE
-    if call.name in ("drop", "difference") and gone is not None:
+    if does in (Does.DROP, Does.OTHER_POSITIONS) and gone is not None:
         return Labels(labels.data, labels.without.union(gone), labels.complete, labels.marks)
     if labels.single:
         return Derived()

@@ -31,17 +31,17 @@ from leaklint.library.api import Does
 
 @data_effect(Does.DROP)
 def drop(call: Call, data: Data) -> Value:
-    labels = call.arg(1, "labels")
-    chosen = call.arg(None, "columns")
+    labels = call.arg("labels")
+    chosen = call.arg("columns")
     gone = names_of(labels)
     named = gone is not None and all(isinstance(name, str) for name in gone)
     if named and len(call.args) > 2 and isinstance(key := call.args[2], Const):
         if isinstance(key.value, str) and key.value != "columns":
             labels = Items(call.args[1:])
-    if chosen is None and (named or call.constant(2, "axis") in (1, "columns")):
+    if chosen is None and (named or call.along_columns):
         chosen = labels
     if chosen is None or data.series:
-        return call.result(without_rows(call, data, labels or call.arg(None, "index")))
+        return call.result(without_rows(call, data, labels or call.arg("index")))
     return call.result(without_columns(data, chosen))
 
 
@@ -57,7 +57,7 @@ def without_columns(data: Data, chosen: Value) -> Data:
 
 @data_effect(Does.POP, Does.GET)
 def take_column(call: Call, data: Data) -> Value:
-    key = call.arg(1, "item", "key") or Derived()
+    key = call.arg("key") or Derived()
     if call.api.does is Does.POP:
         call.mutate(without_columns(data, key))
     return Table(choose_columns(data, key))
@@ -74,8 +74,8 @@ def _with_value(call: Call, data: Data, name: Hashable, value: Value) -> Data:
 
 @data_effect(Does.INSERT)
 def insert(call: Call, data: Data) -> Value:
-    value = call.arg(3, "value") or Derived()
-    return call.mutate(_with_value(call, data, call.constant(2, "column"), value))
+    value = call.arg("value") or Derived()
+    return call.mutate(_with_value(call, data, call.constant("column"), value))
 
 
 @data_effect(Does.ASSIGN, Does.WITH_COLUMNS, Does.SELECT)
@@ -95,7 +95,7 @@ def assign(call: Call, data: Data) -> Value:
 
 @data_effect(Does.WITH_COLUMN)
 def with_one_column(call: Call, data: Data) -> Value:
-    return Table(_with_value(call, data, call.constant(1), call.arg(2) or Derived()))
+    return Table(_with_value(call, data, call.constant("column"), call.arg("value") or Derived()))
 
 
 @effect(Does.COLUMN, Does.ALL_COLUMNS)
@@ -111,12 +111,12 @@ def column_expression(call: Call) -> Value:
 
 @data_effect(Does.ALIAS)
 def alias(call: Call, data: Data) -> Value:
-    return Table(data.holding(data.whole, call.constant(1, "name")))
+    return Table(data.holding(data.whole, call.constant("name")))
 
 
 @data_effect(Does.RENAME)
 def rename(call: Call, data: Data) -> Value:
-    mapping = call.arg(1, "columns", "mapper", "mapping")
+    mapping = call.arg("mapping")
     if data.series:
         return call.result(data.holding(data.whole, call.constant(1)))
     if len(call.args) == 3 and isinstance(mapping, Const):
@@ -150,9 +150,9 @@ def some_columns(call: Call, data: Data) -> Value:
 
 @data_effect(Does.REINDEX)
 def reindex(call: Call, data: Data) -> Value:
-    labels = call.arg(1, "labels", "index")
-    columns = call.arg(None, "columns")
-    if columns is None and call.constant(None, "axis") in (1, "columns"):
+    labels = call.arg("labels")
+    columns = call.arg("columns")
+    if columns is None and call.along_columns:
         columns, labels = labels, None
     if columns is not None:
         data = choose_columns(aligned(data), columns)
@@ -165,5 +165,5 @@ def reindex(call: Call, data: Data) -> Value:
 
 @data_effect(Does.ALIGN)
 def align(call: Call, data: Data) -> Value:
-    other = call.data(1, "other") or data
+    other = call.data("other") or data
     return Items([Table(data.blurred()), Table(aligned(other).blurred())])

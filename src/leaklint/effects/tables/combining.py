@@ -16,7 +16,7 @@ from leaklint.domain.rows import (
     union,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
+from leaklint.domain.values import NONE, Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import as_data, known_data, principal
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.masks import unseen_selection, without
@@ -126,11 +126,11 @@ def _tables(call: Call, value: Value | None) -> list[Data]:
 
 @effect(Does.CONCATENATE, Does.STACK, Does.SIDE_BY_SIDE)
 def concatenate(call: Call) -> Value:
-    given = call.arg(0, "objs", "arrays", "tensors", "blocks", "items", "tup")
+    given = call.arg("parts")
     tables = _tables(call, given)
     if not tables:
         return call.no_rows()
-    axis = call.constant(1, "axis", "dim", "how", default=0)
+    axis = call.constant("axis")
     across = axis in (1, -1, 2, 3, "columns", "horizontal") or axis is NOT_CONSTANT
     if call.api.does is Does.SIDE_BY_SIDE:
         # On one-dimensional arrays, `hstack` puts one after the other.
@@ -141,7 +141,7 @@ def concatenate(call: Call) -> Value:
     if across:
         return Table(side_by_side(tables).marked(extra))
     data = stack(call.world, tables, call.site).marked(extra)
-    keys = list(given.fields) if isinstance(given, Entries) else names_of(call.arg(None, "keys"))
+    keys = list(given.fields) if isinstance(given, Entries) else names_of(call.arg("keys"))
     if keys and not data.series:
         levels = tuple(zip((each.rows for each in tables), keys, strict=False))
         data = data.assign(INDEX, Column(constants=levels))
@@ -156,15 +156,16 @@ def _are_apart(first: Data, second: Data) -> bool:
 
 @effect(Does.APPEND)
 def append(call: Call) -> Value:
-    other = call.arg(1, "other", "values")
+    other = call.arg("other")
     members = other.items if isinstance(other, Items) and not other.is_open else [other]
-    first = call.arg(0, "arr")
+    first = call.arg("data")
     if isinstance(other, Entries) and isinstance(first, Table):
         members = [Table(_record(call, other))]
     together = Items(each for each in (first, *members) if each is not None)
-    axis = call.arg(None if call.is_method else 2, "axis")
-    result = concatenate(call.with_args(together, *([axis] if axis else [])))
-    if call.name == "append" and isinstance(first, Table) and first.data.array and call.is_method:
+    result = concatenate(
+        call.with_args(together, call.arg("axis") or NONE).read_as(Does.CONCATENATE)
+    )
+    if call.flag("grows_lists") and isinstance(first, Table) and first.data.array:
         # A list grows in place; a frame that we took for one returns the longer table.
         is_list = first.data.rest is None or not isinstance(other, Table | Unknown | Entries)
         if isinstance(result, Table) and is_list:
@@ -187,24 +188,24 @@ def _record(call: Call, entries: Entries) -> Data:
 
 @data_effect(Does.MERGE, Does.MERGE_AS_OF)
 def merge(call: Call, left: Data) -> Value:
-    others = _tables(call, call.arg(1, "right", "other"))
+    others = _tables(call, call.arg("other"))
     if not others:
         return Table(left.marked(marks_of(*call.values)))
-    keys = names_of(call.arg(None, "on", "left_on")) or names_of(call.arg(2)) or []
+    keys = names_of(call.arg("keys")) or []
     left.mention(keys)
     if call.api.does is Does.MERGE_AS_OF:
-        if call.constant(None, "direction", "strategy") in ("forward", "nearest"):
+        if call.constant("direction") in ("forward", "nearest"):
             ahead = Lookahead(call.site, call.name, fills_gaps=True, evidence=call.site)
             others = [data.marked([ahead]) for data in others]
         left = left.temporal(call.site)
-    how = call.constant(3, "how")
+    how = call.constant("how")
     if left.rows and covers(left.rows, others[0].rows) and left.rows != others[0].rows:
         # A join with some of the table's own rows is how those are picked out or left out.
         if how in ("anti", "left_anti", "leftanti"):
             return Table(
                 left._replace(rows=without(call.world, left, others[0].rows, call.site)[1])
             )
-        if call.arg(None, "indicator"):
+        if call.arg("indicator"):
             return Table(unseen_selection(call.world, left, Derived(), call.site))
     main = others[0] if how == "right" else left
     roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
@@ -214,7 +215,7 @@ def merge(call: Call, left: Data) -> Value:
         or (roles[1] and not roles[0] and not others[0].grain)
     ):
         main = others[0]
-    validates = call.constant(None, "validate") in ("m:1", "many_to_one")
+    validates = call.constant("validate") in ("m:1", "many_to_one")
     if keys and names.is_entity(keys[0]) and (validates or others[0].grain == tuple(keys)):
         note_repeats(call, main, keys[0])
     joined = side_by_side([left, *others], main)

@@ -5,32 +5,31 @@ from leaklint.domain.facts import Lookahead, Step
 from leaklint.domain.values import Entries, Table, Value
 from leaklint.effects.calls.call import Call, data_effect
 from leaklint.effects.tables.ordering import filter_rows
-from leaklint.effects.tables.statistics import statistic
+from leaklint.effects.tables.statistics import as_method, statistic
 from leaklint.effects.values.properties import column_of, marks_of
-from leaklint.library.api import Api, Does
+from leaklint.library.api import Does
 
 _FILL_STATISTICS = ("mean", "min", "max")
 
 
 @data_effect(Does.FILL)
 def fill(call: Call, data: Data) -> Value:
-    method = call.constant(None, "method", "strategy")
+    method = call.constant("method")
     if method in ("bfill", "backfill", "backward"):
         return fill_backward(call, data)
     if method in ("ffill", "pad", "forward"):
         return fill_forward(call, data)
-    if call.name == "where" and len(call.args) == 2 and call.world.subjects[-1:] == [data]:
+    if call.flag("conditional") and len(call.args) == 2 and call.world.subjects[-1:] == [data]:
         if not data.series and isinstance(call.args[1], Table) and call.args[1].data.series:
-            return filter_rows(call, data)
+            return filter_rows(call.read_as(Does.FILTER), data)
     values = [*call.args[1:], *call.kwargs.values()]
     if method in _FILL_STATISTICS:
-        taken = Call(call.world, call.site, method, Api(Does.STATISTIC), [Table(data)], {})
-        values = [statistic(taken)]
-    for mark in marks_of(*values) if call.name.startswith("fill") else ():
+        values = [statistic(as_method(call, method).with_args(Table(data)))]
+    for mark in marks_of(*values) if call.flag("fills_gaps") else ():
         if isinstance(mark, Step):
             mark.fills_gaps = True
-    given = call.arg(1, "value")
-    if isinstance(given, Entries) and not data.series and call.name != "replace":
+    given = call.arg("value")
+    if isinstance(given, Entries) and not data.series and not call.flag("maps_values"):
         for name, value in given.fields.items():
             filled = _filled(data.column(name), [value])
             data = data.assign(name, filled) if isinstance(name, str) else data.marked(filled.marks)
@@ -38,7 +37,7 @@ def fill(call: Call, data: Data) -> Value:
         data = data.holding(_filled(data.whole, values), data.name)
     else:
         data = data.marked(marks_of(*values) - data.marks)
-    return call.mutate(data) if call.name == "update" else call.result(data)
+    return call.result(data)
 
 
 def _filled(column: Column, values: list[Value]) -> Column:
@@ -46,7 +45,7 @@ def _filled(column: Column, values: list[Value]) -> Column:
 
 
 def filled_by_option(call: Call, data: Data) -> Value:
-    backward = call.constant(None, "method") in ("bfill", "backfill", "nearest")
+    backward = call.constant("method") in ("bfill", "backfill", "nearest")
     return fill_backward(call.with_args(), data) if backward else Table(data)
 
 
@@ -65,9 +64,9 @@ def fill_forward(call: Call, data: Data) -> Value:
 
 @data_effect(Does.FILL_BACKWARD, Does.INTERPOLATE)
 def fill_backward(call: Call, data: Data) -> Value:
-    if call.constant(1, "method") in ("pad", "ffill"):
+    if call.constant("method") in ("pad", "ffill"):
         return fill_forward(call, data)
-    if data.element or call.constant(None, "axis") in (1, "columns"):
+    if data.element or call.along_columns:
         return call.result(data)
     name = "`interpolate`" if call.api.does is Does.INTERPOLATE else "a backward fill"
     ahead = Lookahead(call.site, name, fills_gaps=True, evidence=data.timeline.evidence)

@@ -221,7 +221,7 @@ def _by_constant(data: Data, wanted: list[Hashable]) -> tuple[Rows, Rows] | None
 
 @data_effect(Does.IS_IN)
 def is_in(call: Call, data: Data) -> Value:
-    world, values = call.world, call.arg(1, "values", "other")
+    world, values = call.world, call.arg("values")
     column = mix([data.whole, Column(column_of(values).marks)])
     other = known_data(world, values, call.site)
     picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None
@@ -264,10 +264,10 @@ def is_missing(call: Call, data: Data) -> Value:
 
 @data_effect(Does.BETWEEN)
 def is_between(call: Call, data: Data) -> Value:
-    low, high = call.arg(1, "left", "lower_bound"), call.arg(2, "right", "upper_bound")
+    low, high = call.arg("low"), call.arg("high")
     if low is None or high is None:
         return Table(data)
-    closed = call.constant(3, "inclusive", "closed", default="both") in ("both", "right", True)
+    closed = call.constant("inclusive") in ("both", "right", True)
     first = comparison(call.world, data, ">=", low, call.site)
     second = comparison(call.world, data, "<=" if closed else "<", high, call.site)
     return Table(second._replace(picks=both(call.world, first, second, call.site)))
@@ -276,7 +276,7 @@ def is_between(call: Call, data: Data) -> Value:
 @data_effect(Does.QUERY)
 def query(call: Call, data: Data) -> Value:
     """The interpreter passes the variables that the text names with `@` as keywords."""
-    text = call.constant(1, "expr")
+    text = call.constant("text")
     clauses = re.split(r" and |&", text) if isinstance(text, str) else [""]
     for clause in clauses:
         found = _QUERY_TEST.fullmatch(clause)
@@ -287,7 +287,7 @@ def query(call: Call, data: Data) -> Value:
             data = selected(call.world, data, mask, call.site)
         else:
             split = Split(call.site, Style.OPAQUE, may_cut_time=True)
-            rows, _ = sides(call.world, data.rows, (key_of(call.arg(1, "expr")), clause), split)
+            rows, _ = sides(call.world, data.rows, (key_of(call.arg("text")), clause), split)
             data = data._replace(rows=rows)
     return call.result(data)
 
@@ -300,7 +300,7 @@ def _query_operand(call: Call, text: str) -> Value | None:
 
 @data_effect(Does.OTHER_POSITIONS)
 def other_positions(call: Call, data: Data) -> Value:
-    other = call.data(1)
+    other = call.data("other")
     if other is None or not data.rows:
         return Table(data)
     return Table(data._replace(rows=without(call.world, data, other.rows, call.site)[1]))

@@ -40,8 +40,8 @@ def keys_of(value: Value | None) -> list[Hashable]:
 
 @data_effect(Does.SORT)
 def sort(call: Call, data: Data) -> Value:
-    keys = keys_of(call.arg(1, "by")) or [data.name]
-    if "by" not in call.kwargs and call.name != "sort_values":
+    keys = keys_of(call.arg("by")) or [data.name]
+    if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
     data.mention(keys)
     data = data.marked(scoring.ranking(call, data.marks))
@@ -68,19 +68,19 @@ def arg_sort(call: Call, data: Data) -> Value:
 
 @data_effect(Does.TRUNCATE)
 def truncate(call: Call, data: Data) -> Value:
-    key = Slice(call.arg(1, "before") or NONE, call.arg(2, "after") or NONE)
+    key = Slice(call.arg("before") or NONE, call.arg("after") or NONE)
     return Table(row_ranges.sliced(call.world, data, key, call.site, by_label=True))
 
 
 def _direction(call: Call) -> Order:
-    ascending = names_of(call.arg(None, "ascending")) or [True]
-    descending = names_of(call.arg(None, "descending", "reverse")) or [False]
+    ascending = names_of(call.arg("ascending")) or [True]
+    descending = names_of(call.arg("descending")) or [False]
     return Order.BY_TIME if ascending[0] and not descending[0] else Order.NEWEST_FIRST
 
 
 @data_effect(Does.SORT_INDEX)
 def sort_index(call: Call, data: Data) -> Value:
-    if call.constant(1, "axis") in (1, "columns"):
+    if call.along_columns:
         return call.result(data)
     order = _direction(call) if data.timeline.indexed else Order.AS_READ
     timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=None)
@@ -96,7 +96,7 @@ def indexed_by(call: Call, data: Data, name: Hashable) -> Data:
 
 @data_effect(Does.SET_INDEX)
 def set_index(call: Call, data: Data) -> Value:
-    given = call.arg(1, "keys")
+    given = call.arg("keys")
     if isinstance(given, Table):
         dated = indexed_by(call, given.data, given.data.name).timeline.indexed
         timeline = data.timeline._replace(indexed=dated)
@@ -104,13 +104,13 @@ def set_index(call: Call, data: Data) -> Value:
     keys = keys_of(given)
     for name in keys:
         data = indexed_by(call, data, name)
-    return call.result(data.drop(keys) if call.constant(2, "drop", default=True) else data)
+    return call.result(data.drop(keys) if call.constant("drop") else data)
 
 
 @data_effect(Does.RESET_INDEX)
 def reset_index(call: Call, data: Data) -> Value:
-    if data.series and not call.constant(None, "drop"):
-        name = call.constant(None, "name", default=data.name)
+    if data.series and not call.constant("drop"):
+        name = call.constant("name") or data.name
         # The other columns of a named summary are its keys, which hold nothing of its values.
         only_keys = data.grain and isinstance(name, str)
         rest = None if only_keys else data.whole._replace(nature=Nature.PLAIN)
@@ -120,8 +120,8 @@ def reset_index(call: Call, data: Data) -> Value:
 
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
 def head_or_tail(call: Call, data: Data) -> Value:
-    count = number_of(call.arg(1, "n")) or Linear(5)
-    if data.grouping and (count == Linear(1) or call.name == "nth"):
+    count = number_of(call.arg("count")) or Linear(5)
+    if data.grouping and (count == Linear(1) or call.flag("single")):
         return Table(summary_of(call.world, data, data.grouping.keys, call.site))
     if data.grouping:
         side = (call.api.does, count)
@@ -138,8 +138,8 @@ def head_or_tail(call: Call, data: Data) -> Value:
 
 @data_effect(Does.TAKE)
 def take(call: Call, data: Data) -> Value:
-    key = call.arg(1, "indices")
-    if key is None or call.constant(2, "axis", default=0) != 0:
+    key = call.arg("indices")
+    if key is None or call.constant("axis") != 0:
         return Table(data.blurred())
     if not isinstance(key, Table | Items | Unknown) and (count := number_of(key)):
         return Table(row_ranges.between(call.world, data, None, count, call.site))
@@ -148,7 +148,7 @@ def take(call: Call, data: Data) -> Value:
 
 @data_effect(Does.FILTER)
 def filter_rows(call: Call, data: Data) -> Value:
-    chosen = call.arg(1, "items")
+    chosen = call.arg("chosen")
     if not isinstance(chosen, Table | Unknown | Derived):
         whole_groups = data.grouping is not None
         columns = data if whole_groups else choose_columns(data, chosen or Derived())
@@ -160,9 +160,9 @@ def filter_rows(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DROP_MISSING)
 def drop_missing(call: Call, data: Data) -> Value:
-    if call.constant(None, "axis") in (1, "columns"):
+    if call.along_columns:
         return call.result(data.blurred())
-    subset = names_of(call.arg(None, "subset")) or []
+    subset = names_of(call.arg("subset")) or []
     if len(subset) == 1 and len(data.rows) > 1:
         # On stacked tables this may be what parts them again: the test rows have no target.
         split = Split(call.site, Style.VALUE, column=subset[0], tests_missing=True)
@@ -174,7 +174,7 @@ def drop_missing(call: Call, data: Data) -> Value:
 
 @data_effect(Does.CROSS_SECTION)
 def take_cross_section(call: Call, data: Data) -> Value:
-    key = call.arg(1, "key") or Derived()
+    key = call.arg("key") or Derived()
     return Table(
         cross_section(data, key_of(key)) or masks.unseen_selection(call.world, data, key, call.site)
     )
@@ -182,9 +182,9 @@ def take_cross_section(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DELETE)
 def delete(call: Call, data: Data) -> Value:
-    if call.constant(2, "axis", default=0) != 0:
+    if call.constant("axis") != 0:
         return Table(data.blurred())
-    return Table(without_rows(call, data, call.arg(1, "obj")))
+    return Table(without_rows(call, data, call.arg("indices")))
 
 
 def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
@@ -197,7 +197,7 @@ def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
 @data_effect(Does.ROWS)
 def each_row(call: Call, data: Data) -> Value:
     rows = Table(data._replace(array=True))
-    return Zipped((Table(masks.positions_of(data)), rows)) if call.name == "iterrows" else rows
+    return Zipped((Table(masks.positions_of(data)), rows)) if call.flag("with_index") else rows
 
 
 @data_effect(Does.COLUMNS)
@@ -220,7 +220,7 @@ def unique(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DEDUPLICATE)
 def deduplicate(call: Call, data: Data) -> Value:
-    subset = names_of(call.arg(1, "subset"))
+    subset = names_of(call.arg("subset"))
     keys = subset or (list(data.columns) if data.rest is None else [])
     data.mention(keys)
     if len(keys) == 1 and (
@@ -233,11 +233,11 @@ def deduplicate(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DUPLICATED)
 def duplicated(call: Call, data: Data) -> Value:
-    keys = names_of(call.arg(1, "subset")) or [data.name]
+    keys = names_of(call.arg("subset")) or [data.name]
     if len(keys) == 1:
         note_repeats(call, data, keys[0])
     split = Split(call.site, Style.VALUE)
-    if names.is_entity(keys[0]) and len(keys) == 1 and call.constant(2, "keep") is not False:
+    if names.is_entity(keys[0]) and len(keys) == 1 and call.constant("keep") is not False:
         split.column, split.thinned_side = keys[0], False
     picks = masks.sides(call.world, data.rows, ("duplicated", tuple(keys)), split)
     return Table(data.holding(MYSTERY)._replace(picks=picks))

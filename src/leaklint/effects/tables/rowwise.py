@@ -12,7 +12,7 @@ from leaklint.domain.values import (
     Value,
 )
 from leaklint.effects.calls.as_rows import known_data
-from leaklint.effects.calls.call import Call, data_effect, effect, subject
+from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
 from leaklint.effects.tables.columns import renamed
 from leaklint.effects.tables.combining import side_by_side
@@ -24,13 +24,11 @@ from leaklint.effects.values.objects import CALLABLE
 from leaklint.effects.values.properties import column_of, is_moment, marks_of, names_of
 from leaklint.library.api import Does
 
-_OPERATORS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "sub": "-"}
-
 
 @data_effect(Does.SAME)
 def same(call: Call, data: Data) -> Value:
-    wanted = call.constant(1, "dtype", "name")
-    if call.name == "to_frame":
+    wanted = call.constant("wanted")
+    if call.flag("as_frame"):
         data = data.having({wanted if isinstance(wanted, str) else data.name: data.whole})
     elif isinstance(wanted, str) and wanted.startswith("datetime64") and data.series:
         data = data.holding(data.whole._replace(nature=Nature.TIME), data.name)
@@ -39,20 +37,20 @@ def same(call: Call, data: Data) -> Value:
 
 @effect(Does.ARRAY)
 def array(call: Call) -> Value:
-    value = call.arg(0, "object", "data", "sequences")
+    value = call.arg("data")
     if isinstance(value, Range):
         return positions(call.with_args(Derived(number=value.stop)))
-    data = subject(call)
+    data = call.data()
     if data is None:
         return value if isinstance(value, Items | Derived) else call.no_rows()
-    if call.name == "reshape":
+    if call.flag("reshapes"):
         data = _as_sequences(call, data)
     return Table(data._replace(array=True))
 
 
 def _as_sequences(call: Call, data: Data) -> Data:
     """`reshape(-1, steps, width)` of entities' rows puts each entity's history in one row."""
-    shape = names_of(Items(call.args[1:3])) or names_of(call.arg(1, "shape")) or []
+    shape = names_of(Items(call.args[1:3])) or names_of(call.arg("shape")) or []
     by_steps = len(shape) > 1 and shape[0] == -1 and isinstance(shape[1], int) and shape[1] > 1
     repeats = data.rows and call.world.facts.repeats.get(data.rows[0].origin)
     if not (by_steps and repeats and (len(call.args) > 3 or len(data.parts) == 1)):
@@ -64,14 +62,14 @@ def _as_sequences(call: Call, data: Data) -> Data:
 
 @effect(Does.FRAME)
 def frame(call: Call) -> Value:
-    world, value = call.world, call.arg(0, "data")
-    labels = call.arg(2, "columns", "schema")
-    index = known_data(world, call.arg(1, "index"), call.site)
+    world, value = call.world, call.arg("data")
+    labels = call.arg("columns")
+    index = known_data(world, call.arg("index"), call.site)
     if isinstance(value, Derived) and any(isinstance(mark, Step) for mark in value.column.marks):
         return value
     if isinstance(value, Entries):
         data = _from_entries(call, value)
-    elif (found := subject(call)) is None:
+    elif (found := call.data()) is None:
         empty = value is None or (isinstance(value, Items) and not value.items)
         rows = (
             index.rows
@@ -82,8 +80,8 @@ def frame(call: Call) -> Value:
         )
         column = mix([column_of(value), MYSTERY])
         data = Data(rows, {}, None if empty and labels is None else column)
-    elif call.name == "Series":
-        name = call.constant(None, "name", default=found.name)
+    elif call.flag("as_series"):
+        name = call.constant("name") or found.name
         data = found.holding(found.whole, name)._replace(positions=found.positions)
     elif labels is not None and (found.array or found.series):
         data = renamed(found, labels)
@@ -114,10 +112,10 @@ def _from_entries(call: Call, entries: Entries) -> Data:
 @effect(Does.LABELLED)
 def labelled(call: Call) -> Value:
     """Features and labels in one object, such as a `DMatrix` or a `TensorDataset`."""
-    first = call.arg(0, "data")
+    first = call.arg("data")
     if isinstance(first, Items) and len(first.items) == 2 and not first.is_open:
         call = call.with_args(*first.items)
-    data, label = subject(call), call.data(1, "label")
+    data, label = call.data(), call.data("target")
     if data is None:
         return call.no_rows()
     return Table(data._replace(array=True, label=label.whole if label else BLANK))
@@ -125,7 +123,7 @@ def labelled(call: Call) -> Value:
 
 @data_effect(Does.BATCHES)
 def batches(call: Call, data: Data) -> Value:
-    if sampler := call.arg(None, "sampler"):
+    if sampler := call.arg("sampler"):
         if isinstance(sampler, Table) and sampler.data.positions:
             data = choose_rows(call.world, data, sampler, call.site, by_label=False)
         else:
@@ -135,12 +133,11 @@ def batches(call: Call, data: Data) -> Value:
 
 @effect(Does.ELEMENTWISE)
 def elementwise(call: Call) -> Value:
-    if call.name in _OPERATORS and len(call.args) == 2:
-        return operators.binary(
-            call.world, _OPERATORS[call.name], call.args[0], call.args[1], call.site
-        )
-    if call.name == "logical_not" and call.args:
-        return operators.unary(call.world, "~", call.args[0], call.site)
+    symbol = call.constant("operator")
+    if symbol == "~" and call.args:
+        return operators.unary(call.world, symbol, call.args[0], call.site)
+    if symbol and len(call.args) == 2:
+        return operators.binary(call.world, symbol, call.args[0], call.args[1], call.site)
     return operators.elementwise(call.world, call.values, call.site)
 
 
@@ -154,8 +151,8 @@ def where(call: Call) -> Value:
 
 @data_effect(Does.REMAKE)
 def remake(call: Call, data: Data) -> Value:
-    if call.name == "to_dict":
-        return Table(data._replace(array=data.array or call.constant(1, "orient") == "records"))
+    if call.flag("keeps_columns"):
+        return Table(data._replace(array=data.array or call.constant("orient") == "records"))
     return Table(data.remade(marks_of(*call.values))._replace(grouping=None))
 
 
@@ -184,14 +181,15 @@ def pipe(call: Call, data: Data) -> Value:
 def apply(call: Call, data: Data) -> Value:
     if data.grouping and not data.grouping.inside:
         return aggregate(call, data)
-    function = call.arg(1, "func", "arg", "function")
+    function = call.arg("function")
     if not isinstance(function, CALLABLE):
         mapped = mix([data.whole, column_of(function)])
         return Table(data.holding(mapped, data.name) if data.series else data.marked(mapped.marks))
-    by_row = call.constant(2, "axis") in (1, "columns")
+    by_row = call.along_columns
     per_element = data.series or by_row or call.api.does is Does.APPLY_ELEMENTS
-    extra = call.arg(None, "args")
-    options = {k: v for k, v in call.kwargs.items() if k not in ("axis", "args", "func", "raw")}
+    extra = call.arg("extra")
+    own = {name for role in ("function", "axis", "extra", "raw") for name in call.keywords(role)}
+    options = {name: value for name, value in call.kwargs.items() if name not in own}
     more = extra.items if isinstance(extra, Items) else ()
     if per_element:
         result = call.world.call_per_row(function, call.site, data, more, options)

@@ -17,7 +17,7 @@ from leaklint.library.api import Does
 
 def seed_of(call: Call) -> Hashable:
     """What makes a random choice repeatable. A generator object does not: it moves on."""
-    seed = call.arg(None, "random_state", "seed")
+    seed = call.arg("seed")
     if isinstance(seed, External) and lookup.find(seed.path):
         return None
     return key_of(seed) if not isinstance(seed, Table) and number_of(seed) else None
@@ -52,17 +52,17 @@ def _sampled(call: Call, data: Data, size: Hashable, copies: Resampling | None) 
 
 @data_effect(Does.SAMPLE)
 def sample(call: Call, data: Data) -> Value:
-    if call.constant(None, "axis") in (1, "columns"):
+    if call.along_columns:
         return Table(data.blurred())
-    if data.grouping and call.constant(1, "n") == 1:
+    if data.grouping and call.constant("count") == 1:
         return Table(masks.summary_of(call.world, data, data.grouping.keys, call.site))
-    replaces = call.constant(3, "replace", "with_replacement", "withReplacement") is True
-    fraction = call.constant(2, "frac", "fraction")
-    everything = fraction == 1 or rows_of_size(call.arg(1, "n")) == data.rows
+    replaces = call.flag("replace")
+    fraction = call.constant("fraction")
+    everything = fraction == 1 or rows_of_size(call.arg("count")) == data.rows
     if everything and not replaces:
         return Table(shuffled(call, data)._replace(grouping=None))
     copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
-    return Table(_sampled(call, data, (fraction, key_of(call.arg(1, "n"))), copies))
+    return Table(_sampled(call, data, (fraction, key_of(call.arg("count"))), copies))
 
 
 @effect(Does.RESAMPLE_ROWS)
@@ -70,10 +70,10 @@ def resample_rows(call: Call) -> Value:
     tables = [data for each in call.args if (data := as_data(call.world, each, call.site))]
     if not tables:
         return call.no_rows()
-    replaces = call.constant(None, "replace", default=True) is True
+    replaces = call.flag("replace")
     how = Resampled.BOOTSTRAP if replaces else Resampled.UNDER
     copies = resampling(call, tables[0], how)
-    size = key_of(call.arg(None, "n_samples"))
+    size = key_of(call.arg("count"))
     drawn = [Table(_sampled(call, data, size, copies)) for data in tables]
     return drawn[0] if len(call.args) == 1 else Items(drawn)
 
@@ -118,21 +118,21 @@ def positions(call: Call) -> Value:
 
 @effect(Does.PERMUTATION)
 def permutation(call: Call) -> Value:
-    return Table(shuffled(call, _positions(call, call.arg(0, "x", "n"))))
+    return Table(shuffled(call, _positions(call, call.arg("population"))))
 
 
 @effect(Does.CHOICE)
 def choice(call: Call) -> Value:
-    size = call.arg(1, "size", "k")
-    population = call.arg(0, "a", "population")
+    size = call.arg("size")
+    population = call.arg("population")
     data = _positions(call, population)
-    weights = call.arg(3, "p")
+    weights = call.arg("weights")
     literals = isinstance(population, Items) and bool(names_of(population))
     if size is None or weights is not None or literals or (not data.positions and data.series):
         if rows := rows_of_size(size):
             return Table(fresh(rows, array=True).marked(marks_of(*call.values)))
         return call.no_rows()
-    replaces = call.package != "random" and call.constant(2, "replace", default=True) is True
+    replaces = call.flag("replace")
     copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
     return Table(_sampled(call, data, key_of(size), copies))
 
@@ -145,13 +145,13 @@ def same_library(call: Call) -> Value:
 
 @data_effect(Does.REPEAT, Does.TILE, Does.EXPLODE)
 def multiply(call: Call, data: Data) -> Value:
-    does, times = call.api.does, call.arg(1, "repeats", "reps", "column")
+    does, times = call.api.does, call.arg("times")
     if does is Does.TILE:
         leading = times.items[0] if isinstance(times, Items) and times.items else None
         along_rows = leading is not None and key_of(leading) != 1
     elif does is Does.REPEAT:
         flat = (data.series or data.positions) and len(call.args) == 2
-        along_rows = call.constant(2, "axis", "dim") == 0 or flat
+        along_rows = call.constant("axis") == 0 or flat
     else:
         along_rows = not data.series
     invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
@@ -159,7 +159,7 @@ def multiply(call: Call, data: Data) -> Value:
         return Table(data)
     copies = resampling(call, data, Resampled.DUPLICATED)
     if does is Does.EXPLODE:
-        if not isinstance(times, Const):
+        if not isinstance(column := call.arg("column"), Const):
             return Table(data)
-        copies.column = times.value
+        copies.column = column.value
     return Table(with_copies(data, copies))

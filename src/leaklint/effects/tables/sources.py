@@ -26,17 +26,6 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of, text_of
 from leaklint.library.api import Does
 
-_PATH_KEYWORDS = (
-    "filepath_or_buffer",
-    "path",
-    "file",
-    "fname",
-    "io",
-    "source",
-    "root",
-    "directory",
-)
-
 
 def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows:
     """Reading one file twice gives the same rows, unless the reads take different parts of it."""
@@ -44,10 +33,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
     role = role or (names.role_in_path(written) if written else None)
     if role is None and isinstance(path, Unknown):
         role = names.role_in(path.name)
-    portion = tuple(
-        key_of(call.arg(None, keyword))
-        for keyword in ("skiprows", "nrows", "sheet_name", "key", "subset", "split", "filters")
-    )
+    portion = tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
     key = ("file", key_of(path), role, portion) if path else None
     rows = call.world.rows(Source.FILE, call.site, key, role)
     if written and names.is_events(written.rpartition("/")[2]):
@@ -57,7 +43,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
 
 @effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
 def read(call: Call) -> Value:
-    path = call.arg(0, *_PATH_KEYWORDS, "sql")
+    path = call.arg("path")
     saved = path and call.world.load(path)
     if saved is not None:
         return Table(saved.data) if isinstance(saved, Table) else saved
@@ -66,8 +52,8 @@ def read(call: Call) -> Value:
     if call.api.does is Does.READ_QUERY:
         origin.role = None
         origin.prefiltered = "where" in (text_of(path) or "where").lower()
-    origin.prefiltered |= call.arg(None, "filters") is not None
-    dates, index = call.arg(None, "parse_dates"), call.arg(None, "index_col")
+    origin.prefiltered |= call.arg("filters") is not None
+    dates, index = call.arg("dates"), call.arg("index")
     parsed = list(dates.fields) if isinstance(dates, Entries) else names_of(dates) or []
     for name in parsed:
         if not isinstance(name, bool):
@@ -85,7 +71,7 @@ def read(call: Call) -> Value:
 @effect(Does.READ_ITEM)
 def read_item(call: Call) -> Value:
     """One image, say. A path from a list of paths keeps its place among the rows."""
-    path = call.arg(0, *_PATH_KEYWORDS)
+    path = call.arg("path")
     data = known_data(call.world, path, call.site)
     over = data or next((loop.over for loop in reversed(call.world.loops) if loop.over), None)
     rows = over.rows if over else _file_rows(call, path)
@@ -94,10 +80,10 @@ def read_item(call: Call) -> Value:
 
 @effect(Does.READ_FOLDER)
 def read_folder(call: Call) -> Value:
-    flag = call.constant(None, "train")
+    flag = call.constant("for_training")
     role = (Role.TRAIN if flag else Role.TEST) if isinstance(flag, bool) else None
-    role = role or names.role_in(call.constant(None, "subset", "split"))
-    path = call.arg(0, *_PATH_KEYWORDS) or Const(call.name)
+    role = role or names.role_in(call.constant("portion"))
+    path = call.arg("path") or Const(call.name)
     return Table(fresh(_file_rows(call, path, role), array=True))
 
 
@@ -108,14 +94,14 @@ def _features_and_target(rows: Rows) -> list[Value]:
 
 @effect(Does.DATASET)
 def dataset(call: Call) -> Value:
-    role = names.role_in(call.constant(None, "subset"))
-    name = Items([Const(call.name), call.arg(0, "name", "data_id") or NONE])
+    role = names.role_in(call.constant("portion"))
+    name = Items([Const(call.name), call.arg("name") or NONE])
     rows = _file_rows(call, name, role)
-    if call.package != "sklearn":
+    if call.constant("as_pair"):
+        return Items(_features_and_target(rows))
+    if not call.flag("as_bunch"):
         return Table(fresh(rows))
     features, target = _features_and_target(rows)
-    if call.constant(None, "return_X_y") or call.name == "load_svmlight_file":
-        return Items([features, target])
     fields = {"data": features, "images": features, "target": target, "frame": Table(fresh(rows))}
     return Instance({**fields, "feature_names": Derived(), "target_names": Derived()})
 
@@ -137,7 +123,7 @@ def prices(call: Call) -> Value:
 
 @effect(Does.SYNTHESISE)
 def synthesise(call: Call) -> Value:
-    if call.package == "sklearn":
+    if call.flag("as_pair"):
         return Items(_features_and_target(call.world.rows(Source.FILE, call.site)))
     return Table(made_up(call))
 
@@ -156,7 +142,7 @@ def rows_of_size(size: Value | None) -> Rows:
 
 @effect(Does.ALLOCATE)
 def allocate(call: Call) -> Value:
-    like = call.arg(0, "shape")
+    like = call.arg("shape")
     rows = like.data.rows if isinstance(like, Table) else rows_of_size(like)
     return Table(Data(rows, {}, BLANK, array=True))
 
@@ -165,16 +151,16 @@ def allocate(call: Call) -> Value:
 def random_numbers(call: Call) -> Value:
     column = unseen_columns(marks_of(*call.values))._replace(nature=Nature.RANDOM)
     sizes = [rows for value in call.values if (rows := rows_of_size(value))]
-    if call.package == "random" or not call.values or (column.marks and not sizes):
+    if call.flag("single") or not call.values or (column.marks and not sizes):
         return Derived(column)
-    if sizes and call.name not in ("randint", "integers"):
+    if sizes and not call.flag("integers"):
         return Table(Data(sizes[0], {None: column}, series=True, array=True))
     return Table(made_up(call, column))
 
 
 @effect(Does.LOAD_OBJECT)
 def load_object(call: Call) -> Value:
-    path = call.arg(0, *_PATH_KEYWORDS, "model_file", "filepath")
+    path = call.arg("path")
     saved = path and call.world.load(path)
     if isinstance(saved, Estimator):
         saved = saved.copy()
@@ -192,10 +178,8 @@ def load_object(call: Call) -> Value:
 
 @effect(Does.SAVE)
 def save(call: Call) -> Value:
-    path_first = call.package == "numpy"
-    path = call.arg(0 if path_first else 1, *_PATH_KEYWORDS, "path_or_buf", "filename")
-    saved = call.arg(1 if path_first else 0, "arr", "value", "obj")
-    if call.name.startswith("savez"):
+    path, saved = call.arg("path"), call.arg("saved")
+    if call.flag("saves_keywords"):
         saved = Entries(dict(call.kwargs))
     for value in call.values:
         if data := known_data(call.world, value, call.site):
@@ -203,6 +187,13 @@ def save(call: Call) -> Value:
     if path is not None and saved is not None:
         call.world.save(path, Table(saved.data) if isinstance(saved, Table) else saved)
     return NONE
+
+
+@effect(Does.FILE_EXISTS)
+def file_exists(call: Call) -> Value:
+    """Only a file that the program has saved is known to exist."""
+    path = call.arg("path")
+    return Const(True) if path and call.world.load(path) is not None else Derived()
 
 
 @effect(Does.JOIN_PATH)

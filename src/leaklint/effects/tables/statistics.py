@@ -9,7 +9,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
-from leaklint.effects.calls.call import EFFECTS, NOT_CONSTANT, Call, data_effect, effect, subject
+from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import is_timelike, summary_of
 from leaklint.effects.tables.operators import elementwise
@@ -17,64 +17,74 @@ from leaklint.effects.tables.ordering import keys_of
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import CALLABLE
 from leaklint.effects.values.properties import column_of, key_of, marks_of, names_of
-from leaklint.library.api import Does
-from leaklint.library.frames import METHODS
+from leaklint.library import lookup
+from leaklint.library.api import Does, Takes
 
-_KEEP_TIME = frozenset({"max", "min", "first", "last", "median", "quantile", "mean", "amax"})
-_EARLIEST = frozenset({"min", "first"})
-_COUNTS = frozenset({"count", "size", "len", "nunique", "n_unique"})
+_EARLIEST = (Takes.LOWEST, Takes.FIRST)
+_LATEST = (Takes.HIGHEST, Takes.LAST)
+_KEEP_TIME = (*_EARLIEST, *_LATEST, Takes.AVERAGE, Takes.QUANTILE)
 
 
-def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC, name: str = "") -> Step:
+def as_method(call: Call, name: str) -> Call:
+    """The call of the method that a string names, as in `agg("max")`."""
+    return replace(call, name=name, api=lookup.method(name) or NO_API, args=(), kwargs={})
+
+
+def _gives_a_time(call: Call, column: Column, name: Hashable) -> bool:
+    keeps = call.constant("takes") in _KEEP_TIME and call.api.does is not Does.ARG_EXTREME
+    return keeps and is_timelike(call.world, column, name)
+
+
+def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
     keys = data.grouping.keys if data.grouping else ()
-    step = Step(call.site, name or call.name, learns, data, keys=keys)
-    step.certain = step.name != "first"  # a group's first value comes before all its others
+    step = Step(call.site, call.name, learns, data, keys=keys)
+    # A group's first value comes before all its others.
+    step.certain = call.constant("takes") is not Takes.FIRST
     call.world.facts.steps.append(step)
     for elapsed in in_order(data.marks, Elapsed) if keys else ():
         call.world.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
     return step
 
 
-def _across_rows(call: Call, data: Data, position: int | None) -> bool:
+def _across_rows(call: Call, data: Data) -> bool:
     if data.element:
         return False
-    axis = call.arg(position, "axis", "dim")
+    axis = call.arg("axis")
     axes = names_of(axis) if axis else [0]
     return axes is not None and (0 in axes or "index" in axes or "rows" in axes)
 
 
 @effect(Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.ARG_EXTREME)
 def statistic(call: Call) -> Value:
-    if call.package == "builtins" and len(call.args) > 1 and call.name != "sum":
+    if call.flag("variadic") and len(call.args) > 1:
         clips = any(isinstance(each, Const) for each in call.args)
         return scoring.summarised(call, marks_of(*call.args if not clips else ())) or elementwise(
             call.world, call.args, call.site
         )
     first = call.arg(0)
-    if isinstance(first, Const) and call.world.subjects and call.package != "builtins":
+    if isinstance(first, Const) and call.world.subjects and call.flag("by_name"):
         call = call.with_args(Table(choose_columns(call.world.subjects[-1], first)))
     elif not call.args and call.world.subjects:
         call = call.with_args(Table(call.world.subjects[-1]))
     if scored := scoring.summarised(call, marks_of(call.arg(0))):
         return scored
-    data = subject(call)
+    data = call.data()
     if data is None:
         return call.no_rows()
     if data.grouping and not data.grouping.inside:
-        return Table(_summary(call, data, call.name))
-    does = call.api.does
-    position = None if call.package == "builtins" else 2 if does is Does.QUANTILE else 1
-    if not _across_rows(call, data, position):
+        return Table(_summary(call, data))
+    if not _across_rows(call, data):
         return Table(data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
-    return _single_value(call, data, call.name, learned=does in (Does.STATISTIC, Does.QUANTILE))
+    return _single_value(call, data, learned=call.api.does in (Does.STATISTIC, Does.QUANTILE))
 
 
-def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
-    whole = data.whole
-    dated = data.series and name in _KEEP_TIME and is_timelike(call.world, whole, data.name)
+def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
+    whole, takes = data.whole, call.constant("takes")
+    dated = data.series and _gives_a_time(call, whole, data.name)
     if dated and not data.grouping:
-        latest = name in ("max", "amax", "last")
-        term = Latest(data.rows) if latest else (name, data.rows, key_of(call.arg(1, "q")))
+        term = (
+            Latest(data.rows) if takes in _LATEST else (call.name, data.rows, key_of(call.arg("q")))
+        )
         return Derived(Column(nature=Nature.TIME), Linear.of(term))
     predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and (
         data.series or not data.columns
@@ -84,13 +94,13 @@ def _single_value(call: Call, data: Data, name: str, *, learned: bool) -> Value:
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
     column = Column(whole.marks if data.series else frozenset(), column.inputs)
     if learned or data.grouping:
-        step = learn(call, data, name=name)
-        step.certain &= not (dated and name in _EARLIEST)
+        step = learn(call, data)
+        step.certain &= not (dated and takes in _EARLIEST)
         column = column.marked([step])
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
 
 
-def _summary(call: Call, data: Data, name: str) -> Data:
+def _summary(call: Call, data: Data) -> Data:
     """One row for each group, time bin or window."""
     grouping = data.grouping
     assert grouping is not None
@@ -98,29 +108,29 @@ def _summary(call: Call, data: Data, name: str) -> Data:
         windowed = data.each_column(lambda column: column.reaching(Reach.WINDOW))
         return windowed._replace(grouping=None)
     result = summary_of(call.world, data, grouping.keys, call.site)
-    step = learn(call, data, name=name)
-    if name in _COUNTS and not data.series:
-        return result.holding(Column(frozenset([step]), frozenset([Input(step, name)])))
-    columns = {key: _aggregated(call, data, key, name, step) for key in data.columns}
+    step = learn(call, data)
+    if call.constant("takes") is Takes.COUNT and not data.series:
+        return result.holding(Column(frozenset([step]), frozenset([Input(step, call.name)])))
+    columns = {key: _aggregated(call, data, key, step) for key in data.columns}
     rest = data.rest and data.rest.reaching(Reach.GROUP).marked([step])
     return result._replace(columns=columns, rest=rest)
 
 
-def _aggregated(call: Call, data: Data, key: Hashable, name: str, step: Step) -> Column:
-    source = data.column(key)
-    dated = name in _KEEP_TIME and is_timelike(call.world, source, key)
-    if dated and name in _EARLIEST and data.series:
+def _aggregated(call: Call, data: Data, key: Hashable, step: Step) -> Column:
+    source, takes = data.column(key), call.constant("takes")
+    dated = _gives_a_time(call, source, key)
+    if dated and takes in _EARLIEST and data.series:
         step.certain = False
-    inputs = frozenset() if name in _COUNTS else source.reaching(Reach.GROUP).inputs
+    inputs = frozenset() if takes is Takes.COUNT else source.reaching(Reach.GROUP).inputs
     nature = Nature.TIME if dated else Nature.PLAIN
-    return Column(source.marks | {step}, inputs | {Input(step, (key, name))}, nature)
+    return Column(source.marks | {step}, inputs | {Input(step, (key, call.name))}, nature)
 
 
 @data_effect(Does.GROUP)
 def group(call: Call, data: Data) -> Value:
-    given = call.arg(1, "by", "level")
+    given = call.arg("by")
     keys = tuple(keys_of(Items(call.args[1:]) if len(call.args) > 2 else given)) or (None,)
-    if call.constant(None, "level") == 0 and data.series and not data.timeline.indexed:
+    if call.constant("level") == 0 and data.series and not data.timeline.indexed:
         # The groups are the rows that `explode` or `stack` multiplied.
         return Table(data._replace(grouping=Grouping((), window=True)))
     data.mention(keys)
@@ -143,10 +153,10 @@ def group(call: Call, data: Data) -> Value:
 def aggregate(call: Call, data: Data) -> Value:
     grouping = data.grouping
     if grouping is None or grouping.inside:
-        return _single_value(call, data, "agg", learned=True)
+        return _single_value(as_method(call, "agg"), data, learned=True)
     if grouping.window or grouping.by_time:
-        return Table(_summary(call, data, call.name).blurred())
-    how = call.arg(1, "func", "arg")
+        return Table(_summary(call, data).blurred())
+    how = call.arg("function")
     result = summary_of(call.world, data, grouping.keys, call.site)
     if isinstance(how, CALLABLE):
         applied = _per_group(call, data, how)
@@ -159,10 +169,10 @@ def aggregate(call: Call, data: Data) -> Value:
             result.holding(column, data.name) if data.series else result.having({}, column)
         )
     if isinstance(how, Const):
-        return Table(_summary(call, data, str(how.value)))
+        return Table(_summary(as_method(call, str(how.value)), data))
     requests = _requests(call, data, how)
     if not requests:
-        return Table(_summary(call, data, "agg").remade())
+        return Table(_summary(as_method(call, "agg"), data).remade())
     columns = {name: _requested(call, data, key, each) for name, key, each in requests}
     several = any(isinstance(each, Items) for _, _, each in requests)
     return Table(result.having(columns, mix(columns.values()) if several else None))
@@ -197,8 +207,8 @@ def _requested(call: Call, data: Data, key: Hashable, how: Value) -> Column:
         if not any(isinstance(mark, Step) and mark.keys for mark in column.marks):
             column = column.reaching(Reach.GROUP).marked([learn(call, series)])
         return column._replace(inputs=column.inputs | {Input(object(), key)})
-    name = str(how.value) if isinstance(how, Const) else "agg"
-    return _aggregated(call, series, key, name, learn(call, series, name=name))
+    call = as_method(call, str(how.value) if isinstance(how, Const) else "agg")
+    return _aggregated(call, series, key, learn(call, series))
 
 
 def _per_group(call: Call, data: Data, function: Value) -> Value:
@@ -208,19 +218,19 @@ def _per_group(call: Call, data: Data, function: Value) -> Value:
 
 @data_effect(Does.TRANSFORM)
 def transform(call: Call, data: Data) -> Value:
-    how = call.arg(1, "func")
+    how = call.arg("function")
     if isinstance(how, CALLABLE):
         applied = _per_group(call, data, how)
         if isinstance(applied, Table):
             return Table(applied.data._replace(rows=data.rows, grouping=None))
         return Table(data.holding(column_of(applied), data.name)._replace(grouping=None))
-    name = str(how.value) if isinstance(how, Const) else "transform"
-    api = METHODS.get(name)
-    if api and api.does not in (Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.TRANSFORM):
-        return EFFECTS[api.does](replace(call.with_args(Table(data)), name=name, api=api))
+    call = as_method(call, str(how.value)) if isinstance(how, Const) else call
+    summarises = call.api.does in (Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.TRANSFORM)
+    if call.api is not NO_API and not summarises:
+        return EFFECTS[call.api.does](call.with_args(Table(data)))
     if data.grouping is None:
         return Table(data)
-    summary = _summary(call, data, name)
+    summary = _summary(call, data)
     return Table(data._replace(columns=summary.columns, rest=summary.rest, grouping=None))
 
 
@@ -246,17 +256,17 @@ def over(call: Call) -> Value:
 
 @data_effect(Does.PIVOT)
 def pivot(call: Call, data: Data) -> Value:
-    keys = tuple(keys_of(call.arg(2, "index"))) or (None,)
-    if call.name == "pivot":
+    keys = tuple(keys_of(call.arg("index"))) or (None,)
+    if call.flag("only_reshapes"):
         return Table(summary_of(call.world, data, keys, call.site).remade())
-    values = call.arg(1, "values")
+    values = call.arg("values")
     data = choose_columns(data, values) if values else data
-    return Table(_summary(call, data._replace(grouping=Grouping(keys)), "pivot_table").remade())
+    return Table(_summary(call, data._replace(grouping=Grouping(keys))).remade())
 
 
 @effect(Does.CORRELATION)
 def correlation(call: Call) -> Value:
-    data = subject(call)
+    data = call.data()
     if data is None or data.element or (data.grouping and data.grouping.window):
         return elementwise(call.world, call.args, call.site)
     step = learn(call, data)
@@ -279,15 +289,14 @@ def rescale(call: Call, data: Data) -> Value:
     does = call.api.does
     if does is Does.BIN:
         learned = (
-            isinstance(call.constant(1, "bins"), int) and data.whole.nature is not Nature.CALENDAR
+            isinstance(call.constant("bins"), int) and data.whole.nature is not Nature.CALENDAR
         )
     elif does is Does.RESCALE_ROWS:
-        learned = call.constant(None, "axis") == 0
+        learned = call.constant("axis") == 0
     else:
-        given = call.name in ("boxcox", "yeojohnson") and call.arg(1, "lmbda") is not None
-        given = given or call.arg(None, "params") is not None
-        axis = call.constant(None, "axis", default=0)
-        learned = not given and axis != 1 and axis is not NOT_CONSTANT
+        axis = call.constant("axis")
+        within_rows = axis in (1, NOT_CONSTANT) or (axis == -1 and not data.series)
+        learned = not within_rows and call.arg("parameters") is None
     marks = marks_of(*call.values[1:])
     if learned and not data.element and not (data.grouping and data.grouping.window):
         marks |= {learn(call, data)}
@@ -299,15 +308,13 @@ def rescale(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DUMMIES)
 def dummies(call: Call, data: Data) -> Value:
-    if call.arg(None, "categories") or data.element:
+    if call.arg("categories") or data.element:
         return Table(data)
     step = learn(call, data, Learns.DUMMIES)
-    chosen = names_of(call.arg(None, "columns"))
+    chosen = names_of(call.arg("columns"))
     if data.series:
         encoded = data.whole.marked([step])
-        return Table(
-            data.holding(encoded) if call.name != "get_dummies" else data.having({}, encoded)
-        )
+        return Table(data.having({}, encoded) if call.flag("as_frame") else data.holding(encoded))
     if chosen is None:
         blurred = data.blurred()
         return Table(blurred._replace(rest=blurred.rest and blurred.rest.marked([step])))

@@ -30,12 +30,12 @@ def moment(number: Linear | None) -> Derived:
 
 @effect(Does.TO_TIME)
 def to_time(call: Call) -> Value:
-    value = call.arg(0, "arg", "data", "start")
-    if call.name == "date_range":
+    value = call.arg("data")
+    if call.flag("as_range"):
         stamps = made_up(call).holding(Column(nature=Nature.TIME))
         return Table(stamps)
-    if call.name == "Timestamp" and len(call.args) > 2:
-        return date(call)
+    if call.flag("takes_date_parts") and len(call.args) > 2:
+        return date(call.read_as(Does.DATE))
     if isinstance(value, Const) and value.value in ("now", "today"):
         return now(call)
     if isinstance(value, Unknown) and not value.inputs:
@@ -49,7 +49,7 @@ def to_time(call: Call) -> Value:
 
 @effect(Does.DATE)
 def date(call: Call) -> Value:
-    parts = [call.constant(at, unit) for at, unit in enumerate(("year", "month", "day"))]
+    parts = [call.constant(unit) for unit in ("year", "month", "day")]
     known = day_number(*parts) if all(isinstance(part, int) for part in parts) else None
     return moment(known or Linear.of(("date", *map(key_of, call.values))))
 
@@ -61,7 +61,7 @@ def now(call: Call) -> Value:
 
 @effect(Does.DURATION)
 def duration(call: Call) -> Value:
-    amount, unit = call.arg(0, "value"), call.constant(1, "unit", default="days")
+    amount, unit = call.arg("value"), call.constant("unit")
     if isinstance(amount, Table):
         return Table(amount.data.holding(amount.data.whole._replace(nature=Nature.DURATION)))
     for keyword, value in call.kwargs.items():

@@ -18,16 +18,15 @@ from leaklint.effects.values.properties import is_moment, marks_of, number_of, s
 from leaklint.effects.world import World
 from leaklint.library.api import Does
 
-AS_OF_KEYWORDS = ("as_of", "asof", "as_of_date", "cutoff", "snapshot", "snapshot_date")
 _ENTITY = "user_id"
 
 
 @data_effect(Does.FILTER_EVENTS)
 def filter_events(call: Call, data: Data) -> Value:
-    until = call.arg(1, *AS_OF_KEYWORDS) or next(iter(call.kwargs.values()), Derived())
-    name = call.constant(None, "time_col", default="timestamp")
+    until = call.arg("as_of") or next(iter(call.kwargs.values()), Derived())
+    name = call.constant("time_column")
     stamps = data.holding(Column(nature=Nature.TIME), name)
-    symbol = "<=" if call.constant(2, "inclusive") is True else "<"
+    symbol = "<=" if call.flag("inclusive") else "<"
     mask = masks.comparison(call.world, stamps, symbol, until, call.site)
     return Table(masks.selected(call.world, data, mask, call.site))
 
@@ -39,7 +38,7 @@ def point_in_time(call: Call, data: Data) -> Value:
 
 def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
     """`unseen` is for a function that we only suspect of trusting its caller to cut the events."""
-    given = call.arg(1, *AS_OF_KEYWORDS) or next(iter(call.kwargs.values()), None)
+    given = call.arg("as_of") or next(iter(call.kwargs.values()), None)
     step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
     as_of = number_of(given)
     if as_of:
@@ -55,9 +54,9 @@ def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
 
 @data_effect(Does.SNAPSHOTS)
 def snapshots(call: Call, data: Data) -> Value:
-    horizon = number_of(call.arg(1, "horizon")) or Linear.of(call.site)
+    horizon = number_of(call.arg("horizon")) or Linear.of(call.site)
     end = Linear.of(Latest(data.rows))
-    order = ["test", "validation", "train"] if call.constant(2, "validation") else ["test", "train"]
+    order = ["test", "validation", "train"] if call.constant("validation") else ["test", "train"]
     fields = {name: moment(end.minus(horizon.times(at))) for at, name in enumerate(order, 1)}
     return Instance({**fields, "horizon": Derived(Column(nature=Nature.DURATION), horizon)})
 
@@ -65,7 +64,7 @@ def snapshots(call: Call, data: Data) -> Value:
 @data_effect(Does.FUTURE_LABELS)
 def future_labels(call: Call, data: Data) -> Value:
     summary = summary_of(call.world, data, (_ENTITY, call.site), call.site)
-    fitted = marks_of(call.arg(3, "scaler"), call.arg(4, "clusterer"))
+    fitted = marks_of(call.arg("scaler"), call.arg("clusterer"))
     return Table(summary.holding(unseen_columns(fitted)))
 
 

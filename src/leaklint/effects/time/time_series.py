@@ -22,7 +22,7 @@ def _along_time(call: Call, data: Data) -> Data:
 @data_effect(Does.TIME_BINS)
 def time_bins(call: Call, data: Data) -> Value:
     timeline = Timeline(data.timeline.evidence or call.site, Order.BY_TIME, indexed=True)
-    grouping = None if call.name == "asfreq" else Grouping((), by_time=True)
+    grouping = None if call.flag("only_reshapes") else Grouping((), by_time=True)
     return filled_by_option(call, data._replace(timeline=timeline, grouping=grouping))
 
 
@@ -33,26 +33,26 @@ def rolling(call: Call, data: Data) -> Value:
 
 
 def _centred(call: Call, data: Data) -> Data:
-    if call.constant(None, "center") is not True:
+    if not call.flag("center"):
         return data
-    width = call.constant(1, "window", "window_size")
+    width = call.constant("window")
     reach = width // 2 if isinstance(width, int) else None
     return data.marked([Lookahead(call.site, "a centred window", reach, evidence=call.site)])
 
 
 @data_effect(Does.CUMULATE)
 def cumulate(call: Call, data: Data) -> Value:
-    if call.name in ("cumcount", "ngroup"):
+    if call.flag("numbers_rows"):
         data = data.holding(Column(), masks.ORDINAL)._replace(
             grain=data.grouping.keys if data.grouping else ()
         )
     result = _centred(call, data).each_column(lambda column: column.reaching(Reach.WINDOW))
     result = result._replace(grouping=None)
-    return Table(result.temporal(call.site if call.name.startswith(("rolling", "ewm")) else None))
+    return Table(result.temporal(call.site if call.flag("over_time") else None))
 
 
 def _shifted(call: Call, data: Data) -> Data:
-    periods = number_of(call.arg(1, "periods", "n")) or Linear(1)
+    periods = number_of(call.arg("periods")) or Linear(1)
     steps = None if periods.terms else int(periods.constant)
     starts = [
         loop.counts[0] for loop in loops_in(periods) if loop.counts and periods == Linear.of(loop)
@@ -85,7 +85,7 @@ def _lagged(column: Column, steps: int | None) -> Column:
 
 @data_effect(Does.SHIFT, Does.DIFFERENCE)
 def shift(call: Call, data: Data) -> Value:
-    if data.element or call.constant(None, "axis") in (1, "columns"):
+    if data.element or call.along_columns:
         return Table(data.each_column(lambda column: column.reaching(Reach.WINDOW)))
     moved = _shifted(call, data)
     if call.api.does is Does.DIFFERENCE:
@@ -97,6 +97,6 @@ def shift(call: Call, data: Data) -> Value:
 
 @data_effect(Does.WINDOWS)
 def windows(call: Call, data: Data) -> Value:
-    if data.element or call.constant(None, "axis", "dimension", default=0) != 0:
+    if data.element or call.constant("axis") != 0:
         return Table(data)
     return Table(as_windows(data, call.site)._replace(array=True))

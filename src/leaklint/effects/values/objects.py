@@ -28,7 +28,6 @@ class Estimator(Value, Mutable):
         self.site = site
         self.args = args
         self.options = dict(options or {})
-        self.package = ""
         self.is_optimised = False
         self.reset_at = self.born
         self.variable: str | None = None
@@ -60,14 +59,14 @@ class Estimator(Value, Mutable):
     def copy(self) -> "Estimator":
         """A twin with the fitted state."""
         twin = Estimator(self.api, self.name, self.site, self.args, self.options)
-        twin.package, twin.children, twin.fields = self.package, self.children, dict(self.fields)
+        twin.children, twin.fields = self.children, dict(self.fields)
         return twin
 
     def clone(self) -> "Estimator":
         if self.kind is Kind.FROZEN:
             return self
         twin = Estimator(self.api, self.name, self.site, self.args, self.options)
-        twin.package, twin.variable = self.package, self.variable
+        twin.variable = self.variable
         twin.children = tuple(map(clone, self.children))
         return twin
 

@@ -19,8 +19,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for training in lineage.facts.trainings:
         features = training.features
         labels = training.target.marks if training.target else frozenset()
-        if training.target is None and {"ds", "y"} <= features.columns.keys():
-            labels = features.columns["y"].marks  # Prophet takes its target inside the table.
         # A model of one series has only a target.
         has_features = training.supervised and (training.target is not None or not features.series)
         for mark in in_order(features.marks, Lookahead) if has_features else ():

@@ -1,26 +1,41 @@
 """scikit-learn. Names are looked up without their module, so old module names work too."""
 
-from leaklint.domain.facts import Better
-from leaklint.domain.rows import Style
-from leaklint.library.api import Api, Does, Kind, Splitter, Table, arg, metrics, rows, splitters
+from leaklint.library.api import (
+    Attribute,
+    Better,
+    Does,
+    Framework,
+    Kind,
+    Splitter,
+    Style,
+    Verb,
+    metrics,
+    rows,
+    splitters,
+)
 
-_SHUFFLE = arg(1, "shuffle")
+PIPELINES = rows(Kind.PIPELINE, "Pipeline") | rows(Kind.PIPELINE, "make_pipeline", variadic=True)
+_CV_RESULTS = ("fit_time", "score_time", "train_score", "estimator")
+_UNIMPORTED = "decomposition linear_model metrics model_selection preprocessing"
 
-SKLEARN: Table = {
+_FUNCTIONS = {
     **rows(
         Kind.SCALER,
         """StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer
-        QuantileTransformer SimpleImputer Imputer IterativeImputer KNNImputer""",
+        QuantileTransformer IterativeImputer KNNImputer""",
     ),
+    **rows(Kind.SCALER, "Imputer SimpleImputer", "*, strategy as mode", stateless_mode="constant"),
     **rows(
         Kind.TRANSFORMER,
-        """BernoulliRBM ClassicalMDS CountVectorizer DictionaryLearning FactorAnalysis FastICA
+        """BernoulliRBM ClassicalMDS DictionaryLearning FactorAnalysis FastICA
         FeatureAgglomeration IncrementalPCA Isomap KBinsDiscretizer KNeighborsTransformer
         KernelCenterer KernelPCA LatentDirichletAllocation LocallyLinearEmbedding MDS
         MiniBatchDictionaryLearning MiniBatchNMF MiniBatchSparsePCA NMF Nystroem PCA
         RadiusNeighborsTransformer RandomTreesEmbedding RandomizedPCA SparsePCA SpectralEmbedding
-        SplineTransformer TSNE TfidfTransformer TfidfVectorizer TruncatedSVD VarianceThreshold""",
+        SplineTransformer TSNE TfidfVectorizer TruncatedSVD VarianceThreshold""",
     ),
+    **rows(Kind.TRANSFORMER, "CountVectorizer", "*, vocabulary as preset"),
+    **rows(Kind.TRANSFORMER, "TfidfTransformer", "*, use_idf as mode", stateless_mode=False),
     **rows(
         Kind.SELECTOR,
         """GenericUnivariateSelect NeighborhoodComponentsAnalysis PLSSVD RFE RFECV SelectFdr
@@ -34,10 +49,12 @@ SKLEARN: Table = {
         RBFSampler SkewedChi2Sampler SparseCoder SparseRandomProjection""",
     ),
     **rows(Kind.FUNCTION, "FunctionTransformer"),
-    **rows(Kind.ENCODER, "DictVectorizer OneHotEncoder OrdinalEncoder"),
+    **rows(Kind.ENCODER, "DictVectorizer OneHotEncoder OrdinalEncoder", "*, categories as preset"),
     **rows(
-        Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True),
+        Kind.ENCODER,
         "LabelBinarizer LabelEncoder MultiLabelBinarizer",
+        "*, classes as preset",
+        takes_labels=True,
     ),
     **rows(Kind.TARGET_ENCODER, "TargetEncoder"),
     **rows(
@@ -76,15 +93,16 @@ SKLEARN: Table = {
         StackingClassifier StackingRegressor TheilSenRegressor TransformedTargetRegressor
         TunedThresholdClassifierCV TweedieRegressor VotingClassifier VotingRegressor""",
     ),
-    **rows(Kind.PIPELINE, "Pipeline make_pipeline"),
-    **rows(Kind.UNION, "ColumnTransformer FeatureUnion make_column_transformer make_union"),
+    **PIPELINES,
+    **rows(Kind.UNION, "ColumnTransformer FeatureUnion"),
+    **rows(Kind.UNION, "make_column_transformer make_union", variadic=True),
     **rows(
         Kind.SEARCH, "GridSearchCV HalvingGridSearchCV HalvingRandomSearchCV RandomizedSearchCV"
     ),
     **rows(Kind.FROZEN, "FrozenEstimator"),
     **rows(Does.CLONE, "clone"),
     **rows(Does.SPLIT_IN_TWO, "train_test_split"),
-    **splitters(Splitter(Style.BLOCKS, shuffle=_SHUFFLE), "KFold StratifiedKFold"),
+    **splitters(Splitter(Style.BLOCKS), "KFold StratifiedKFold", "splits, shuffle=False"),
     **splitters(Splitter(Style.BLOCKS), "LeaveOneOut LeavePOut"),
     **splitters(
         Splitter(Style.RANDOM),
@@ -95,11 +113,10 @@ SKLEARN: Table = {
         """GroupKFold GroupShuffleSplit LeaveOneGroupOut LeavePGroupsOut PredefinedSplit
         StratifiedGroupKFold""",
     ),
-    **splitters(Splitter(Style.FORWARD, gap=arg(None, "gap")), "TimeSeriesSplit"),
-    **rows(
-        Does.CROSS_VALIDATE,
-        "cross_val_score cross_validate learning_curve permutation_test_score validation_curve",
-    ),
+    **splitters(Splitter(Style.FORWARD), "TimeSeriesSplit", "*, gap"),
+    **rows(Does.CROSS_VALIDATE, "learning_curve permutation_test_score validation_curve"),
+    **rows(Does.CROSS_VALIDATE, "cross_val_score", per_fold=True),
+    **rows(Does.CROSS_VALIDATE, "cross_validate", per_fold=True, other_results=_CV_RESULTS),
     **rows(Does.CROSS_PREDICT, "cross_val_predict"),
     **rows(Does.SHUFFLED, "shuffle"),
     **rows(Does.RESAMPLE_ROWS, "resample"),
@@ -115,7 +132,7 @@ SKLEARN: Table = {
     ),
     **metrics(
         Better.HIGHER,
-        """accuracy_score adjusted_mutual_info_score adjusted_rand_score auc
+        """accuracy_score adjusted_mutual_info_score adjusted_rand_score
         average_precision_score balanced_accuracy_score cohen_kappa_score d2_absolute_error_score
         d2_log_loss_score d2_pinball_score d2_tweedie_score dcg_score explained_variance_score
         f1_score fbeta_score jaccard_score jaccard_similarity_score matthews_corrcoef ndcg_score
@@ -129,6 +146,7 @@ SKLEARN: Table = {
         mean_squared_error mean_squared_log_error mean_tweedie_deviance median_absolute_error
         root_mean_squared_error root_mean_squared_log_error zero_one_loss""",
     ),
+    **metrics(Better.HIGHER, "auc", of_curve=True),
     **metrics(Better.CURVE, "det_curve precision_recall_curve roc_curve"),
     **metrics(
         Better.NEITHER,
@@ -137,6 +155,7 @@ SKLEARN: Table = {
     **rows(
         Does.SCORE_MODEL,
         "from_estimator plot_confusion_matrix plot_precision_recall_curve plot_roc_curve",
+        better=Better.NEITHER,
     ),
     **rows(
         Does.NOTHING,
@@ -148,12 +167,49 @@ SKLEARN: Table = {
         """fetch_20newsgroups fetch_20newsgroups_vectorized fetch_california_housing fetch_covtype
         fetch_kddcup99 fetch_lfw_people fetch_mldata fetch_olivetti_faces fetch_openml fetch_rcv1
         load_boston load_breast_cancer load_diabetes load_digits load_files load_iris
-        load_linnerud load_svmlight_file load_wine""",
+        load_linnerud load_wine""",
+        as_bunch=True,
     ),
+    **rows(Does.DATASET, "load_svmlight_file", as_pair=True),
     **rows(
         Does.SYNTHESISE,
         """make_blobs make_circles make_classification make_friedman1 make_gaussian_quantiles
         make_hastie_10_2 make_moons make_multilabel_classification make_regression make_s_curve
         make_swiss_roll""",
+        as_pair=True,
     ),
 }
+
+SKLEARN = Framework(
+    "sklearn cuml dask_ml",
+    _FUNCTIONS,
+    keywords="""raw_documents as data, X_val as watched_data, y_val as watched_target,
+        early_stopping as stops""",
+    modules={".inspection.": rows(Does.NOTHING, "*")},
+    aliases={name: f"sklearn.{name}" for name in _UNIMPORTED.split()},
+    verbs={
+        Verb.FIT: "fit",
+        Verb.FIT_MORE: "partial_fit",
+        Verb.FIT_TRANSFORM: "fit_transform",
+        Verb.FIT_PREDICT: "fit_predict",
+        Verb.TRANSFORM: "transform",
+        Verb.UNDO: "inverse_transform",
+        Verb.PREDICT: """decision_function predict predict_log_proba predict_proba score_samples
+            staged_predict""",
+        Verb.SCORE: "score",
+        Verb.SPLIT: "split",
+        Verb.CONFIGURE: "set_params",
+        Verb.RETURN_SELF: "set_output",
+    },
+    attributes={
+        Attribute.WINNER: "best_estimator_",
+        Attribute.WINNING_SETTINGS: "best_params_",
+        Attribute.WINNING_SCORE: "best_score_",
+        Attribute.IMPORTANCES: "coef_ feature_importances_",
+        Attribute.CLUSTERS: "labels_",
+        Attribute.PARTS: "named_steps steps",
+        Attribute.METADATA: "feature_names target_names",
+    },
+    used_unimported=True,
+    returns_arrays=True,
+)

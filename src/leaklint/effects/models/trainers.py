@@ -1,0 +1,67 @@
+"""Trainers, which call the methods of the user's model back."""
+
+from leaklint.domain.values import Derived, Instance, Table, Value, derived
+from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import as_data
+from leaklint.effects.calls.call import Call
+from leaklint.effects.models import fitting, training
+from leaklint.effects.values.objects import Estimator
+from leaklint.library import lookup
+from leaklint.library.api import Does, Kind, Pass, Purpose, Routine
+
+
+def run_routine(call: Call, trainer: Estimator, routine: Routine) -> Value:
+    call = call.read_as(lookup.usual(Does.NOTHING, routine.signature))
+    world = call.world
+    # A trainer that is given no model goes on with its last one.
+    model = call.arg("model") or trainer.fields.get("<model>")
+    if model is None:
+        return Derived()
+    model = fitting.as_estimator(model, Kind.NETWORK)
+    world.heap.write(trainer, "<model>", model)
+    given = [call.arg("provider"), *(call.arg(each.batches) for each in routine.passes)]
+    if not any(given):
+        given = [trainer.fields.get("<provider>")]
+    providers = [each for each in dict.fromkeys([*given, model]) if isinstance(each, Instance)]
+    for provider in providers[:1]:
+        world.heap.write(trainer, "<provider>", provider)
+    for name in routine.hooks.split():
+        for provider in providers:
+            # A hook runs once, with an unknown argument that stands for all of its stages.
+            if (hook := world.own_method(provider, name)) and f"<{name}>" not in provider.fields:
+                world.heap.write(provider, f"<{name}>", Derived())
+                world.call(hook, call.site, [Derived()])
+    results = [_run_pass(call, trainer, model, providers, each) for each in routine.passes]
+    return results[-1]
+
+
+def _run_pass(
+    call: Call, trainer: Estimator, model: Value, providers: list[Instance], each: Pass
+) -> Value:
+    world, facts = call.world, call.world.facts
+    batches = call.arg(each.batches)
+    if batches is None or isinstance(batches, Instance):
+        loaders = (world.own_method(provider, each.loader) for provider in providers)
+        loader = next(filter(None, loaders), None)
+        batches = loader and world.call(loader, call.site)
+    data = as_data(world, batches, call.site)
+    if data is None:
+        return Derived()
+    evaluations, scores = len(facts.evaluations), len(facts.scores)
+    if isinstance(model, Instance) and (step := world.own_method(model, each.step)):
+        world.call_per_row(step, call.site, data, [Derived()])
+    if len(facts.evaluations) == evaluations:
+        # The step is out of sight, or runs no network that we know.
+        world.call(model, call.site, [Table(data)])
+    predictions = frozenset(facts.evaluations[evaluations:])
+    if each.purpose is Purpose.TRAIN:
+        return training.backpropagate(call.with_args(derived(predictions)))
+    if each.purpose is Purpose.PREDICT:
+        return Table(data.remade(predictions))
+    result = scoring.score(world, call.site, predictions)
+    if each.purpose is Purpose.WATCH:
+        for score in facts.scores[scores:]:
+            score.logged = True
+        if training.has_stopper(call.construction(trainer)):
+            training.stop_on(call, result.column.marks)
+    return result

@@ -1,0 +1,81 @@
+"""Keras and TensorFlow."""
+
+from leaklint.library.api import (
+    Attribute,
+    Does,
+    Framework,
+    Kind,
+    Verb,
+    rows,
+)
+from leaklint.library.frameworks.torch import TENSORS
+
+_FUNCTIONS = {
+    **TENSORS,
+    **rows(Kind.NETWORK, "Sequential model_from_json"),
+    **rows(Kind.NETWORK, "Model", needs_import=True),
+    **rows(Kind.MODEL, "KerasClassifier KerasRegressor"),
+    **rows(Kind.SCALER, "Normalization"),
+    **rows(Kind.TRANSFORMER, "Discretization TextVectorization Tokenizer"),
+    **rows(Kind.ENCODER, "IntegerLookup StringLookup"),
+    **rows(
+        Kind.AUGMENTER,
+        "ImageDataGenerator",
+        "*, featurewise_center|featurewise_std_normalization|zca_whitening as learns",
+    ),
+    **rows(Kind.STOPPER, "EarlyStopping ReduceLROnPlateau", "monitor='val_loss'"),
+    **rows(
+        Kind.STOPPER, "ModelCheckpoint", "_, monitor='val_loss', _, save_best_only as selects=False"
+    ),
+    **rows(Does.LOAD_OBJECT, "load_model"),
+    **rows(Does.DATASET_IN_TWO, "load_data"),
+    **rows(Does.READ_FOLDER, "image_dataset_from_directory text_dataset_from_directory"),
+    **rows(Does.READ_ITEM, "load_img"),
+    **rows(Does.LABELLED, "from_tensor_slices"),
+    **rows(Does.WINDOWS, "TimeseriesGenerator timeseries_dataset_from_array"),
+    **rows(Does.ARRAY, "cast constant convert_to_tensor expand_dims img_to_array pad_sequences"),
+    **rows(
+        Does.SAME_LIBRARY,
+        """AdagradOptimizer AdamOptimizer GradientDescentOptimizer MomentumOptimizer
+        RMSPropOptimizer""",
+    ),
+    **rows(Does.SAME_LIBRARY, "apply_gradients minimize", trains=True),
+    **rows(Does.SAME, "normalize to_categorical"),
+    **rows(Does.CONCATENATE, "concat"),
+    **rows(Does.STATISTIC, "reduce_max reduce_mean reduce_min reduce_std"),
+}
+
+KERAS = Framework(
+    "keras scikeras tensorflow tf_keras",
+    _FUNCTIONS,
+    keywords="""texts|generator|dataframe|sequences as data, directory|filepath as path, subset,
+        vocabulary as preset, validation_data as watched, validation_split, callbacks""",
+    modules={"keras.applications.": rows(Kind.NETWORK, "*") | rows(Does.SAME, "preprocess_input")},
+    aliases={"tf": "tensorflow"},
+    methods={
+        **rows(Does.SAME, "prefetch"),
+        **rows(Does.BATCHES, "batch"),
+        **rows(Does.SKIP, "skip"),
+        **rows(Does.APPEND, "concatenate"),
+        **rows(Does.SHUFFLED, "shuffle"),
+    },
+    verbs={
+        Verb.FIT: "adapt fit_generator",
+        Verb.FIT_MORE: "fit_on_texts train_on_batch",
+        Verb.TRANSFORM: "texts_to_matrix texts_to_sequences",
+        Verb.PREDICT: "predict_classes predict_generator predict_on_batch",
+        Verb.EVALUATE: "evaluate evaluate_generator test_on_batch",
+        Verb.FLOW: "flow flow_from_dataframe",
+        Verb.FLOW_FROM_FOLDER: "flow_from_directory",
+        Verb.LOAD: "load_weights",
+        Verb.RESET: "set_weights",
+        Verb.ADD_LAYER: "add",
+    },
+    network_methods="compile load_weights",
+    graph_methods={
+        **rows(Does.NOTHING, "run", "fetches, feed_dict as feed"),
+        **rows(Does.NOTHING, "eval", "feed_dict as feed"),
+    },
+    attributes={Attribute.TRAINED_MODEL: "model"},
+    used_unimported=True,
+)

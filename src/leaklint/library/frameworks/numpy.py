@@ -1,0 +1,91 @@
+"""NumPy and its look-alikes."""
+
+from leaklint.library.api import (
+    Attribute,
+    Does,
+    Framework,
+    Takes,
+    rows,
+    statistics,
+)
+
+_FUNCTIONS = {
+    **rows(Does.READ_ARRAY, "fromfile genfromtxt load loadtxt memmap"),
+    **rows(Does.SAVE, "save savetxt", "path, arr as saved"),
+    **rows(Does.SAVE, "savez savez_compressed", "path, _", saves_keywords=True),
+    **rows(Does.ALLOCATE, "empty full ndarray ones zeros"),
+    **rows(Does.SYNTHESISE, "eye linspace logspace meshgrid"),
+    **rows(Does.POSITIONS, "arange"),
+    **rows(
+        Does.ARRAY,
+        """array asanyarray asarray ascontiguousarray atleast_2d copy expand_dims float32 float64
+        int32 int64 matrix ravel squeeze uint8""",
+    ),
+    **rows(Does.ARRAY, "reshape", reshapes=True),
+    **rows(Does.TRANSPOSE, "transpose"),
+    **rows(
+        Does.ELEMENTWISE,
+        """abs absolute add around ceil clip cos digitize divide equal exp expm1 floor isclose
+        isfinite isinf log log10 log1p log2 logical_and logical_or maximum minimum
+        multiply power rint round select sign sin sqrt square subtract tanh""",
+    ),
+    **rows(Does.ELEMENTWISE, "logical_not", operator="~"),
+    **rows(Does.FILL, "nan_to_num"),
+    **rows(Does.REMAKE, "dot matmul"),
+    **rows(Does.ALLOCATE, "empty_like full_like ones_like zeros_like"),
+    **rows(Does.IS_MISSING, "isnan"),
+    **rows(Does.IS_IN, "in1d isin"),
+    **rows(Does.WHERE, "flatnonzero nonzero where"),
+    **rows(Does.TAKE, "take"),
+    **rows(Does.DELETE, "delete"),
+    **rows(Does.OTHER_POSITIONS, "setdiff1d"),
+    **rows(Does.ARG_SORT, "argsort"),
+    **rows(Does.UNIQUE, "unique"),
+    **rows(Does.CONCATENATE, "concat concatenate r_"),
+    **rows(Does.STACK, "row_stack stack vstack"),
+    **rows(Does.SIDE_BY_SIDE, "c_ column_stack dstack hstack"),
+    **rows(Does.APPEND, "append"),
+    **rows(Does.SPLIT_AT_POSITIONS, "array_split split vsplit"),
+    **rows(Does.REPEAT, "repeat"),
+    **rows(Does.TILE, "tile"),
+    **rows(Does.STATISTIC, "cov nanstd nanvar ptp std var"),
+    **rows(Does.STATISTIC, "average mean median nanmean nanmedian", takes=Takes.AVERAGE),
+    **statistics(
+        Does.STATISTIC, {Takes.HIGHEST: "amax max nanmax", Takes.LOWEST: "amin min nanmin"}
+    ),
+    **rows(Does.QUANTILE, "nanpercentile nanquantile percentile quantile", takes=Takes.QUANTILE),
+    **statistics(Does.TOTAL, {Takes.SUM: "nansum sum", None: "all any count_nonzero norm prod"}),
+    **rows(Does.ARG_EXTREME, "argmax nanargmax", takes=Takes.HIGHEST),
+    **rows(Does.ARG_EXTREME, "argmin nanargmin", takes=Takes.LOWEST),
+    **rows(Does.CORRELATION, "corrcoef"),
+    **rows(Does.CUMULATE, "cumprod cumsum"),
+    **rows(Does.WINDOWS, "sliding_window_view"),
+    **rows(Does.SHUFFLE_IN_PLACE, "shuffle"),
+    **rows(Does.PERMUTATION, "permutation"),
+    **rows(Does.CHOICE, "choice"),
+    **rows(
+        Does.RANDOM_NUMBERS,
+        """beta binomial exponential gamma lognormal normal poisson rand randn random random_sample
+        standard_normal uniform""",
+    ),
+    **rows(Does.RANDOM_NUMBERS, "integers randint", integers=True),
+    **rows(Does.SAME_LIBRARY, "RandomState default_rng"),
+    **rows(Does.TO_TIME, "datetime64"),
+    **rows(Does.DURATION, "timedelta64"),
+    **rows(Does.NOTHING, "array_equal ndim seed set_printoptions shape size"),
+}
+
+NUMPY = Framework(
+    "numpy cupy jax",
+    _FUNCTIONS,
+    keywords="fname as path",
+    aliases={"np": "numpy"},
+    methods=rows(Does.ARRAY, "flatten ravel tolist") | rows(Does.ARRAY, "reshape", reshapes=True),
+    attributes={
+        Attribute.SHAPE: "shape",
+        Attribute.SIZE: "size",
+        Attribute.TRANSPOSE: "T",
+        Attribute.METADATA: "dtype nbytes ndim",
+        Attribute.ACCESSOR: "data",
+    },
+)

@@ -1,0 +1,17 @@
+"""Libraries that read images or draw plots."""
+
+from leaklint.library.api import (
+    Does,
+    Framework,
+    rows,
+)
+
+_READERS = rows(Does.READ_ITEM, "imread open", "fname as path")
+
+IMAGES = Framework("PIL cv2 imageio skimage", _READERS)
+MATPLOTLIB = Framework("matplotlib", _READERS, aliases={"plt": "matplotlib.pyplot"}, plots=True)
+PYLAB = Framework("pylab", _READERS, star_import="numpy", plots=True)
+SEABORN = Framework(
+    "seaborn", rows(Does.DATASET, "load_dataset"), aliases={"sns": "seaborn"}, plots=True
+)
+CHARTS = Framework("altair bokeh missingno plotly", plots=True)

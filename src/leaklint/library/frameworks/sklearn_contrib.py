@@ -1,0 +1,23 @@
+"""Small libraries that follow scikit-learn's conventions."""
+
+from leaklint.library.api import (
+    Does,
+    Framework,
+    Kind,
+    rows,
+)
+
+_FUNCTIONS = {
+    **rows(Kind.TRANSFORMER, "UMAP"),
+    **rows(Kind.SELECTOR, "BorutaPy ExhaustiveFeatureSelector SequentialFeatureSelector"),
+    **rows(Kind.CLUSTERER, "HDBSCAN KMedoids KModes KPrototypes"),
+    **rows(Kind.SEARCH, "BayesSearchCV"),
+    **rows(Does.OPTIMISE, "fmin forest_minimize gp_minimize"),
+    **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
+    **rows(Does.RESCALE, "minmax_scaling select_features standardize", "*, params as parameters"),
+}
+
+SKLEARN_CONTRIB = Framework(
+    "boruta hdbscan hyperopt kmodes mlxtend skopt tsfresh umap",
+    _FUNCTIONS,
+)

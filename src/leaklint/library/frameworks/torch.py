@@ -1,0 +1,88 @@
+"""PyTorch, torchvision and timm."""
+
+from leaklint.library.api import (
+    Attribute,
+    Better,
+    Does,
+    Framework,
+    Kind,
+    Takes,
+    Verb,
+    metrics,
+    rows,
+    statistics,
+)
+
+TENSORS = {
+    **rows(Does.ARRAY, "squeeze"),
+    **rows(Does.ARRAY, "reshape", reshapes=True),
+    **rows(Does.STACK, "stack vstack"),
+    **statistics(Does.ARG_EXTREME, {Takes.HIGHEST: "argmax", Takes.LOWEST: "argmin"}),
+    **rows(Does.ELEMENTWISE, "abs exp log round sigmoid softmax sqrt square"),
+    **rows(Does.ALLOCATE, "empty ones zeros"),
+}
+
+_FUNCTIONS = {
+    **TENSORS,
+    **rows(Kind.NETWORK, "GRU LSTM Linear RNN Sequential"),
+    **rows(Kind.NETWORK, "Module create_model", needs_import=True),
+    **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
+    **rows(
+        Kind.LOSS,
+        """BCELoss BCEWithLogitsLoss CrossEntropyLoss HuberLoss KLDivLoss L1Loss MSELoss NLLLoss
+        SmoothL1Loss""",
+        better=Better.LOWER,
+    ),
+    **metrics(
+        Better.LOWER,
+        """binary_cross_entropy binary_cross_entropy_with_logits cross_entropy l1_loss mse_loss
+        nll_loss smooth_l1_loss""",
+    ),
+    **rows(Does.LOAD_OBJECT, "load"),
+    **rows(Does.SAVE, "save"),
+    **rows(
+        Does.ARRAY,
+        "DoubleTensor FloatTensor LongTensor Tensor Variable as_tensor from_numpy tensor unsqueeze",
+    ),
+    **rows(Does.LABELLED, "TensorDataset"),
+    **rows(Does.BATCHES, "DataLoader"),
+    **rows(Does.TAKE, "Subset"),
+    **rows(Does.IDENTITY, "SubsetRandomSampler"),
+    **rows(Does.SPLIT_AT_RANDOM, "random_split"),
+    **rows(Does.PERMUTATION, "randperm"),
+    **rows(Does.POSITIONS, "arange"),
+    **rows(Does.RANDOM_NUMBERS, "rand randn"),
+    **rows(Does.RANDOM_NUMBERS, "randint", integers=True),
+    **rows(Does.CONCATENATE, "ConcatDataset cat concat"),
+    **statistics(Does.STATISTIC, {Takes.HIGHEST: "max", Takes.LOWEST: "min"}),
+    **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median", None: "std var"}),
+    **rows(Does.TOTAL, "sum", takes=Takes.SUM),
+    **rows(
+        Does.READ_FOLDER,
+        "CIFAR10 CIFAR100 FashionMNIST ImageFolder MNIST SVHN",
+        "root as path, *, train as for_training",
+    ),
+}
+
+TORCH = Framework(
+    "torch torchvision timm",
+    _FUNCTIONS,
+    keywords="input|inputs|input_ids|dataset as data, tensors as parts, dim|dimension as axis",
+    modules={"torchvision.models.": rows(Kind.NETWORK, "*")},
+    aliases={"nn": "torch.nn"},
+    methods={
+        **rows(Does.SAME, "clone contiguous cpu cuda detach double float long to type view"),
+        **rows(Does.ARRAY, "numpy unsqueeze"),
+        **rows(Does.WINDOWS, "unfold"),
+        **rows(Does.BACKPROPAGATE, "backward"),
+    },
+    verbs={
+        Verb.LOAD: "load_state_dict",
+        Verb.RESET: "apply",
+        Verb.GIVE_WEIGHTS: "parameters",
+        Verb.RETURN_SELF: "cpu cuda double eval float to train",
+    },
+    network_methods="eval load_state_dict parameters train zero_grad",
+    attributes={Attribute.METADATA: "device", Attribute.ACCESSOR: "dataset"},
+    used_unimported=True,
+)

@@ -1,0 +1,33 @@
+"""XGBoost: the scikit-learn wrappers and the native API. It stops on the last watched set."""
+
+from leaklint.library.api import (
+    Does,
+    Framework,
+    Kind,
+    Splitter,
+    Style,
+    Verb,
+    rows,
+)
+
+_FUNCTIONS = {
+    **rows(Kind.MODEL, "XGBClassifier XGBRFClassifier XGBRFRegressor XGBRanker XGBRegressor"),
+    **rows(Does.LABELLED, "DMatrix QuantileDMatrix"),
+    **rows(Does.LOAD_OBJECT, "Booster"),
+    **rows(Kind.STOPPER, "EarlyStopping"),
+    **rows(Does.NOTHING, "plot_importance plot_tree"),
+    **rows(Does.TRAIN, "train"),
+    **rows(
+        Does.TRAIN_IN_FOLDS, "cv", "params, features, _, _, _, cv", splitter=Splitter(Style.BLOCKS)
+    ),
+}
+
+XGBOOST = Framework(
+    "xgboost",
+    _FUNCTIONS,
+    keywords="""dtrain as features, eval_set|evals as watched, early_stopping_rounds as stops,
+        callbacks, silent, model_file as path""",
+    aliases={"xgb": "xgboost"},
+    verbs={Verb.LOAD: "load_model"},
+    used_unimported=True,
+)

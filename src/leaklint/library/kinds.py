@@ -1,0 +1,292 @@
+"""What a function, an estimator, a method or an attribute can be to the analysis."""
+
+from enum import Enum, auto
+
+
+class _WithSignature(Enum):
+    """A member's text is its usual signature: that of pandas, NumPy or scikit-learn."""
+
+    signature: str
+
+    def __new__(cls, signature: str) -> "_WithSignature":
+        member = object.__new__(cls)
+        member._value_, member.signature = len(cls.__members__), signature
+        return member
+
+
+# The roles that every call has.
+COMMON_SIGNATURE = "data|X|x|a as data, *, axis, inplace, random_state|seed as seed"
+_PATH = "path|file as path"
+_READ = f"""{_PATH}, *, filters, parse_dates as dates, index_col as index,
+    skiprows|nrows|sheet_name|key|filters as portion"""
+_SPLIT = "*, shuffle=True, test_size|train_size|cutoff as size, stratify, gap"
+_VALIDATE = "estimator as model, X as features, y as target, *, cv, groups, scoring"
+_CONCATENATE = "objs|arrays|tup as parts, axis=0, *, keys"
+_AS_OF = "events as data, as_of|asof|as_of_date|cutoff|snapshot|snapshot_date as as_of"
+_APPLY = "data, func|arg|function as function, axis, *, args as extra, raw"
+
+
+class Does(_WithSignature):
+    """An effect on abstract values. A method's receiver counts as its first argument."""
+
+    # Sources and sinks
+    READ_TABLE = _READ
+    READ_ARRAY = _READ
+    READ_QUERY = _READ
+    READ_ITEM = _PATH
+    READ_FOLDER = f"{_PATH}, *, subset|split as portion"
+    DATASET = "name|data_id as name, *, subset as portion, return_X_y as as_pair"
+    DATASET_IN_TWO = ""
+    PRICES = ""
+    SYNTHESISE = ""
+    ALLOCATE = "shape"
+    LOAD_OBJECT = _PATH
+    SAVE = f"obj|value as saved, {_PATH}"
+    JOIN_PATH = ""
+    FILE_EXISTS = _PATH
+    PLOT = ""
+    NOTHING = ""
+    # Values, row by row
+    SAME = "data, dtype|name as wanted"
+    ARRAY = "object as data, shape"
+    FRAME = "data, index, columns, *, name"
+    LABELLED = "data, label as target"
+    BATCHES = "*, sampler"
+    ELEMENTWISE = ""
+    FILL = "data, value, *, method"
+    REMAKE = ""
+    TRANSPOSE = ""
+    APPLY = _APPLY
+    APPLY_ELEMENTS = _APPLY
+    PIPE = ""
+    # Columns
+    SOME_COLUMNS = ""
+    DROP = "data, labels, axis, *, columns, index"
+    POP = "data, item as key"
+    GET = "data, key"
+    INSERT = "data, _, column, value"
+    RENAME = "data, columns|mapper as mapping"
+    ASSIGN = ""
+    SELECT = ""
+    WITH_COLUMNS = ""
+    WITH_COLUMN = "data, column, value"
+    COLUMN = ""
+    ALL_COLUMNS = ""
+    ALIAS = "data, name"
+    REINDEX = "data, labels|index as labels, *, columns, method"
+    ALIGN = "data, other"
+    # Rows
+    FILTER = "data, items as chosen"
+    QUERY = "data, expr as text"
+    DROP_MISSING = "*, subset"
+    IS_IN = "data, values|other as values"
+    IS_MISSING = ""
+    IS_PRESENT = ""
+    BETWEEN = "data, left as low, right as high, inclusive='both'"
+    WHERE = ""
+    HEAD = "data, n as count"
+    TAIL = "data, n as count"
+    SKIP = "data, count"
+    TAKE = "data, indices, axis=0"
+    DELETE = "data, obj as indices, axis=0"
+    OTHER_POSITIONS = "data, other"
+    CROSS_SECTION = "data, key"
+    SORT = "data, by, *, ascending, descending|reverse as descending"
+    ARG_SORT = ""
+    TRUNCATE = "data, before, after"
+    SORT_INDEX = "data, axis, *, ascending"
+    SET_INDEX = "data, keys, drop=True"
+    RESET_INDEX = "*, drop, name"
+    ROWS = ""
+    COLUMNS = ""
+    POSITIONS = ""
+    UNIQUE = "data, subset"
+    DEDUPLICATE = "data, subset"
+    DUPLICATED = "data, subset, keep"
+    # Combining
+    CONCATENATE = _CONCATENATE
+    STACK = _CONCATENATE
+    SIDE_BY_SIDE = _CONCATENATE
+    APPEND = "arr as data, other|values as other, axis"
+    MERGE = "left as data, right|other as other, how, on|left_on as keys, *, indicator, validate"
+    MERGE_AS_OF = "left as data, right|other as other, on|left_on as keys, *, direction"
+    # Splitting and resampling
+    SPLIT_IN_TWO = _SPLIT
+    SPLIT_AT_RANDOM = "data, lengths|weights as sizes"
+    SPLIT_AT_POSITIONS = "data, indices_or_sections as sections, axis=0"
+    SPLIT_BY_TIME = _SPLIT
+    SPLITTER = "n_splits|n_iter as splits"
+    SAMPLE = "data, n as count, frac as fraction, replace"
+    SHUFFLED = ""
+    SHUFFLE_IN_PLACE = ""
+    PERMUTATION = "x|n as population"
+    CHOICE = "a as population, size, replace=True, p as weights"
+    RANDOM_NUMBERS = ""
+    SAME_LIBRARY = ""
+    RESAMPLE_ROWS = "*, replace=True, n_samples as count"
+    REPEAT = "data, repeats as times, axis"
+    TILE = "data, reps as times"
+    EXPLODE = "data, column"
+    # Across rows
+    STATISTIC = "data, axis"
+    QUANTILE = "data, q, axis"
+    TOTAL = "data, axis"
+    ARG_EXTREME = "data, axis"
+    CORRELATION = ""
+    FREQUENCIES = ""
+    RESCALE = "*, axis=0"
+    RESCALE_ROWS = ""
+    BIN = "data, bins"
+    DUMMIES = "*, categories, columns"
+    GROUP = "data, by|level as by, *, level"
+    AGGREGATE = "data, func|arg as function"
+    TRANSFORM = "data, func as function"
+    OVER = ""
+    PIVOT = "data, values, index"
+    # Time
+    TO_TIME = "arg|start as data"
+    DATE = "year, month, day"
+    NOW = ""
+    DURATION = "value, unit='days'"
+    TIME_BINS = "*, method"
+    ROLLING = "data, window, *, center"
+    CUMULATE = "data, window, *, center"
+    SHIFT = "data, periods"
+    DIFFERENCE = "data, periods"
+    FILL_FORWARD = ""
+    FILL_BACKWARD = ""
+    INTERPOLATE = "data, method"
+    WINDOWS = "*, axis=0"
+    FILTER_EVENTS = f"{_AS_OF}, inclusive, *, time_col as time_column='timestamp'"
+    POINT_IN_TIME = _AS_OF
+    SNAPSHOTS = "events as data, horizon, validation"
+    FUTURE_LABELS = "events as data, _, _, scaler, clusterer"
+    # Models
+    ESTIMATOR = ""
+    CLONE = "estimator as model"
+    TRAIN = "params, features, _, watched"
+    TRAIN_IN_FOLDS = "params, features, *, folds as cv, shuffle=True"
+    CROSS_VALIDATE = _VALIDATE
+    CROSS_PREDICT = _VALIDATE
+    METRIC = ""
+    SCORE_MODEL = _VALIDATE
+    OPTIMISE = "func|fn as function"
+    BACKPROPAGATE = ""
+    # Python
+    LENGTH = ""
+    NUMBER = ""
+    RANGE = ""
+    ZIP = ""
+    ENUMERATE = ""
+    LIST = ""
+    SORTED = "*, reverse as descending"
+    DICT = ""
+    NAMESPACE = ""
+    RECORD_TYPE = "_, field_names as fields"
+    NEXT = ""
+    MAP = ""
+    PARTIAL = ""
+    IDENTITY = "key|iterable as data"
+    COPY = ""
+    GET_ATTRIBUTE = ""
+    HAS_ATTRIBUTE = ""
+    SET_ATTRIBUTE = ""
+    SLICE = ""
+    TEXT = "file as data"
+
+
+class Kind(_WithSignature):
+    """What an estimator is."""
+
+    SCALER = ""  # learns, and keeps each column as a column
+    TRANSFORMER = ""
+    SELECTOR = ""  # a transformer that learns from the target
+    STATELESS = ""
+    FUNCTION = "func as function"
+    ENCODER = ""
+    TARGET_ENCODER = ""
+    CLUSTERER = ""
+    DETECTOR = ""  # fits and predicts with no target
+    MODEL = "*, oob_score as out_of_bag"
+    FORECASTER = ""  # learns from one series, and is asked about periods
+    NETWORK = ""  # each fit adds to the earlier ones
+    OVERSAMPLER = ""
+    UNDERSAMPLER = ""
+    AUGMENTER = ""
+    PIPELINE = "steps as parts"
+    UNION = "transformers|transformer_list as parts, *, remainder"
+    SEARCH = "estimator as parts, *, cv"
+    FROZEN = "estimator as parts"
+    STOPPER = "*, selects=True"
+    LOSS = ""
+    STUDY = ""
+    TRAINER = ""  # calls the methods of the user's model back
+    SPLITTER = ""
+    UNKNOWN = ""
+
+
+class Takes(Enum):
+    """Which value a statistic takes."""
+
+    HIGHEST = auto()
+    LOWEST = auto()
+    FIRST = auto()
+    LAST = auto()
+    AVERAGE = auto()
+    QUANTILE = auto()
+    SUM = auto()
+    COUNT = auto()
+
+
+class Verb(Enum):
+    """What a method of an estimator does, whatever the estimator's class."""
+
+    FIT = auto()
+    FIT_MORE = auto()
+    FIT_TRANSFORM = auto()
+    FIT_PREDICT = auto()
+    RESAMPLE = auto()
+    TRANSFORM = auto()
+    UNDO = auto()
+    PREDICT = auto()
+    SCORE = auto()  # higher is better
+    EVALUATE = auto()
+    SPLIT = auto()
+    FLOW = auto()
+    FLOW_FROM_FOLDER = auto()
+    LOAD = auto()
+    RESET = auto()
+    OPTIMISE = auto()
+    CONFIGURE = auto()
+    ADD_LAYER = auto()
+    GIVE_WEIGHTS = auto()  # as to an optimiser
+    RETURN_SELF = auto()
+
+
+class Attribute(Enum):
+    # Of a table
+    BY_LABEL = auto()
+    BY_POSITION = auto()
+    VALUES = auto()
+    COLUMNS = auto()
+    INDEX = auto()
+    SHAPE = auto()
+    SIZE = auto()
+    HEIGHT = auto()
+    NAME = auto()
+    ELEMENTS = auto()
+    TRANSPOSE = auto()
+    CODES = auto()
+    CALENDAR_FIELD = auto()
+    METADATA = auto()
+    PLOT = auto()
+    ACCESSOR = auto()  # leads to more methods of a series, or to an array's own values
+    TABLE_ACCESSOR = auto()
+    # Of an estimator
+    WINNER = auto()
+    WINNING_SETTINGS = auto()
+    WINNING_SCORE = auto()
+    IMPORTANCES = auto()
+    CLUSTERS = auto()
+    PARTS = auto()
+    TRAINED_MODEL = auto()
