@@ -50,20 +50,23 @@ def check(
     ignore: Sequence[str] = (),
     config: AnyPath | None = None,
     baseline: AnyPath | Literal[False] | None = None,
+    since: str | None = None,
     fixes: bool = True,
     cache_dir: AnyPath | None = None,
     jobs: int | None = 1,
 ) -> list[Finding]:
     """The findings in files and folders, as the command would report them.
 
-    Nothing is written and no process is started, unless `cache_dir` or `jobs` asks for it.
+    Nothing is written and no process is started, unless `since`, `cache_dir` or `jobs` asks for it.
     `fixes=False` saves the time that working out `Finding.fix` takes.
     `baseline` is a file to use in place of the one that the settings name, or False for none.
+    `since` is a Git revision: the findings at the merge base with it are left out.
 
     Raises FileNotFoundError, SettingsError, or CheckError after an internal error.
     """
     options = replace(
         _options(select, extend_select, ignore, config, baseline),
+        since=since,
         fixes=fixes,
         cache_dir=None if cache_dir is None else Path(cache_dir),
         jobs=jobs,

@@ -21,20 +21,24 @@ _FLOAT = re.compile(r"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]
 
 class Digests:
     def __init__(self, read: Callable[[str], Document]) -> None:
-        self._lines = cache(lambda path, cell: read(path).lines(cell))
+        self._read = cache(read)
+        self._lines = cache(lambda path, cell: self._read(path).lines(cell))
         self._scopes = cache(lambda path, cell: dict(_scopes(self._lines(path, cell))))
 
     def of_place(self, code: str, span: Span) -> str:
         """Of a rule, and the function and text from a line's start. CI systems track its value."""
-        return _digest(code, self._scope(span), _bare(self._text(span._replace(column=1))))
+        return _digest(code, self.scope(span), bare_code(self._text(span._replace(column=1))))
 
-    def of_operation(self, span: Span) -> str:
+    def of_operation(self, span: Span, scope: str | None = None) -> str:
         """Of the function and the span's own code, less all that a formatter may change."""
-        code = _FLOAT.sub(lambda number: repr(float(number[0])), _bare(self._text(span)))
-        return _digest(self._scope(span), _RESPELT.sub("", code))
+        code = _FLOAT.sub(lambda number: repr(float(number[0])), bare_code(self._text(span)))
+        return _digest(scope or self.scope(span), _RESPELT.sub("", code))
 
-    def _scope(self, span: Span) -> str:
+    def scope(self, span: Span) -> str:
         return self._scopes(span.path, span.cell).get(span.line, "")
+
+    def defines(self, path: str, scope: str) -> bool:
+        return any(name == scope for _, name in _scopes(code_lines(self._read(path))))
 
     def _text(self, span: Span) -> str:
         spanned = list(self._lines(span.path, span.cell)[span.line - 1 : span.end_line])
@@ -71,7 +75,12 @@ def fingerprint(name: str, place: str, copy: int) -> str:
     return _digest(name, place, str(copy))
 
 
-def _bare(code: str) -> str:
+def code_lines(document: Document) -> list[str]:
+    cells = (None, *range(1, document.data.count(b'"cell_type"') + 1))
+    return [line for cell in cells for line in document.lines(cell)]
+
+
+def bare_code(code: str) -> str:
     """Code less its layout and comments."""
     bare = _TOKEN.sub(lambda token: token[1] or "", code)
     return re.sub(r",(?=[)\]}])", "", bare).replace("'", '"')

@@ -1,6 +1,6 @@
 """A run's options, and the settings that they give for each file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -23,10 +23,14 @@ class Options:
     fail_on: str | None = None
     # None: the one that the settings name. False: none.
     baseline: Path | Literal[False] | None = None
+    # A Git revision: what its merge base with the work tree shows is left out.
+    since: str | None = None
     fixes: bool = False
     cache_dir: Path | None = None
     # None: as many processes as pay.
     jobs: int | None = 1
+    # In a run over a copy of the project, where the working folder and `src` folders then are.
+    redirect: Callable[[Path], Path] = lambda path: path
 
 
 class SettingsLookup:
@@ -36,7 +40,7 @@ class SettingsLookup:
         self._options = options
         self._by_folder: dict[Path, Settings] = {}
         self._config = absolute(options.config) if options.config else None
-        cwd = Path.cwd()
+        cwd = options.redirect(Path.cwd())
         self._fallback = self._overridden(
             read_settings(self._config, cwd) if self._config else Settings()
         )
@@ -65,4 +69,5 @@ class SettingsLookup:
         rules = choose_rules(settings.rules, options.select, options.extend_select, options.ignore)
         baseline = settings.baseline if options.baseline is None else options.baseline or None
         fail_on = options.fail_on or settings.fail_on
-        return replace(settings, rules=rules, fail_on=fail_on, baseline=baseline)
+        src = tuple(map(options.redirect, settings.src))
+        return replace(settings, rules=rules, fail_on=fail_on, baseline=baseline, src=src)

@@ -19,6 +19,7 @@ class Arguments:
     diff: bool
     baseline: Path | None
     no_baseline: bool
+    since: str | None
     write_baseline: Path | None
     show_lineage: bool
     stdin_filename: Path | None

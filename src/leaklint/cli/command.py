@@ -50,6 +50,11 @@ _selectors = partial(click.option, multiple=True, metavar="RULES")
 @click.option("--baseline", type=_FILE, help="Leave out the findings that this file records.")
 @click.option("--no-baseline", is_flag=True, help="Report the findings in the baseline too.")
 @click.option("--write-baseline", type=_FILE, help="Record the present findings in this file.")
+@click.option(
+    "--since",
+    metavar="REVISION",
+    help="Leave out the findings that were there at the merge base with this Git revision.",
+)
 @click.option("--explain", metavar="RULE", help="Print a rule's page.")
 @click.option("--list-rules", is_flag=True, help="Print the table of rules.")
 @click.option("--show-lineage", is_flag=True, help="Show the splits, steps and models understood.")
@@ -113,5 +118,10 @@ def _refuse_conflicts(arguments: Arguments) -> None:
         raise click.UsageError(f"{chosen[0]} cannot be used with {chosen[1]}")
     if arguments.reads_stdin and set(arguments.paths) - {"-"}:
         raise click.UsageError("standard input cannot be checked together with paths")
+    if arguments.since is not None:
+        if arguments.write_baseline or arguments.show_lineage:
+            raise click.UsageError(f"--since cannot be used with {chosen[0]}")
+        if arguments.reads_stdin and not arguments.stdin_filename:
+            raise click.UsageError("--since needs --stdin-filename to find the input's old version")
     if "" in arguments.paths:
         raise click.UsageError("a path is empty")

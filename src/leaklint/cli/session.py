@@ -90,12 +90,27 @@ class Session:
             if arguments.statistics:
                 console.show(render_statistics(findings), on_stderr=True)
         if known := len(result.findings) - len(findings):
-            self._note(f"Left out {counted(known, 'finding')} that the baseline records.")
+            self._note(f"Left out {counted(known, 'finding')} that {self._what_knows()}.")
         return findings
+
+    def _what_knows(self) -> str:
+        merge_base = self._checker.merge_base
+        if merge_base is None:
+            return "the baseline records"
+        also = ", or that the baseline records" if self._checker.comparison.unmatched else ""
+        return (
+            f"the merge base with {self._arguments.since} ({merge_base.commit.id[:12]}) has{also}"
+        )
 
     def _note_upkeep(self) -> None:
         """Say what writing a baseline again would mend."""
-        if self._failures or self._arguments.reads_stdin or not self._checker.scope.files:
+        arguments = self._arguments
+        if (
+            self._failures
+            or arguments.reads_stdin
+            or arguments.since
+            or not self._checker.scope.files
+        ):
             return
         for baseline, stale in self._checker.stale_entries(self._paths):
             name = shown_path(baseline.file)
@@ -215,6 +230,7 @@ def _options(arguments: Arguments) -> Options:
         force_exclude=arguments.force_exclude,
         fail_on=arguments.fail_on,
         baseline=False if without_baseline else arguments.baseline,
+        since=arguments.since,
         fixes=arguments.fix or arguments.diff or arguments.output_format == "json",
         cache_dir=None if arguments.no_cache else arguments.cache_dir or default_cache_dir(),
         jobs=arguments.jobs or None,

@@ -31,30 +31,37 @@ class Entry(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, file: Path, version: int = VERSION, entries: Iterable[Entry] = ()) -> None:
-        self.file = file
+    """Entries, whose paths start from `folder`."""
+
+    def __init__(self, folder: Path, version: int = VERSION, entries: Iterable[Entry] = ()) -> None:
         self.version = version
         self.entries = list(entries)
-        self.folder = real_path(file).parent
-        self._name: Callable[[str], str] = cache(lambda path: _relative_name(path, self.folder))
+        self.folder = folder
+        self.name: Callable[[str], str] = cache(lambda path: relative_name(path, self.folder))
 
     def entry_for(self, finding: Finding, cause: Cause) -> Entry:
-        path, through = self._name(cause.operation.path), cause.entry and self._name(cause.entry)
+        path, through = self.name(cause.operation.path), cause.entry and self.name(cause.entry)
         return Entry(
             path, finding.code, finding.severity, through, cause.digest, finding.fingerprint
         )
 
 
+class BaselineFile(Baseline):
+    def __init__(self, file: Path, version: int = VERSION, entries: Iterable[Entry] = ()) -> None:
+        super().__init__(real_path(file).parent, version, entries)
+        self.file = file
+
+
 def baseline_bytes(findings: Iterable[Finding], file: Path) -> bytes:
     """One sorted line per cause, with no line number, so that the file changes only with them."""
-    baseline = Baseline(file)
+    baseline = BaselineFile(file)
     entries = (baseline.entry_for(each, cause) for each in findings for cause in each.causes)
     lines = ",\n".join(sorted(f"    {json.dumps(entry._asdict())}" for entry in entries))
     listed = f"[\n{lines}\n  ]" if lines else "[]"
     return f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'.encode()
 
 
-def read_baseline(file: Path) -> Baseline:
+def read_baseline(file: Path) -> BaselineFile:
     advice = "write it with --write-baseline"
     try:
         content = json.loads(file.read_bytes())
@@ -64,7 +71,7 @@ def read_baseline(file: Path) -> Baseline:
                 f"{file}: baseline version {version} is not one that this leaklint reads; "
                 f"upgrade leaklint, or {advice}"
             )
-        return Baseline(file, version, (_entry(each, version) for each in content["findings"]))
+        return BaselineFile(file, version, (_entry(each, version) for each in content["findings"]))
     except OSError as error:
         raise SettingsError(f"{file}: cannot read the baseline: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
@@ -85,7 +92,7 @@ def _entry(fields: Any, version: int) -> Entry:
     )
 
 
-def _relative_name(path: str, folder: Path) -> str:
+def relative_name(path: str, folder: Path) -> str:
     """A file's name from `folder`. A link that leads out of there keeps its own name."""
     file = Path(path)
     spellings = (real_path(file), real_path(file.parent) / file.name, file)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from leaklint.checking.baseline.entries import Baseline, Entry, read_baseline
+from leaklint.checking.baseline.entries import Baseline, BaselineFile, Entry, read_baseline
 from leaklint.checking.baseline.version1 import match_places
 from leaklint.checking.causes import attributed
 from leaklint.checking.sources import real_path
@@ -22,7 +22,7 @@ _CauseIndex = tuple[int, int]
 class Comparison(NamedTuple):
     # Each with `in_baseline` set.
     findings: list[Finding]
-    unmatched: dict[Baseline, list[Entry]]
+    unmatched: dict[BaselineFile, list[Entry]]
 
 
 class Baselines:
@@ -37,37 +37,44 @@ class Baselines:
         self._settings_of = cache(settings_of)
         self._read = read
         self._real = cache(real_path)
-        self._opened: dict[Path, Baseline] = {}
+        self._opened: dict[Path, BaselineFile] = {}
         for file in files:
             self.for_file(file)  # A wrong baseline is an error even if there is no finding.
 
-    def for_file(self, path: Path) -> Baseline | None:
+    def for_file(self, path: Path) -> BaselineFile | None:
         file = self._settings_of(path).baseline
         return self.open(file) if file else None
 
-    def open(self, file: Path) -> Baseline:
+    def open(self, file: Path) -> BaselineFile:
         real = self._real(file)
         if real not in self._opened:
             self._opened[real] = read_baseline(file)
         return self._opened[real]
 
-    def compare(self, findings: Sequence[Finding]) -> Comparison:
+    def compare(
+        self, findings: Sequence[Finding], merge_base: Baseline | None = None
+    ) -> Comparison:
+        """A cause is known if its own baseline holds it, or `merge_base` does."""
         asked: dict[Baseline | None, list[_CauseIndex]] = defaultdict(list)
         for number, finding in enumerate(findings):
             for index, cause in enumerate(finding.causes):
                 paths = (cause.entry or finding.path, finding.path)
                 for named in dict.fromkeys(self.for_file(Path(path)) for path in paths):
                     asked[named].append((number, index))
-        matched: dict[_CauseIndex, Entry] = {}
+                if merge_base:
+                    asked[merge_base].append((number, index))
+        matches = [_match_causes(merge_base, findings, asked[merge_base])[0]] if merge_base else []
         unmatched = {}
         for baseline in self._opened.values():
             match = self._match_places if baseline.version == 1 else _match_causes
             found, unmatched[baseline] = match(baseline, findings, asked[baseline])
-            matched |= found
-        judged = [
-            _judged(finding, [matched.get((number, index)) for index in range(len(finding.causes))])
-            for number, finding in enumerate(findings)
-        ]
+            matches.append(found)
+        label = "not at the merge base" if merge_base else "not in the baseline"
+        judged = []
+        for number, finding in enumerate(findings):
+            causes = ((number, index) for index in range(len(finding.causes)))
+            entries = [[found[at] for found in matches if at in found] for at in causes]
+            judged.append(_judged(finding, entries, label))
         return Comparison(judged, unmatched)
 
     def _match_places(
@@ -130,20 +137,20 @@ def _dealt(
     return dealt, [entry for pile in piles.values() for entry in pile]
 
 
-def _judged(finding: Finding, entries: Sequence[Entry | None]) -> Finding:
-    """`entries` has one item for each of the finding's causes."""
+def _judged(finding: Finding, entries: Sequence[list[Entry]], label: str) -> Finding:
+    """`entries` has, for each of the finding's causes, those that match it."""
     if not any(entries):
         return finding
-    if None in entries:
-        return _shown_for(finding, finding.causes[entries.index(None)])
-    known = any(entry and entry.allows(finding.severity) for entry in entries)
+    if [] in entries:
+        return _shown_for(finding, finding.causes[entries.index([])], label)
+    known = any(entry.allows(finding.severity) for matched in entries for entry in matched)
     return replace(finding, in_baseline=known)
 
 
-def _shown_for(finding: Finding, cause: Cause) -> Finding:
+def _shown_for(finding: Finding, cause: Cause, label: str) -> Finding:
     """A finding that is partly known points at what is new."""
     trace = cause.trace
     if cause.operation != finding.span:
-        step = TraceStep(cause.operation, "not in the baseline", Stage.STEP)
+        step = TraceStep(cause.operation, label, Stage.STEP)
         trace = (step, *(each for each in trace if each.span not in (step.span, finding.span)))
     return replace(finding, trace=trace)

@@ -1,4 +1,4 @@
-"""A run over files that is compared with their baselines."""
+"""A run over files that is compared with their baselines, and with the merge base if asked."""
 
 import os
 from collections import defaultdict
@@ -6,18 +6,33 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from leaklint.checking.baseline.entries import Baseline, Entry
+from leaklint.checking.baseline.entries import BaselineFile, Entry
 from leaklint.checking.baseline.matching import Baselines, Comparison
-from leaklint.checking.checker import Checker, Result
+from leaklint.checking.checker import Checker, Progress, Result
+from leaklint.checking.options import Options
 from leaklint.checking.projects import portable_name, project_root
-from leaklint.checking.sources import real_path
+from leaklint.checking.sources import Sources, real_path
 from leaklint.core.selection import UNREADABLE_CODE
 
 
 class BaselineChecker(Checker):
     """Its findings have `in_baseline` set, in every round of fixes too."""
 
-    comparison = Comparison([], {})
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        options: Options,
+        sources: Sources | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        paths = list(paths)
+        super().__init__(paths, options, sources, progress)
+        self.comparison = Comparison([], {})
+        self.merge_base = None
+        if options.since is not None:
+            from leaklint.checking.since.merge_base import MergeBase
+
+            self.merge_base = MergeBase(paths, options, self, progress)
 
     @cached_property
     def baselines(self) -> Baselines:
@@ -29,10 +44,13 @@ class BaselineChecker(Checker):
     def run(self) -> Result:
         baselines = self.baselines
         result = super().run()
-        self.comparison = baselines.compare(result.findings)
-        return result._replace(findings=self.comparison.findings)
+        earlier, failures = self.merge_base.baseline_for(result) if self.merge_base else (None, [])
+        self.comparison = baselines.compare(result.findings, earlier)
+        return result._replace(
+            findings=self.comparison.findings, failures=result.failures + failures
+        )
 
-    def stale_entries(self, paths: Iterable[Path]) -> Iterator[tuple[Baseline, list[Entry]]]:
+    def stale_entries(self, paths: Iterable[Path]) -> Iterator[tuple[BaselineFile, list[Entry]]]:
         """Of each baseline, the entries that match nothing though the last run could match them."""
         scope, findings = self.scope, self.comparison.findings
         unreadable = [each for each in findings if each.code == UNREADABLE_CODE]
@@ -40,7 +58,7 @@ class BaselineChecker(Checker):
         # A module that has newly broken may lie on the way from any script to its leak.
         whole = all(each.in_baseline or not each.path.endswith(".py") for each in unreadable)
 
-        def was_tried(baseline: Baseline, code: str, files: list[Path]) -> bool:
+        def was_tried(baseline: BaselineFile, code: str, files: list[Path]) -> bool:
             applies = any(self.baselines.for_file(file) is baseline for file in files)
             return (
                 whole
@@ -64,7 +82,7 @@ class BaselineChecker(Checker):
             yield baseline, stale
 
     def _located(
-        self, baseline: Baseline, entries: list[Entry], folders: list[Path]
+        self, baseline: BaselineFile, entries: list[Entry], folders: list[Path]
     ) -> Iterator[tuple[Entry, list[Path]]]:
         """The entries, with the files that a run must check to match each."""
         root, namesakes = baseline.folder, defaultdict(list)
