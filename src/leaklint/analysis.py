@@ -38,19 +38,19 @@ def analyse(
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
-        runs = interpret(document, hints, finder, observer)
-        lineages = [Lineage(run.facts, hints) for run in runs]
-        findings = findings_of(run_rules(lineages))
+        run = interpret(document, hints, finder, observer)
+        lineage = Lineage(run.facts, hints)
+        findings = findings_of(run_rules(lineage))
     finally:
         sys.setrecursionlimit(limit)
     unread = [(problem.span, problem.cause) for problem in document.problems]
-    for statement, cause in (stop for run in runs for stop in run.stopped):
+    for statement, cause in run.stopped:
         line = statement.line
         unread.append(
             (Span(str(document.path.absolute()), statement.cell, line, 1, line, 1), cause)
         )
     findings += [_unreadable(span, cause) for span, cause in dict.fromkeys(unread)]
-    return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineages[0])
+    return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 
 def _unreadable(span: Span, cause: str) -> Finding:

@@ -55,7 +55,6 @@ def test_it_hides_what_it_hid_and_can_be_upgraded(project, case):
     assert "upgrade" not in project.run(KNOWN).stderr
 
 
-@pytest.mark.xfail(strict=True, reason="LK501 does not yet give its former sites")
 def test_it_hides_a_choice_at_whichever_score_it_was_recorded(project):
     unpack(project, "several_scores")
     for number in range(1, 6):

@@ -1,11 +1,13 @@
 """What the interpreter records, for the rules to ask about afterwards."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import combinations
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from leaklint.domain.alternatives import Condition
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
@@ -129,6 +131,7 @@ class Training:
     out_of_bag: bool = False
     may_choose_columns: bool = False
     tuned_by: Marks = frozenset()
+    order: int = field(default_factory=clock.__next__)
 
     @property
     def identity(self) -> object:
@@ -149,7 +152,17 @@ class Evaluation(Mark):
     loaded: bool = False
     backpropagated: bool = False
     in_search: bool = False
+    # The outcomes that it rests on, of conditions whose arms left different rows.
+    case: Mapping[Condition, bool] = field(default_factory=dict)
     order: int = field(default_factory=clock.__next__)
+
+    def rivals(self, other: "Evaluation") -> bool:
+        """Whether they come from different trainings of one run."""
+        return self.trainings != other.trainings and not self.excludes(other)
+
+    def excludes(self, other: "Evaluation") -> bool:
+        """Whether no run of the program makes both."""
+        return any(other.case.get(each, holds) != holds for each, holds in self.case.items())
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +228,11 @@ def in_order(marks: Iterable[Mark], kind: type[_Recorded]) -> list[_Recorded]:
     return sorted([mark for mark in marks if isinstance(mark, kind)], key=attrgetter("order"))
 
 
+def have_rivals(scores: Iterable[Score]) -> bool:
+    evaluations = {score.evaluation for score in scores}
+    return any(a.rivals(b) for a, b in combinations(evaluations, 2))
+
+
 class Chosen(Enum):
     EXTREME = auto()
     BEST_SO_FAR = auto()
@@ -255,6 +273,14 @@ class Facts:
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)
     named_roles: dict[Segment, Role] = field(default_factory=dict)
     time_names: dict[Linear, str] = field(default_factory=dict)
+
+    def checkpoint(self) -> list[tuple[list[Any], int]]:
+        """The lists that an operation adds to, each with its length, so that it can be undone."""
+        logs: tuple[list[Any], ...] = (
+            *(self.splits, self.steps, self.as_ofs, self.trainings, self.evaluations),
+            *(self.scores, self.choices, self.searches, self.time_tests),
+        )
+        return [(log, len(log)) for log in logs]
 
     def name_rows(
         self, rows: Rows, name: str, *, is_table: bool = True, shown: bool = True

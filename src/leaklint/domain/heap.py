@@ -15,6 +15,10 @@ class Mutable:
         self.born = next(clock)
         self.fields = fields
 
+    def stored(self, key: Hashable) -> Any:
+        """A field with all of its alternatives, or `UNSET`."""
+        return dict.get(self.fields, key, UNSET)
+
 
 Changes = dict[tuple[Mutable, Hashable], Any]
 
@@ -30,16 +34,25 @@ class Heap:
         if self._branches:
             started, before = self._branches[-1]
             if owner.born < started:
-                before.setdefault((owner, key), owner.fields.get(key, UNSET))
+                before.setdefault((owner, key), owner.stored(key))
         _set(owner, key, value)
 
     def begin(self) -> None:
         self._branches.append((next(clock), {}))
 
+    def commit(self) -> None:
+        """Keep what the branch wrote, as part of the branch around it."""
+        _, before = self._branches.pop()
+        if before and self._branches:
+            started, outer = self._branches[-1]
+            for cell, value in before.items():
+                if cell[0].born < started:
+                    outer.setdefault(cell, value)
+
     def roll_back(self) -> Changes:
         """Undo the branch, and return what it wrote to objects older than itself."""
         _, before = self._branches.pop()
-        written = {(owner, key): owner.fields.get(key, UNSET) for owner, key in before}
+        written = {(owner, key): owner.stored(key) for owner, key in before}
         for (owner, key), value in before.items():
             _set(owner, key, value)
         return written

@@ -1,6 +1,6 @@
 """Which rows a value holds, and whether two values share any."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
 
 _MAX_SEGMENTS = 48
+_MAX_POOLED_CUTS = 24
 
 
 class Role(Enum):
@@ -187,17 +188,20 @@ def resampled(rows: Rows, resampling: Resampling) -> Rows:
 
 def union(groups: Iterable[Rows]) -> Rows:
     segments = tuple(dict.fromkeys(segment for rows in groups for segment in rows))
-    return segments if len(segments) <= _MAX_SEGMENTS else _pooled(segments)
+    return segments if len(segments) <= _MAX_SEGMENTS else pooled(segments)
 
 
-def _pooled(segments: Rows) -> Rows:
+def pooled(segments: Sequence[Segment]) -> Rows:
     """One segment for each origin: some unknown part of what all of its segments have in common."""
     pools: dict[Origin, Segment] = {}
     for origin, path, copies in segments:
-        shared = pools.get(origin, Segment(origin, path)).path
-        pools[origin] = Segment(origin, tuple(part for part in shared if part in path), copies)
-    some = Part(-next(clock), True, Split(segments[0].origin.site, Style.OPAQUE))
-    return restrict(tuple(pools.values())[:_MAX_SEGMENTS], some)
+        pool = pools.get(origin, Segment(origin, path[:_MAX_POOLED_CUTS]))
+        shared = tuple(part for part in pool.path if part in path)
+        pools[origin] = Segment(origin, shared, pool.copies or copies)
+    if not pools:
+        return ()
+    split = Split(segments[0].origin.site, Style.OPAQUE, may_cut_time=True)
+    return restrict(tuple(pools.values())[:_MAX_SEGMENTS], Part(-next(clock), True, split))
 
 
 def intersect(rows: Rows, chosen: Rows, *, with_copies: bool = False) -> Rows:

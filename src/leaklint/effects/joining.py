@@ -1,122 +1,386 @@
-"""Merges the values that two branches leave in one place."""
+"""Merges the values that the two arms of a condition leave in one place.
 
+Where one value can stand for both, it has the taints of either. Where none can, the result is a
+`OneOf`: training-or-test rows are not training-plus-test rows. Neither arm is preferred.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import zip_longest
 from typing import Any
 
-from leaklint.domain.data import MYSTERY, Column, Data, mix
-from leaklint.domain.heap import UNSET
-from leaklint.domain.rows import Segment, overlap
-from leaklint.domain.values import (
-    Const,
-    Derived,
-    Entries,
-    Items,
-    Table,
-    Unknown,
-    Value,
+from leaklint.domain import names
+from leaklint.domain.alternatives import (
+    Condition,
+    OneOf,
+    allow_alternatives,
+    members,
+    pruned,
+    varies,
 )
-from leaklint.effects.values.properties import column_of, settled
+from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
+from leaklint.domain.heap import UNSET
+from leaklint.domain.linear import ZERO
+from leaklint.domain.rows import (
+    Count,
+    Order,
+    Rows,
+    Segment,
+    Side,
+    Source,
+    Split,
+    Style,
+    covers,
+    overlap,
+    pooled,
+    restrict,
+)
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import column_of, is_moment, settled
 from leaklint.effects.world import World
 
+MAX_ALTERNATIVES = 8
+# A row of `if` statements doubles the alternatives each time, so it has a lower bound.
+_MAX_COMBINATIONS = 4
 _MAX_NESTING = 3
+_LOOKED_UP = (Source.SUMMARY, Source.SYNTHETIC)
 
 
-def join(world: World, first: Any, second: Any, depth: int = 0) -> Any:
-    """Marks are those of either side. Rows never mix: train-or-test is not train-plus-test."""
-    if first is second or second is UNSET:
-        return first
-    if first is UNSET:
-        return second
-    if isinstance(first, Value) and isinstance(second, Value):
-        return _join_values(world, settled(first), settled(second), depth)
-    if isinstance(first, Data):
-        return _join_data(world, first, second)
-    if isinstance(first, tuple) and all(isinstance(item, Value) for item in first + second):
-        pairs = zip_longest(first, second, fillvalue=UNSET)
-        return tuple(join(world, a, b, depth + 1) for a, b in pairs)
-    if isinstance(first, tuple) and first and second and first != second:
-        return _choose(world, first, second)
-    return first or second
+def join(world: World, yes: Any, no: Any, condition: Condition | None = None) -> Any:
+    """With no condition, `yes` takes precedence."""
+    exact = condition is not None and condition.parts_rows
+    joined = _Join(world, condition, exact).of(yes, no)
+    if condition and condition.parts_rows and not exact:
+        return _Join(world, condition, exact=True).of(yes, no)
+    return joined
 
 
-def _choose(world: World, first: Any, second: Any) -> Any:
-    world.choices_made += 1
-    return first if world.prefers_first else second
+def one_of(world: World, values: Sequence[Value]) -> Value:
+    """One of `values`, we do not know which."""
+    return reduce(lambda rest, each: join(world, each, rest, Condition()), reversed(values))
 
 
-def _join_values(world: World, first: Value, second: Value, depth: int) -> Value:
-    if isinstance(first, Const) and isinstance(second, Const) and first.value == second.value:
-        return first
-    if isinstance(first, Table) and isinstance(second, Table):
-        data = _join_data(world, first.data, second.data)
-        return next((table for table in (first, second) if table.data is data), Table(data))
-    if depth < _MAX_NESTING:
-        if isinstance(first, Items) and isinstance(second, Items):
-            if not (first.items and second.items):
-                return first if first.items else second
-            uneven = len(first.items) != len(second.items)
-            if uneven and not all(isinstance(item, Const) for item in first.items):
-                chosen: Value = _choose(world, first, second)
-                return chosen
-            items = join(world, first.items, second.items, depth)
-            return Items(items, is_open=first.is_open or second.is_open)
-        if isinstance(first, Entries) and isinstance(second, Entries):
-            ours, theirs = first.fields, second.fields
-            return Entries(
-                {
-                    key: join(world, ours.get(key, UNSET), theirs.get(key, UNSET), depth + 1)
-                    for key in {**ours, **theirs}
-                }
-            )
-    best, other = sorted((first, second), key=_information, reverse=True)
-    if isinstance(best, Table) and best.data.element:
-        # The test that chose between them is an input too, and we have not traced it.
-        return Table(best.data.holding(mix([best.data.whole, column_of(other), MYSTERY])))
-    if isinstance(other, Const) and other.value is None:
-        return best
-    if isinstance(best, Const | Derived):
-        columns = [column_of(best), column_of(other)]
-        return Derived(mix(columns)._replace(nature=columns[0].nature))
-    return best if world.prefers_first or type(best) is not type(other) else other
+@dataclass(slots=True)
+class _Join:
+    world: World
+    condition: Condition | None
+    # Keep apart all that may bear on rows, even where one value could stand for both.
+    exact: bool = False
+    depth: int = 0
+
+    def of(self, yes: Any, no: Any) -> Any:
+        if type(yes) is OneOf or type(no) is OneOf:
+            yes, no = self._given(yes, True), self._given(no, False)
+        if yes is no or no is UNSET:
+            return yes
+        if yes is UNSET:
+            return no
+        if type(yes) is OneOf or type(no) is OneOf:
+            return self._alternatives(yes, no)
+        if isinstance(yes, Value):
+            return self._values(settled(yes), settled(no))
+        if isinstance(yes, Data):
+            return self._data(yes, no) or self._apart(yes, no, parts_rows=yes.rows != no.rows)
+        if isinstance(yes, tuple) and all(isinstance(item, Value) for item in yes + no):
+            if self.exact and len(yes) != len(no):
+                return self._apart(yes, no)
+            inner = replace(self, depth=self.depth + 1)
+            return tuple(inner.of(*pair) for pair in zip_longest(yes, no, fillvalue=UNSET))
+        if isinstance(yes, tuple) and yes and no and yes != no:
+            return self._apart(yes, no, parts_rows=True)
+        return yes or no
+
+    def _given(self, value: Any, holds: bool) -> Any:
+        return _given(value, self.condition, holds) if self.condition else pruned(value)
+
+    def _alternatives(self, yes: Any, no: Any) -> Any:
+        """Conditions that are older than this one stay outermost, so that their arms pair up."""
+        tested = [each.condition for each in (yes, no) if type(each) is OneOf]
+        first = min(tested, key=lambda condition: condition.born)
+        if self.condition is None or first.born < self.condition.born:
+            arms = (self.of(_given(yes, first, b), _given(no, first, b)) for b in (True, False))
+            return _Join(self.world, first)._apart(*arms)
+        if not self.exact:
+            ranks = [min(map(_information, members(each))) for each in (yes, no)]
+            if min(ranks) < max(ranks):
+                return yes if ranks[0] > ranks[1] else no
+        return self._apart(yes, no)
+
+    def _apart(self, yes: Any, no: Any, *, parts_rows: bool = False) -> Any:
+        if self.condition is None or yes is no:
+            return yes
+        self.condition.parts_rows |= parts_rows
+        both = OneOf(self.world.decisions, self.condition, yes, no)
+        combines = type(yes) is type(no) is OneOf
+        if both.size > (_MAX_COMBINATIONS if combines else MAX_ALTERNATIVES):
+            return _within_bound(_with_alike_merged(self.world, both))
+        return both
+
+    def _values(self, yes: Value, no: Value) -> Any:
+        if yes is no or _are_equal(yes, no):
+            return yes
+        if isinstance(yes, Table) and isinstance(no, Table):
+            ours, theirs = pruned(yes.stored("data")), pruned(no.stored("data"))
+            if type(ours) is OneOf or type(theirs) is OneOf:
+                return self._apart(yes, no)
+            if data := self._data(ours, theirs):
+                return yes if data is ours else no if data is theirs else Table(data)
+            return self._apart(yes, no, parts_rows=ours.rows != theirs.rows)
+        if self.depth < _MAX_NESTING:
+            if isinstance(yes, Items) and isinstance(no, Items):
+                return self._items(yes, no)
+            if isinstance(yes, Entries) and isinstance(no, Entries):
+                return self._entries(yes, no)
+        if self.exact and not (_is_blank(yes) and _is_blank(no)):
+            return self._apart(yes, no)
+        best, other = sorted((yes, no), key=_information, reverse=True)
+        if isinstance(best, Table) and best.data.element:
+            # The test that chose between them is an input too, and we have not traced it.
+            return Table(best.data.holding(mix([best.data.whole, column_of(other), MYSTERY])))
+        if isinstance(other, Const) and other.value is None:
+            return best
+        if isinstance(best, Const | Derived):
+            ours, theirs = column_of(best), column_of(other)
+            return Derived(mix([ours, theirs])._replace(nature=_nature(ours, theirs)))
+        if _information(best) > _information(other):
+            return best
+        if isinstance(yes, Unknown) and isinstance(no, Unknown):
+            if _is_blank(yes) or _is_blank(no) or _have_one_source(yes, no):
+                return min(yes, no, key=lambda each: (_is_blank(each), each.born))
+        return self._apart(yes, no)
+
+    def _items(self, yes: Items, no: Items) -> Any:
+        ours, theirs = pruned(yes.stored("items")), pruned(no.stored("items"))
+        plain = type(yes) is type(no) is Items and type(ours) is type(theirs) is tuple
+        if not self.exact and not (ours and theirs):
+            return yes if ours else no
+        if not plain or len(ours) != len(theirs):
+            if self.exact or not plain or not all(type(each) is Const for each in ours + theirs):
+                return self._apart(yes, no)
+        if self.exact and (yes.is_open or no.is_open or not ours):
+            return self._apart(yes, no)
+        joined = Items(self.of(ours, theirs), is_open=yes.is_open or no.is_open)
+        if varies(joined.stored("items")):
+            allow_alternatives(joined)
+        return joined
+
+    def _entries(self, yes: Entries, no: Entries) -> Entries:
+        inner = replace(self, depth=self.depth + 1)
+        keys = dict.fromkeys([*yes.fields, *no.fields])
+        joined = Entries({key: inner.of(yes.stored(key), no.stored(key)) for key in keys})
+        if any(map(varies, joined.fields.values())):
+            allow_alternatives(joined)
+        return joined
+
+    def _data(self, yes: Data, no: Data) -> Data | None:
+        """One table for both, if they hold the same rows in the same form."""
+        if yes is no or not no.rows:
+            return yes
+        if not yes.rows:
+            return no
+        if self.exact:
+            return yes if yes == no else None
+        if yes.element and no.element:
+            rows = _rows_of_elements(yes, no)
+            return _merged(yes, no)._replace(rows=rows) if rows else None
+        if _form(yes) != _form(no):
+            return None
+        rows = yes.rows if yes.rows == no.rows else self._either_selection(yes.rows, no.rows)
+        return _merged(yes, no)._replace(rows=rows) if rows else None
+
+    def _either_selection(self, yes: Rows, no: Rows) -> Rows | None:
+        """Rows that differ only in what unseen code chose are what more unseen code chose."""
+        if len(yes) != len(no) or self.condition is None:
+            return None
+        rows, unseen = [], []
+        for ours, theirs in zip(yes, no, strict=True):
+            shared = tuple(part for part in ours.path if part in theirs.path)
+            if ours._replace(path=shared) != theirs._replace(path=shared):
+                return None
+            unseen += [part.split for part in ours.path + theirs.path if part not in shared]
+            rows.append(ours._replace(path=shared))
+        if not unseen or any(split.style is not Style.OPAQUE or split.fold for split in unseen):
+            return None
+        split = Split(unseen[0].site, Style.OPAQUE, may_cut_time=True)
+        return restrict(tuple(rows), self.world.part((self.condition, *rows), True, split))
 
 
-def _information(value: Value) -> int:
+def _given(value: Any, condition: Condition, holds: bool) -> Any:
+    """`value` where the condition has that outcome."""
+    value = pruned(value)
+    if type(value) is not OneOf:
+        return value
+    if value.condition is condition:
+        return _given(value.yes if holds else value.no, condition, holds)
+    yes, no = _given(value.yes, condition, holds), _given(value.no, condition, holds)
+    if yes is value.yes and no is value.no:
+        return value
+    return yes if yes is no else OneOf(value.decisions, value.condition, yes, no)
+
+
+def _are_equal(a: Value, b: Value) -> bool:
+    if isinstance(a, Derived) and isinstance(b, Derived):
+        return (a.column, a.number, a.text) == (b.column, b.number, b.text)
+    if isinstance(a, External) and isinstance(b, External):
+        return a.path == b.path
+    return isinstance(a, Const) and isinstance(b, Const) and a.value == b.value
+
+
+def _information(value: object) -> int:
     if isinstance(value, Const):
         return int(value.value is not None)
     return 2 if isinstance(value, Unknown) else 3 if isinstance(value, Derived) else 4
 
 
-def _join_data(world: World, first: Data, second: Data) -> Data:
-    if first is second or not second.rows:
-        return first
-    if not first.rows:
-        return second
-    rows = first.rows
-    if rows != second.rows:
-        if not (first.element and second.element):
-            chosen: Data = _choose(world, first, second)
-            return chosen
-        if not overlap(rows, second.rows) and rows[0].origin is second.rows[0].origin:
-            shared = tuple(part for part in rows[0].path if part in second.rows[0].path)
-            rows = (Segment(rows[0].origin, shared, rows[0].copies),)
-    if first.series or second.series:
-        column = _either(first.whole, second.whole)
-        return first.holding(column, first.name)._replace(rows=rows)
-    dropped = first.dropped | second.dropped
-    columns = {
-        name: _either(first.columns.get(name), second.columns.get(name))
-        for name in {**first.columns, **second.columns}
-        if name not in dropped or (name in first.columns and name in second.columns)
-    }
-    rest = _either(first.rest, second.rest) if first.rest or second.rest else None
-    joined = first._replace(rows=rows, columns=columns, rest=rest, dropped=dropped)
-    return joined.temporal(second.timeline.evidence)
+def _is_blank(value: Value) -> bool:
+    """Whether nothing that bears on rows is known of it, so that another can stand for it."""
+    if isinstance(value, Derived):
+        counts = any(isinstance(term, Count) for term, _ in (value.number or ZERO).terms)
+        return not (value.column.marks or value.text or counts or is_moment(value))
+    if isinstance(value, Unknown):
+        named = names.role_in(value.name) or names.is_events(value.name)
+        return not (value.inputs or value.marks or value.loaded or named)
+    return False
 
 
-def _either(first: Column | None, second: Column | None) -> Column:
-    if first is None or second is None or first is second:
-        return first or second or MYSTERY
-    inputs = first.inputs & second.inputs
-    if inputs != first.inputs or inputs != second.inputs:
+def _have_one_source(a: Unknown, b: Unknown) -> bool:
+    """Whether unseen code made both from one value, and gave them the same taints."""
+    return (a.marks, a.loaded) == (b.marks, b.loaded) and _source(a) is _source(b)
+
+
+def _source(value: Value) -> Value:
+    while isinstance(value, Unknown) and value.inputs:
+        value = value.inputs[0]
+    return value
+
+
+def _form(data: Data) -> Hashable:
+    line = data.timeline
+    shape = (data.element, data.series, data.positions, data.picks, data.grouping)
+    disorder = None if line.order in (Order.AS_READ, Order.BY_TIME) else line.order
+    return (*shape, disorder, line.windows is None)
+
+
+def _rows_of_elements(yes: Data, no: Data) -> tuple[Segment, ...] | None:
+    """Single rows, taken under a test, may be any of the rows that the test looked at."""
+    if yes.rows == no.rows or covers(yes.rows, no.rows):
+        return yes.rows
+    if covers(no.rows, yes.rows):
+        return no.rows
+    ours, theirs = yes.rows[0], no.rows[0]
+    if ours.origin is not theirs.origin:
+        # A value that is looked up in a summary, or made up, belongs to the row that asked for it.
+        own = [each.rows for each in (yes, no) if each.rows[0].origin.source not in _LOOKED_UP]
+        return own[0] if len(own) == 1 else None
+    if overlap(yes.rows, no.rows):
+        return None
+    shared = tuple(part for part in ours.path if part in theirs.path)
+    return (Segment(ours.origin, shared, ours.copies or theirs.copies),)
+
+
+def _merged(yes: Data, no: Data) -> Data:
+    if yes.series or no.series:
+        name = yes.name if yes.name == no.name else None
+        merged = yes.holding(_either(yes.whole, no.whole), name)._replace(
+            positions=yes.positions and no.positions, picks=yes.picks
+        )
+    else:
+        dropped = yes.dropped | no.dropped
+        columns = {
+            name: _either(yes.columns.get(name), no.columns.get(name))
+            for name in {**yes.columns, **no.columns}
+            if name not in dropped or (name in yes.columns and name in no.columns)
+        }
+        rest = _either(yes.rest, no.rest) if yes.rest or no.rest else None
+        label = _either(yes.label, no.label) if yes.label or no.label else None
+        merged = yes._replace(columns=columns, rest=rest, dropped=dropped, label=label)
+    timeline = yes.timeline._replace(indexed=yes.timeline.indexed or no.timeline.indexed)
+    if timeline.arrangement != no.timeline.arrangement:
+        timeline = timeline._replace(
+            arrangement=frozenset((timeline.arrangement, no.timeline.arrangement))
+        )
+    return merged._replace(
+        array=yes.array or no.array, stacked=yes.stacked or no.stacked, timeline=timeline
+    ).temporal(no.timeline.evidence)
+
+
+def _either(a: Column | None, b: Column | None) -> Column:
+    if a is None or b is None or a is b:
+        return a or b or MYSTERY
+    inputs = a.inputs & b.inputs
+    if inputs != a.inputs or inputs != b.inputs:
         inputs |= MYSTERY.inputs
-    return Column(first.marks | second.marks, inputs, first.nature)
+    return Column(a.marks | b.marks, inputs, _nature(a, b))
+
+
+def _nature(a: Column, b: Column) -> Nature:
+    """A column that one arm parses as dates holds dates in the other too."""
+    known = {a.nature, b.nature} - {Nature.PLAIN}
+    return known.pop() if len(known) == 1 else Nature.PLAIN
+
+
+def _with_alike_merged(world: World, value: Any) -> Any:
+    """Drops the conditions that only choose among members that are alike."""
+    value = pruned(value)
+    if type(value) is not OneOf:
+        return value
+    group = sorted(members(value), key=_rank)
+    if len(set(map(_likeness, group))) == 1:
+        return _stand_in(world, group)
+    yes, no = _with_alike_merged(world, value.yes), _with_alike_merged(world, value.no)
+    return OneOf(world.decisions, value.condition, yes, no)
+
+
+def _within_bound(value: Any) -> Any:
+    """Drops the members past the bound: those that are like another, then the least known."""
+    ranked = sorted(members(value), key=_rank)
+    first_alike = {_likeness(member): member for member in reversed(ranked)}
+    ranked.sort(key=lambda member: first_alike[_likeness(member)] is not member)
+    return _only(value, ranked[:MAX_ALTERNATIVES])
+
+
+def _only(value: Any, wanted: list[Any]) -> Any:
+    """`value` with each of the `wanted` members once. It uses up that list."""
+    value = pruned(value)
+    if type(value) is not OneOf:
+        at = next((at for at, each in enumerate(wanted) if each is value), None)
+        return UNSET if at is None else wanted.pop(at)
+    yes, no = _only(value.yes, wanted), _only(value.no, wanted)
+    if yes is UNSET or no is UNSET:
+        return no if yes is UNSET else yes
+    return OneOf(value.decisions, value.condition, yes, no)
+
+
+def _rank(member: Any) -> tuple[int, str]:
+    """An order that does not depend on which arm came first."""
+    named = getattr(member, "of", member)
+    return -_information(member), str(getattr(named, "name", None) or getattr(named, "path", ""))
+
+
+def _likeness(member: Any) -> Hashable:
+    data = member.data if isinstance(member, Table) else member
+    if isinstance(data, Data):
+        sides = [p.side for each in data.rows for p in each.path if isinstance(p.side, Side)]
+        origins = frozenset(each.origin for each in data.rows)
+        return (origins, frozenset(sides), data.series, data.element, data.positions)
+    if isinstance(member, Estimator) and not (member.fields or member.children):
+        return (Estimator, member.kind)
+    if isinstance(member, Const | Derived | Unknown):
+        return Derived
+    return type(member).__name__ if isinstance(member, tuple | Items | Entries) else id(member)
+
+
+def _stand_in(world: World, group: list[Any]) -> Any:
+    first = group[0]
+    if isinstance(first, Table | Data):
+        tables = [each.data if isinstance(each, Table) else each for each in group]
+        data = reduce(_merged, tables)
+        data = data._replace(rows=pooled([s for each in tables for s in each.rows]), picks=None)
+        return Table(data) if isinstance(first, Table) else data
+    if isinstance(first, tuple) and not all(isinstance(x, Value) for each in group for x in each):
+        # Fits: a model may have had any of them.
+        fits = dict.fromkeys(fit for each in group for fit in each)
+        return tuple(sorted(fits, key=lambda fit: fit.order))
+    return reduce(lambda a, b: join(world, a, b), group)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 
 from leaklint.core.hints import Hints
+from leaklint.domain.alternatives import Decisions
 from leaklint.domain.data import EVERY, Data, Marks
 from leaklint.domain.facts import Facts, Loop, Step
 from leaklint.domain.heap import Heap, Mutable, clock
@@ -22,7 +23,7 @@ def spread(data: Data, marks: Marks) -> Data:
 
 
 class World(ABC):
-    def __init__(self, hints: Hints, *, prefers_first: bool = True) -> None:
+    def __init__(self, hints: Hints) -> None:
         self.hints = hints
         self.facts = Facts()
         self.heap = Heap()
@@ -37,9 +38,7 @@ class World(ABC):
         self.files = Mutable({})
         # Objects that a library keeps for the whole process, such as TensorFlow 1's graph.
         self.singletons: dict[Hashable, Value] = {}
-        # Where branches leave different rows in one variable, a run follows one of them.
-        self.prefers_first = prefers_first
-        self.choices_made = 0
+        self.decisions = Decisions()
         self._cuts: dict[Hashable, int] = {}
         self._origins: dict[Hashable, Origin] = {}
 

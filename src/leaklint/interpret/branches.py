@@ -1,25 +1,29 @@
 """Runs both sides of a condition, and merges what they leave."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
+from typing import NamedTuple
 
 import libcst as cst
 
+from leaklint.domain.alternatives import Condition, chosen, members
 from leaklint.domain.data import Marks, Nature
-from leaklint.domain.facts import Chosen, Step
+from leaklint.domain.facts import Chosen, Step, have_rivals
 from leaklint.domain.heap import UNSET, Changes, clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Split, Style
-from leaklint.domain.values import Derived, Value, derived
+from leaklint.domain.values import Const, Derived, Value, derived
 from leaklint.effects import scoring
-from leaklint.effects.joining import join
+from leaklint.effects.joining import join, one_of
 from leaklint.effects.values.properties import column_of, key_of, marks_of
+from leaklint.interpret import forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
-from leaklint.interpret.frames import Flow, Frame
+from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
 
 Branch = Callable[[], Flow]
 
 
-def condition(test: Value) -> tuple[Hashable, bool]:
+def question(test: Value) -> tuple[Hashable, bool]:
     """What a test asks, and whether it asks for that or for its opposite."""
     key, holds = key_of(test), True
     while isinstance(key, Linear) and len(key.terms) == 1 and not key.constant:
@@ -32,31 +36,47 @@ def condition(test: Value) -> tuple[Hashable, bool]:
 
 
 def decided(frame: Frame, test: Value) -> bool | None:
-    """The outcome of a constant test, or of one whose earlier outcome this run is following."""
-    known = truth(test)
-    if known is not None or not frame.machine.assumed:
-        return known
-    key, holds = condition(test)
-    assumed = frame.machine.assumed.get(key)
-    return None if assumed is None else assumed == holds
+    """The outcome of a test, if that is the same for all of its alternatives."""
+    outcomes = set(_outcomes(frame, test))
+    return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def _outcomes(frame: Frame, test: Value) -> list[bool | None]:
+    if not frame.machine.decisions.has_alternatives:
+        return [truth(test)]
+    found = forks.for_each_case(frame.machine, lambda each: Const(truth(each)), test)
+    return [each.value if isinstance(each, Const) else None for each in members(found)]
 
 
 def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise: Branch) -> Flow:
-    known = decided(frame, test)
-    if known is not None:
-        return then() if known else otherwise()
-    machine, marks = frame.machine, marks_of(test)
-    outcomes = [
-        _attempt(frame, lambda run=run, side=side: guarded(frame, test, node, side, run))  # type: ignore[misc]
+    outcomes = set(_outcomes(frame, test))
+    if outcomes in ({True}, {False}):
+        return then() if True in outcomes else otherwise()
+    machine = frame.machine
+    if machine.decisions.replayed:
+        if (side := machine.decisions.replayed.get(frame.site(node))) is not None:
+            return guarded(frame, chosen(test), node, side, then if side else otherwise)
+    if outcomes != {None} and (known := forks.undecided_in(machine, lambda: truth(chosen(test)))):
+        # An earlier condition decides this test, at least under one of its outcomes.
+        return under_each_outcome(frame, known, lambda: branch(frame, test, node, then, otherwise))
+    marks = marks_of(*members(test))
+    test = chosen(test)
+    key, holds = question(test)
+    condition = machine.decisions.condition(key, frame.site(node), holds)
+    arms = {
+        side == holds: _arm(
+            frame, condition, side == holds, partial(guarded, frame, test, node, side, run)
+        )
         for side, run in ((True, then), (False, otherwise))
-    ]
-    _note_choice(frame, node, marks, outcomes[0][1] | outcomes[1][1])
-    choices = machine.choices_made
-    flow = merge(frame, outcomes)
-    if machine.choices_made > choices:
-        key, holds = condition(test)
-        machine.assumed[key] = machine.prefers_first == holds
-    return flow
+    }
+    _note_choice(frame, node, marks, arms[True].changes | arms[False].changes)
+    return _merge(frame, condition, arms[True], arms[False])
+
+
+def under_each_outcome(frame: Frame, condition: Condition, run: Branch) -> Flow:
+    """Run the same statements twice, since what they read depends on an earlier condition."""
+    yes, no = (_arm(frame, condition, holds, run, forked=True) for holds in (True, False))
+    return _merge(frame, condition, yes, no)
 
 
 def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branch) -> Flow:
@@ -64,7 +84,7 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     machine = frame.machine
     if not machine.loops:
         return run()
-    key, holds = condition(test)
+    key, holds = question(test)
     drawn = column_of(test).nature is Nature.RANDOM
     split = Split(frame.site(node), Style.RANDOM if drawn else Style.VALUE)
     machine.guards.append((next(clock), machine.part(("if", key), side == holds, split)))
@@ -77,45 +97,75 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     return flow
 
 
-def _attempt(frame: Frame, run: Branch) -> tuple[Flow, Changes]:
-    frame.machine.heap.begin()
-    flow = run()
-    return flow, frame.machine.heap.roll_back()
+class _Arm(NamedTuple):
+    flow: Flow
+    changes: Changes
+    returns: Returns
 
 
-def maybe(frame: Frame, run: Branch) -> None:
+def _arm(
+    frame: Frame, condition: Condition, holds: bool, run: Branch, *, forked: bool = False
+) -> _Arm:
+    earlier = len(frame.returns)
+    flow, changes = forks.arm(frame.machine, condition, holds, run, forked=forked)
+    returns = frame.returns[earlier:]
+    del frame.returns[earlier:]
+    return _Arm(flow, changes, returns)
+
+
+def maybe(frame: Frame, run: Branch, returns_before: int) -> None:
     """Code that seldom runs, such as an exception handler: the other path takes precedence."""
+    condition = Condition()
+    handler = _arm(frame, condition, False, run)
+    if handler.flow is Flow.NEXT:
+        forks.merge(frame.machine, None, {}, handler.changes)
+    if handler.returns:
+        frame.returns.insert(returns_before, Conditional(condition, [], handler.returns))
+
+
+def _merge(frame: Frame, condition: Condition, yes: _Arm, no: _Arm) -> Flow:
     machine = frame.machine
-    state = machine.prefers_first, machine.choices_made
-    outcome = _attempt(frame, run)
-    machine.prefers_first = True
-    merge(frame, [(Flow.NEXT, {}), outcome])
-    machine.prefers_first, machine.choices_made = state
+    if yes.returns or no.returns:
+        frame.returns.append(Conditional(condition, yes.returns, no.returns))
+    if yes.flow is no.flow:
+        forks.merge(machine, condition, yes.changes, no.changes)
+        return yes.flow
+    holds = yes.flow.value < no.flow.value
+    stays, leaves = (yes, no) if holds else (no, yes)
+    if leaves.flow is not Flow.RAISE:
+        frame.early_exits.append(EarlyExit(leaves.flow, leaves.changes, condition, not holds))
+    for (owner, key), value in stays.changes.items():
+        forks.write(machine, owner, key, value)
+    # The code that follows runs under this outcome only.
+    machine.decisions.taken[condition] = holds
+    return stays.flow
 
 
-def merge(frame: Frame, outcomes: list[tuple[Flow, Changes]]) -> Flow:
-    machine = frame.machine
-    nearest = min((flow for flow, _ in outcomes), key=lambda flow: flow.value)
-    ways = [changes for flow, changes in outcomes if flow is nearest]
-    for flow, changes in outcomes:
-        if flow not in (nearest, Flow.RAISE):
-            frame.early_exits.append((flow, changes))
-    for owner, key in {cell: None for changes in ways for cell in changes}:
-        current = owner.fields.get(key, UNSET)
-        values = [changes.get((owner, key), current) for changes in ways]
-        machine.heap.write(owner, key, join(machine, *values) if len(values) > 1 else values[0])
-    return nearest
-
-
-def rejoin(frame: Frame, ending: Flow, since: int = 0) -> None:
+def rejoin(frame: Frame, ending: Flow, since: int, decided: int) -> None:
     """At the end of a pass or a function, merge what the branches that left it early wrote."""
+    frame.machine.decisions.forget_after(decided)
     exits = frame.early_exits[since:]
-    frame.early_exits[since:] = [each for each in exits if each[0] is not ending]
-    for flow, changes in exits:
-        for (owner, key), value in changes.items() if flow is ending else ():
-            if ending is Flow.LOOP_EXIT or owner is not frame.scope:
-                joined = join(frame.machine, value, owner.fields.get(key, UNSET))
-                frame.machine.heap.write(owner, key, joined)
+    frame.early_exits[since:] = [each for each in exits if each.flow is not ending]
+    for flow, changes, condition, holds in reversed(exits):
+        if flow is ending and changes:
+            outliving = {
+                cell: value
+                for cell, value in changes.items()
+                if ending is Flow.LOOP_EXIT or cell[0] is not frame.scope
+            }
+            arms = (outliving, {}) if holds else ({}, outliving)
+            forks.merge(frame.machine, condition, *arms)
+
+
+def returned(frame: Frame, returns: Returns, otherwise: Value = UNSET) -> Value:
+    """What a function gives. `otherwise` is what it gives if none of `returns` is reached."""
+    for each in reversed(returns):
+        if isinstance(each, Conditional):
+            yes, no = (returned(frame, arm, otherwise) for arm in (each.yes, each.no))
+            otherwise = join(frame.machine, yes, no, each.condition)
+        else:
+            otherwise = each
+    return otherwise
 
 
 def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:
@@ -123,9 +173,10 @@ def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes
     scores = scoring.scores_in(marks) if marks else []
     if not scores or _ranks_nothing(node):
         return
-    kept = marks_of(*(value for value in changes.values() if isinstance(value, Derived)))
-    rivals = len({each.evaluation.trainings for each in scores}) > 1
-    if (rivals and changes) or (frame.machine.settings_loop and kept & marks):
+    kept = marks_of(
+        *(each for value in changes.values() for each in members(value) if type(each) is Derived)
+    )
+    if (changes and have_rivals(scores)) or (frame.machine.settings_loop and kept & marks):
         scoring.choose(frame.machine, frame.site(node), Chosen.BEST_SO_FAR, marks, scores)
 
 
@@ -139,26 +190,19 @@ def _ranks_nothing(test: cst.CSTNode) -> bool:
 
 @evaluator(cst.IfExp)
 def _conditional(node: cst.IfExp, frame: Frame) -> Value:
-    values: list[Value] = []
-
     def taking(side: cst.BaseExpression) -> Branch:
         def run() -> Flow:
-            values.append(evaluate(side, frame))
+            frame.returns.append(evaluate(side, frame))
             return Flow.NEXT
 
         return run
 
-    test = evaluate(node.test, frame)
+    test, earlier = evaluate(node.test, frame), len(frame.returns)
     branch(frame, test, node.test, taking(node.body), taking(node.orelse))
-    if len(values) == 1:
-        return values[0]
-    choices = frame.machine.choices_made
-    value: Value = join(frame.machine, values[0], values[1])
-    if frame.machine.choices_made > choices:
-        key, holds = condition(test)
-        frame.machine.assumed[key] = frame.machine.prefers_first == holds
-    if isinstance(value, Derived):
-        return Derived(value.column.marked(marks_of(test)))
+    taken = frame.returns.pop(earlier)
+    value = returned(frame, [taken])
+    if isinstance(value, Derived) and isinstance(taken, Conditional):
+        return Derived(value.column.marked(marks_of(*members(test))))
     return value
 
 
@@ -166,11 +210,15 @@ def _conditional(node: cst.IfExp, frame: Frame) -> Value:
 def _boolean(node: cst.BooleanOperation, frame: Frame) -> Value:
     is_or = isinstance(node.operator, cst.Or)
     left = evaluate(node.left, frame)
-    known = decided(frame, left)
-    if known is not None:
-        return left if known == is_or else evaluate(node.right, frame)
-    right = evaluate(node.right, frame)
-    if isinstance(left, Derived) or not is_or:
-        return right if truth(right) is is_or else derived(marks_of(left, right))
-    value: Value = join(frame.machine, left, right)
-    return value
+    if decided(frame, left) is is_or:
+        return left
+
+    def combined(left: Value, right: Value) -> Value:
+        known = truth(left)
+        if known is not None:
+            return left if known == is_or else right
+        if isinstance(left, Derived) or not is_or:
+            return right if truth(right) is is_or else derived(marks_of(left, right))
+        return one_of(frame.machine, [left, right])
+
+    return frame.each_case(combined, left, evaluate(node.right, frame))

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import libcst as cst
 
 from leaklint.domain import names
+from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import Column, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
+from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     ANY_KEY,
     NONE,
@@ -38,6 +41,7 @@ from leaklint.effects.values.properties import (
     settled,
     text_of,
 )
+from leaklint.interpret.forks import for_each_case, for_each_member, holding, write
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object, Super
 from leaklint.library import lookup
@@ -119,7 +123,7 @@ def _string(node: cst.SimpleString, frame: Frame) -> Value:
 @evaluator(cst.ConcatenatedString)
 def _adjacent_strings(node: cst.ConcatenatedString, frame: Frame) -> Value:
     parts = [evaluate(node.left, frame), evaluate(node.right, frame)]
-    return operators.text([text_of(part) or "*" for part in parts], parts)
+    return frame.each_case(_text, parts)
 
 
 @evaluator(cst.FormattedString)
@@ -130,6 +134,10 @@ def _formatted_string(node: cst.FormattedString, frame: Frame) -> Value:
         else evaluate(part.expression, frame)  # type: ignore[attr-defined]
         for part in node.parts
     ]
+    return frame.each_case(_text, parts)
+
+
+def _text(parts: Sequence[Value]) -> Value:
     return operators.text([text_of(part) or "*" for part in parts], parts)
 
 
@@ -145,10 +153,10 @@ def subscript_key(node: cst.Subscript, frame: Frame) -> Value:
         part = element.slice
         if isinstance(part, cst.Slice):
             bounds = (optional(bound, frame) for bound in (part.lower, part.upper, part.step))
-            parts.append(Slice(*bounds))
+            parts.append(frame.each_case(Slice, *bounds))
         elif isinstance(part, cst.Index):
             parts.append(evaluate(part.value, frame))
-    return parts[0] if len(parts) == 1 else Key(parts)
+    return parts[0] if len(parts) == 1 else holding(Key(parts), parts)
 
 
 @evaluator(cst.Subscript)
@@ -164,12 +172,12 @@ def _sequence(node: cst.List | cst.Tuple | cst.Set, frame: Frame) -> Value:
     for element in node.elements:
         value = evaluate(element.value, frame)
         if type(element) is cst.StarredElement:
-            known = listed(value)
+            known = listed(value := chosen(value))
             is_open |= known is None
             items += known if known is not None else [value]
         else:
             items.append(value)
-    return Items(items, is_open=is_open)
+    return holding(Items(items, is_open=is_open), items)
 
 
 @evaluator(cst.Dict)
@@ -180,9 +188,10 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
         if isinstance(element, cst.DictElement):
             key = evaluate(element.key, frame)
             if isinstance(key, Const) or not isinstance(entries.fields.get(ANY_KEY), Table):
-                containers.set_entry(frame.machine, entries, key, value)
-        elif isinstance(value, Entries):
-            entries.fields.update(value.fields)
+                frame.machine.set_item(entries, key, value, frame.site(node))
+        elif isinstance(value := chosen(value), Entries):
+            for name in value.fields:
+                write(frame.machine, entries, name, value.stored(name))
         else:
             entries.fields[ANY_KEY] = derived(marks_of(value))
     return entries
@@ -192,7 +201,7 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
 def _binary(node: cst.BinaryOperation, frame: Frame) -> Value:
     left, right = evaluate(node.left, frame), evaluate(node.right, frame)
     symbol = SYMBOLS.get(type(node.operator), "**")
-    return operators.binary(frame.machine, symbol, left, right, frame.site(node))
+    return frame.each_case(operators.binary, frame.machine, symbol, left, right, frame.site(node))
 
 
 @evaluator(cst.UnaryOperation)
@@ -200,8 +209,8 @@ def _unary(node: cst.UnaryOperation, frame: Frame) -> Value:
     value = evaluate(node.expression, frame)
     if not isinstance(node.operator, cst.Not):
         symbol = SYMBOLS.get(type(node.operator), "+")
-        return operators.unary(frame.machine, symbol, value, frame.site(node))
-    return negation(value)
+        return frame.each_case(operators.unary, frame.machine, symbol, value, frame.site(node))
+    return frame.each_case(negation, value)
 
 
 def negation(value: Value) -> Value:
@@ -228,14 +237,16 @@ def _comparison(node: cst.Comparison, frame: Frame) -> Value:
     results = []
     for each in node.comparisons:
         right, kind = evaluate(each.comparator, frame), type(each.operator)
-        if kind in SYMBOLS:
-            result = operators.binary(frame.machine, SYMBOLS[kind], left, right, frame.site(node))
-        else:
-            result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
-            result = negation(result) if kind in (cst.NotIn, cst.IsNot) else result
-        results.append(result)
+        results.append(frame.each_case(_compared, frame, kind, left, right, frame.site(node)))
         left = right
-    return results[0] if len(results) == 1 else derived(marks_of(*results))
+    return results[0] if len(results) == 1 else derived(marks_of(*map(chosen, results)))
+
+
+def _compared(frame: Frame, kind: type, left: Value, right: Value, site: Site) -> Value:
+    if kind in SYMBOLS:
+        return operators.binary(frame.machine, SYMBOLS[kind], left, right, site)
+    result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
+    return negation(result) if kind in (cst.NotIn, cst.IsNot) else result
 
 
 def _contains(item: Value, container: Value) -> Value:
@@ -303,10 +314,10 @@ def _walrus(node: cst.NamedExpr, frame: Frame) -> Value:
 def _yield(node: cst.Yield, frame: Frame) -> Value:
     if frame.yielded is not None:
         if isinstance(node.value, cst.From):
-            more = evaluate(node.value.item, frame)
-            containers.extend(frame.machine, frame.yielded, more, frame.site(node))
+            add, value = containers.extend, evaluate(node.value.item, frame)
         else:
-            collect(frame.machine, frame.yielded, optional(node.value, frame), frame.site(node))
+            add, value = collect, optional(node.value, frame)  # type: ignore[assignment]
+        for_each_case(frame.machine, add, frame.machine, frame.yielded, value, frame.site(node))
     return NONE
 
 
@@ -316,17 +327,28 @@ def _call(node: cst.Call, frame: Frame) -> Value:
     machine.spend()
     if type(function) is cst.Attribute:
         owner, name = evaluate(function.value, frame), function.attr.value
-        choices = len(machine.facts.choices)
-        args, kwargs = _method_arguments(node.args, frame, owner, name)
-        if isinstance(owner, External) and owner.path.partition(".")[0] in lookup.PLOTTING:
-            # The extreme of some scores that sets the limits of an axis chooses nothing.
-            del machine.facts.choices[choices:]
-        return settled(machine.call_method(owner, name, site, args, kwargs))
+        if machine.decisions.has_alternatives and name in TAKE_EXPRESSIONS:
+            # The arguments are expressions over the receiver's columns, so they vary with it.
+            result: Value = for_each_member(
+                machine, owner, partial(_method_call, node, frame, name)
+            )
+            return result
+        return _method_call(node, frame, name, owner)
     if type(function) is cst.Name and function.value == "super" and frame.function:
         if isinstance(frame.receiver, Object) and frame.function.owner:
             return Super(frame.receiver, frame.function.owner)
     callee = evaluate(function, frame)
     return settled(machine.call(callee, site, *arguments(node.args, frame)))
+
+
+def _method_call(node: cst.Call, frame: Frame, name: str, owner: Value) -> Value:
+    machine = frame.machine
+    choices = len(machine.facts.choices)
+    args, kwargs = _method_arguments(node.args, frame, owner, name)
+    if isinstance(owner, External) and owner.path.partition(".")[0] in lookup.PLOTTING:
+        # The extreme of some scores that sets the limits of an axis chooses nothing.
+        del machine.facts.choices[choices:]
+    return settled(machine.call_method(owner, name, frame.site(node), args, kwargs))
 
 
 def _method_arguments(
@@ -358,11 +380,16 @@ def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict
     kwargs: dict[str, Value] = {}
     for node in nodes:
         value = evaluate(node.value, frame)
+        value = chosen(value) if node.star else value
         if node.keyword:
             kwargs[node.keyword.value] = value
         elif node.star == "**":
-            fields = value.fields if isinstance(value, Entries) else {ANY_KEY: value}
+            fields: dict[Any, Value] = {ANY_KEY: value}
+            if isinstance(value, Entries):
+                fields = {key: value.stored(key) for key in value.fields}
             kwargs |= {k if isinstance(k, str) else "**": each for k, each in fields.items()}
+        elif node.star and isinstance(value, Items) and type(value.stored("items")) is tuple:
+            args += value.stored("items")
         elif node.star:
             known = listed(value)
             args += (

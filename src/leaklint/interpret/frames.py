@@ -1,13 +1,14 @@
 """One running function or module, and the names that it can see."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import libcst as cst
 
 from leaklint.domain import names
+from leaklint.domain.alternatives import Condition, OneOf, pruned
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
@@ -16,6 +17,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
+from leaklint.interpret.forks import for_each_case
 from leaklint.interpret.objects import Deferred, Function, Module, Scope
 from leaklint.library import lookup
 from leaklint.source.statements import Statement
@@ -31,6 +33,26 @@ class Flow(Enum):
     RAISE = auto()
 
 
+class Conditional(NamedTuple):
+    """The `return` statements that each arm of a condition reached."""
+
+    condition: Condition
+    yes: "Returns"
+    no: "Returns"
+
+
+Returns = list[Value | Conditional]
+
+
+class EarlyExit(NamedTuple):
+    """An arm that left a pass or the function. Its writes are merged at the end of that."""
+
+    flow: Flow
+    changes: Changes
+    condition: Condition
+    holds: bool
+
+
 @dataclass(slots=True)
 class Frame:
     machine: "Machine"
@@ -39,14 +61,20 @@ class Frame:
     caller: Site | None = None
     function: Function | None = None
     receiver: Value | None = None
-    returned: list[Value] = field(default_factory=list)
+    returns: Returns = field(default_factory=list)
     yielded: Items | None = None
-    # What the branches that left a pass or the function early wrote, to be merged at its end.
-    early_exits: list[tuple[Flow, Changes]] = field(default_factory=list)
+    early_exits: list[EarlyExit] = field(default_factory=list)
     outer_names: dict[Hashable, Scope] = field(default_factory=dict)
 
     def site(self, node: cst.CSTNode) -> Site:
         return Site(self.statement, node, self.caller)
+
+    def each_case(self, operation: Callable[..., Value], *operands: object) -> Value:
+        """`operation(*operands)`, once for each alternative of the values that it reads."""
+        if not self.machine.decisions.has_alternatives:
+            return operation(*operands)
+        result: Value = for_each_case(self.machine, operation, *operands)
+        return result
 
     def read(self, node: cst.Name) -> Value:
         name = node.value
@@ -104,6 +132,8 @@ class Frame:
 
 
 def resolved(value: Value) -> Value:
+    if type(value) is OneOf:
+        value = pruned(value)
     if type(value) is Deferred:
         if value.value is None:
             # A cycle of imports finds this placeholder.

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
-from leaklint.domain.values import NONE, Const, Entries, External, Items, Unknown, Value
-from leaklint.effects.joining import join
+from leaklint.domain.values import NONE, Const, Entries, External, Items, Table, Unknown, Value
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import marks_of
-from leaklint.interpret.branches import rejoin
+from leaklint.interpret.branches import rejoin, returned
 from leaklint.interpret.expressions import evaluate
+from leaklint.interpret.forks import holding
 from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.objects import Class, Function, Object, Scope
 from leaklint.interpret.statements import execute
@@ -39,12 +40,41 @@ def invoke(
     frame = Frame(machine, scope, function.statement, site, function, args[0] if args else None)
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
-    steps, as_ofs, scores = len(facts.steps), len(facts.as_ofs), len(facts.scores)
+    before = len(facts.steps), len(facts.as_ofs), len(facts.scores)
+    decisions = machine.decisions
+    restarts, decisions.restartable_since, decided = (
+        decisions.restartable_since,
+        0,
+        len(decisions.taken),
+    )
     if isinstance(node, cst.Lambda):
-        return evaluate(node.body, frame)
-    frame.yielded = Items()
-    execute(node.body.body, frame)
-    rejoin(frame, Flow.RETURN)
+        frame.returns.append(evaluate(node.body, frame))
+    else:
+        frame.yielded = Items()
+        execute(node.body.body, frame)
+        rejoin(frame, Flow.RETURN, 0, decided)
+        _judge(frame, site, arguments, before)
+    result = returned(frame, frame.returns) if frame.returns else NONE
+    if frame.yielded and frame.yielded.stored("items"):
+        result = frame.yielded
+    decisions.restartable_since = restarts
+    return result
+
+
+def _judge(
+    frame: Frame, site: Site | None, arguments: dict[str, Value], before: tuple[int, int, int]
+) -> None:
+    """Relate what a call recorded to what it was given. `before` counts the earlier facts."""
+    assert frame.function is not None
+    machine, function, facts = frame.machine, frame.function, frame.machine.facts
+    steps, as_ofs, scores = before
+    if machine.decisions.has_alternatives:
+        arguments = {
+            name + " " * at: member
+            for name, value in arguments.items()
+            for at, member in enumerate(members(value))
+            if not at or isinstance(member, Table)
+        }
     if site and len(facts.steps) > steps:
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]
@@ -54,12 +84,6 @@ def invoke(
         given = marks_of(*arguments.values())
         for score in facts.scores[scores:]:
             score.site = site if score.evaluation in given else score.site
-    if frame.yielded.items:
-        return frame.yielded
-    result: Value = frame.returned[0] if frame.returned else NONE
-    for other in frame.returned[1:]:
-        result = join(machine, result, other)
-    return result
 
 
 def _bind(
@@ -76,11 +100,10 @@ def _bind(
                 value = None
         fields[name] = value or Unknown(frame.site(param), name, Source.PARAMETER)
     if isinstance(params.star_arg, cst.Param):
-        fields[params.star_arg.name.value] = Items(
-            args[len(positional) :], is_open=not frame.caller
-        )
+        rest = args[len(positional) :]
+        fields[params.star_arg.name.value] = holding(Items(rest, is_open=not frame.caller), rest)
     if params.star_kwarg:
-        fields[params.star_kwarg.name.value] = Entries(named)
+        fields[params.star_kwarg.name.value] = holding(Entries(named), list(named.values()))
 
 
 def instantiate(
@@ -89,9 +112,11 @@ def instantiate(
     made = blank_object(of, site)
     fields = [name for each in reversed(of.lineage()) for name in each.record_fields]
     if fields and of.member("__init__") is None:
-        made.fields.update(dict(zip(fields, args, strict=False)) | dict(kwargs))
+        values = dict(zip(fields, args, strict=False)) | dict(kwargs)
+        holding(made, list(values.values())).fields.update(values)
         if of.is_tuple:
-            return Record({name: made.fields.get(name) or NONE for name in fields})
+            record = Record({name: values.get(name) or NONE for name in fields})
+            return holding(record, list(values.values()))
         args, kwargs = (), {}
     if start := machine.own_method(made, "__init__") or machine.own_method(made, "__post_init__"):
         machine.call(start, site, args, kwargs)

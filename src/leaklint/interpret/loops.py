@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import libcst as cst
 
+from leaklint.domain.alternatives import Condition, chosen, members
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.values import Const, Derived, Entries, Items, Labels, Value
-from leaklint.effects.python import containers
+from leaklint.domain.values import Const, Derived, Entries, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import marks_of, names_of
-from leaklint.interpret.branches import decided, guarded, rejoin
+from leaklint.interpret.branches import decided, guarded, rejoin, under_each_outcome
 from leaklint.interpret.expressions import evaluate, evaluator
-from leaklint.interpret.frames import Flow, Frame
+from leaklint.interpret.forks import for_each_case, undecided_in
+from leaklint.interpret.frames import Conditional, Flow, Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
 
@@ -34,9 +36,13 @@ def run_loop(
     block: cst.BaseSuite | None = None,
 ) -> Flow:
     machine = frame.machine
+    if condition := undecided_in(machine, lambda: _read_through(iterable)):
+        again = partial(run_loop, frame, node, iterable, body, block)
+        return under_each_outcome(frame, condition, again)
+    iterable = chosen(iterable)
     loop = Loop(frame.site(node), next(clock))
     if isinstance(iterable, Estimator):
-        iterable = machine.call_method(iterable, "split", loop.site, iterable.args[:1], {})
+        iterable = chosen(machine.call_method(iterable, "split", loop.site, iterable.args[:1], {}))
     passes = machine.passes
     items = unrolled(
         iterable, (_MAX_PASSES if machine.inliner.steps < _LONG_RUN else _FEW_PASSES) // passes
@@ -47,24 +53,39 @@ def run_loop(
         _widen(frame, block, loop)
     machine.loops.append(loop)
     machine.passes *= max(len(items), 1)
-    flow = Flow.NEXT
+    flow, returns = Flow.NEXT, len(frame.returns)
     for item in items:
-        exits = len(frame.early_exits)
+        exits, decided = len(frame.early_exits), len(machine.decisions.taken)
         flow = body(item)
-        rejoin(frame, Flow.LOOP_EXIT, exits)
+        rejoin(frame, Flow.LOOP_EXIT, exits, decided)
         if flow is Flow.RETURN:
             break
     machine.passes = passes
     machine.loops.pop()
+    if flow is Flow.RETURN and not loop.unrolled:
+        # The loop may have no pass, and then the code after it returns.
+        frame.returns[returns:] = [Conditional(Condition(), frame.returns[returns:], [])]
     return flow if flow is Flow.RETURN and loop.unrolled else Flow.NEXT
+
+
+def _read_through(iterable: Value) -> None:
+    iterable = chosen(iterable)
+    marks_of(*(iterable.parts if isinstance(iterable, Zipped) else [iterable]))
 
 
 def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
     """The one pass stands for all of them, so a constant that the body changes is not constant."""
-    for name, counts in _assigned(block):
+    for name, counts in _assigned_in(block):
         value = frame.scope.fields.get(name)
-        if isinstance(value, Const) and not isinstance(value.value, str):
+        if any(
+            isinstance(each, Const) and not isinstance(each.value, str) for each in members(value)
+        ):
             frame.write(name, Derived(number=Linear.of(loop) if counts else None))
+
+
+@lru_cache(maxsize=512)
+def _assigned_in(block: cst.BaseSuite | None) -> list[tuple[str, bool]]:
+    return list(_assigned(block))
 
 
 def _assigned(node: object) -> Iterator[tuple[str, bool]]:
@@ -95,9 +116,11 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
     def produce() -> Flow:
         if isinstance(node, cst.DictComp):
             key = evaluate(node.key, inner)
-            containers.set_entry(machine, entries, key, evaluate(node.value, inner))
+            machine.set_item(entries, key, evaluate(node.value, inner), inner.site(node))
         else:
-            collect(machine, items, evaluate(node.elt, inner), inner.site(node))
+            for_each_case(
+                machine, collect, machine, items, evaluate(node.elt, inner), inner.site(node)
+            )
         return Flow.NEXT
 
     def clause(each: cst.CompFor | None) -> Flow:
@@ -117,7 +140,7 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
         known = decided(inner, test)
         if known is None:
             items.fields["open"] = True
-            return guarded(inner, test, each.ifs[at], True, lambda: filtered(each, at + 1))
+            return guarded(inner, chosen(test), each.ifs[at], True, lambda: filtered(each, at + 1))
         return filtered(each, at + 1) if known else Flow.NEXT
 
     clause(node.for_in)

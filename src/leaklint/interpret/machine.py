@@ -1,34 +1,41 @@
 """The interpreter's state, and the choice between inlining a call and looking it up."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from leaklint.core.hints import Hints
+from leaklint.domain.alternatives import OneOf, chosen
 from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Instance, Items, Unknown, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import attributes, callees, subscripts, unseen
-from leaklint.effects.values.properties import settled
+from leaklint.effects.values.objects import Partial
+from leaklint.effects.values.properties import marks_of, settled
 from leaklint.effects.world import World
-from leaklint.interpret import instances
+from leaklint.interpret import forks, instances
+from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import instantiate
 from leaklint.interpret.inlining import Inliner
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
 from leaklint.interpret.observer import Observer
+from leaklint.library.protocol import VERBS
 from leaklint.source.modules import ModuleFinder
+
+_CALLS = (callees.call, callees.call_method)
 
 
 class Machine(World):
-    def __init__(
-        self, hints: Hints, finder: ModuleFinder, observer: Observer | None, *, prefers_first: bool
-    ) -> None:
-        super().__init__(hints, prefers_first=prefers_first)
+    def __init__(self, hints: Hints, finder: ModuleFinder, observer: Observer | None) -> None:
+        super().__init__(hints)
         self.modules = Modules(self, finder)
-        # The outcomes of the conditions whose one branch this run has chosen to follow.
-        self.assumed: dict[Hashable, bool] = {}
+        # How many conditions are decided by forks around the running code.
+        self.forks = 0
+        self.imports = 0
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
         self.handled: set[Hashable] = set()
@@ -39,18 +46,24 @@ class Machine(World):
 
     def unwind(self) -> None:
         """Leave all the calls, loops and branches that a limit cut short."""
+        self._start_afresh()
+        self.inliner.running = []
+
+    def _start_afresh(self) -> None:
         self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
         self.heap = Heap(self.heap.on_write)
-        self.inliner.running = []
+        self.forks, self.decisions.taken, self.decisions.restartable_since = 0, {}, 0
 
     @contextmanager
     def at_top_level(self) -> Iterator[None]:
         """A module runs once, outside whichever loop and branch first needed it."""
         state = self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap
-        self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
-        self.heap = Heap(self.heap.on_write)
+        forked = self.forks, self.decisions.taken, self.decisions.restartable_since
+        self._start_afresh()
+        self.imports += 1
         yield
         self.loops, self.guards, self.criteria, self.subjects, self.passes, self.heap = state
+        self.forks, self.decisions.taken, self.decisions.restartable_since = forked
 
     def call(
         self,
@@ -59,21 +72,49 @@ class Machine(World):
         args: Sequence[Value] = (),
         kwargs: Mapping[str, Value] | None = None,
     ) -> Value:
-        callee, kwargs = settled(callee), kwargs or {}
+        if type(callee) is not OneOf:
+            return self._for_caller(self._call(callee, site, args, kwargs or {}))
+        result = forks.for_each_member(
+            self, callee, lambda each: self._call(resolved(each), site, args, kwargs or {})
+        )
+        return self._for_caller(result)
+
+    def _for_caller(self, result: Value) -> Value:
+        """An effect that calls back is given one alternative at a time."""
+        if type(result) is OneOf and self.decisions.restartable_since:
+            result = chosen(result)
+        return result
+
+    def _call(
+        self, callee: Value, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+    ) -> Value:
+        callee = settled(callee)
         if isinstance(callee, Bound):
             return self.inliner.call(callee.function, site, [callee.receiver, *args], kwargs)
+        if isinstance(callee, Partial):
+            bound = {**callee.kwargs, **kwargs}
+            return self.call(callee.function, site, [*callee.args, *args], bound)
         if isinstance(callee, Function | Class):
-            made = Call(self, site, callee.name, NO_API, args, kwargs)
-            if callee.name in self.hints.stateless and (
-                known := unseen.configured(made, callee.name)
-            ):
-                return known
+            if callee.name in self.hints.stateless:
+                made = Call(self, site, callee.name, NO_API, [*map(chosen, args)], kwargs)
+                if known := unseen.configured(made, callee.name):
+                    return known
             if isinstance(callee, Class):
                 return instantiate(self, callee, site, args, kwargs)
             return self.inliner.call(callee, site, args, kwargs)
         if isinstance(callee, Object):
-            return instances.call_method(self, callee, "__call__", site, args, kwargs)
-        return callees.call(self, callee, site, args, kwargs)
+            return self._call_method(callee, "__call__", site, args, kwargs)
+        return self._effect(callees.call, callee, site, args, kwargs)
+
+    def _effect(self, effect: Callable[..., Any], *operands: object) -> Value:
+        # A call may call the user's code back, and so meet the first alternatives itself.
+        direct = not (self.decisions.has_alternatives or effect in _CALLS)
+        result: Value = (
+            effect(self, *operands)
+            if direct
+            else forks.for_each_case(self, effect, self, *operands)
+        )
+        return result
 
     def call_method(
         self,
@@ -83,26 +124,83 @@ class Machine(World):
         args: Sequence[Value],
         kwargs: Mapping[str, Value],
     ) -> Value:
+        if type(owner) is not OneOf:
+            return self._for_caller(self._call_method(owner, name, site, args, kwargs))
+        result = forks.for_each_member(
+            self, owner, lambda each: self._call_method(resolved(each), name, site, args, kwargs)
+        )
+        return self._for_caller(result)
+
+    def _call_method(
+        self,
+        owner: Value,
+        name: str,
+        site: Site,
+        args: Sequence[Value],
+        kwargs: Mapping[str, Value],
+    ) -> Value:
         if isinstance(owner, Object | Super):
-            return instances.call_method(self, owner, name, site, args, kwargs)
+            return self._call_own_method(owner, name, site, args, kwargs)
         if isinstance(owner, Module | Code) or (
             isinstance(owner, Instance) and name in owner.fields
         ):
             return self.call(self.attribute(owner, name, site), site, args, kwargs)
-        return callees.call_method(self, owner, name, site, args, kwargs)
+        return self._effect(callees.call_method, owner, name, site, args, kwargs)
+
+    def _call_own_method(
+        self,
+        owner: Object | Super,
+        name: str,
+        site: Site,
+        args: Sequence[Value],
+        kwargs: Mapping[str, Value],
+    ) -> Value:
+        target = owner.receiver if isinstance(owner, Super) else owner
+        if self.decisions.has_alternatives and (
+            (name in VERBS and target.of.member("predict"))
+            or not (name in target.fields or target.of.member(name))
+        ):
+            # The object may act as an estimator, which needs its rows and its fits decided.
+            def read() -> object:
+                given = map(chosen, (*args, *kwargs.values()))
+                return marks_of(*given, target.core), target.core and target.core.trainings
+
+            if condition := forks.undecided_in(self, read):
+                again = partial(self._call_own_method, owner, name, site, args, kwargs)
+                result: Value = forks.fork(self, condition, again)
+                return result
+            args, kwargs = [*map(chosen, args)], {k: chosen(v) for k, v in kwargs.items()}
+        return instances.call_method(self, owner, name, site, args, kwargs)
 
     def attribute(self, owner: Value, name: str, site: Site) -> Value:
-        owner = settled(owner)
+        if type(owner) is OneOf:
+            each = partial(self.attribute, name=name, site=site)
+            return self._for_caller(forks.for_each_member(self, owner, each))
+        owner = resolved(owner)
         if isinstance(owner, Module):
-            return self.modules.member(owner, name) or Unknown(site, name)
+            return self._for_caller(self.modules.member(owner, name) or Unknown(site, name))
+        if isinstance(owner, Instance) and type(stored := owner.stored(name)) is OneOf:
+            return self._for_caller(resolved(stored))
         if isinstance(owner, Instance | Super | Code):
             return instances.attribute(self, owner, name, site)
-        return attributes.attribute(self, owner, name, site)
+        return self._for_caller(self._effect(attributes.attribute, owner, name, site))
+
+    def set_attribute(self, owner: Value, name: str, value: Value, site: Site) -> None:
+        if isinstance(owner, Instance):
+            forks.write(self, owner, name, value)
+        else:
+            self._effect(attributes.set_attribute, owner, name, value, site)
 
     def item(self, owner: Value, key: Value, site: Site) -> Value:
+        if type(owner) is OneOf:
+            result: Value = forks.for_each_member(self, owner, lambda it: self.item(it, key, site))
+            return result
         if isinstance(owner, Instance) and not isinstance(owner, Items):
             return instances.item(self, owner, key, site)
-        return subscripts.get_item(self, owner, key, site)
+        return self._effect(subscripts.get_item, settled(owner), key, site)
+
+    def set_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
+        self._effect(subscripts.set_item, owner, key, value, site)
 
     def own_method(self, instance: Instance, name: str) -> Value | None:
         member = instance.of.member(name) if isinstance(instance, Object) else None

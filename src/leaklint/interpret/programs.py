@@ -8,6 +8,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from leaklint.core.hints import Hints
+from leaklint.domain.alternatives import members
 from leaklint.domain.facts import Facts
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Entries, Instance, Items, Table, Value
@@ -35,18 +36,8 @@ class Run(NamedTuple):
 
 def interpret(
     document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None = None
-) -> list[Run]:
-    """One run; or two, where branches left different rows: one follows each side."""
-    runs = []
-    for prefers_first in (True, False):
-        machine = Machine(hints, finder, observer, prefers_first=prefers_first)
-        runs.append(_run(machine, document))
-        if not machine.choices_made or runs[-1].stopped:
-            break
-    return runs
-
-
-def _run(machine: Machine, document: Document) -> Run:
+) -> Run:
+    machine = Machine(hints, finder, observer)
     module = machine.modules.entry(document)
     relevance = Relevance(module, machine.hints)
     run = Run(machine.facts, [])
@@ -115,7 +106,7 @@ def _call_blind(machine: Machine, function: Function, args: list[Value]) -> None
 
 
 def _keep(machine: Machine, values: list[Value], depth: int = 0) -> None:
-    for value in map(settled, values):
+    for value in (settled(each) for given in values for each in members(given)):
         if isinstance(value, Table):
             machine.facts.kept.append(value.data)
         elif isinstance(value, Items) and depth < 2:

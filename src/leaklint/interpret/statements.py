@@ -1,10 +1,12 @@
 """Executes statements."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import libcst as cst
 
+from leaklint.domain.alternatives import chosen
 from leaklint.domain.values import Derived, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.python import containers
@@ -79,12 +81,19 @@ def _annotated(node: cst.AnnAssign, frame: Frame) -> None:
 
 @executor(cst.AugAssign)
 def _augmented(node: cst.AugAssign, frame: Frame) -> None:
-    machine, site = frame.machine, frame.site(node)
     old, change = evaluate(node.target, frame), evaluate(node.value, frame)
+    new = frame.each_case(_combined, node, frame, old, change)
+    if new is not old:
+        assign(node.target, new, frame)
+
+
+def _combined(node: cst.AugAssign, frame: Frame, old: Value, change: Value) -> Value:
+    """The result of `old += change`: `old` itself, if that was changed in place."""
+    machine, site = frame.machine, frame.site(node)
     symbol = SYMBOLS.get(type(node.operator), "**")
     if isinstance(old, Items) and symbol == "+":
         containers.extend(machine, old, change, site)
-        return
+        return old
     if symbol == "+" and isinstance(change, Derived) and machine.loops:
         totalled = [
             each
@@ -96,8 +105,8 @@ def _augmented(node: cst.AugAssign, frame: Frame) -> None:
     if isinstance(old, Table) and isinstance(new, Table) and isinstance(node.target, cst.Name):
         if not old.data.element:
             machine.store(old, new.data)
-            return
-    assign(node.target, new, frame)
+            return old
+    return new
 
 
 @executor(cst.Del)
@@ -113,7 +122,7 @@ def _delete(node: cst.Del, frame: Frame) -> None:
 
 @executor(cst.Return)
 def _return(node: cst.Return, frame: Frame) -> Flow:
-    frame.returned.append(optional(node.value, frame))
+    frame.returns.append(optional(node.value, frame))
     return Flow.RETURN
 
 
@@ -178,6 +187,7 @@ def _with(node: cst.With, frame: Frame) -> Flow:
 
 @executor(cst.Try, cst.TryStar)
 def _try(node: cst.Try | cst.TryStar, frame: Frame) -> Flow:
+    returns = len(frame.returns)
     flow = execute(node.body.body, frame)
     flow = _clause(node.orelse, frame) if flow is Flow.NEXT else flow
     for handler in node.handlers:
@@ -185,7 +195,7 @@ def _try(node: cst.Try | cst.TryStar, frame: Frame) -> Flow:
         if (frame.statement, handler) in frame.machine.handled:
             continue
         frame.machine.handled.add((frame.statement, handler))
-        maybe(frame, lambda: execute(handler.body.body, frame))  # noqa: B023 (it runs at once)
+        maybe(frame, partial(execute, handler.body.body, frame), returns)
     last = _clause(node.finalbody, frame)
     caught = flow is Flow.RAISE and node.handlers
     return last if last is not Flow.NEXT or caught else flow
@@ -202,7 +212,9 @@ def _match(node: cst.Match, frame: Frame) -> Flow:
         test: Value = Derived()
         if isinstance(case.pattern, cst.MatchValue):
             wanted = evaluate(case.pattern.value, frame)
-            test = operators.binary(frame.machine, "==", subject, wanted, frame.site(case))
+            test = frame.each_case(
+                operators.binary, frame.machine, "==", subject, wanted, frame.site(case)
+            )
         return branch(
             frame,
             test,
@@ -240,7 +252,9 @@ def _decorated(function: Value, node: cst.FunctionDef, frame: Frame) -> Value:
 @executor(cst.ClassDef)
 def _define_class(node: cst.ClassDef, frame: Frame) -> None:
     scope = Scope(frame.scope.module, frame.scope)
-    made = Class(node.name.value, scope, [evaluate(base.value, frame) for base in node.bases])
+    made = Class(
+        node.name.value, scope, [chosen(evaluate(base.value, frame)) for base in node.bases]
+    )
     execute(node.body.body, Frame(frame.machine, scope, frame.statement, frame.caller))
     for member in scope.fields.values():
         if isinstance(member, Function) and member.scope is scope:

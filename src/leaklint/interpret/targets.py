@@ -1,52 +1,62 @@
 """Assigns a value to a name, an attribute, a subscript or a pattern of those."""
 
+from collections.abc import Sequence
+
 import libcst as cst
 
+from leaklint.domain.alternatives import chosen
 from leaklint.domain.values import Const, Items, Table, Value
-from leaklint.effects.dispatch import attributes, subscripts
 from leaklint.effects.python.iteration import listed, unpack
 from leaklint.interpret.expressions import evaluate, subscript_key
+from leaklint.interpret.forks import for_each_case
 from leaklint.interpret.frames import Frame
 
 
 def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
     machine = frame.machine
     if isinstance(target, cst.Name):
-        value = _detached(value)
-        frame.note_name(target.value, value)
-        frame.write(target.value, value)
+        frame.write(target.value, frame.each_case(_named, frame, target.value, value))
     elif isinstance(target, cst.Attribute):
         owner = evaluate(target.value, frame)
-        if not isinstance(owner, Table):
-            value = _detached(value)
-            frame.note_name(target.attr.value, value)
-        attributes.set_attribute(machine, owner, target.attr.value, value, frame.site(target))
+        if not isinstance(chosen(owner), Table):
+            value = frame.each_case(_named, frame, target.attr.value, value)
+        machine.set_attribute(owner, target.attr.value, value, frame.site(target))
     elif isinstance(target, cst.Subscript):
         owner, key = evaluate(target.value, frame), subscript_key(target, frame)
-        if isinstance(key, Const) and isinstance(key.value, str) and not isinstance(owner, Table):
-            frame.note_name(key.value, value)
-        subscripts.set_item(machine, owner, key, value, frame.site(target))
+        if isinstance(key, Const) and isinstance(key.value, str):
+            if not isinstance(chosen(owner), Table):
+                frame.each_case(_named, frame, key.value, value)
+        machine.set_item(owner, key, value, frame.site(target))
     elif isinstance(target, cst.Tuple | cst.List):
-        _unpack(target, value, frame)
+        for element, each in zip(target.elements, _unpacked(target, value, frame), strict=True):
+            assign(element.value, each, frame)
 
 
-def _detached(value: Value) -> Value:
-    """A column that is given a name of its own no longer writes through to its table."""
-    return Table(value.data) if isinstance(value, Table) and value.view_of else value
+def _named(frame: Frame, name: str, value: Value) -> Value:
+    # A column that is given a name of its own no longer writes through to its table.
+    value = Table(value.data) if isinstance(value, Table) and value.view_of else value
+    frame.note_name(name, value)
+    return value
 
 
-def _unpack(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> None:
+def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Sequence[Value]:
     elements = target.elements
     star = next((at for at, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
-    items = listed(value)
-    if star is not None and items is not None and len(items) >= len(elements) - 1:
-        end = len(items) - (len(elements) - star - 1)
-        values = [*items[:star], Items(items[star:end]), *items[end:]]
-    else:
+    if star is None and type(value) is Items and not value.is_open:
+        stored = value.stored("items")
+        if type(stored) is tuple and len(stored) == len(elements):
+            return stored
+
+    def pieces(value: Value) -> tuple[Value, ...]:
+        items = listed(value)
+        if star is not None and items is not None and len(items) >= len(elements) - 1:
+            end = len(items) - (len(elements) - star - 1)
+            return (*items[:star], Items(items[star:end]), *items[end:])
         names = [name_of(element.value) for element in elements]
-        values = unpack(frame.machine, value, names, frame.site(target))
-    for element, each in zip(elements, values, strict=True):
-        assign(element.value, each, frame)
+        return tuple(unpack(frame.machine, value, names, frame.site(target)))
+
+    values: tuple[Value, ...] = for_each_case(frame.machine, pieces, value)
+    return values
 
 
 def name_of(node: cst.BaseExpression) -> str | None:

@@ -46,9 +46,19 @@ class Lineage:
 
     def untouched_tests(self, rows: Rows) -> Iterator[Trial]:
         """The trials on a test set that shares nothing with `rows`."""
+        touched = [
+            trial.evaluation
+            for trial in self.trials
+            if trial.evaluation.case and overlap(trial.evaluation.features.rows, rows)
+        ]
         for trial in self.trials:
             real = [each for each in trial.held_out if each.origin.source is not Source.SYNTHETIC]
-            if real and not trial.is_fold and not overlap(trial.held_out, rows):
+            # It does not count if it only happens where these rows are not used, or in their place.
+            excluded = [each for each in touched if trial.evaluation.excludes(each)]
+            in_other_arm = excluded and (
+                excluded == touched or any(each.site == trial.evaluation.site for each in excluded)
+            )
+            if real and not (trial.is_fold or in_other_arm or overlap(trial.held_out, rows)):
                 yield trial
 
     def is_test(self, trial: Trial) -> bool:

@@ -77,13 +77,8 @@ BEATS = {
 }
 
 
-def run_rules(lineages: list[Lineage]) -> list[tuple[str, Report]]:
-    reports = [
-        (code, report)
-        for code, check in CHECKS.items()
-        for each in lineages
-        for report in check(each)
-    ]
+def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
+    reports = [(code, report) for code, check in CHECKS.items() for report in check(lineage)]
     beaten = {
         (loser, cause)
         for code, report in reports

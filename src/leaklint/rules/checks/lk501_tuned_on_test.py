@@ -8,6 +8,7 @@ from leaklint.domain.facts import (
     Choice,
     Chosen,
     Search,
+    have_rivals,
 )
 from leaklint.domain.rows import (
     Role,
@@ -51,6 +52,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
                         Note(choice.site, "chosen here", Stage.CHOICE),
                     ],
                     cause=choice.site.place,
+                    operation=choice.site,
+                    former_sites=[each.site for each in choice.scores],
                 )
                 break
     yield from _searches_on_test(lineage)
@@ -128,7 +131,7 @@ def _has_rivals(choice: Choice) -> bool:
     if all(score.better is Better.CURVE for score in choice.scores):
         return any(score.fed_back for score in choice.scores)
     repeated = any(score.loop for score in choice.scores)
-    return repeated or len({score.evaluation.trainings for score in choice.scores}) > 1
+    return repeated or have_rivals(choice.scores)
 
 
 def _may_use_validation(lineage: Lineage, choice: Choice) -> bool:

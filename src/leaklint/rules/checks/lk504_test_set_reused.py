@@ -44,11 +44,13 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 def _reuse(trials: list[Trial]) -> Site | None:
     """The score in a loop, or the first score of a second model."""
+    first = trials[0]
     for trial in trials:
         score, part = trial.reported_scores[0], trial.separator()
         retrained = score.loop and any(each.loop is score.loop for each in trial.trainings)
         redrawn = part is not None and part.split.loop is not None
-        blended = not score.loop and score.site == trials[0].reported_scores[0].site
-        if (retrained and not redrawn) or (trial.trainings != trials[0].trainings and not blended):
+        blended = not score.loop and score.site == first.reported_scores[0].site
+        rival = trial.evaluation.rivals(first.evaluation)
+        if (retrained and not redrawn) or (rival and not blended):
             return score.site
     return None

@@ -1,0 +1,209 @@
+"""Runs an operation once for each alternative of the values that it reads."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from leaklint.domain.alternatives import (
+    Condition,
+    OneOf,
+    UndecidedError,
+    allow_alternatives,
+    chosen,
+    pruned,
+    varies,
+)
+from leaklint.domain.heap import Changes, Mutable, clock
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    External,
+    Indexer,
+    Items,
+    Labels,
+    Range,
+    Slice,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.joining import MAX_ALTERNATIVES, join
+from leaklint.interpret.objects import Scope
+
+if TYPE_CHECKING:
+    from leaklint.interpret.machine import Machine
+
+# How many runs one operation may become: enough for every pair of two values' members.
+_MAX_RUNS = MAX_ALTERNATIVES**2
+# How many conditions may be decided around a call or a loop, which may be of any size.
+_MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
+
+_NEVER_VARY = frozenset({Const, Derived, External, Labels, Range, Slice, Site, str})
+_MAX_DEPTH_LOOKED_AT = 3
+
+_Result = TypeVar("_Result")
+
+
+def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: Any) -> Any:
+    """`operation(*operands)`. If it reads an undecided value, it starts again for each outcome."""
+    if _are_fixed(operands):
+        return operation(*operands)
+    decisions = machine.decisions
+    runs = itertools.count()
+
+    def attempt() -> Any:
+        outer, start = decisions.restartable_since, next(clock)
+        facts, imports = machine.facts.checkpoint(), machine.imports
+        loops, subjects = len(machine.loops), len(machine.subjects)
+        decisions.restartable_since = start if next(runs) < 2 * _MAX_RUNS else 0
+        machine.heap.begin()
+        try:
+            result = operation(*map(_chosen_operand, operands))
+        except UndecidedError as undecided:
+            condition = undecided.condition
+        else:
+            machine.heap.commit()
+            return result
+        finally:
+            decisions.restartable_since = outer
+        machine.heap.roll_back()
+        del machine.loops[loops:], machine.subjects[subjects:]
+        # A module runs only once, so the facts of one that was imported meanwhile must stay.
+        for log, length in facts if machine.imports == imports else ():
+            del log[length:]
+        if condition.born < start or condition.asked is None:
+            return fork(machine, condition, attempt)
+        # The user's code, called back by the operation, made the test, and will make it again.
+        site, holds = condition.asked
+
+        def replay() -> Any:
+            decisions.replayed[site] = decisions.taken[condition] == holds
+            return attempt()
+
+        result = fork(machine, condition, replay)
+        decisions.replayed.pop(site, None)
+        return result
+
+    return attempt()
+
+
+def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
+    """A quick test that these hold no alternatives, and no code that could make some."""
+    for each in operands:
+        kind = type(each)
+        if kind in _NEVER_VARY:
+            continue
+        if isinstance(each, Mutable) and type(each.fields) is not dict:
+            return False
+        if kind is Table:
+            inner: Iterable[Any] = each.view_of[:1] if each.view_of else ()
+        elif kind is list or kind is tuple:
+            inner = each
+        elif kind is dict:
+            inner = each.values()
+        elif isinstance(each, Items):
+            inner = each.items
+        elif kind is Unknown and not each.fields:
+            inner = (each.became,) if each.became else each.inputs
+        elif kind is Indexer:
+            inner = (each.table,)
+        elif isinstance(each, Value):
+            return False
+        else:
+            continue
+        if inner and (depth > _MAX_DEPTH_LOOKED_AT or not _are_fixed(inner, depth + 1)):
+            return False
+    return True
+
+
+def _chosen_operand(operand: Any) -> Any:
+    if type(operand) in (list, tuple):
+        return [chosen(each) for each in operand]
+    if type(operand) is dict:
+        return {name: chosen(each) for name, each in operand.items()}
+    return chosen(operand)
+
+
+def for_each_member(machine: "Machine", value: Any, run: Callable[[Any], Any]) -> Any:
+    """`run(member)`, for work that is too large to restart, such as a call of the user's code."""
+    value = pruned(value)
+    if type(value) is not OneOf or machine.forks >= _MAX_NESTED_FORKS:
+        return run(chosen(value))
+    return fork(machine, value.condition, lambda: for_each_member(machine, value, run))
+
+
+def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | None:
+    """The first condition that `read` would need decided, if there is room to decide it."""
+    decisions = machine.decisions
+    if not decisions.has_alternatives or machine.forks >= _MAX_NESTED_FORKS:
+        return None
+    outer, decisions.restartable_since = decisions.restartable_since, next(clock)
+    try:
+        read()
+    except UndecidedError as undecided:
+        return undecided.condition
+    finally:
+        decisions.restartable_since = outer
+    return None
+
+
+def fork(machine: "Machine", condition: Condition, run: Callable[[], Any]) -> Any:
+    yes, first = arm(machine, condition, True, run, forked=True)
+    no, second = arm(machine, condition, False, run, forked=True)
+    merge(machine, condition, first, second)
+    return join(machine, yes, no, condition)
+
+
+def arm(
+    machine: "Machine",
+    condition: Condition,
+    holds: bool,
+    run: Callable[[], _Result],
+    *,
+    forked: bool,
+) -> tuple[_Result, Changes]:
+    """Run under one outcome and take the writes back. Gives the result and what was written.
+
+    A `forked` arm repeats the code of the other, and is not an arm of the user's own `if`.
+    """
+    decisions, evaluations = machine.decisions, machine.facts.evaluations
+    decided, evaluated = len(decisions.taken), len(evaluations)
+    decisions.taken[condition] = holds
+    machine.heap.begin()
+    machine.forks += forked
+    result = run()
+    machine.forks -= forked
+    decisions.forget_after(decided)
+    for each in evaluations[evaluated:] if forked or condition.parts_rows else ():
+        each.case = {**each.case, condition: holds}
+    return result, machine.heap.roll_back()
+
+
+def merge(machine: "Machine", condition: Condition | None, yes: Changes, no: Changes) -> None:
+    """Write what either arm wrote. With no condition, the first arm takes precedence."""
+    cells = [
+        (owner, key, yes.get((owner, key), old), no.get((owner, key), old))
+        for owner, key in {**yes, **no}
+        for old in [owner.stored(key)]
+    ]
+    parted = condition and condition.parts_rows
+    values = [join(machine, a, b, condition) for _, _, a, b in cells]
+    if condition and condition.parts_rows and not parted:
+        values = [join(machine, a, b, condition) for _, _, a, b in cells]
+    for (owner, key, _, _), value in zip(cells, values, strict=True):
+        write(machine, owner, key, value)
+
+
+def write(machine: "Machine", owner: Mutable, key: Hashable, value: Any) -> None:
+    """A write to the heap of a value that may hold alternatives."""
+    if type(owner) is not Scope and varies(value):
+        allow_alternatives(owner)
+    machine.heap.write(owner, key, value)
+
+
+def holding(container: _Result, values: Sequence[Any]) -> _Result:
+    """A container that was just built from `values`, made fit to hold their alternatives."""
+    if isinstance(container, Mutable) and OneOf in map(type, values):
+        allow_alternatives(container)
+    return container
