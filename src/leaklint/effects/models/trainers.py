@@ -1,6 +1,7 @@
 """Trainers, which call the methods of the user's model back."""
 
-from leaklint.domain.values import Derived, Instance, Table, Value, derived
+from leaklint.domain import names
+from leaklint.domain.values import Derived, Instance, Table, Unknown, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data
 from leaklint.effects.calls.call import Call
@@ -40,6 +41,8 @@ def _run_pass(
 ) -> Value:
     world, facts = call.world, call.world.facts
     batches = call.arg(each.batches)
+    if isinstance(batches, Unknown) and not names.role_in(batches.name):
+        return Derived()  # it may be a provider, which gives each pass other rows
     if batches is None or isinstance(batches, Instance):
         loaders = (world.own_method(provider, each.loader) for provider in providers)
         loader = next(filter(None, loaders), None)
