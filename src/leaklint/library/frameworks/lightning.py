@@ -1,0 +1,36 @@
+"""PyTorch Lightning."""
+
+from leaklint.library.api import Framework, Kind, Pass, Purpose, Routine, rows
+
+_HOOKS = "prepare_data setup"
+_FIT = Routine(
+    "model, train_dataloaders as training, val_dataloaders as watched, datamodule as provider",
+    _HOOKS,
+    (
+        Pass(Purpose.TRAIN, "training_step", "training", "train_dataloader"),
+        Pass(Purpose.WATCH, "validation_step", "watched", "val_dataloader"),
+    ),
+)
+
+
+def _one_pass(purpose: Purpose, step: str, loader: str) -> Routine:
+    signature = "model, dataloaders, *, datamodule as provider"
+    return Routine(signature, _HOOKS, (Pass(purpose, step, "dataloaders", loader),))
+
+
+_ROUTINES = {
+    "fit": _FIT,
+    "validate": _one_pass(Purpose.SCORE, "validation_step", "val_dataloader"),
+    "test": _one_pass(Purpose.SCORE, "test_step", "test_dataloader"),
+    "predict": _one_pass(Purpose.PREDICT, "predict_step", "predict_dataloader"),
+}
+
+LIGHTNING = Framework(
+    "lightning pytorch_lightning",
+    {
+        **rows(Kind.NETWORK, "LightningModule"),
+        **rows(Kind.TRAINER, "Trainer", "*, callbacks", routines=_ROUTINES),
+        **rows(Kind.STOPPER, "EarlyStopping", "monitor"),
+        **rows(Kind.STOPPER, "ModelCheckpoint", "_, _, monitor"),
+    },
+)
