@@ -1,6 +1,10 @@
 """The library tables, against the installed libraries' own lists and tags."""
 
+import ast
+import importlib
 import inspect
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +13,14 @@ from sklearn import base, model_selection
 from sklearn.experimental import enable_halving_search_cv, enable_iterative_imputer  # noqa: F401
 from sklearn.utils import all_estimators, get_tags
 
+import leaklint.effects
 import leaklint.runtime
 from leaklint.domain.rows import Style
 from leaklint.effects.calls.call import EFFECTS
 from leaklint.interpret import machine  # noqa: F401 (registers every effect)
 from leaklint.library.api import Does, Kind
-from leaklint.library.lookup import find
+from leaklint.library.lookup import FRAMEWORKS, every_row, find, method
+from leaklint.library.signatures import Parameter, parameters
 
 STEPS = {Kind.SCALER, Kind.TRANSFORMER, Kind.SELECTOR, Kind.ENCODER, Kind.TARGET_ENCODER}
 FITTED_ON_NOTHING = {Kind.STATELESS, Kind.FUNCTION}
@@ -123,3 +129,83 @@ def test_the_runtime_library_is_known():
 
 def test_every_effect_has_a_handler():
     assert set(Does) == set(EFFECTS)
+
+
+def test_a_signature_gives_positions_keywords_and_defaults():
+    assert parameters("data, _, n|k as count=5, *, seed") == {
+        "data": Parameter(0, ("data",)),
+        "count": Parameter(2, ("n", "k"), 5),
+        "seed": Parameter(None, ("seed",)),
+    }
+
+
+def test_a_later_signature_adds_keywords_and_takes_over_positions():
+    found = parameters("data, axis=0, how", "*, dim as axis", "data, size")
+    assert found["axis"] == Parameter(None, ("dim", "axis"), 0)
+    assert (found["size"].position, found["how"].position) == (1, 2)
+
+
+def test_a_method_follows_its_receivers_library():
+    assert method("subtract", "pyspark").does is Does.OTHER_POSITIONS
+    assert method("subtract", "pandas").does is method("subtract").does is Does.ELEMENTWISE
+
+
+@pytest.mark.parametrize(
+    "names_in",
+    [
+        lambda each: each.packages.split(),
+        lambda each: each.aliases,
+        lambda each: each.methods,
+        lambda each: " ".join(each.verbs.values()).split(),
+        lambda each: " ".join(each.attributes.values()).split(),
+    ],
+    ids=["packages", "aliases", "methods", "verbs", "attributes"],
+)
+def test_no_two_frameworks_claim_one_name(names_in):
+    counts = Counter(name for each in FRAMEWORKS for name in names_in(each))
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_the_tables_give_the_roles_that_effects_ask_for():
+    """A misspelt role, on either side, would silently read as a missing argument."""
+    apis = [api for _, api in every_row()]
+    apis += [api for each in FRAMEWORKS for api in each.graph_methods.values()]
+    routines = [routine for api in apis for routine in api.routines.values()]
+    signatures = [each.keywords for each in FRAMEWORKS] + [each.signature for each in routines]
+    given = {role for api in apis for role in api.parameters} | parameters(*signatures).keys()
+    files = Path(leaklint.effects.__file__).parent.rglob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    asked = {
+        node.args[0].value
+        for node in nodes
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "attr", "") in ("arg", "constant", "data", "flag", "keywords")
+        and isinstance(getattr(next(iter(node.args), None), "value", None), str)
+    }
+    mentioned = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    mentioned |= {each.batches for routine in routines for each in routine.passes}
+    assert asked - given == {"opaque"}  # the settings give it
+    assert given - mentioned == {"needs_import"}  # only `lookup` reads it
+
+
+@pytest.mark.parametrize(
+    "module", ["pandas", "pandas.DataFrame", "numpy", "sklearn.model_selection"]
+)
+def test_positions_agree_with_the_installed_library(module):
+    is_class = module.endswith("DataFrame")
+    owner = importlib.import_module(module.removesuffix(".DataFrame"))
+    owner, wrong, compared = owner.DataFrame if is_class else owner, [], 0
+    for name in dir(owner):
+        api = method(name) if is_class else find(f"{module}.{name}")
+        try:
+            real = inspect.signature(getattr(owner, name)).parameters.values() if api else ()
+        except (TypeError, ValueError):  # it is written in C, or is no function
+            continue
+        places = {p.name: at for at, p in enumerate(real) if p.kind <= p.POSITIONAL_OR_KEYWORD}
+        for role, (position, keywords, _) in api.parameters.items() if places else ():
+            if position is not None and (found := {places[k] for k in keywords if k in places}):
+                compared += 1
+                wrong += [] if position in found else [(name, role)]
+    assert compared > 10
+    # `data` has many keywords, and `np.where` uses one of them for another parameter.
+    assert [(name, role) for name, role in wrong if role != "data"] == []

@@ -130,6 +130,8 @@ class Data(NamedTuple):
     timeline: Timeline = Timeline()
     stacked: Site | None = None
     label: Column | None = None
+    # The framework whose table this is, where that is known.
+    library: str = ""
 
     @property
     def name(self) -> Hashable:

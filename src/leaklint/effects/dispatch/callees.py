@@ -159,7 +159,7 @@ def _is_table(value: Value) -> bool:
 
 
 def _table_method(call: Call, table: Table) -> Value:
-    data, api = table.data, lookup.method(call.name)
+    data, api = table.data, lookup.method(call.name, table.data.library)
     if api:
         return EFFECTS[api.does](call.read_as(api))
     if data.series and protocol.ATTRIBUTES.get(call.name) is Attribute.CALENDAR_FIELD:

@@ -29,7 +29,7 @@ def fill(call: Call, data: Data) -> Value:
         if isinstance(mark, Step):
             mark.fills_gaps = True
     given = call.arg("value")
-    if isinstance(given, Entries) and not data.series and not call.flag("maps_values"):
+    if isinstance(given, Entries) and not data.series:
         for name, value in given.fields.items():
             filled = _filled(data.column(name), [value])
             data = data.assign(name, filled) if isinstance(name, str) else data.marked(filled.marks)

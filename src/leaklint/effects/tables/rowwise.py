@@ -28,6 +28,8 @@ from leaklint.library.api import Does
 @data_effect(Does.SAME)
 def same(call: Call, data: Data) -> Value:
     wanted = call.constant("wanted")
+    if library := call.constant("library"):
+        data = data._replace(library=library)
     if call.flag("as_frame"):
         data = data.having({wanted if isinstance(wanted, str) else data.name: data.whole})
     elif isinstance(wanted, str) and wanted.startswith("datetime64") and data.series:
@@ -90,7 +92,8 @@ def frame(call: Call) -> Value:
     if index and index.whole.nature is Nature.TIME:
         data = data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
     element = data.element and not (data.transposed or isinstance(value, Items))
-    return Table(data._replace(array=False, element=element, transposed=False))
+    library = call.api.framework.name
+    return Table(data._replace(array=False, element=element, transposed=False, library=library))
 
 
 def _from_entries(call: Call, entries: Entries) -> Data:

@@ -43,12 +43,12 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
 
 @effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
 def read(call: Call) -> Value:
-    path = call.arg("path")
+    path, library = call.arg("path"), call.api.framework.name
     saved = path and call.world.load(path)
     if saved is not None:
-        return Table(saved.data) if isinstance(saved, Table) else saved
+        return Table(saved.data._replace(library=library)) if isinstance(saved, Table) else saved
     data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
-    origin = data.rows[0].origin
+    data, origin = data._replace(library=library), data.rows[0].origin
     if call.api.does is Does.READ_QUERY:
         origin.role = None
         origin.prefiltered = "where" in (text_of(path) or "where").lower()

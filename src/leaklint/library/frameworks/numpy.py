@@ -32,7 +32,7 @@ _FUNCTIONS = {
     **rows(Does.ELEMENTWISE, "logical_not", operator="~"),
     **rows(Does.FILL, "nan_to_num"),
     **rows(Does.REMAKE, "dot matmul"),
-    **rows(Does.ALLOCATE, "empty_like full_like ones_like zeros_like"),
+    **rows(Does.ALLOCATE, "empty_like full_like ones_like zeros_like", "a|prototype as shape"),
     **rows(Does.IS_MISSING, "isnan"),
     **rows(Does.IS_IN, "in1d isin"),
     **rows(Does.WHERE, "flatnonzero nonzero where"),

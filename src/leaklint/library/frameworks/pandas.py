@@ -26,7 +26,7 @@ _METHODS = {
     **rows(Does.FILL, "clip combine_first"),
     **rows(Does.FILL, "fillna", fills_gaps=True),
     **rows(Does.FILL, "mask where", conditional=True),
-    **rows(Does.FILL, "replace", maps_values=True),
+    **rows(Does.FILL, "replace", "data, _, value"),
     **rows(Does.FILL, "update", inplace=True),
     **rows(Does.REMAKE, "dot melt stack unstack"),
     **rows(Does.REMAKE, "to_dict", "data, orient", keeps_columns=True),
