@@ -30,7 +30,7 @@ class Options:
     # None: as many processes as pay.
     jobs: int | None = 1
     # In a run over a copy of the project, where the working folder and `src` folders then are.
-    redirect: Callable[[Path], Path] = lambda path: path
+    redirect: Callable[[Path], Path] = Path
 
 
 class SettingsLookup:
