@@ -32,7 +32,7 @@ def test_a_comment_raises_nothing_old(project):
     result = project.run(SINCE)
     assert result.exit_code == 0
     base = git("rev-parse", "main")[:12]
-    assert f"Left out 2 findings that the merge base with main ({base}) has." in result.stderr
+    assert f"Left out 2 findings that the merge base ({base}) has." in result.stderr
 
 
 @pytest.mark.parametrize("state", ["committed", "staged", "edited"])
@@ -326,6 +326,14 @@ def test_the_cache_follows_the_merge_base_and_the_options(project):
     assert project.paths(SINCE) == []
     shutil.rmtree(".leaklint_cache")
     assert project.paths(SINCE) == []
+
+
+def test_a_level_is_remembered_for_each_caller_alone(project):
+    mild = {"mild/train.py": CALLER, "mild/leaklint.toml": 'severity = {LK103 = "info"}'}
+    branch_off(project, {**SHARED, **mild})
+    assert_all_old(project)
+    project.write({"train.py": "", "mild/leaklint.toml": ""})
+    assert project.paths(SINCE) == project.paths(SINCE, "--no-cache") == ["features.py"]
 
 
 def test_a_failure_at_the_merge_base_is_an_error_and_is_not_remembered(project, monkeypatch):

@@ -16,7 +16,7 @@ def attributed(finding: Finding, entry: str) -> Finding:
         trace = cause.trace
         if all(span.path != entry for span in (finding.span, *(step.span for step in trace))):
             trace = (*trace, TraceStep(start, "reached from here", Stage.CALL))
-        return cause._replace(entry=entry, trace=trace)
+        return cause._replace(entry=entry, trace=trace, severity=finding.severity)
 
     return replace(finding, causes=joined(map(owned, finding.causes)))
 

@@ -11,11 +11,7 @@ from typing import NamedTuple
 from leaklint.checking.projects import project_root
 from leaklint.core.patterns import Patterns
 
-# A repository's own settings can name a program as its file-system monitor, which Git would run.
-_LIST_IGNORED = (
-    *("git", "-c", "core.fsmonitor=false", "ls-files", "-z"),
-    *("--others", "--ignored", "--exclude-standard", "--directory"),
-)
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 _COMPRESSED_INDEX = b"DIRC\0\0\0\4"
 
 
@@ -31,28 +27,13 @@ class Repository:
     @cached_property
     def ignored(self) -> frozenset[bytes] | None:
         """The untracked files and whole folders that Git ignores. None if Git does not answer."""
-        import subprocess
+        from leaklint.checking.git import git
 
-        # A hook inherits GIT_DIR and GIT_INDEX_FILE, which may belong to another repository.
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
-        }
-        environment["GIT_CEILING_DIRECTORIES"] = str(self.root.parent)
-        # A partial clone would otherwise fetch the objects that it lacks.
-        environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
         try:
-            listing = subprocess.check_output(
-                _LIST_IGNORED,
-                cwd=self.root,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-        except (OSError, subprocess.CalledProcessError):
+            listing = git(self.root, *_LIST_IGNORED, ceiling=self.root.parent)
+        except OSError:
             return None
-        return frozenset(listing.split(b"\0"))
+        return None if listing.returncode else frozenset(listing.stdout.split(b"\0"))
 
     def may_track(self, path: str, *, folder: bool) -> bool:
         """Whether the index may name this path or one below it. It needs no Git to tell."""

@@ -98,9 +98,7 @@ class Session:
         if merge_base is None:
             return "the baseline records"
         also = ", or that the baseline records" if self._checker.comparison.unmatched else ""
-        return (
-            f"the merge base with {self._arguments.since} ({merge_base.commit.id[:12]}) has{also}"
-        )
+        return f"the merge base ({merge_base.commit.id[:12]}) has{also}"
 
     def _note_upkeep(self) -> None:
         """Say what writing a baseline again would mend."""

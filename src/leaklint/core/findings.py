@@ -52,6 +52,8 @@ class Cause(NamedTuple):
     digest: str = ""
     # The checked file that leaks this way. None if that file only imports a module that does.
     entry: str | None = None
+    # The finding's level in that file's own check. A merged finding has the gravest of them.
+    severity: Severity | None = None
 
 
 @dataclass(frozen=True, slots=True)

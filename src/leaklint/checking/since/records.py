@@ -144,8 +144,12 @@ def _causes_by_file(
     causes = defaultdict(list)
     for finding in result.findings:
         place = digests.of_place(finding.code, finding.span)
+        is_explained = any(cause.severity is finding.severity for cause in finding.causes)
         for cause in finding.causes:
             entry = naming.entry_for(finding, cause)
+            if cause.severity and is_explained:
+                # A record must not depend on which other files were checked with its own.
+                entry = entry._replace(severity=cause.severity)
             if not Path(cause.operation.path).is_relative_to(snapshot.root):
                 entry = entry._replace(path=relative_name(cause.operation.path, root))
             for name in {entry.through, *map(naming.name, touched_files(finding, cause))}:
