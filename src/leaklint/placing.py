@@ -23,8 +23,9 @@ def findings_of(reports: list[tuple[str, Report]]) -> list[Finding]:
     return [_finding(each[0][0], [report for _, report in each]) for each in by_line.values()]
 
 
-def _precedence(code: str, report: Report) -> tuple[int, tuple[str, int, int, int]]:
-    return _GRAVEST_FIRST.index(report.severity or RULES[code].severity), report.site.span.order
+def _precedence(code: str, report: Report) -> tuple[int, bool, tuple[str, int, int, int]]:
+    gravity = _GRAVEST_FIRST.index(report.severity or RULES[code].severity)
+    return gravity, bool(report.assumptions), report.site.span.order
 
 
 def _finding(code: str, reports: list[Report]) -> Finding:
@@ -69,7 +70,10 @@ def _chain(site: Site) -> list[Site]:
 
 def _trace(report: Report) -> tuple[TraceStep, ...]:
     steps = placed([*_callers(report.site), *report.notes])
-    return _distinct(step for step in steps if step.span != report.site.span)
+    guesses = (
+        TraceStep(each.site.span, each.message, Stage.ASSUMPTION) for each in report.assumptions
+    )
+    return (*_distinct(step for step in steps if step.span != report.site.span), *guesses)
 
 
 def _distinct(steps: Iterable[TraceStep]) -> tuple[TraceStep, ...]:

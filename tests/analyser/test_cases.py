@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 import leaklint
+from leaklint.core.catalogue import RULES
 from leaklint.source.documents import read_document
 from tests.projects import as_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 HARD = FIXTURES / "hard-cases"
+MARKER = re.compile(r"(LK\d{3})(?: \((error|warning|info)\))?")
 UNSOLVED = (HARD / "unsolved.txt").read_text(encoding="utf-8").split()
 
 
@@ -24,10 +26,10 @@ def cases():
 def expected_in(case):
     files = sorted(case.rglob("*.py")) if case.is_dir() else [case]
     return {
-        (code, file.name, number)
+        (code, level or RULES[code].severity, file.name, number)
         for file in files
         for number, line in enumerate(read_document(file).lines(None), 1)
-        for code in re.findall(r"LK\d{3}", line.partition("# expect:")[2])
+        for code, level in MARKER.findall(line.partition("# expect:")[2])
     }
 
 
@@ -44,7 +46,7 @@ def test_case(case, tmp_path):
         return
     expected = expected_in(case)
     assert bool(expected) == leaks
-    places = {each: (each.code, Path(each.path).name, each.line) for each in findings}
+    places = {each: (each.code, each.severity, Path(each.path).name, each.line) for each in findings}
     assert expected == {
         place
         for each, place in places.items()

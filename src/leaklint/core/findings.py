@@ -26,6 +26,7 @@ class Stage(StrEnum):
     TRAIN = "train"
     SCORE = "score"
     CHOICE = "choice"
+    ASSUMPTION = "assumption"
 
 
 class TraceStep(NamedTuple):
@@ -70,6 +71,11 @@ class Finding:
     fix: Fix | None = None
     causes: tuple[Cause, ...] = field(default=(), repr=False, compare=False)
     in_baseline: bool = field(default=False, repr=False, compare=False)
+
+    @property
+    def assumptions(self) -> tuple[TraceStep, ...]:
+        """The steps of the trace that are guesses. A proven finding has none."""
+        return tuple(step for step in self.trace if step.stage is Stage.ASSUMPTION)
 
     @property
     def fixable(self) -> bool:

@@ -52,6 +52,9 @@ class Decisions:
             self._conditions.setdefault(question, known)
         return known
 
+    def shared(self, question: Hashable) -> Condition:
+        return self._conditions.setdefault(question, Condition())
+
     def forget_after(self, count: int) -> None:
         while len(self.taken) > count:
             self.taken.popitem()

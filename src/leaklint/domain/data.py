@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from leaklint.domain.heap import clock
 from leaklint.domain.rows import Rows, Timeline
 from leaklint.domain.sites import Site
 
@@ -240,6 +241,10 @@ class Data(NamedTuple):
         if evidence is None or self.timeline.evidence is not None:
             return self
         return self._replace(timeline=self.timeline._replace(evidence=evidence))
+
+    def disturbed(self) -> "Data":
+        """The table after rows were dropped or moved, by something that is no split."""
+        return self._replace(timeline=self.timeline._replace(disturbed=next(clock)))
 
     def mention(self, names: Iterable[Hashable]) -> None:
         for segment in self.rows:

@@ -8,17 +8,24 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from leaklint.domain.alternatives import Condition
+from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.names import role_in, words
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.sites import Site
+from leaklint.source.statements import Statement
 
 
 class Learns(Enum):
     STATISTIC = auto()
+    # A summary that says nothing of the other rows, such as a group's first value.
+    DESCRIPTION = auto()
+    SCALE = auto()  # a fitted step that keeps each column as a column
     TRANSFORM = auto()
+    # An object of unknown class. It is a transformer once it transforms, and may be a model.
+    UNDECIDED = auto()
     CLUSTERS = auto()
     CATEGORIES = auto()  # an encoder object
     DUMMIES = auto()  # a mapping made on the spot, with no object to reuse
@@ -38,8 +45,6 @@ class Step(Mark):
     pairwise: bool = False
     keys: tuple[Hashable, ...] = ()
     variable: str | None = None
-    # An object of unknown class may turn out to be a model, or to be never applied.
-    certain: bool = True
     takes_labels: bool = False
     # Columns that we cannot name were chosen from a table, of which it shaped only some.
     may_be_left_out: bool = False
@@ -55,9 +60,17 @@ class Step(Mark):
         return self.data.rows
 
     @property
+    def is_learned(self) -> bool:
+        return self.learns not in (Learns.DESCRIPTION, Learns.UNDECIDED)
+
+    @property
+    def is_statistic(self) -> bool:
+        return self.learns in (Learns.STATISTIC, Learns.DESCRIPTION)
+
+    @property
     def by_hand(self) -> bool:
         """Whether it was computed on the spot, with no fitted object."""
-        return self.learns in (Learns.STATISTIC, Learns.DUMMIES)
+        return self.is_statistic or self.learns is Learns.DUMMIES
 
     @property
     def identity(self) -> object:
@@ -96,7 +109,6 @@ class AsOf:
     aggregate: Step
     moment: Linear
     function: str | None = None
-    unseen: bool = False
     # The function set the bounds itself, so it may be looking ahead on purpose, for a label.
     own_bounds: bool = False
     # The parameter or keyword that took the moment says that it is a cut-off.
@@ -272,7 +284,16 @@ class Facts:
     names: dict[Segment, str] = field(default_factory=dict)
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)
     named_roles: dict[Segment, Role] = field(default_factory=dict)
+    # Each name that gave some rows a role, with its place.
+    role_names: dict[Segment, dict[str, Site]] = field(default_factory=dict)
     time_names: dict[Linear, str] = field(default_factory=dict)
+    # What the facts that were recorded at each site assume.
+    assumed: dict[Site, dict[Basis, Assumption]] = field(default_factory=dict)
+    # The functions that were run although nothing calls them, by the statement that holds them.
+    uncalled: dict[Statement, list[tuple[Site, str]]] = field(default_factory=dict)
+
+    def assume(self, basis: Basis, site: Site, subject: object = None) -> None:
+        self.assumed.setdefault(site, {}).setdefault(basis, Assumption(basis, site, subject))
 
     def checkpoint(self) -> list[tuple[list[Any], int]]:
         """The lists that an operation adds to, each with its length, so that it can be undone."""
@@ -283,7 +304,7 @@ class Facts:
         return [(log, len(log)) for log in logs]
 
     def name_rows(
-        self, rows: Rows, name: str, *, is_table: bool = True, shown: bool = True
+        self, rows: Rows, name: str, site: Site, *, is_table: bool = True, shown: bool = True
     ) -> None:
         """Rows keep their first name, unless a later one is a table's or tells their role."""
         role = role_in(name)
@@ -293,6 +314,7 @@ class Facts:
                 self.names[segment], self._name_ranks[segment] = name, rank
             if role and (len(rows) == 1 or segment.path):
                 self.named_roles.setdefault(segment, role)
+                self.role_names.setdefault(segment, {}).setdefault(name, site)
 
     def role(self, segment: Segment) -> Role | None:
         """What the rows were set aside for, before we know what any model did with them."""

@@ -1,7 +1,7 @@
 """What names suggest. They decide only where the flow of data is out of sight."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from leaklint.domain.rows import Role
@@ -34,6 +34,31 @@ _AS_OF = frozenset({"asof", "cutoff", "snapshot"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
 _START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
+_SURELY_ROWS = frozenset("x y df data dataset set loader dataloader features".split())
+_KINDS_OF_ROWS = frozenset(
+    """all arr array batch clean copy csv dl ds feats frame full idx image images imgs index indices
+    input inputs label labels matrix new norm processed raw rows sample samples scaled split
+    target targets text texts""".split()
+)
+_POSITIONS = frozenset({"idx", "index", "indices", "mask"})
+_SETTINGS = frozenset({"config", "cfg", "params", "args", "settings"})
+_NETWORKS = frozenset({"model", "net", "network"})
+_SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
+_NOT_MOMENTS = frozenset("path file dir url conn db df data events raw".split())
+_FILTERS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
+_METRICS = frozenset(
+    "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
+)
+_MODELS = frozenset({"model", "clf", "classifier", "regressor", "pipe", "pipeline"})
+_ESTIMATORS = {
+    "clusterer": "kmeans km clusterer gmm",
+    "label encoder": "le lb label",
+    "encoder": "encoder ohe",
+    "scaler": "scaler imputer",
+    "transformer": "pca svd tfidf vectorizer vectoriser",
+    "oversampler": "smote ros oversampler",
+    "undersampler": "rus undersampler",
+}
 
 
 @lru_cache(maxsize=8192)
@@ -115,3 +140,63 @@ def is_present(name: Hashable) -> bool:
 
 def is_start(name: Hashable) -> bool:
     return not _START.isdisjoint(words(name))
+
+
+def is_conventional(name: str, training_names: Iterable[str]) -> bool:
+    """Whether a name for held-out rows is one that people use for nothing else.
+
+    `X_test` and `test_df` are. `blood_test` is only beside a `blood_train`.
+    """
+    own = _beside_role(name)
+    return (
+        own <= _KINDS_OF_ROWS
+        or not own.isdisjoint(_SURELY_ROWS)
+        or any(own == _beside_role(other) for other in training_names)
+    )
+
+
+def _beside_role(name: str) -> frozenset[str]:
+    stem = re.split(r"[/\\]", name.rstrip("/\\"))[-1].partition(".")[0]
+    if not role_in(stem):
+        return frozenset()  # a folder called `test` gave the role
+    return frozenset(word for word in words(stem) if not role_in(word) and word != "val")
+
+
+def is_position(name: Hashable) -> bool:
+    return not _POSITIONS.isdisjoint(words(name))
+
+
+def is_settings(name: Hashable) -> bool:
+    return not _SETTINGS.isdisjoint(words(name))
+
+
+def is_network(name: Hashable) -> bool:
+    return not _NETWORKS.isdisjoint(words(name)[-1:])
+
+
+def is_size(name: Hashable) -> bool:
+    return not _SIZES.isdisjoint(words(name))
+
+
+def is_metric(name: Hashable) -> bool:
+    return not _METRICS.isdisjoint(words(name))
+
+
+def is_filter(name: Hashable) -> bool:
+    return not _FILTERS.isdisjoint(words(name))
+
+
+def may_be_moment(name: Hashable) -> bool:
+    return _NOT_MOMENTS.isdisjoint(words(name))
+
+
+def is_features(name: Hashable) -> bool:
+    return "x" in words(name)
+
+
+def estimator_in(name: Hashable) -> str | None:
+    """What an estimator of unknown class is named for. A `scaler_model` is named for nothing."""
+    found = set(words(name))
+    if found & _MODELS and "kmeans" not in found:
+        return None
+    return next((kind for kind, known in _ESTIMATORS.items() if found & set(known.split())), None)

@@ -35,6 +35,8 @@ class Origin:
     source: Source
     site: Site
     role: Role | None = None
+    # The name or path that suggested the role. A library that states the role leaves none.
+    named: str | None = None
     events: bool = False
     prefiltered: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.
@@ -63,6 +65,8 @@ class Timeline(NamedTuple):
     arrangement: Hashable = None
     indexed: bool = False
     windows: Site | None = None
+    # When rows were last dropped or moved, which changes what a seeded split draws.
+    disturbed: int = 0
 
 
 class Style(Enum):
@@ -75,6 +79,16 @@ class Style(Enum):
     OPAQUE = auto()
 
 
+class Draw(NamedTuple):
+    """What decides, with its seed, which rows a random split holds out."""
+
+    rows: "Rows"
+    stratified: bool
+    # The share or the number of rows that are held out, where the code spells it out.
+    size: float | None
+    made: int
+
+
 @dataclass(eq=False, slots=True)
 class Split:
     """One operation that cut rows, and how it chose them."""
@@ -85,6 +99,7 @@ class Split:
     built: Site | None = None
     column: Hashable = None
     seed: Hashable = None
+    draw: Draw | None = None
     fold: bool = False
     validation: bool = False
     # The loop that cuts the rows anew on each pass.
@@ -280,8 +295,10 @@ def _must_meet(a: Part, b: Part) -> bool:
     if a.cut == b.cut:
         return _relate_sides(a.side, b.side) is Relation.OVERLAP
     styles = (a.split.style, b.split.style)
-    if Style.OPAQUE in styles or (a.split.seed is not None and a.split.seed == b.split.seed):
+    if Style.OPAQUE in styles:
         return False
+    if a.split.seed is not None and a.split.seed == b.split.seed:
+        return _draws_meet(a, b)
     if a.split.random or b.split.random or Style.BLOCKS in styles:
         return True
     if a.split.column is not None and a.split.column == b.split.column:
@@ -291,6 +308,26 @@ def _must_meet(a: Part, b: Part) -> bool:
         part.split.style is Style.VALUE and not isinstance(part.side, Interval) for part in (a, b)
     ]
     return any(categories) and styles[0] is not styles[1]
+
+
+def _draws_meet(a: Part, b: Part) -> bool:
+    """One seed shuffles the same rows alike, and the held-out side is the start of that order."""
+    if a.split.draw is None or b.split.draw is None:
+        return False
+    ours, theirs = a.split.draw, b.split.draw
+    later = a.split if ours.made > theirs.made else b.split
+    paths = [{part for each in draw.rows for part in each.path} for draw in (ours, theirs)]
+    filters = {part.split.style for part in paths[0] ^ paths[1]}
+    if (
+        later.timeline.disturbed > min(ours.made, theirs.made)
+        or ours.stratified != theirs.stratified
+        or (filters and Style.OPAQUE not in filters)
+    ):
+        return True
+    if ours.size is None or theirs.size is None or (ours.size < 1) != (theirs.size < 1):
+        return False
+    held_out, kept = (ours, theirs) if a.side is Side.HELD_OUT else (theirs, ours)
+    return a.side is b.side or (held_out.size or 0) > (kept.size or 0)
 
 
 def _relate_sides(a: Hashable, b: Hashable) -> Relation:

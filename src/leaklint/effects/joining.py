@@ -57,9 +57,14 @@ def join(world: World, yes: Any, no: Any, condition: Condition | None = None) ->
     return joined
 
 
-def one_of(world: World, values: Sequence[Value]) -> Value:
-    """One of `values`, we do not know which."""
-    return reduce(lambda rest, each: join(world, each, rest, Condition()), reversed(values))
+def one_of(world: World, values: Sequence[Value], asked: Hashable = None) -> Value:
+    """One of `values`, we do not know which. Equal questions pick the same one."""
+    *others, result = values
+    for at, value in reversed(list(enumerate(others))):
+        condition = world.decisions.shared((asked, at)) if asked else Condition()
+        result = join(world, value, result, condition)
+    chosen: Value = pruned(result)
+    return chosen
 
 
 @dataclass(slots=True)
@@ -296,7 +301,10 @@ def _merged(yes: Data, no: Data) -> Data:
         rest = _either(yes.rest, no.rest) if yes.rest or no.rest else None
         label = _either(yes.label, no.label) if yes.label or no.label else None
         merged = yes._replace(columns=columns, rest=rest, dropped=dropped, label=label)
-    timeline = yes.timeline._replace(indexed=yes.timeline.indexed or no.timeline.indexed)
+    timeline = yes.timeline._replace(
+        indexed=yes.timeline.indexed or no.timeline.indexed,
+        disturbed=max(yes.timeline.disturbed, no.timeline.disturbed),
+    )
     if timeline.arrangement != no.timeline.arrangement:
         timeline = timeline._replace(
             arrangement=frozenset((timeline.arrangement, no.timeline.arrangement))
@@ -331,6 +339,15 @@ def _with_alike_merged(world: World, value: Any) -> Any:
         return _stand_in(world, group)
     yes, no = _with_alike_merged(world, value.yes), _with_alike_merged(world, value.no)
     return OneOf(world.decisions, value.condition, yes, no)
+
+
+def one_of_each_kind(values: Sequence[Value]) -> list[Value]:
+    """The values that stand for a list that is too long to visit whole, whatever its order."""
+    if len(values) <= _MAX_COMBINATIONS:
+        return list(values)
+    kinds = {_likeness(each): each for each in sorted(values, key=_rank)[::-1]}
+    kept = sorted(kinds.values(), key=_rank)[:MAX_ALTERNATIVES]
+    return [each for each in dict.fromkeys(values) if each in kept]
 
 
 def _within_bound(value: Any) -> Any:
@@ -369,7 +386,9 @@ def _likeness(member: Any) -> Hashable:
         return (Estimator, member.kind)
     if isinstance(member, Const | Derived | Unknown):
         return Derived
-    return type(member).__name__ if isinstance(member, tuple | Items | Entries) else id(member)
+    if isinstance(member, Items):
+        return (Items, *dict.fromkeys(_likeness(each) for each in member.items if each is not member and not isinstance(each, Items)))
+    return type(member).__name__ if isinstance(member, tuple | Entries) else id(member)
 
 
 def _stand_in(world: World, group: list[Any]) -> Any:

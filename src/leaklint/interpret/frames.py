@@ -108,7 +108,7 @@ class Frame:
         if self.scope.parent is None:
             self.scope.module.definitions.append((name, self.statement, value))
 
-    def note_name(self, name: str, value: Value) -> None:
+    def note_name(self, name: str, value: Value, site: Site) -> None:
         """Remember what the author calls a value, for messages and for roles out of sight."""
         facts = self.machine.facts
         if isinstance(value, Table):
@@ -117,7 +117,9 @@ class Frame:
                 isinstance(mark, Evaluation) for mark in data.marks
             )
             if not (data.element or data.picks or data.grouping or predicted):
-                facts.name_rows(data.rows, name, is_table=not data.series, shown=not data.positions)
+                facts.name_rows(
+                    data.rows, name, site, is_table=not data.series, shown=not data.positions
+                )
             if names.is_events(name) and len(data.rows) == 1 and not data.grain:
                 data.rows[0].origin.events = True
                 if any(column.nature is Nature.TIME for column in data.parts):

@@ -38,6 +38,8 @@ def invoke(
     node, facts = function.node, machine.facts
     scope = Scope(function.scope.module, function.scope)
     frame = Frame(machine, scope, function.statement, site, function, args[0] if args else None)
+    if site is None:
+        facts.uncalled.setdefault(function.statement, []).append((frame.site(node), function.name))
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
     before = len(facts.steps), len(facts.as_ofs), len(facts.scores)

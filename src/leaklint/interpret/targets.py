@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from leaklint.domain.alternatives import chosen
+from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Table, Value
 from leaklint.effects.python.iteration import listed, unpack
 from leaklint.interpret.expressions import evaluate, subscript_key
@@ -15,27 +16,29 @@ from leaklint.interpret.frames import Frame
 def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
     machine = frame.machine
     if isinstance(target, cst.Name):
-        frame.write(target.value, frame.each_case(_named, frame, target.value, value))
+        frame.write(
+            target.value, frame.each_case(_named, frame, frame.site(target), target.value, value)
+        )
     elif isinstance(target, cst.Attribute):
         owner = evaluate(target.value, frame)
         if not isinstance(chosen(owner), Table):
-            value = frame.each_case(_named, frame, target.attr.value, value)
+            value = frame.each_case(_named, frame, frame.site(target), target.attr.value, value)
         machine.set_attribute(owner, target.attr.value, value, frame.site(target))
     elif isinstance(target, cst.Subscript):
         owner, key = evaluate(target.value, frame), subscript_key(target, frame)
         if isinstance(key, Const) and isinstance(key.value, str):
             if not isinstance(chosen(owner), Table):
-                frame.each_case(_named, frame, key.value, value)
+                frame.each_case(_named, frame, frame.site(target), key.value, value)
         machine.set_item(owner, key, value, frame.site(target))
     elif isinstance(target, cst.Tuple | cst.List):
         for element, each in zip(target.elements, _unpacked(target, value, frame), strict=True):
             assign(element.value, each, frame)
 
 
-def _named(frame: Frame, name: str, value: Value) -> Value:
+def _named(frame: Frame, site: Site, name: str, value: Value) -> Value:
     # A column that is given a name of its own no longer writes through to its table.
     value = Table(value.data) if isinstance(value, Table) and value.view_of else value
-    frame.note_name(name, value)
+    frame.note_name(name, value, site)
     return value
 
 

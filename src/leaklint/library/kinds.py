@@ -19,7 +19,7 @@ COMMON_SIGNATURE = "data|X|x|a as data, *, axis, inplace, random_state|seed as s
 _PATH = "path|file as path"
 _READ = f"""{_PATH}, *, filters, parse_dates as dates, index_col as index,
     skiprows|nrows|sheet_name|key|filters as portion"""
-_SPLIT = "*, shuffle=True, test_size|train_size|cutoff as size, stratify, gap"
+_SPLIT = "*, shuffle=True, test_size as held_out, train_size as kept, cutoff, stratify, gap"
 _VALIDATE = "estimator as model, X as features, y as target, *, cv, groups, scoring"
 _CONCATENATE = "objs|arrays|tup as parts, axis=0, *, keys"
 _AS_OF = "events as data, as_of|asof|as_of_date|cutoff|snapshot|snapshot_date as as_of"

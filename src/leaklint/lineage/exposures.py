@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.rows import (
@@ -20,6 +21,7 @@ from leaklint.domain.rows import (
     overlap,
     relate,
 )
+from leaklint.lineage import assumed
 from leaklint.lineage.trials import Trial, labelled_apart
 
 _DESCRIPTIONS = frozenset({"agg", "first", "last", "max", "min", "nunique", "sum"})
@@ -35,6 +37,7 @@ class Exposure:
     held_out: Rows
     saw_training: bool
     combined: bool
+    assumptions: Assumptions
 
     @cached_property
     def separator(self) -> Part | None:
@@ -72,7 +75,7 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
         return
     features, target = trial.feature_marks, trial.target_marks
     for step in in_order(features | target, Step):
-        if not step.certain:
+        if not step.is_learned:
             continue
         if step.confined_to and not overlap(step.confined_to, trial.trained + trial.held_out):
             continue
@@ -94,7 +97,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
         apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
         seen = labelled_apart(step.rows, trial.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
-        yield Exposure(step, trial, held_out, saw_training, combined)
+        unseen = assumed.between(facts, step.rows, held_out)
+        yield Exposure(step, trial, held_out, saw_training, combined, unseen)
 
 
 def _defines_the_label(step: Step, trial: Trial) -> bool:
@@ -128,7 +132,7 @@ def _matters_in_target(step: Step, trial: Trial) -> bool:
     rescaled = any(step.data.holds(read) for target in targets for read in target.whole.inputs)
     known_class = not step.name.startswith("`")
     return step.learns is Learns.CLUSTERS or (
-        step.learns is Learns.TRANSFORM and rescaled and known_class
+        step.learns in (Learns.SCALE, Learns.TRANSFORM) and rescaled and known_class
     )
 
 
@@ -159,7 +163,7 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
 def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
     held_out = tuple(each for each in step.rows if facts.is_held_out(each))
-    if not held_out or not step.certain or step.takes_labels or step in facts.plotted:
+    if not held_out or not step.is_learned or step.takes_labels or step in facts.plotted:
         return None
     if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
         return None
@@ -182,7 +186,7 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
     mixed = len(held_out) < len(step.rows)
     if mixed and _is_cut_anew(step.rows):
         return None
-    return Exposure(step, None, held_out, mixed, mixed)
+    return Exposure(step, None, held_out, mixed, mixed, assumed.of_roles(facts, held_out))
 
 
 def _is_cut_anew(rows: Rows) -> bool:
@@ -195,7 +199,7 @@ def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
     """With no training rows in sight, `test.csv` or `test_data` may be named for something else."""
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
     name = facts.names.get(segment)
-    features = "x" in names.words(name) and bool(segment.origin.role or names.role_in(name))
+    features = names.is_features(name) and bool(segment.origin.role or names.role_in(name))
     in_fragment = segment.origin.source is Source.UNDEFINED and (
         step.fills_gaps or not step.by_hand
     )

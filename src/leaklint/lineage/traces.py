@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from leaklint.core.findings import Stage
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.rows import Rows, Side, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure
@@ -14,6 +15,8 @@ class Note(NamedTuple):
     site: Site
     message: str
     stage: Stage
+    # What it takes on trust, besides what the facts at its site assume.
+    assumptions: Assumptions = ()
 
 
 def split_note(split: Split) -> Note:
@@ -41,7 +44,12 @@ def model_notes(trial: Trial | None) -> list[Note]:
     verb = "scored" if trial.scores else "applied"
     return [
         *notes,
-        Note(trial.judged_at, f"{'and' if notes else 'model'} {verb} here", Stage.SCORE),
+        Note(
+            trial.judged_at,
+            f"{'and' if notes else 'model'} {verb} here",
+            Stage.SCORE,
+            trial.assumptions,
+        ),
     ]
 
 
@@ -50,7 +58,10 @@ def trial_notes(trial: Trial, rows: Rows | None = None) -> list[Note]:
 
 
 def exposure_notes(exposure: Exposure) -> list[Note]:
-    notes = held_out_notes(exposure.held_out, exposure.trial)
+    notes = [
+        note._replace(assumptions=exposure.assumptions)
+        for note in held_out_notes(exposure.held_out, exposure.trial)
+    ]
     stacked = exposure.step.data.stacked
     if exposure.combined and stacked:
         notes.append(Note(stacked, "stacked here", Stage.COMBINE))
@@ -78,7 +89,7 @@ def overview(lineage: Lineage) -> list[Note]:
         how = "at random" if split.random else f"by {split.style.name.lower()}"
         notes.append(Note(split.site, f"split {how}", Stage.SPLIT))
     for step in facts.steps:
-        if step in used or (step.certain and not step.by_hand):
+        if step in used or (step.is_learned and not step.by_hand):
             rows = _described(lineage, step.rows)
             notes.append(
                 Note(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_MARKS, Marks
 from leaklint.domain.facts import Evaluation, Facts, Score, Training
 from leaklint.domain.linear import ZERO
@@ -23,6 +24,7 @@ from leaklint.domain.rows import (
     union,
 )
 from leaklint.domain.sites import Site
+from leaklint.lineage import assumed
 
 
 @dataclass(eq=False)
@@ -34,6 +36,7 @@ class Trial:
     held_out: Rows
     seen: Rows
     scores: list[Score]
+    assumptions: Assumptions = ()
 
     @property
     def trainings(self) -> tuple[Training, ...]:
@@ -107,11 +110,16 @@ def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
     trained = labelled_apart(union(each.features.rows for each in trainings), trainings)
     held_out: list[Segment] = []
     seen: list[Segment] = []
+    by_role: list[Segment] = []
     for segment in labelled_apart(evaluation.features.rows, trainings):
         verdict = _is_held_out(facts, segment, trained, evaluation)
         if verdict is not None:
             (held_out if verdict else seen).append(segment)
-    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores)
+        elif facts.is_held_out(segment):
+            by_role.append(segment)
+            held_out.append(segment)
+    assumptions = assumed.of_roles(facts, tuple(by_role)) if by_role == held_out else ()
+    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions)
 
 
 def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:
@@ -133,15 +141,14 @@ def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:
 def _is_held_out(
     facts: Facts, segment: Segment, trained: Rows, evaluation: Evaluation
 ) -> bool | None:
-    """None where we cannot tell."""
-    by_role = facts.is_held_out(segment) or None
+    """What the flow of the rows shows, or None if it does not."""
     relation = relate((segment,), trained)
     part = separator(segment, trained)
     if relation is Relation.OVERLAP:
         # Test windows start in the last training rows on purpose: that is their history.
         looks_back = evaluation.features.timeline.windows and not covers(trained, (segment,))
         return bool(looks_back and part and not part.split.random)
-    if part and part.split.tests_missing and len(evaluation.features.rows) == 1 and not by_role:
+    if part and part.split.tests_missing and len(evaluation.features.rows) == 1:
         return None  # the model fills the gaps of a column
     related = [each for each in trained if each.origin is segment.origin]
     if related:
@@ -149,12 +156,12 @@ def _is_held_out(
             return True
         splits = [cut.split for each in (segment, *related) for cut in each.path]
         vague = any(split.style is Style.OPAQUE and not split.fold for split in splits)
-        return by_role if vague else True
+        return None if vague else True
     traced = any(
         each.origin.role or each.path or each.origin.source is not Source.UNKNOWN
         for each in trained
     )
-    return True if traced else by_role
+    return traced or None
 
 
 def _by_unseen_code(part: Part | None) -> bool:

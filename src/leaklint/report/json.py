@@ -1,8 +1,9 @@
 """leaklint's own JSON, for scripts."""
 
 import json
+from collections.abc import Iterable
 
-from leaklint.core.findings import Finding
+from leaklint.core.findings import Finding, TraceStep
 from leaklint.core.spans import Span
 from leaklint.report.places import Places
 from leaklint.report.run import Run
@@ -31,10 +32,15 @@ def _finding(finding: Finding, places: Places) -> dict[str, object]:
         **_start(finding.span, places),
         "end_line": finding.end_line,
         "end_column": finding.end_column,
-        "trace": [{**_start(step.span, places), "message": step.message} for step in finding.trace],
+        "trace": _steps(finding.trace, places),
+        "assumptions": _steps(finding.assumptions, places),
         "fixable": finding.fixable,
         "fingerprint": finding.fingerprint,
     }
+
+
+def _steps(steps: Iterable[TraceStep], places: Places) -> list[dict[str, object]]:
+    return [{**_start(step.span, places), "message": step.message} for step in steps]
 
 
 def _start(span: Span, places: Places) -> dict[str, object]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterator
 
+from leaklint.core.catalogue import RULES
+from leaklint.lineage import assumed
 from leaklint.lineage.record import Lineage
 from leaklint.rules.checks import (
     lk101_fit_on_combined,
@@ -29,6 +31,7 @@ from leaklint.rules.checks import (
     lk503_best_fold_reported,
     lk504_test_set_reused,
 )
+from leaklint.rules.levels import level
 from leaklint.rules.report import Report
 
 CHECKS: dict[str, Callable[[Lineage], Iterator[Report]]] = {
@@ -78,7 +81,12 @@ BEATS = {
 
 
 def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
-    reports = [(code, report) for code, check in CHECKS.items() for report in check(lineage)]
+    judged = (
+        (code, _levelled(code, report, lineage))
+        for code, check in CHECKS.items()
+        for report in check(lineage)
+    )
+    reports = [(code, report) for code, report in judged if report.severity]
     beaten = {
         (loser, cause)
         for code, report in reports
@@ -94,3 +102,17 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
 
 def _causes(report: Report) -> list[Hashable]:
     return [report.site.place, *([report.cause] if report.cause else [])]
+
+
+def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
+    """The report with all that its evidence assumes, and with the level that this leaves it."""
+    sites = [report.site, report.operation or report.site, *(note.site for note in report.notes)]
+    found = [
+        *report.assumptions,
+        *(each for note in report.notes for each in note.assumptions),
+        *assumed.at_sites(lineage.facts, sites),
+    ]
+    distinct = {(each.basis, each.subject): each for each in reversed(found)}
+    assumptions = tuple(reversed(distinct.values()))
+    severity = level(report.severity or RULES[code].severity, assumptions)
+    return report._replace(assumptions=assumptions, severity=severity)

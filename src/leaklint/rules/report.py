@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from leaklint.core.findings import Severity, Stage
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure
@@ -26,6 +27,8 @@ class Report(NamedTuple):
     operation: Site | None = None
     # Where 0.1.0 may have put the finding, besides its notes and the calls that lead to it.
     former_sites: Sequence[Site] = ()
+    # A rule gives those that its notes do not. The registry then completes them.
+    assumptions: Assumptions = ()
 
 
 def called(step: Step) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, mix, unseen_columns
 from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, counted, restrict, union
 from leaklint.domain.sites import Site
@@ -98,12 +99,13 @@ def as_table(world: World, value: Unknown) -> Table:
     else:
         rows = world.rows(value.source, value.site, role=role)
         data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
-        rows[0].origin.given = value.given
+        rows[0].origin.given, rows[0].origin.named = value.given, value.name
         if names.is_events(value.name):
             rows[0].origin.events = True
+            world.facts.assume(Basis.TIME_IN_NAME, value.site, value.name)
             data = data._replace(timeline=Timeline(value.site), array=False)
     if value.name:
-        world.facts.name_rows(data.rows, value.name)
+        world.facts.name_rows(data.rows, value.name, value.site)
     value.became = table = Table(data)
     table.born = value.born
     return table

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
+from leaklint.domain.rows import Split, Style, restrict
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -29,12 +31,10 @@ from leaklint.effects.python import containers
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
-from leaklint.effects.values.properties import column_of, marks_of, settled
+from leaklint.effects.values.properties import column_of, key_of, marks_of, settled
 from leaklint.effects.world import World
 from leaklint.library import lookup, protocol
 from leaklint.library.api import Attribute, Does, Kind, Verb
-
-_NETWORK_NAMES = frozenset({"model", "net", "network"})
 
 
 def call(
@@ -55,7 +55,7 @@ def call(
         return world.call(callee.function, site, [*callee.args, *args], {**callee.kwargs, **kwargs})
     name = callee.name or "" if isinstance(callee, Unknown) else ""
     made = Call(world, site, name, NO_API, args, kwargs, "<unknown>")
-    if isinstance(callee, Unknown) and not _NETWORK_NAMES.isdisjoint(names.words(name)[-1:]):
+    if isinstance(callee, Unknown) and names.is_network(name):
         if len(names.words(name)) == 1 or callee.loaded:
             callee = fitting.as_estimator(callee, Kind.NETWORK)
     if isinstance(callee, Estimator):
@@ -171,7 +171,13 @@ def _table_method(call: Call, table: Table) -> Value:
         return Labels(data)
     if not (data.series or data.element) and any(map(unseen.may_be_time, call.values[1:])):
         return unseen.unseen_call(call, call.name)
-    result = data if data.series or data.element else data.blurred()
+    result = data
+    if not (data.series or data.element):
+        # The tables do not know the method, so it may keep any of the rows and columns.
+        call.world.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
+        asked = (call.name, data.rows, *map(key_of, call.values[1:]))
+        some = call.world.part(asked, True, Split(call.site, Style.OPAQUE))
+        result = data.blurred()._replace(rows=restrict(data.rows, some))
     if data.series and data.whole.nature is Nature.TIME:
         return Table(data)
     changed = result.marked(marks_of(*call.values[1:]))._replace(picks=None, grouping=None)

@@ -39,7 +39,7 @@ def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
-        if part and (owner.loaded or names.role_in(name) or _is_settings(owner)):
+        if part and (owner.loaded or names.role_in(name) or names.is_settings(owner.name)):
             return unknown_attribute(world, owner, str(name), site)
         returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)
         if isinstance(name, int) and returned and not owner.element and not owner.inputs:
@@ -75,10 +75,6 @@ def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
         return operators.elementwise(world, [key, owner], site)
     column = column_of(owner)
     return Derived(column.marked(marks_of(key)))
-
-
-def _is_settings(value: Unknown) -> bool:
-    return not {"config", "cfg", "params", "args", "settings"}.isdisjoint(names.words(value.name))
 
 
 def _library_item(world: World, owner: External, key: Value, site: Site) -> Value:

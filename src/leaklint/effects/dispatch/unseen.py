@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation, Residual
 from leaklint.domain.rows import Style
@@ -11,18 +12,10 @@ from leaklint.domain.values import Derived, Items, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
-from leaklint.effects.time.point_in_time import summarise_as_of
+from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Splitter
-
-# A statistic that only sets a size changes no value.
-_SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
-_NOT_TIMES = frozenset("path file dir url conn db df data events raw".split())
-_FILTER_WORDS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
-_METRIC_WORDS = frozenset(
-    "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
-)
 
 
 def configured(call: Call, path: str) -> Value | None:
@@ -53,18 +46,21 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     api = lookup.find(f"leaklint.{call.name}")
     if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
         return EFFECTS[api.does](replace(call, api=api))
-    sizes = [each for name, each in call.kwargs.items() if not _SIZES.isdisjoint(names.words(name))]
+    # A statistic that only sets a size changes no value.
+    sizes = [each for name, each in call.kwargs.items() if names.is_size(name)]
     marks = marks_of(*(value for value in values if value not in sizes))
     predicted = any(isinstance(mark, Evaluation | Residual) for mark in marks)
-    if predicted and len(values) > 1 and not _METRIC_WORDS.isdisjoint(names.words(call.name)):
+    if predicted and len(values) > 1 and names.is_metric(call.name):
+        world.facts.assume(Basis.METRIC_IN_NAME, call.site, call.name)
         return scoring.score(world, call.site, marks)
     inputs = tuple(value for value in values if _holds_rows(value))
     timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
     dated = call.read_as(Does.POINT_IN_TIME)
     if may_filter and "as_of" in dated.keywords("as_of") and (data := dated.data()):
-        if _FILTER_WORDS.isdisjoint(names.words(call.name)):
+        if not names.is_filter(call.name):
             if data.timeline.evidence or data.rows[0].origin.events:
-                return summarise_as_of(dated, data, unseen=True)
+                world.facts.assume(Basis.UNSEEN_AGGREGATE, call.site, call.name)
+                return point_in_time(dated, data)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:
@@ -78,6 +74,8 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     if may_filter:
         others = tuple(key_of(value) for value in values if value not in inputs)
         result.maker = ((identity, others), None)
+        if inputs:
+            world.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
     return result
 
 
@@ -89,7 +87,7 @@ def _holds_rows(value: Value) -> bool:
 
 def may_be_time(value: Value) -> bool:
     if isinstance(value, Unknown):
-        return not value.inputs and _NOT_TIMES.isdisjoint(names.words(value.name))
+        return not value.inputs and names.may_be_moment(value.name)
     return is_moment(value) or (
         isinstance(value, Derived) and value.column.nature is Nature.DURATION
     )

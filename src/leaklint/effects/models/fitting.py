@@ -1,6 +1,7 @@
 """Fit, transform and predict, for every kind of estimator."""
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import MYSTERY, Column, Data, mix
 from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
 from leaklint.domain.rows import Part, Resampled, Style
@@ -17,10 +18,10 @@ from leaklint.effects.values.properties import key_of, marks_of, names_of, settl
 from leaklint.library.api import Api, Does, Kind
 
 _LEARNS = {
-    Kind.SCALER: Learns.TRANSFORM,
+    Kind.SCALER: Learns.SCALE,
     Kind.TRANSFORMER: Learns.TRANSFORM,
     Kind.SELECTOR: Learns.TRANSFORM,
-    Kind.UNKNOWN: Learns.TRANSFORM,
+    Kind.UNKNOWN: Learns.UNDECIDED,
     Kind.ENCODER: Learns.CATEGORIES,
     Kind.TARGET_ENCODER: Learns.TARGET_MEANS,
     Kind.CLUSTERER: Learns.CLUSTERS,
@@ -29,16 +30,15 @@ _TRAINED = frozenset(
     {Kind.MODEL, Kind.NETWORK, Kind.FORECASTER, Kind.DETECTOR, Kind.CLUSTERER, Kind.UNKNOWN}
 )
 _SAMPLERS = {Kind.OVERSAMPLER: Resampled.OVER, Kind.UNDERSAMPLER: Resampled.UNDER}
-_MODEL_WORDS = {"model", "clf", "classifier", "regressor", "pipe", "pipeline"}
-_KINDS_BY_NAME = (
-    ({"kmeans", "km", "clusterer", "gmm"}, Api(Does.ESTIMATOR, Kind.CLUSTERER)),
-    ({"le", "lb", "label"}, Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True)),
-    ({"encoder", "ohe"}, Api(Does.ESTIMATOR, Kind.ENCODER)),
-    ({"scaler", "imputer"}, Api(Does.ESTIMATOR, Kind.SCALER)),
-    ({"pca", "svd", "tfidf", "vectorizer", "vectoriser"}, Api(Does.ESTIMATOR, Kind.TRANSFORMER)),
-    ({"smote", "ros", "oversampler"}, Api(Does.ESTIMATOR, Kind.OVERSAMPLER)),
-    ({"rus", "undersampler"}, Api(Does.ESTIMATOR, Kind.UNDERSAMPLER)),
-)
+_BY_NAME = {
+    "clusterer": Api(Does.ESTIMATOR, Kind.CLUSTERER),
+    "label encoder": Api(Does.ESTIMATOR, Kind.ENCODER, takes_labels=True),
+    "encoder": Api(Does.ESTIMATOR, Kind.ENCODER),
+    "scaler": Api(Does.ESTIMATOR, Kind.SCALER),
+    "transformer": Api(Does.ESTIMATOR, Kind.TRANSFORMER),
+    "oversampler": Api(Does.ESTIMATOR, Kind.OVERSAMPLER),
+    "undersampler": Api(Does.ESTIMATOR, Kind.UNDERSAMPLER),
+}
 
 
 def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
@@ -46,12 +46,9 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     value = settled(value)
     if not isinstance(value, Unknown):
         return value
-    words = set(names.words(value.name))
-    if words & _MODEL_WORDS and "kmeans" not in words:
-        words = set()
-    api = next((api for known, api in _KINDS_BY_NAME if known & words), Api(Does.ESTIMATOR, kind))
+    api = _BY_NAME.get(names.estimator_in(value.name) or "", Api(Does.ESTIMATOR, kind))
     made = Estimator(api, f"`{value.name}`" if value.name else "an estimator", value.site)
-    made.born, made.variable = value.born, value.name
+    made.born, made.variable, made.is_guessed = value.born, value.name, True
     if _is_configured(value):
         made.options["<configured>"] = Const(True)
     if value.loaded:
@@ -92,6 +89,7 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
 def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
     world, kind = call.world, estimator.kind
     built = call.construction(estimator)
+    _note_guess(call, estimator)
     if kind is Kind.AUGMENTER and any(map(key_of, built.keywords("learns").values())):
         kind = Kind.SCALER
     if (name := built.constant("target_column")) and name in data.columns:
@@ -102,7 +100,6 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
-        step.certain = kind is not Kind.UNKNOWN
         step.keys = data.grouping.keys if data.grouping else ()
         world.facts.steps.append(step)
         world.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
@@ -123,6 +120,11 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         world.facts.trainings.append(training)
         earlier = estimator.trainings if more else ()
         world.heap.write(estimator, "<trainings>", continued(earlier, training))
+
+
+def _note_guess(call: Call, estimator: Estimator) -> None:
+    if estimator.is_guessed:
+        call.world.facts.assume(Basis.METHOD_NAMES, call.site, estimator.variable)
 
 
 def _clear_of_target(features: Data, target: Data) -> None:
@@ -235,6 +237,7 @@ def resample(call: Call, sampler: Estimator, data: Data) -> Data:
             data = fit_transform(call, step, data, None)
     if how is None:
         return data
+    _note_guess(call, sampler)
     return sampling.with_copies(data, sampling.resampling(call, data, how, sampler.name))
 
 
@@ -285,7 +288,8 @@ def learned_by(call: Call, estimator: Estimator) -> list[Step]:
             for each in estimator.trainings
         ]
     for step in estimator.steps:
-        step.certain = True
+        if step.learns is Learns.UNDECIDED:
+            step.learns = Learns.TRANSFORM
     return list(estimator.steps)
 
 
@@ -304,6 +308,7 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
     if estimator.kind is Kind.FORECASTER and "<columns>" in estimator.options:
         data = choose_columns(data, estimator.options["<columns>"])
     data = data.marked(_layers(estimator))
+    _note_guess(call, estimator)
     evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
     evaluation.loaded = estimator.is_as_loaded
     call.world.facts.evaluations.append(evaluation)
@@ -315,11 +320,7 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
 def _layers(network: Estimator) -> list[Step]:
     """The preprocessing layers that were adapted to data and built into a network."""
     parts = (*network.args, *network.options.values()) if network.kind is Kind.NETWORK else ()
-    return [
-        mark
-        for mark in marks_of(*parts)
-        if isinstance(mark, Step) and mark.learns is not Learns.STATISTIC
-    ]
+    return [mark for mark in marks_of(*parts) if isinstance(mark, Step) and not mark.is_statistic]
 
 
 def cluster_ids(estimator: Estimator, data: Data) -> Data:

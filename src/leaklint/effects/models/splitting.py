@@ -1,10 +1,11 @@
 """Explicit splits: `train_test_split`, splitter objects and their kin."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from leaklint.domain.data import Data
+from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Order, Part, Side, Source, Split, Style, restrict
+from leaklint.domain.rows import Draw, Order, Part, Side, Source, Split, Style, restrict
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import principal
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
@@ -18,6 +19,7 @@ from leaklint.library.api import Does, Splitter
 from leaklint.library.protocol import SPLIT_METHOD
 
 _MAX_BLOCKS = 10
+_DEFAULT_TEST_SIZE = 0.25
 
 
 def _register(call: Call, split: Split, data: Data, cut: Hashable) -> tuple[Part, Part]:
@@ -43,6 +45,12 @@ def _with_evidence(tables: list[Data]) -> Data:
     return main
 
 
+def _held_out_size(held_out: Hashable, kept: Hashable) -> float | None:
+    if held_out is None:
+        return 1 - kept if isinstance(kept, float) else None if kept else _DEFAULT_TEST_SIZE
+    return held_out if isinstance(held_out, int | float) else None
+
+
 @effect(Does.SPLIT_IN_TWO, Does.SPLIT_BY_TIME)
 def split_in_two(call: Call) -> Value:
     by_time = call.api.does is Does.SPLIT_BY_TIME
@@ -59,8 +67,10 @@ def split_in_two(call: Call) -> Value:
     split = Split(call.site, style, main.timeline, seed=seed)
     split.loop = call.world.settings_loop if seed is None or isinstance(seed, Linear) else None
     split.gap = None if call.arg("gap") else 0
-    sizes = [(name, key_of(size)) for name, size in call.keywords("size").items()]
-    options = (*sizes, call.arg("stratify") is not None, main.timeline.arrangement)
+    sizes = [key_of(call.arg(role)) for role in ("held_out", "kept", "cutoff")]
+    stratified, timeline = call.arg("stratify") is not None, main.timeline
+    split.draw = Draw(main.rows, stratified, _held_out_size(*sizes[:2]), next(clock))
+    options = (*sizes, stratified, timeline.arrangement, split.random and timeline.disturbed)
     fixed = seed is not None or style is not Style.RANDOM
     parts = _register(call, split, main, (style, main.rows, seed, options) if fixed else split)
     pieces = [

@@ -20,7 +20,7 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects.calls.call import NO_API, Call
-from leaklint.effects.joining import join
+from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.tables import operators
 from leaklint.effects.values.properties import (
@@ -38,7 +38,7 @@ from leaklint.library.api import Does
 _TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
 
 
-def any_of(world: World, values: list[Value]) -> Value:
+def any_of(world: World, values: list[Value], asked: Hashable) -> Value:
     """One of `values`, we do not know which."""
     varied = [value for value in values if not isinstance(value, Const)]
     if not varied or all(isinstance(value, Derived) for value in varied):
@@ -48,7 +48,10 @@ def any_of(world: World, values: list[Value]) -> Value:
         for other in varied[1:]:
             result = join(world, result, other)
         return result
-    return varied[0] if len(varied) == 1 or not isinstance(varied[0], Table) else Derived()
+    if len(varied) > 1 and any(isinstance(value, Table) for value in varied):
+        # Tables that a loop collected are parts of one whole as often as they are alternatives.
+        return Derived()
+    return one_of(world, varied, asked)
 
 
 def item_of(world: World, items: Items, key: Value) -> Value:
@@ -64,7 +67,7 @@ def item_of(world: World, items: Items, key: Value) -> Value:
         return items.items[at]
     if at == -1 and items.items and isinstance(items.items[-1], Items):
         return items.items[-1]
-    found = any_of(world, list(items.items))
+    found = any_of(world, list(items.items), (items, at))
     return derived(marks_of(found, key)) if isinstance(found, Derived) else found
 
 
@@ -83,7 +86,7 @@ def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
         if isinstance(key, Const):
             entries.fields[key.value] = made
         return made
-    found = any_of(world, list(entries.fields.values()))
+    found = any_of(world, list(entries.fields.values()), (entries, key_of(key)))
     if isinstance(found, Derived) and isinstance(key, Table):
         return Table(key.data.marked(found.column.marks))
     return found

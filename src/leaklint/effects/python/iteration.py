@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from leaklint.effects.joining import one_of_each_kind
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
@@ -114,7 +115,7 @@ def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
                 loop.over = data
             elif data and data.positions and data.rows and data.rows[0].path:
                 data.rows[0].path[-1].split.loop = loop
-        return varied[:3] or [Derived(number=Linear.of(("item", loop)))]
+        return one_of_each_kind(varied) or [Derived(number=Linear.of(("item", loop)))]
     if isinstance(value, Table | Instance) and (data := known_data(world, value, loop.site)):
         return [_row_of(data, loop)]
     if isinstance(value, Unknown):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable
 
 from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Column, Data, Nature, mix
 from leaklint.domain.facts import Elapsed, Learns, Step
 from leaklint.domain.linear import INSTANT
@@ -45,13 +46,22 @@ def is_timelike(world: World, column: Column, name: Hashable) -> bool:
     return column.nature is Nature.TIME or names.is_time(name) or name in world.hints.time_columns
 
 
+def shows_time(world: World, data: Data, name: Hashable, site: Site) -> bool:
+    """`is_timelike`, for an operation that will count as evidence that the rows are temporal."""
+    column = data.whole if name == data.name else data.column(name)
+    dated = is_timelike(world, column, name)
+    if dated and column.nature is not Nature.TIME and name not in world.hints.time_columns:
+        world.facts.assume(Basis.TIME_IN_NAME, site, name)
+    return dated
+
+
 def summary_of(world: World, data: Data, keys: tuple[Hashable, ...], site: Site) -> Data:
     """Rows of their own, one for each group. They are temporal only if the keys hold a time."""
     rows = world.rows(Source.SUMMARY, site, ("summary", data.rows, keys))
     origin = rows[0].origin
     origin.summarises, origin.keys = data.rows, keys
     origin.mentioned.update(keys)
-    dated = any(is_timelike(world, data.column(key), key) for key in keys)
+    dated = any(shows_time(world, data, key, site) for key in keys)
     timeline = Timeline(site, indexed=len(keys) == 1) if dated else Timeline()
     return data._replace(
         rows=rows, timeline=timeline, grain=keys, grouping=None, stacked=None, array=False
@@ -67,7 +77,7 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
     axis = name if name is not None else column.inputs
     if data.picks and operator in ("==", "!=") and key_of(other) in (True, False):
         return data if (operator == "==") == bool(key_of(other)) else negated(data)
-    dated = is_timelike(world, column, name) or (is_moment(other) and not names.is_birth(name))
+    dated = (is_moment(other) and not names.is_birth(name)) or shows_time(world, data, name, site)
     if operator == "==" and dated and (day := number_of(other)):
         split = Split(site, Style.TIME, data.timeline, column=name)
         on_the_day = world.part(("value", axis), Interval(day, day.moved(INSTANT)), split)
@@ -179,7 +189,7 @@ def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
     )
     rows = restrict(data.rows, part)
     if isinstance(key, Unknown) and names.role_in(key.name) and key.name:
-        world.facts.name_rows(rows, key.name)
+        world.facts.name_rows(rows, key.name, site)
     return data._replace(rows=rows, picks=None)
 
 
@@ -235,9 +245,7 @@ def is_in(call: Call, data: Data) -> Value:
                     part.split.grouped, part.split.column = True, part.split.column or data.name
         if not same_table:
             # Being among the entities of a period is a summary of that period.
-            step = Step(
-                call.site, call.name, Learns.STATISTIC, other, keys=(other.name,), certain=False
-            )
+            step = Step(call.site, call.name, Learns.DESCRIPTION, other, keys=(other.name,))
             column = column.marked([step])
     if picks is None or picks[0] == picks[1]:
         split = Split(call.site, Style.VALUE, column=data.name)

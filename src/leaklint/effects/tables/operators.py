@@ -230,7 +230,7 @@ def _note_recency(world: World, moment: Value, stamps: Column, site: Site) -> No
     number = number_of(moment)
     if number and not any(isinstance(mark, Step) for mark in marks_of(moment)):
         for mark in in_order(stamps.marks, Step):
-            if mark.keys and mark.certain:
+            if mark.keys and mark.is_learned:
                 world.facts.as_ofs.append(AsOf(site, mark, number))
 
 

@@ -29,7 +29,7 @@ from leaklint.library.api import Does
 
 
 def is_time_column(call: Call, data: Data, name: Hashable) -> bool:
-    return masks.is_timelike(call.world, data.column(name), name)
+    return masks.shows_time(call.world, data, name, call.site)
 
 
 def keys_of(value: Value | None) -> list[Hashable]:
@@ -54,7 +54,8 @@ def sort(call: Call, data: Data) -> Value:
     else:
         order = Order.AS_READ
     timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=tuple(keys))
-    return call.result(data._replace(timeline=timeline).temporal(call.site if any(dated) else None))
+    ordered = data._replace(timeline=timeline).disturbed()
+    return call.result(ordered.temporal(call.site if any(dated) else None))
 
 
 @data_effect(Does.ARG_SORT)
@@ -169,7 +170,7 @@ def drop_missing(call: Call, data: Data) -> Value:
         data = data._replace(
             rows=masks.sides(call.world, data.rows, ("missing", subset[0]), split)[1]
         )
-    return call.result(data)
+    return call.result(data.disturbed())
 
 
 @data_effect(Does.CROSS_SECTION)
@@ -190,7 +191,7 @@ def delete(call: Call, data: Data) -> Value:
 def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
     other = known_data(call.world, positions, call.site) if isinstance(positions, Table) else None
     if other is None or not (other.positions and other.rows and data.rows) or other.element:
-        return data
+        return data.disturbed()
     return data._replace(rows=masks.without(call.world, data, other.rows, call.site)[1])
 
 
@@ -228,7 +229,7 @@ def deduplicate(call: Call, data: Data) -> Value:
     ):
         return call.result(summary_of(call.world, data, tuple(keys), call.site))
     call.world.facts.deduplications.append((call.site, data.rows))
-    return call.result(data)
+    return call.result(data.disturbed())
 
 
 @data_effect(Does.DUPLICATED)

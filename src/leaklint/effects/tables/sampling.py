@@ -30,7 +30,7 @@ def shuffled(call: Call, data: Data, arrangement: Hashable = None) -> Data:
     timeline = data.timeline._replace(
         order=Order.SHUFFLED, ordered_at=call.site, arrangement=("shuffled", arrangement)
     )
-    return data._replace(timeline=timeline)
+    return data._replace(timeline=timeline).disturbed()
 
 
 def resampling(call: Call, data: Data, how: Resampled, name: str = "") -> Resampling:

@@ -30,12 +30,12 @@ from leaklint.library.api import Does
 def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows:
     """Reading one file twice gives the same rows, unless the reads take different parts of it."""
     written = text_of(path)
-    role = role or (names.role_in_path(written) if written else None)
-    if role is None and isinstance(path, Unknown):
-        role = names.role_in(path.name)
+    named = None if role else path.name if isinstance(path, Unknown) else written
+    role = role or (names.role_in_path(named) if named else None)
     portion = tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
     key = ("file", key_of(path), role, portion) if path else None
     rows = call.world.rows(Source.FILE, call.site, key, role)
+    rows[0].origin.named = named
     if written and names.is_events(written.rpartition("/")[2]):
         rows[0].origin.events = True
     return rows

@@ -39,7 +39,8 @@ def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
     keys = data.grouping.keys if data.grouping else ()
     step = Step(call.site, call.name, learns, data, keys=keys)
     # A group's first value comes before all its others.
-    step.certain = call.constant("takes") is not Takes.FIRST
+    if call.constant("takes") is Takes.FIRST:
+        step.learns = Learns.DESCRIPTION
     call.world.facts.steps.append(step)
     for elapsed in in_order(data.marks, Elapsed) if keys else ():
         call.world.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
@@ -95,7 +96,8 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     column = Column(whole.marks if data.series else frozenset(), column.inputs)
     if learned or data.grouping:
         step = learn(call, data)
-        step.certain &= not (dated and takes in _EARLIEST)
+        if dated and takes in _EARLIEST:
+            step.learns = Learns.DESCRIPTION
         column = column.marked([step])
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
 
@@ -120,7 +122,7 @@ def _aggregated(call: Call, data: Data, key: Hashable, step: Step) -> Column:
     source, takes = data.column(key), call.constant("takes")
     dated = _gives_a_time(call, source, key)
     if dated and takes in _EARLIEST and data.series:
-        step.certain = False
+        step.learns = Learns.DESCRIPTION
     inputs = frozenset() if takes is Takes.COUNT else source.reaching(Reach.GROUP).inputs
     nature = Nature.TIME if dated else Nature.PLAIN
     return Column(source.marks | {step}, inputs | {Input(step, (key, call.name))}, nature)

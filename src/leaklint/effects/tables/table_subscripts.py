@@ -114,8 +114,7 @@ def _chooses_rows(data: Data, key: Value) -> bool:
         rows = any(isinstance(item, Table) and item.data.positions for item in key.items)
         return rows or any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
     if isinstance(key, Unknown):
-        selects = not {"idx", "index", "indices", "mask"}.isdisjoint(names.words(key.name))
-        return selects or bool(key.inputs and data.array)
+        return names.is_position(key.name) or bool(key.inputs and data.array)
     return isinstance(key, Slice | Range | Code)
 
 

@@ -33,18 +33,11 @@ def filter_events(call: Call, data: Data) -> Value:
 
 @data_effect(Does.POINT_IN_TIME)
 def point_in_time(call: Call, data: Data) -> Value:
-    return summarise_as_of(call, data, unseen=False)
-
-
-def summarise_as_of(call: Call, data: Data, *, unseen: bool) -> Value:
-    """`unseen` is for a function that we only suspect of trusting its caller to cut the events."""
     given = call.arg("as_of") or next(iter(call.kwargs.values()), None)
     step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
     as_of = number_of(given)
     if as_of:
-        call.world.facts.as_ofs.append(
-            AsOf(call.site, step, as_of, call.name, unseen, named_as_of=True)
-        )
+        call.world.facts.as_ofs.append(AsOf(call.site, step, as_of, call.name, named_as_of=True))
         if isinstance(given, Unknown) and given.name:
             call.world.facts.time_names.setdefault(as_of, given.name)
     summary = summary_of(call.world, data, (_ENTITY, as_of), call.site)

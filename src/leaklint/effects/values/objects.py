@@ -29,6 +29,8 @@ class Estimator(Value, Mutable):
         self.args = args
         self.options = dict(options or {})
         self.is_optimised = False
+        # Its class is out of sight, and only its methods and its name tell what it is.
+        self.is_guessed = False
         self.reset_at = self.born
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
@@ -60,6 +62,7 @@ class Estimator(Value, Mutable):
         """A twin with the fitted state."""
         twin = Estimator(self.api, self.name, self.site, self.args, self.options)
         twin.children, twin.fields = self.children, dict(self.fields)
+        twin.is_guessed = self.is_guessed
         return twin
 
     def clone(self) -> "Estimator":
@@ -68,6 +71,7 @@ class Estimator(Value, Mutable):
         twin = Estimator(self.api, self.name, self.site, self.args, self.options)
         twin.variable = self.variable
         twin.children = tuple(map(clone, self.children))
+        twin.is_guessed = self.is_guessed
         return twin
 
 

@@ -25,7 +25,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
         from_files = all(segment.origin.source is Source.FILE for segment in rows)
         for step in lineage.facts.steps:
             learned = step.learns is not Learns.DUMMIES and (
-                step.learns is not Learns.STATISTIC or (from_files and not step.keys)
+                not step.is_statistic or (from_files and not step.keys)
             )
             trains = any(
                 each.supervised and step in each.features.marks for each in lineage.facts.trainings

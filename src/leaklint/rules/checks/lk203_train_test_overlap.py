@@ -12,6 +12,7 @@ from leaklint.domain.rows import (
     covers,
     overlap,
 )
+from leaklint.lineage import assumed
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     Note,
@@ -38,6 +39,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
                         *(split_note(part.split) for part in shared[0].path[-1:]),
                         Note(trial.reported_scores[0].site, "scored here", Stage.SCORE),
                     ],
+                    assumptions=assumed.of_roles(lineage.facts, shared)
+                    + assumed.between(lineage.facts, training.features.rows, shared),
                 )
 
 

@@ -157,7 +157,7 @@ def _judged(lineage: Lineage, as_of: AsOf) -> Iterator[Report]:
     yield Report(
         as_of.site,
         Stage.STEP,
-        f"{what} {'may see' if as_of.unseen else 'sees'} {seen}",
+        f"{what} sees {seen}",
         f"keep only the rows of {lineage.name(step.rows, 'the events')} that are strictly before "
         f"{moment}, as `filter_events_until` does",
         [
@@ -165,7 +165,7 @@ def _judged(lineage: Lineage, as_of: AsOf) -> Iterator[Report]:
             Note(step.site, "aggregated here", Stage.STEP),
             *_training_notes(lineage, step),
         ],
-        Severity.INFO if inclusive or as_of.unseen else None,
+        Severity.INFO if inclusive else None,
         cause=step.site.place,
         operation=step.site,
     )
@@ -196,7 +196,7 @@ def _after_the_label_starts(lineage: Lineage) -> Iterator[Report]:
         }
         for step in lineage.facts.steps if len(starts) == 1 else ():
             ((start, origin),) = starts
-            if step in features and step.keys and step.certain and step not in claimed:
+            if step in features and step.keys and step.is_learned and step not in claimed:
                 if step.rows and step.rows[0].origin is origin:
                     yield from _judged(lineage, AsOf(step.site, step, start))
 

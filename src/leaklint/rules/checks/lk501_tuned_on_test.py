@@ -53,6 +53,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     ],
                     cause=choice.site.place,
                     operation=choice.site,
+                    assumptions=trial.assumptions,
                     former_sites=[each.site for each in choice.scores],
                 )
                 break

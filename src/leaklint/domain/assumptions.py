@@ -1,0 +1,35 @@
+"""What a fact rests on when data flow and the library tables do not prove it."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from leaklint.domain.sites import Site
+
+
+class Basis(Enum):
+    """The kinds of assumption, each with the words that show it to the user."""
+
+    CONVENTIONAL_NAME = "assumed from its name: {} is held out"
+    ROLE_IN_NAME = "assumed from a word in its name: {} is held out"
+    TIME_IN_NAME = "assumed from its name: {} holds times"
+    METRIC_IN_NAME = "assumed from its name: {} gives a score"
+    METHOD_NAMES = "assumed from its methods: {} is an estimator"
+    UNSEEN_CODE = "assumed of unseen code: {} keeps the rows that it is given"
+    UNSEEN_AGGREGATE = "assumed of unseen code: {} does not cut its events"
+    UNCALLED_FUNCTION = "assumed to run: no call of {} is in sight"
+    LOOSE_PATH = "assumed from its path: {} is the file that was saved"
+
+
+class Assumption(NamedTuple):
+    basis: Basis
+    site: Site
+    # The user's name for what the assumption is about, if it has one.
+    subject: object = None
+
+    @property
+    def message(self) -> str:
+        named = isinstance(self.subject, str) and self.subject
+        return self.basis.value.format(f"`{self.subject}`" if named else "this")
+
+
+Assumptions = tuple[Assumption, ...]

@@ -1,0 +1,61 @@
+"""Gathers what a piece of evidence assumes."""
+
+from collections.abc import Iterable, Iterator
+
+from leaklint.domain import names
+from leaklint.domain.assumptions import Assumption, Assumptions, Basis
+from leaklint.domain.facts import Facts
+from leaklint.domain.rows import Role, Rows, Segment, Side
+from leaklint.domain.sites import Site
+
+
+def at_sites(facts: Facts, sites: Iterable[Site]) -> Iterator[Assumption]:
+    """What the facts at these sites assume, and that the code around them runs at all."""
+    for site in sites:
+        # What unseen code keeps matters only to the rows that pass through it: see `between`.
+        assumed = facts.assumed.get(site, {}).values()
+        yield from (each for each in assumed if each.basis is not Basis.UNSEEN_CODE)
+        start = site.outermost
+        for function, name in facts.uncalled.get(start.statement, ()):
+            if function.span.line <= start.span.line <= function.span.end_line:
+                heading = function._replace(node=function.node.name)
+                yield Assumption(Basis.UNCALLED_FUNCTION, heading, name)
+
+
+def between(facts: Facts, first: Rows, second: Rows) -> Assumptions:
+    """The unseen code that some of these rows passed through and the others did not."""
+    ours, theirs = ([part for each in rows for part in each.path] for rows in (first, second))
+    apart = [part for part in ours + theirs if (part in ours) != (part in theirs)]
+    found = (facts.assumed.get(part.split.site, {}).get(Basis.UNSEEN_CODE) for part in apart)
+    return tuple(filter(None, found))
+
+
+def of_roles(facts: Facts, rows: Rows) -> Assumptions:
+    """The name for which these rows count as held out, unless a split shows that some are."""
+    found = [_of_role(facts, segment) for segment in rows if facts.is_held_out(segment)]
+    named = [each for each in found if each]
+    if len(named) < len(found):
+        return ()
+    return tuple(sorted(named, key=lambda each: each.basis is Basis.ROLE_IN_NAME)[:1])
+
+
+def _of_role(facts: Facts, segment: Segment) -> Assumption | None:
+    origin, path, _ = segment
+    if any(part.side is Side.HELD_OUT for part in path) or (origin.role and not origin.named):
+        return None
+    given = {origin.named: origin.site} if origin.role and origin.named else {}
+    for each in (*(Segment(origin, path[:depth]) for depth in range(len(path) + 1)), segment):
+        given |= facts.role_names.get(each, {})
+    held_out = {
+        name: site for name, site in given.items() if names.role_in_path(name) is not Role.TRAIN
+    }
+    if not held_out:
+        return _of_role(facts, origin.summarises[0]) if origin.summarises else None
+    every_name = [name for each in facts.role_names.values() for name in each]
+    every_name += [each.named for each in facts.origins if each.named]
+    training = [name for name in every_name if names.role_in_path(name) is Role.TRAIN]
+    for name, site in held_out.items():
+        if names.is_conventional(name, training):
+            return Assumption(Basis.CONVENTIONAL_NAME, site, name)
+    name, site = next(iter(held_out.items()))
+    return Assumption(Basis.ROLE_IN_NAME, site, name)

@@ -1,0 +1,23 @@
+"""How far each kind of assumption is trusted, and so the level of a finding that rests on it."""
+
+from leaklint.core.findings import Severity
+from leaklint.domain.assumptions import Assumptions, Basis
+
+# The gravest level that a finding can have under each kind. None is not reported at all.
+CEILINGS: dict[Basis, Severity | None] = {
+    Basis.CONVENTIONAL_NAME: Severity.ERROR,
+    Basis.ROLE_IN_NAME: Severity.INFO,
+    Basis.TIME_IN_NAME: Severity.ERROR,
+    Basis.METRIC_IN_NAME: Severity.ERROR,
+    Basis.METHOD_NAMES: Severity.ERROR,
+    Basis.UNSEEN_CODE: Severity.ERROR,
+    Basis.UNSEEN_AGGREGATE: Severity.INFO,
+    Basis.UNCALLED_FUNCTION: Severity.ERROR,
+    Basis.LOOSE_PATH: Severity.INFO,
+}
+_GRAVEST_FIRST = [*Severity, None]
+
+
+def level(proven: Severity, assumptions: Assumptions) -> Severity | None:
+    """`proven` is the level that the finding would have if it assumed nothing."""
+    return max([proven, *(CEILINGS[each.basis] for each in assumptions)], key=_GRAVEST_FIRST.index)
