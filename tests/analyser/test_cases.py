@@ -46,7 +46,9 @@ def test_case(case, tmp_path):
         return
     expected = expected_in(case)
     assert bool(expected) == leaks
-    places = {each: (each.code, each.severity, Path(each.path).name, each.line) for each in findings}
+    places = {
+        each: (each.code, each.severity, Path(each.path).name, each.line) for each in findings
+    }
     assert expected == {
         place
         for each, place in places.items()

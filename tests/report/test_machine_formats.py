@@ -45,6 +45,7 @@ def test_json_has_the_documented_shape(tmp_path):
         "column": 5,
         "end_line": 2,
         "end_column": 38,
+        "assumptions": [],
         "fixable": False,
         "fingerprint": "f00d",
     }

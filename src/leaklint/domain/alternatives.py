@@ -23,6 +23,8 @@ class Condition:
     parts_rows: bool = False
     # The test that first asked it, and the outcome under which that test is true.
     asked: tuple[Site, bool] | None = None
+    # The only outcome that is still followed, once a bound has dropped the other.
+    followed: bool | None = None
 
 
 class UndecidedError(Exception):
@@ -47,7 +49,7 @@ class Decisions:
     def condition(self, question: Hashable, site: Site, holds: bool) -> Condition:
         """Equal questions share a condition. One that is asked again in its own arm is new."""
         known = self._conditions.get(question)
-        if known is None or known in self.taken:
+        if known is None or known in self.taken or known.followed is not None:
             known = Condition(asked=(site, holds))
             self._conditions.setdefault(question, known)
         return known
@@ -86,9 +88,10 @@ def members(value: Any) -> Iterator[Any]:
 
 def pruned(value: Any) -> Any:
     """`value` less the leading conditions that are decided."""
-    while (
-        type(value) is OneOf and (holds := value.decisions.taken.get(value.condition)) is not None
-    ):
+    while type(value) is OneOf:
+        holds = value.decisions.taken.get(value.condition, value.condition.followed)
+        if holds is None:
+            break
         value = value.yes if holds else value.no
     return value
 

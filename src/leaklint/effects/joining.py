@@ -77,7 +77,7 @@ class _Join:
 
     def of(self, yes: Any, no: Any) -> Any:
         if type(yes) is OneOf or type(no) is OneOf:
-            yes, no = self._given(yes, True), self._given(no, False)
+            yes, no = _given(yes, self.condition, True), _given(no, self.condition, False)
         if yes is no or no is UNSET:
             return yes
         if yes is UNSET:
@@ -96,9 +96,6 @@ class _Join:
         if isinstance(yes, tuple) and yes and no and yes != no:
             return self._apart(yes, no, parts_rows=True)
         return yes or no
-
-    def _given(self, value: Any, holds: bool) -> Any:
-        return _given(value, self.condition, holds) if self.condition else pruned(value)
 
     def _alternatives(self, yes: Any, no: Any) -> Any:
         """Conditions that are older than this one stay outermost, so that their arms pair up."""
@@ -212,7 +209,7 @@ class _Join:
         return restrict(tuple(rows), self.world.part((self.condition, *rows), True, split))
 
 
-def _given(value: Any, condition: Condition, holds: bool) -> Any:
+def _given(value: Any, condition: Condition | None, holds: bool) -> Any:
     """`value` where the condition has that outcome."""
     value = pruned(value)
     if type(value) is not OneOf:
@@ -351,23 +348,25 @@ def one_of_each_kind(values: Sequence[Value]) -> list[Value]:
 
 
 def _within_bound(value: Any) -> Any:
-    """Drops the members past the bound: those that are like another, then the least known."""
-    ranked = sorted(members(value), key=_rank)
-    first_alike = {_likeness(member): member for member in reversed(ranked)}
-    ranked.sort(key=lambda member: first_alike[_likeness(member)] is not member)
-    return _only(value, ranked[:MAX_ALTERNATIVES])
+    """Drops members until few enough are left: those that are like another, then the least known.
+
+    The outcome that led to a dropped member is dropped for all values, so that they stay paired.
+    """
+    while len(ranked := sorted(members(value), key=_rank)) > MAX_ALTERNATIVES:
+        first_alike = {_likeness(member): member for member in reversed(ranked)}
+        ranked.sort(key=lambda member: first_alike[_likeness(member)] is not member)
+        condition, holds = _last_step_to(value, ranked[-1]) or (value.condition, False)
+        condition.followed = not holds
+    return _given(value, None, True)
 
 
-def _only(value: Any, wanted: list[Any]) -> Any:
-    """`value` with each of the `wanted` members once. It uses up that list."""
-    value = pruned(value)
-    if type(value) is not OneOf:
-        at = next((at for at, each in enumerate(wanted) if each is value), None)
-        return UNSET if at is None else wanted.pop(at)
-    yes, no = _only(value.yes, wanted), _only(value.no, wanted)
-    if yes is UNSET or no is UNSET:
-        return no if yes is UNSET else yes
-    return OneOf(value.decisions, value.condition, yes, no)
+def _last_step_to(value: Any, member: Any) -> tuple[Condition, bool] | None:
+    if type(value := pruned(value)) is not OneOf:
+        return None
+    for holds, arm in ((False, value.no), (True, value.yes)):
+        if pruned(arm) is member:
+            return value.condition, holds
+    return _last_step_to(value.no, member) or _last_step_to(value.yes, member)
 
 
 def _rank(member: Any) -> tuple[int, str]:
@@ -387,7 +386,14 @@ def _likeness(member: Any) -> Hashable:
     if isinstance(member, Const | Derived | Unknown):
         return Derived
     if isinstance(member, Items):
-        return (Items, *dict.fromkeys(_likeness(each) for each in member.items if each is not member and not isinstance(each, Items)))
+        return (
+            Items,
+            *dict.fromkeys(
+                _likeness(each)
+                for each in member.items
+                if each is not member and not isinstance(each, Items)
+            ),
+        )
     return type(member).__name__ if isinstance(member, tuple | Entries) else id(member)
 
 

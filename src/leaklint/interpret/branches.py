@@ -7,16 +7,16 @@ from typing import NamedTuple
 import libcst as cst
 
 from leaklint.domain.alternatives import Condition, chosen, members
-from leaklint.domain.data import Marks, Nature
-from leaklint.domain.facts import Chosen, Step, have_rivals
+from leaklint.domain.data import Nature
+from leaklint.domain.facts import Step
 from leaklint.domain.heap import UNSET, Changes, clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Split, Style
 from leaklint.domain.values import Const, Derived, Value, derived
-from leaklint.effects import scoring
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.values.properties import column_of, key_of, marks_of
 from leaklint.interpret import forks
+from leaklint.interpret.choices import note_choice
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
 
@@ -69,7 +69,7 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
         )
         for side, run in ((True, then), (False, otherwise))
     }
-    _note_choice(frame, node, marks, arms[True].changes | arms[False].changes)
+    note_choice(frame, node, marks, arms[True].changes | arms[False].changes)
     return _merge(frame, condition, arms[True], arms[False])
 
 
@@ -166,26 +166,6 @@ def returned(frame: Frame, returns: Returns, otherwise: Value = UNSET) -> Value:
         else:
             otherwise = each
     return otherwise
-
-
-def _note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:
-    """`if score > best: best = score` chooses with the score."""
-    scores = scoring.scores_in(marks) if marks else []
-    if not scores or _ranks_nothing(node):
-        return
-    kept = marks_of(
-        *(each for value in changes.values() for each in members(value) if type(each) is Derived)
-    )
-    if (changes and have_rivals(scores)) or (frame.machine.settings_loop and kept & marks):
-        scoring.choose(frame.machine, frame.site(node), Chosen.BEST_SO_FAR, marks, scores)
-
-
-def _ranks_nothing(test: cst.CSTNode) -> bool:
-    if not isinstance(test, cst.Comparison):
-        return False
-    first = test.comparisons[0]
-    fixed = any(isinstance(each, cst.Integer | cst.Float) for each in (test.left, first.comparator))
-    return fixed or isinstance(first.operator, cst.In | cst.NotIn | cst.Is | cst.IsNot)
 
 
 @evaluator(cst.IfExp)

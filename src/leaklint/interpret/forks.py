@@ -50,13 +50,13 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
     if _are_fixed(operands):
         return operation(*operands)
     decisions = machine.decisions
-    runs = itertools.count()
+    forks = itertools.count()
 
     def attempt() -> Any:
         outer, start = decisions.restartable_since, next(clock)
         facts, imports = machine.facts.checkpoint(), machine.imports
         loops, subjects = len(machine.loops), len(machine.subjects)
-        decisions.restartable_since = start if next(runs) < 2 * _MAX_RUNS else 0
+        decisions.restartable_since = start
         machine.heap.begin()
         try:
             result = operation(*map(_chosen_operand, operands))
@@ -72,6 +72,9 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
         # A module runs only once, so the facts of one that was imported meanwhile must stay.
         for log, length in facts if machine.imports == imports else ():
             del log[length:]
+        if next(forks) >= _MAX_RUNS and condition.born < start:
+            condition.followed = True
+            return attempt()
         if condition.born < start or condition.asked is None:
             return fork(machine, condition, attempt)
         # The user's code, called back by the operation, made the test, and will make it again.
@@ -128,21 +131,27 @@ def _chosen_operand(operand: Any) -> Any:
 def for_each_member(machine: "Machine", value: Any, run: Callable[[Any], Any]) -> Any:
     """`run(member)`, for work that is too large to restart, such as a call of the user's code."""
     value = pruned(value)
-    if type(value) is not OneOf or machine.forks >= _MAX_NESTED_FORKS:
-        return run(chosen(value))
+    if type(value) is not OneOf:
+        return run(value)
+    if machine.forks >= _MAX_NESTED_FORKS:
+        value.condition.followed = True
+        return for_each_member(machine, value, run)
     return fork(machine, value.condition, lambda: for_each_member(machine, value, run))
 
 
 def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | None:
     """The first condition that `read` would need decided, if there is room to decide it."""
     decisions = machine.decisions
-    if not decisions.has_alternatives or machine.forks >= _MAX_NESTED_FORKS:
+    if not decisions.has_alternatives:
         return None
     outer, decisions.restartable_since = decisions.restartable_since, next(clock)
     try:
         read()
     except UndecidedError as undecided:
-        return undecided.condition
+        if machine.forks < _MAX_NESTED_FORKS:
+            return undecided.condition
+        undecided.condition.followed = True
+        return undecided_in(machine, read)
     finally:
         decisions.restartable_since = outer
     return None

@@ -1,6 +1,6 @@
 """Explicit splits: `train_test_split`, splitter objects and their kin."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 from leaklint.domain.data import Data
 from leaklint.domain.heap import clock

@@ -95,7 +95,7 @@ def _members(value: Value | None) -> Sequence[Value]:
 def _options(call: Call, estimator: Estimator) -> Call:
     """The keywords of the fit and of the constructor, and the entries of their dicts."""
     options = {**estimator.options, **call.kwargs}
-    for given in (*estimator.args, *call.args[:2]):
+    for given in (*estimator.args, call.arg("params")):
         if isinstance(given, Entries):
             options |= given.fields
     return Call(call.world, call.site, call.name, ESTIMATOR_METHOD, (), options)

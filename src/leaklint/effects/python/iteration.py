@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from leaklint.effects.joining import one_of_each_kind
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
@@ -37,6 +36,7 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
+from leaklint.effects.joining import one_of_each_kind
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.effects.values.properties import column_of, marks_of, settled
 from leaklint.effects.world import World
