@@ -4,10 +4,12 @@ import pytest
 
 from benchmarks.oracle.comparison import REQUIRED_SHARE, Outcome, Tally, compare
 from benchmarks.oracle.execution import Verdict, verdict
+from benchmarks.oracle.fixes.trial import fault_of, try_fixes
 from benchmarks.oracle.generator import generate
 from benchmarks.oracle.script import Program
 
 PROGRAMS = 250
+FIXED_PROGRAMS = 80
 IMPORTS = "import pandas as pd\nfrom sklearn.linear_model import Ridge\n"
 
 HOLD_OUT = """
@@ -81,3 +83,33 @@ def test_leaklint_agrees_with_execution():
     assert min(len(tally.leaky), len(tally.clean)) > PROGRAMS / 3
     assert not tally.false_alarms, f"the smallest false alarm:\n{tally.false_alarms[0]}"
     assert tally.share_found >= REQUIRED_SHARE, f"the smallest miss:\n{tally.missed[0]}"
+
+
+def test_no_fix_is_wrong():
+    trials = list(map(try_fixes, range(FIXED_PROGRAMS)))
+    wrong = [each for each in trials if each.fault]
+    assert not wrong, str(wrong[0])
+    assert sum(each.after != each.before for each in trials) > FIXED_PROGRAMS / 3
+
+
+REFIT = """
+train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
+train["a"] = (train["a"] - train["a"].mean()) * 12
+test["a"] = (test["a"] - {}) * 12
+Ridge().fit(train[["a"]], train["target"]).score(test[["a"]], test["target"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        ('pd.read_csv("train.csv")["a"].mean()', None),
+        ('train["z"].mean()', "it crashes: KeyError('z')"),
+        ('train["g"].values[:100]', "it gives the model, or prints, more NaN"),
+        ('train["a"].mean()', "it computes something else"),
+        ('test["a"].values.mean()', "it still leaks"),
+    ],
+)
+def test_execution_judges_a_fix(edit, fault):
+    before, after = (Program(0, IMPORTS + REFIT.format(e)) for e in ('test["a"].mean()', edit))
+    assert fault_of(before, after, is_silent=True) == fault

@@ -37,6 +37,7 @@ class Evaluation(NamedTuple):
 class Record:
     fits: list[Batch] = field(default_factory=list)
     evaluations: list[Evaluation] = field(default_factory=list)
+    printed: list[np.ndarray] = field(default_factory=list)
 
 
 def run(text: str, change: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame.copy) -> Record:
@@ -56,12 +57,15 @@ def run(text: str, change: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame
     def read_csv(name: str, **_: Any) -> pd.DataFrame:
         return change(original_files()[name])
 
+    def keep_numbers(*values: Any) -> None:
+        record.printed += [np.array(each) for each in values if isinstance(each, int | float)]
+
     with (
         patch("pandas.read_csv", read_csv),
         patch("sklearn.linear_model.Ridge", Spy),
         warnings.catch_warnings(action="ignore"),
     ):
-        exec(text, {"__name__": "__main__", "print": lambda *_: None})
+        exec(text, {"__name__": "__main__", "print": keep_numbers})
     if not record.fits:
         raise ValueError("the program trains no model")
     return record

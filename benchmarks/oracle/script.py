@@ -13,6 +13,8 @@ T = TypeVar("T")
 IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
+    "helpers": "import helpers",
+    "vendor": "import vendor",
 } | {
     name: f"from sklearn.{module} import {name}"
     for module, names in {
@@ -71,9 +73,9 @@ class Script:
         yield
         self._depth -= 1
 
-    def finish(self, cutoff: str | None = None) -> Program:
+    def finish(self, cutoff: str | None = None, *, in_function: bool | None = None) -> Program:
         body = "\n".join(self._body)
-        if self.chance(0.2):
+        if self.chance(0.2) if in_function is None else in_function:
             self.define("def main():", textwrap.indent(body, "    "))
             body = 'if __name__ == "__main__":\n    main()'
         code = "\n\n\n".join([*self._definitions, body])

@@ -1,13 +1,19 @@
 """Each fixable shape is run before and after its fix."""
 
+import numpy as np
 import pytest
 
-from tests.fixes.harness import codes, fixed, held_out_rows_matter, program
+from tests.fixes.harness import ROWS, codes, fixed, held_out_rows_matter, program, run, table
 from tests.fixes.parts import (
     FEATURES,
+    FOLDS,
     MODEL,
     ONE_FILE,
+    SIDES,
     SPLIT,
+    STACKED,
+    TWO_FILES,
+    UNSTACK,
 )
 
 SHAPES = {
@@ -54,6 +60,38 @@ SHAPES = {
         """,
         "X_train = pca.transform(X_train)\nX_test = pca.transform(X_test)",
     ),
+    "test filled with its own median": (
+        "LK103",
+        [TWO_FILES],
+        """
+        train["gap"] = train["gap"].fillna(train["gap"].median())
+        test["gap"] = test["gap"].fillna(test["gap"].median())
+        """
+        + SIDES,
+        'test["gap"].fillna(train["gap"].median())',
+    ),
+    "the training column has moved on": (
+        "LK103",
+        [TWO_FILES],
+        """
+        train["gap"] = train["gap"].fillna(train["gap"].mean())
+        train["gap"] = train["gap"] * 100
+        test["gap"] = test["gap"].fillna(test["gap"].mean())
+        test["gap"] = test["gap"] * 100
+        """
+        + SIDES,
+        'gap_mean = train["gap"].mean()\ntrain["gap"] = train["gap"].fillna(',
+    ),
+    "a loop over both tables": (
+        "LK103",
+        [TWO_FILES],
+        """
+        for part in [train, test]:
+            part["gap"] = part["gap"].fillna(part["gap"].median())
+        """
+        + SIDES,
+        'part["gap"].fillna(train["gap"].median())',
+    ),
     "fit on a stack": (
         "LK101",
         [FEATURES, SPLIT],
@@ -73,6 +111,25 @@ SHAPES = {
         X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)
         """,
         "random_state=0)\nscaler = StandardScaler()\nscaler.fit(X_train)",
+    ),
+    "a stack is transformed": (
+        "LK101",
+        [STACKED],
+        'X = StandardScaler().fit_transform(both[["a", "b"]])\n' + UNSTACK,
+        '.fit(both[["a", "b"]].iloc[:len(train)]).transform(both[["a", "b"]])',
+    ),
+    "a stack is filled": (
+        "LK101",
+        [STACKED],
+        'both["gap"] = both["gap"].fillna(both["gap"].mean())\nX = both[["a", "gap"]]\n' + UNSTACK,
+        'fillna(train["gap"].mean())',
+    ),
+    "a new column of a stack is filled": (
+        "LK101",
+        [STACKED, 'both["ratio"] = both["gap"] * both["b"]'],
+        'both["ratio"] = both["ratio"].fillna(both["ratio"].mean())\nX = both[["ratio"]]\n'
+        + UNSTACK,
+        'both["ratio"].iloc[:len(train)].mean()',
     ),
     "scale, then split": (
         "LK102",
@@ -109,6 +166,12 @@ SHAPES = {
         X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)
         """,
         "StandardScaler().fit(X_train)",
+    ),
+    "fill, then split": (
+        "LK102",
+        [ONE_FILE],
+        'df["gap"] = df["gap"].fillna(df["gap"].mean())\nX = df[["gap", "b"]]\n' + SPLIT,
+        'gap_mean = X_train["gap"].mean()\nX_train = X_train.fillna({"gap": gap_mean})',
     ),
     "clustered again": (
         "LK105",
@@ -170,3 +233,27 @@ def test_a_fix_inside_a_function(tmp_path):
         predicted = study()
     """)
     check("LK102", before, "\n    X_test = scaler.transform(X_test)\n", tmp_path)
+
+
+def test_steps_go_into_the_pipeline_that_is_validated(tmp_path):
+    leak = "X = StandardScaler().fit_transform(X)\nX = PCA(2).fit_transform(X)"
+    expected = (
+        "cross_val_predict(make_pipeline(StandardScaler(), make_pipeline(PCA(2), Ridge())), X, y"
+    )
+    check("LK104", program(FEATURES, leak, FOLDS), expected, tmp_path, np.arange(30))
+
+
+def test_a_sampler_goes_into_an_imbalanced_learn_pipeline(tmp_path):
+    before = program(
+        FEATURES,
+        """
+        X, y = SMOTE(random_state=0).fit_resample(X, y)
+        scores = cross_val_score(LogisticRegression(), X, y, cv=3)
+        """,
+    )
+    after = fixed(before)
+    assert (codes(before), codes(after)) == ({"LK201"}, set())
+    assert "from imblearn.pipeline import make_pipeline" in after
+    old, new = (run(text, tmp_path, {"data.csv": table(0)}) for text in (before, after))
+    assert len(old["X"]) > len(new["X"]) == ROWS
+    assert np.isfinite(new["scores"]).all()

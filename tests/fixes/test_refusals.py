@@ -129,7 +129,8 @@ UNSAFE = {
         ONE_FILE,
         'X = TfidfVectorizer().fit_transform(df["text"])',
         SPLIT,
-        "layer = Dense(8, input_dim=4)",
+        "from keras import Sequential, layers",
+        "Sequential([layers.Dense(8, input_dim=4)]).fit(X_train, y_train)",
     ),
     "the resampled rows are used elsewhere": (
         "LK201",

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from leaklint.core.hints import Hints
 from tests.fixes.harness import ROWS, codes, fixed, program, run, table
 
 DAILY = """
@@ -94,15 +93,6 @@ def events(with_future):
             [EVENTS, 'X = as_of - events.groupby("user_id")["timestamp"].max()'],
             'events[events["timestamp"] < as_of].groupby("user_id")',
         ),
-        (
-            [
-                "from leaklint.runtime import filter_events_until",
-                RECENCY,
-                EVENTS,
-                "X = recency(events, as_of=as_of)",
-            ],
-            "recency(filter_events_until(events, as_of), as_of=as_of)",
-        ),
     ],
 )
 def test_later_events_stop_shaping_the_features(parts, expected, tmp_path):
@@ -115,15 +105,6 @@ def test_later_events_stop_shaping_the_features(parts, expected, tmp_path):
     assert expected in after
     assert (codes(before), codes(after)) == ({"LK302"}, set())
     assert (sees_the_future(before), sees_the_future(after)) == (True, False)
-
-
-def test_an_unknown_time_column_needs_a_configured_filter():
-    text = "from shop import compute_rfm, until\nX = compute_rfm(events, as_of=cutoff)\n"
-    assert codes(text) == {"LK302"}
-    assert fixed(text) == text
-    known = text + "other = until(visits, cutoff)\n"
-    after = fixed(known, Hints(event_filters=frozenset({"until"})))
-    assert "compute_rfm(until(events, cutoff), as_of=cutoff)" in after
 
 
 def test_events_stay_uncut_if_the_code_looks_up_users_who_would_drop_out():

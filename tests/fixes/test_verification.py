@@ -9,7 +9,7 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.source.documents import read_document
 from tests.fixes.harness import codes, document, findings_in, fixed, program, settled
-from tests.fixes.parts import FEATURES, MODEL, SPLIT
+from tests.fixes.parts import FEATURES, MODEL, SPLIT, TWO_FILES
 
 REFIT = """
     scaler = StandardScaler()
@@ -34,6 +34,15 @@ def test_a_proposal_is_offered_only_if_sound(text, is_offered, monkeypatch):
     monkeypatch.setitem(fixes._RECIPES, "LK103", recipes)
     (finding,) = findings_in(document(program(FEATURES, SPLIT, REFIT, MODEL)))
     assert finding.fixable is is_offered
+
+
+def test_many_fixes_share_one_journal_and_one_trial(monkeypatch):
+    analyse, analysed = fixes.analyse, []
+    monkeypatch.setattr(fixes, "analyse", lambda *args: analysed.append(args) or analyse(*args))
+    fills = [f'test["c{n}"] = test["c{n}"].fillna(test["c{n}"].mean())' for n in range(40)]
+    text = program(TWO_FILES, *fills, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
+    assert sum(each.fixable for each in findings_in(document(text))) == 40
+    assert len(analysed) == 2
 
 
 def test_a_step_moves_across_cells_and_nothing_else_changes():

@@ -1,4 +1,4 @@
-"""Edits that remove a leak. Each is analysed in memory before it is offered."""
+"""Edits that remove a leak. Each is proved from the journal, and analysed before it is offered."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -7,15 +7,12 @@ from dataclasses import replace
 from leaklint.analysis import Analysis, analyse
 from leaklint.core.findings import Finding, Fix
 from leaklint.core.hints import Hints
-from leaklint.fixes import (
-    moving,
-    restricting,
-    reusing,
-    timing,
-)
+from leaklint.core.selection import UNREADABLE_CODE
+from leaklint.fixes import events, moving, pipelines, restricting, reusing, statistics, timing
 from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import UnfixableError
 from leaklint.fixes.verification import Proposal, Verifier
+from leaklint.interpret.journal.recorder import Journal
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 
@@ -23,13 +20,24 @@ __all__ = ["attach_fixes"]
 
 # For each rule, the ways to fix it, the most natural first.
 _RECIPES: dict[str, Sequence[Callable[[Case], Fix]]] = {
-    "LK101": (restricting.fit_on_training_member,),
-    "LK102": (restricting.fit_on_training_side, moving.move_steps_after_split),
-    "LK103": (reusing.reuse_fitted,),
+    "LK101": (
+        restricting.fit_on_training_member,
+        restricting.fit_on_leading_rows,
+        statistics.take_from_training_table,
+        statistics.take_from_leading_rows,
+    ),
+    "LK102": (
+        restricting.fit_on_training_side,
+        moving.move_transformer,
+        moving.move_fill,
+        statistics.take_from_training_table,
+    ),
+    "LK103": (reusing.reuse_fitted, statistics.take_from_training_table),
+    "LK104": (pipelines.validate_with_transformer,),
     "LK105": (reusing.reuse_fitted,),
-    "LK201": (moving.move_steps_after_split,),
-    "LK301": (timing.split_in_time_order,),
-    "LK302": (timing.cut_events,),
+    "LK201": (moving.move_sampler, pipelines.validate_with_sampler),
+    "LK301": (timing.hold_out_latest_rows, timing.use_forward_folds),
+    "LK302": (events.cut_events,),
 }
 
 
@@ -40,13 +48,21 @@ def attach_fixes(
     hints: Hints,
     finder: ModuleFinder,
 ) -> list[Finding]:
-    """The findings, each with a fix if a safe one lies wholly within `document`."""
-    program = Program(document, analysis.record)
-    waiting = {
-        finding: _proposals(Case(finding, program))
-        for finding in findings
-        if finding.code in _RECIPES
-    }
+    """The findings, each with a fix if a safe one lies wholly within `document`.
+
+    The proofs take `document` for the whole program: the caller withholds the fixes of a file
+    that another one imports.
+    """
+    path = str(document.path.absolute())
+    fixable = [each for each in findings if each.code in _RECIPES and each.span.path == path]
+    if not fixable or any(each.code == UNREADABLE_CODE for each in analysis.findings):
+        return list(findings)
+    journal = Journal()
+    watched = analyse(document, hints, finder, journal)
+    if not journal.is_whole or any(each.code == UNREADABLE_CODE for each in watched.findings):
+        return list(findings)
+    program = Program(document, watched.record, journal)
+    waiting = {finding: _proposals(Case(finding, program)) for finding in fixable}
     # Imported modules are as they were, so the finder's answers still hold.
     verifier = Verifier(document, analysis, lambda edited: analyse(edited, hints, finder))
     fixes: dict[Finding, Fix] = {}

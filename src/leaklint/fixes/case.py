@@ -1,7 +1,9 @@
-"""A finding together with the recorded facts and the syntax that a fix for it starts from."""
+"""A finding, with the facts behind it and the questions that a fix may ask about the program."""
 
+import keyword
+import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,15 +11,17 @@ import libcst as cst
 
 from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
-from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import Part, Rows
+from leaklint.domain.facts import Step
+from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
-from leaklint.fixes import syntax
-from leaklint.fixes.editing import fresh_name, require, sure
-from leaklint.fixes.scope import Scope, Unit
+from leaklint.domain.values import Const, External
+from leaklint.fixes.editing import require, sure
+from leaklint.interpret.journal import syntax
+from leaklint.interpret.journal.entries import Event, Run, Tracked
+from leaklint.interpret.journal.recorder import Journal
+from leaklint.library import guarantees
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 from leaklint.source.documents import Document
 
 Line = tuple[str, int | None, int]
@@ -28,18 +32,11 @@ def line_of(span: Span) -> Line:
 
 
 class Program:
-    """One document, indexed once for all of its findings."""
-
-    def __init__(self, document: Document, record: Lineage) -> None:
+    def __init__(self, document: Document, record: Lineage, journal: Journal) -> None:
         self.document = document
         self.record = record
+        self.journal = journal
         self._names: dict[Hashable, str] = {}
-        self._taken: set[str] = set()
-
-    @cached_property
-    def scope(self) -> Scope:
-        statements = self.document.statements
-        return Scope([(statement, node) for statement in statements for node in statement.parse()])
 
     @cached_property
     def exposures(self) -> dict[Line, list[Exposure]]:
@@ -49,35 +46,104 @@ class Program:
         return found
 
     @cached_property
-    def leaking_statistics(self) -> int:
-        steps = {each.step for each in self.record.exposures if each.saw_training}
-        return sum(step.learns is Learns.STATISTIC for step in steps)
-
-    @cached_property
-    def steps(self) -> dict[Hashable, list[Step]]:
-        found: dict[Hashable, list[Step]] = defaultdict(list)
-        for step in self.record.facts.steps:
-            found[step.site.place].append(step)
-        return found
-
-    @cached_property
-    def trials(self) -> dict[object, list[Trial]]:
-        """The trials that each step shapes."""
-        found: dict[object, list[Trial]] = defaultdict(list)
-        for trial in self.record.trials:
-            for mark in trial.feature_marks | trial.target_marks if trial.held_out else ():
-                found[mark].append(trial)
-        return found
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*(each.names for each in self.document.statements))
 
     def new_name(self, key: Hashable, *words: str) -> str:
-        """A name that neither the file nor a fix with another `key` uses."""
+        """A name made of the words, which neither the file nor a fix with another `key` uses."""
         if key not in self._names:
-            self._names[key] = fresh_name(self.scope, *words, taken=self._taken)
-            self._taken.add(self._names[key])
+            text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", "_".join(words))
+            parts = re.findall(r"[A-Za-z0-9]+", text)
+            base = "_".join(part if part == "X" else part.lower() for part in parts)
+            base = base if base.isidentifier() and not keyword.iskeyword(base) else f"column_{base}"
+            name, number = base, 1
+            while name in self.words or name in self._names.values():
+                name = f"{base}_{(number := number + 1)}"
+            self._names[key] = name
         return self._names[key]
 
-    def locate(self, site: Site) -> tuple[Scope, Unit]:
-        return sure(self.scope.locate(site.statement, site.node))
+    def evaluations(self, site: Site) -> list[Event]:
+        """Every time that an expression of this file runs, if all of them are in sight."""
+        found = self.journal.evaluations.get(site.place, [])
+        require(found and all(not e.may_repeat and self.is_editable(e.run) for e in found))
+        return found
+
+    def only_evaluation(self, site: Site) -> Event:
+        found = self.evaluations(site)
+        require(len(found) == 1)
+        return found[0]
+
+    def runs_once(self, event: Event) -> Event:
+        return self.only_evaluation(Site(event.run.statement, event.node))
+
+    def is_editable(self, run: Run) -> bool:
+        callbacks = self.journal.memory.callbacks
+        callers: Run | None = run
+        while callers and callers.function not in callbacks:
+            callers = callers.parent
+        is_ours = run.statement.document.path == self.document.path
+        return is_ours and callers is None and not run.may_repeat
+
+    def holder(self, name: str, run: Run, without: Sequence[Run] = ()) -> Tracked | None:
+        """The object in a variable as a statement starts, if the statement may name it."""
+        memory = self.journal.memory
+        is_local = memory.home(run.scope, name) is run.scope
+        return memory.resolve(name, run, without) if is_local or self._is_free(name, run) else None
+
+    def is_bound(self, name: str, run: Run) -> bool:
+        memory = self.journal.memory
+        found = memory.reaching(memory.home(run.scope, name), name, run.guards, run.start)
+        return bool(found) and found[-1].guards <= run.guards
+
+    def _is_free(self, name: str, run: Run) -> bool:
+        return run.function is not None and name in syntax.free_names(run.function.node)
+
+    def variables(self, run: Run) -> Iterator[tuple[str, Tracked]]:
+        """The variables of a statement's own scope, the one last assigned first."""
+        memory = self.journal.memory
+        found = [
+            (bindings[0].time, name, held)
+            for (scope, name), every in memory.bindings.items()
+            if scope is run.scope
+            and (held := memory.resolve(name, run))
+            and (bindings := [each for each in every if each.held is held])
+        ]
+        for _, name, held in sorted(found, key=lambda each: each[:2], reverse=True):
+            yield name, held
+
+    def require_same_at(self, event: Event, run: Run, without: Sequence[Run] = ()) -> None:
+        """The expression's text would give the same value in `run`, with some statements gone."""
+        require(event.run.scope is run.scope and "\n" not in event.code)
+        require(not any(isinstance(n, cst.NamedExpr | cst.Lambda) for n in syntax.walk(event.node)))
+        for each in event.tree():
+            require(not each.is_followed and not each.may_repeat)
+            if isinstance(each.node, cst.Call):
+                require(each.does in guarantees.REPEATABLE and "inplace" not in each.keywords)
+            if isinstance(each.node, cst.Name) and each.code not in ("None", "True", "False"):
+                is_library = isinstance(each.value, External)
+                same = self.holder(each.code, run, without) is each.held
+                require(same or (is_library and run.start > each.run.start))
+            if not isinstance(each.value, Const | External) and each.held.made is not each:
+                require(each.held.at(run.start) is each.contents)
+
+    def readers(self, run: Run, name: str) -> list[Event]:
+        """Every read of what a statement assigns to a variable, if all of them are in sight."""
+        memory = self.journal.memory
+        made = (each for each in memory.bindings.get((run.scope, name), ()) if each.run is run)
+        binding = sure(next(made, None))
+        require(sure(binding.held).escaped is None and not self._is_captured(name, run))
+        require(all(each.binding is binding for each in binding.reads))
+        return binding.reads
+
+    def _is_captured(self, name: str, run: Run) -> bool:
+        """Whether a function names the variable. A notebook's user may call it at any time."""
+        if run.function:
+            code: list[cst.CSTNode] = [run.function.node.body]
+        else:
+            code = [n for s in self.document.statements if name in s.names for n in s.parse()]
+        inner = (each for node in code for each in syntax.walk(node))
+        functions = (each for each in inner if isinstance(each, cst.FunctionDef | cst.Lambda))
+        return any(name in syntax.free_names(each) for each in functions)
 
 
 @dataclass
@@ -99,33 +165,12 @@ class Case:
         return list(dict.fromkeys(exposure.step for exposure in self.exposures))
 
     @property
+    def held_out(self) -> Rows:
+        return tuple(each for exposure in self.exposures for each in exposure.held_out)
+
+    @property
     def trained(self) -> Rows:
         """The rows that the models behind the finding learn from."""
         trials = [exposure.trial for exposure in self.exposures if exposure.trial]
         rows = tuple(segment for trial in trials for segment in trial.trained)
         return rows or self.record.training_rows
-
-    @property
-    def separators(self) -> list[Part]:
-        """The cuts that hold out rows which the finding's steps saw."""
-        trials = (trial for step in self.steps for trial in self.program.trials.get(step, ()))
-        parts = [trial.separator() for trial in dict.fromkeys(trials)]
-        parts += [exposure.separator for exposure in self.exposures]
-        return list({part.split: part for part in parts if part}.values())
-
-    @property
-    def runs_once(self) -> bool:
-        """Whether the code of the finding's steps runs on no other rows."""
-        steps = self.program.steps
-        return all(each.rows == step.rows for step in self.steps for each in steps[step.site.place])
-
-    @property
-    def is_one_call(self) -> bool:
-        return len({step.site.place for step in self.steps}) == 1 and self.runs_once
-
-    def call_at(self, site: Site) -> tuple[Scope, Unit, cst.Call]:
-        scope, unit = self.program.locate(site)
-        call = site.node
-        require(isinstance(call, cst.Call) and not syntax.is_starred(call))
-        require(not any(map(syntax.has_own_scope, unit.ancestors(call))))
-        return scope, unit, call

@@ -1,21 +1,19 @@
-"""Edits that keep the text around them: whole lines, arguments, imports and new names."""
+"""Edits that keep the text around them: whole lines, arguments and imports."""
 
-import keyword
-import re
 from collections.abc import Container, Iterable
 from typing import TypeVar
 
 import libcst as cst
 
 from leaklint.core.spans import Edit, Span
-from leaklint.fixes import syntax
-from leaklint.fixes.scope import Scope, Unit
+from leaklint.interpret.journal.entries import Event, Run
+from leaklint.interpret.journal.recorder import Journal
 
 T = TypeVar("T")
 
 
 class UnfixableError(Exception):
-    """The code is not of the shape that a fix is sure about."""
+    """A condition of a fix could not be proved."""
 
 
 def require(condition: object) -> None:
@@ -29,171 +27,159 @@ def sure(value: T | None) -> T:
     return value
 
 
-def replace(unit: Unit, node: cst.CSTNode, text: str) -> Edit:
-    return Edit(unit.statement.span(node), text)
+def replace(event: Event, text: str) -> Edit:
+    return Edit(event.run.statement.span(event.node), text)
 
 
-def append(unit: Unit, node: cst.BaseExpression, suffix: str) -> Edit:
-    """Add `.name` or `[index]` to an expression."""
-    if not syntax.is_atom(node):
-        return replace(unit, node, f"({unit.code(node)}){suffix}")
-    return Edit(_end(unit.statement.span(node)), suffix)
+def atom(event: Event) -> str:
+    """An expression's text, in a form that `.name` or `[index]` may follow."""
+    is_atom = isinstance(event.node, cst.Name | cst.Attribute | cst.Subscript | cst.Call)
+    return event.code if is_atom else f"({event.code})"
 
 
-def rename_method(unit: Unit, call: cst.Call, name: str) -> Edit:
-    require(isinstance(call.func, cst.Attribute))
-    return replace(unit, cst.ensure_type(call.func, cst.Attribute).attr, name)
+def assigned_name(event: Event) -> str | None:
+    """The `x` of a statement that is just `x = expression`."""
+    node = event.run.node
+    if not isinstance(node, cst.Assign) or node.value is not event.node or len(node.targets) > 1:
+        return None
+    target = node.targets[0].target
+    return target.value if isinstance(target, cst.Name) else None
 
 
-def rewritten(unit: Unit, node: cst.CSTNode, changes: dict[cst.CSTNode, str]) -> str:
-    """A node's text with some of the nodes in it replaced."""
-    whole, lines = unit.statement.span(node), unit.code(node).split("\n")
-    spans = sorted((unit.statement.span(each)[2:], text) for each, text in changes.items())
-    for (line, column, end_line, end_column), text in reversed(spans):
-        first, last = line - whole.line, end_line - whole.line
-        start = column - (1 if first else whole.column)
-        end = end_column - (1 if last else whole.column)
-        lines[first : last + 1] = [lines[first][:start] + text + lines[last][end:]]
-    return "\n".join(lines)
+def with_method(call: Event, name: str) -> list[Edit]:
+    """Call another method, on the first argument alone."""
+    node = cst.ensure_type(call.node, cst.Call)
+    method = call.run.statement.span(cst.ensure_type(node.func, cst.Attribute).attr)
+    return [Edit(method, name), *(remove_argument(call, each) for each in node.args[1:])]
 
 
-def add_argument(unit: Unit, call: cst.Call, text: str) -> Edit:
-    require(call.args)
-    last = _argument_span(unit, call.args[-1])
-    before = unit.statement.document.lines(last.cell)[last.line - 1][: last.column - 1]
+def rewritten(whole: Event, part: Event, text: str) -> str:
+    """The text of an expression on one line, with a part of it replaced."""
+    outer, inner = (each.run.statement.span(each.node) for each in (whole, part))
+    require(outer.line == outer.end_line)
+    start, end = inner.column - outer.column, inner.end_column - outer.column
+    return whole.code[:start] + text + whole.code[end:]
+
+
+def add_argument(event: Event, text: str) -> Edit:
+    run, call = event.run, cst.ensure_type(event.node, cst.Call)
+    last = _argument_span(run, call.args[-1])
+    before = run.statement.document.lines(last.cell)[last.line - 1][: last.column - 1]
     return Edit(_end(last), f",\n{before}{text}" if before.isspace() else f", {text}")
 
 
-def replace_argument(unit: Unit, argument: cst.Arg, text: str) -> Edit:
-    return Edit(_argument_span(unit, argument), text)
+def replace_argument(call: Event, argument: cst.Arg, text: str) -> Edit:
+    return Edit(_argument_span(call.run, argument), text)
 
 
-def remove_argument(unit: Unit, call: cst.Call, argument: cst.Arg) -> Edit:
+def remove_argument(event: Event, argument: cst.Arg) -> Edit:
+    run, call = event.run, cst.ensure_type(event.node, cst.Call)
     at = call.args.index(argument)
     require(at)
-    previous, own = (_argument_span(unit, each) for each in call.args[at - 1 : at + 1])
-    lines = unit.statement.document.lines(own.cell)[previous.end_line - 1 : own.end_line - 1]
+    previous, own = (_argument_span(run, each) for each in call.args[at - 1 : at + 1])
+    lines = run.statement.document.lines(own.cell)[previous.end_line - 1 : own.end_line - 1]
     require(not any("#" in line for line in lines))
     return Edit(own._replace(line=previous.end_line, column=previous.end_column), "")
 
 
-def _argument_span(unit: Unit, argument: cst.Arg) -> Span:
+def _argument_span(run: Run, argument: cst.Arg) -> Span:
     value = argument.value
     first = argument.keyword or (value.lpar[0] if value.lpar else value)
-    end = unit.statement.span(value.rpar[-1] if value.rpar else value)
-    return unit.statement.span(first)._replace(end_line=end.end_line, end_column=end.end_column)
+    end = run.statement.span(value.rpar[-1] if value.rpar else value)
+    return run.statement.span(first)._replace(end_line=end.end_line, end_column=end.end_column)
 
 
 def _end(span: Span) -> Span:
     return span._replace(line=span.end_line, column=span.end_column)
 
 
-def _margins(unit: Unit) -> tuple[str, str]:
+def _margins(run: Run) -> tuple[str, str]:
     """The indent and the closing comment of a statement that has its lines to itself."""
-    span = unit.span
-    lines = unit.statement.document.lines(span.cell)
+    span = run.statement.span(run.node)
+    lines = run.statement.document.lines(span.cell)
     indent = lines[span.line - 1][: span.column - 1]
     rest = lines[span.end_line - 1][span.end_column - 1 :]
     require(not indent.strip() and rest.strip()[:1] in ("", "#"))
     return indent, rest.rstrip()
 
 
-def comment_of(unit: Unit) -> str:
-    return _margins(unit)[1]
+def comment_of(run: Run) -> str:
+    return _margins(run)[1]
 
 
-def insert_before(unit: Unit, lines: Iterable[str]) -> Edit:
-    indent, span = _margins(unit)[0], unit.span
-    require(not unit.code(unit.node).startswith(("elif", "else", "except", "finally", "case ")))
+def insert_before(run: Run, lines: Iterable[str]) -> Edit:
+    indent, span = _margins(run)[0], run.statement.span(run.node)
+    require(not run.code(run.node).startswith(("elif", "else", "except", "finally", "case ")))
     start = span._replace(column=1, end_line=span.line, end_column=1)
     return Edit(start, "".join(f"{indent}{line}\n" for line in lines))
 
 
-def insert_after(unit: Unit, lines: Iterable[str]) -> Edit:
-    indent, span = _margins(unit)[0], unit.span
-    column = len(unit.statement.document.lines(span.cell)[span.end_line - 1]) + 1
+def insert_after(run: Run, lines: Iterable[str]) -> Edit:
+    indent, span = _margins(run)[0], run.statement.span(run.node)
+    column = len(run.statement.document.lines(span.cell)[span.end_line - 1]) + 1
     end = span._replace(line=span.end_line, column=column, end_column=column)
     return Edit(end, "".join(f"\n{indent}{line}" for line in lines))
 
 
-def remove(unit: Unit, *, keep_comment: bool = True) -> Edit:
-    comment, span = _margins(unit)[1], unit.span
+def remove(run: Run, *, keep_comment: bool = True) -> Edit:
+    comment, span = _margins(run)[1], run.statement.span(run.node)
     if comment and keep_comment:
         gap = len(comment) - len(comment.lstrip())
         return Edit(span._replace(end_column=span.end_column + gap), "")
     return Edit(span._replace(column=1, end_line=span.end_line + 1, end_column=1), "")
 
 
-def quoted(unit: Unit, text: str) -> str:
+def quoted(run: Run, text: str) -> str:
     """A string literal in the quotes that a statement uses."""
-    code = unit.statement.text
+    code = run.statement.text
     quote = "'" if "'" in code and '"' not in code else '"'
-    require(quote not in text)
+    require(text.isprintable() and quote not in text and "\\" not in text)
     return f"{quote}{text}{quote}"
 
 
-def fresh_name(scope: Scope, *words: str, taken: Container[str] = ()) -> str:
-    """A name made of the words, which the file does not use."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", "_".join(words))
-    parts = re.findall(r"[A-Za-z0-9]+", text)
-    base = "_".join(part if part == "X" else part.lower() for part in parts)
-    base = base if base.isidentifier() and not keyword.iskeyword(base) else f"column_{base}"
-    name, number = base, 1
-    while scope.has_word(name) or name in taken:
-        name = f"{base}_{(number := number + 1)}"
-    return name
-
-
-def imported(scope: Scope, at: Unit, module: str, name: str) -> list[Edit]:
+def imported(
+    journal: Journal, at: Run, module: str, name: str, words: Container[str]
+) -> list[Edit]:
     """The edit, if one is needed, that makes `name` mean `module.name` at a statement."""
-    top = scope.module
-    in_function = scope is not top
-    anchor = next(u for u in top.units if u.statement is at.statement) if in_function else at
-    bindings = top.changes(name) + (scope.changes(name) if in_function else [])
-    require(all(source_of(each) == module for each in bindings) and name not in scope.parameters)
-    if any(each.always_precedes(at if each in scope.units else anchor) for each in bindings):
-        return []
     imports = [
-        unit
-        for unit in top.units[: anchor.position]
-        if isinstance(unit.node, cst.Import | cst.ImportFrom) and not unit.within
+        each
+        for each in journal.runs
+        if isinstance(each.node, cst.Import | cst.ImportFrom)
+        and each.statement.document.path == at.statement.document.path
+        and each.parent is None
+        and each.start < at.start
     ]
-    for unit in reversed(imports):
-        if source_of(unit) == module and (edit := _added_to(unit, name)):
+    kin = [each for each in imports if _source(each) == module]
+    if name in words:
+        found = journal.memory.bindings[journal.memory.home(at.scope, name), name]
+        require(found and all(each.run in kin for each in found))
+        require(
+            not any("as" in each.statement.names for each in kin if name in each.statement.names)
+        )
+        return []
+    for each in reversed(kin):
+        if edit := _added_to(each, name):
             return [edit]
     line = f"from {module} import {name}"
-    package = module.partition(".")[0]
-    kin = [unit for unit in imports if source_of(unit).partition(".")[0] == package]
-    if later := [unit for unit in kin if source_of(unit) > module]:
-        return [insert_before(later[0], [line])]
-    if imports:
-        return [insert_after((kin or imports)[-1], [line])]
-    return [insert_before((*anchor.within, anchor)[0], [line])]
+    return [insert_after(imports[-1], [line]) if imports else insert_before(at, [line])]
 
 
-def alias_of(scope: Scope, at: Unit, module: str) -> str | None:
-    """The name under which a module is already imported."""
-    for unit in scope.module.with_word(module):
-        if isinstance(unit.node, cst.Import) and (scope.outer or unit.always_precedes(at)):
-            for alias in unit.node.names:
-                if alias.evaluated_name == module:
-                    return alias.evaluated_alias or module
-    return None
-
-
-def source_of(unit: Unit) -> str:
-    node = unit.node
+def _source(run: Run) -> str:
+    node = run.node
     if isinstance(node, cst.ImportFrom) and node.module and not node.relative:
-        return unit.code(node.module)
+        return run.code(node.module)
     return ""
 
 
-def _added_to(unit: Unit, name: str) -> Edit | None:
-    names = cst.ensure_type(unit.node, cst.ImportFrom).names
-    if isinstance(names, cst.ImportStar) or unit.span.line != unit.span.end_line:
+def _added_to(run: Run, name: str) -> Edit | None:
+    names = cst.ensure_type(run.node, cst.ImportFrom).names
+    if (
+        isinstance(names, cst.ImportStar)
+        or run.statement.span(run.node).line != run.statement.span(run.node).end_line
+    ):
         return None
     if later := [each for each in names if each.evaluated_name > name]:
-        span = unit.statement.span(later[0].name)
+        span = run.statement.span(later[0].name)
         return Edit(span._replace(end_column=span.column), f"{name}, ")
     last = names[-1].asname.name if names[-1].asname else names[-1].name
-    return Edit(_end(unit.statement.span(last)), f", {name}")
+    return Edit(_end(run.statement.span(last)), f", {name}")

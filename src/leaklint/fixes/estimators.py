@@ -1,135 +1,131 @@
-"""Calls that fit a transformer or a clusterer, and whether it copes with rows it has not seen."""
+"""A call that fits a library's transformer or clusterer, which a fix will give other rows."""
 
-import re
 from typing import NamedTuple
 
 import libcst as cst
 
-from leaklint.domain.facts import Learns, Step
+from leaklint.domain.facts import Step
 from leaklint.domain.names import words
 from leaklint.domain.sites import Site
-from leaklint.fixes import syntax
-from leaklint.fixes.case import Case
+from leaklint.domain.values import Code, Const, Instance, Unknown, Value
+from leaklint.effects.values.objects import Estimator
+from leaklint.fixes.case import Case, Program
+from leaklint.fixes.downstream import Shift, require_bearable
 from leaklint.fixes.editing import require, sure
-from leaklint.fixes.scope import Scope, Unit
-from leaklint.library import lookup
-from leaklint.library.api import Kind
+from leaklint.interpret.journal.entries import Event, Run
+from leaklint.interpret.journal.memory import reach
+from leaklint.library import guarantees, protocol
+from leaklint.library.api import Kind, Verb
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
-_FITS = frozenset({"fit", "partial_fit", "fit_on_texts", "adapt", *APPLIES})
-_ONLY_FOR_ITS_OWN_ROWS = frozenset(
-    """AgglomerativeClustering ClassicalMDS DBSCAN HDBSCAN MDS OPTICS SpectralBiclustering
-    SpectralClustering SpectralCoclustering SpectralEmbedding TSNE KernelCenterer""".split()
-)
-NEED_NON_NEGATIVE = ("chi2", "CategoricalNB", "MultinomialNB", "ComplementNB", "NMF")
-_WIDTHS = ("n_components", "k", "n_features_to_select", "n_clusters")
-_FIXED_WIDTH = re.compile(
-    r"input_(dim|shape)\s*=\s*[(\[]?\s*\d|(Input|Linear)\(\s*(shape\s*=\s*)?[(\[]?\s*\d"
-    r"|reshape\(.*\b\d\d+"
-)
+_FITS = frozenset({"fit", "fit_on_texts", "partial_fit", *APPLIES})
 _NAMES = {
     "Scaler": "scaler",
     "Imputer": "imputer",
     "Vectorizer": "vectorizer",
-    "Select": "selector",
     "KMeans": "kmeans",
+    "Select": "selector",
 }
 
 
 class Fit(NamedTuple):
-    scope: Scope
-    unit: Unit
-    call: cst.Call
-    estimator: cst.BaseExpression
-    method: str
-    data: list[cst.BaseExpression]
+    call: Event
+    owner: Event
+    estimator: Estimator
+    steps: list[Step]
 
     @property
-    def variable(self) -> str | None:
-        return syntax.name_of(self.estimator)
+    def run(self) -> Run:
+        return self.call.run
 
     @property
-    def constructor(self) -> cst.BaseExpression:
-        """The expression that made the estimator, without a `.fit(...)` chained to it."""
-        made = self.scope.definition(self.estimator, self.unit)[0]
-        return sure(syntax.receiver(made)) if syntax.callee(made) in _FITS else made
+    def data(self) -> Event:
+        return self.call.arguments[0]
 
     @property
-    def chained(self) -> cst.Call | None:
-        """The `transform` in `fit(X).transform(X)`."""
-        around = list(self.unit.ancestors(self.call))[1:2]
-        return next(
-            (
-                each
-                for each in around
-                if isinstance(each, cst.Call) and syntax.receiver(each) is self.call
-            ),
-            None,
-        )
+    def later_uses(self) -> list[Event]:
+        """What is done with the estimator after this call, until it is fitted afresh."""
+        uses = []
+        for each in self.owner.held.uses:
+            user = each.consumer
+            if each.time >= self.call.time and (user or each is not self.call):
+                if user and user.receiver is each and user.name in ("fit", *APPLIES):
+                    if user.run.guards <= self.run.guards:
+                        break
+                uses.append(each)
+        return uses
 
 
-def fit_at(case: Case, site: Site) -> Fit:
-    scope, unit, call = case.call_at(site)
-    method, data = sure(syntax.callee(call)), syntax.positional(call)
-    require(method in _FITS and data and len(data) == len(call.args) <= 2)
-    return Fit(scope, unit, call, sure(syntax.receiver(call)), method, data)
+def fit_at(program: Program, site: Site) -> Fit:
+    call = program.only_evaluation(site)
+    owner = sure(call.receiver)
+    estimator = sure(owner.value if isinstance(owner.value, Estimator) else None)
+    require(call.name in _FITS and 1 <= len(call.arguments) <= 2 and not call.keywords)
+    require(estimator.api.framework.name and owner.held.made and owner.held.escaped is None)
+    steps = [each for each in program.record.facts.steps if each.site.place == site.place]
+    return Fit(call, owner, estimator, steps)
 
 
 def fit_of(case: Case) -> Fit:
-    """The one call behind a finding, which must not also run on other rows."""
-    require(case.is_one_call)
-    return fit_at(case, case.steps[0].site)
+    """The one call behind a finding."""
+    require(len({step.site.place for step in case.steps}) == 1)
+    return fit_at(case.program, case.steps[0].site)
 
 
-def steps_of(case: Case, fit: Fit) -> list[Step]:
-    return case.program.steps.get((fit.unit.statement, fit.call), [])
+def require_other_rows_work(program: Program, fit: Fit, *, keeps_labels: bool = True) -> None:
+    """The estimator can take rows that it was not fitted on, and later code bears the result."""
+    require(not any(isinstance(each, Code | Instance) for each in fit.estimator.children))
+    shift = Shift.GAPS
+    for each in reach(fit.estimator):
+        shift |= _shift(each) if isinstance(each, Estimator) else Shift.GAPS
+    for use in fit.later_uses if keeps_labels else ():
+        user = use.consumer and use.consumer.node
+        attribute = user.attr.value if isinstance(user, cst.Attribute) else None
+        require(attribute not in guarantees.DESCRIBE_FITTED_ROWS)
+    require_bearable(program, fit.steps, shift)
 
 
-def require_new_rows_work(case: Case, fit: Fit) -> None:
-    """An encoder raises on a category that it has not seen, unless it is told otherwise."""
-    steps = steps_of(case, fit)
-    require(_ONLY_FOR_ITS_OWN_ROWS.isdisjoint(step.name for step in steps))
-    encoders = [
-        step for step in steps if step.learns is Learns.CATEGORIES and step.name != "DictVectorizer"
-    ]
-    made = [node for node in syntax.walk(fit.constructor) if isinstance(node, cst.Call)]
-    policies = [syntax.string_of(syntax.argument(call, None, "handle_unknown")) for call in made]
-    require(len(encoders) <= sum(policy not in (None, "error") for policy in policies))
-    if any(step.name == "MinMaxScaler" for step in steps):
-        require(not any(fit.scope.uses_word(each, fit.unit) for each in NEED_NON_NEGATIVE))
+def _shift(estimator: Estimator) -> Shift:
+    kind, options = estimator.kind, estimator.options
+    settings = {name: _setting(each) for name, each in options.items()}
+    require(estimator.api.framework.name in ("sklearn", "keras", "tensorflow"))
+    require(estimator.name not in guarantees.FIT_OWN_ROWS_ONLY and "**" not in options)
+    require({"precomputed", "error"}.isdisjoint(settings.values()))
+    require(all(settings.get(name, True) is True for name in ("copy", "copy_x")))
+    if kind is Kind.ENCODER:
+        # An encoder raises on a category that it has not seen, unless it is told otherwise.
+        require(isinstance(settings.get("handle_unknown"), str))
+        return Shift.RANGE | Shift.SIZE
+    require(kind not in (Kind.TARGET_ENCODER, Kind.FUNCTION, Kind.UNKNOWN))
+    if kind is Kind.SCALER:
+        if "Imputer" in estimator.name:
+            return Shift.SIZE if "add_indicator" in options else Shift.GAPS
+        bounds = estimator.name in guarantees.BOUND_THEIR_ROWS
+        return Shift.NUMBERS | Shift.RANGE if bounds else Shift.NUMBERS
+    if kind not in (Kind.TRANSFORMER, Kind.SELECTOR):
+        return Shift.NUMBERS
+    widths = [settings.get(name) for name in guarantees.WIDTH_OPTIONS]
+    widths += [_setting(each) for each in estimator.args[:1]]
+    is_fixed = any(type(each) is int for each in widths) and "Discretizer" not in estimator.name
+    if is_fixed and kind is Kind.SELECTOR:
+        # The columns are as many, but may be other ones.
+        return Shift.NUMBERS | Shift.RANGE
+    return Shift.NUMBERS if is_fixed else Shift.NUMBERS | Shift.SIZE
 
 
-def require_fewer_rows_work(case: Case, fit: Fit) -> None:
-    """Fitted on fewer rows, a vectoriser gives fewer columns, and the code may count on them."""
-    require_new_rows_work(case, fit)
-    if not _has_fixed_width(case, fit):
-        statements = case.program.document.statements
-        require(not any(_FIXED_WIDTH.search(each.text) for each in statements))
-        listed = (syntax.argument(call, None, "columns") for call in fit.unit.calls)
-        require(not any(isinstance(each, cst.List) for each in listed))
+def _setting(value: Value) -> object:
+    return value.value if isinstance(value, Const) else Unknown
 
 
-def keeps_columns(case: Case, fit: Fit) -> bool:
-    apis = [lookup.find(f"sklearn.{step.name}") for step in steps_of(case, fit)]
-    return all(api and api.kind is Kind.SCALER for api in apis)
+def is_applied(use: Event) -> bool:
+    """Whether an expression is the receiver of `transform`, `predict` or the like."""
+    user = use.consumer
+    verb = protocol.VERBS.get(user.name) if user and user.receiver is use else None
+    return verb in (Verb.TRANSFORM, Verb.PREDICT, Verb.UNDO)
 
 
-def _has_fixed_width(case: Case, fit: Fit) -> bool:
-    made = fit.constructor
-    if keeps_columns(case, fit) or not isinstance(made, cst.Call):
-        return keeps_columns(case, fit)
-    return isinstance(syntax.argument(made, 0, *_WIDTHS), cst.Integer)
-
-
-def name_for(case: Case, unit: Unit, constructor: cst.BaseExpression) -> str:
+def name_for(program: Program, fit: Fit) -> str:
     """A variable for an estimator that had none."""
-    kind = sure(syntax.callee(constructor))
+    kind = fit.estimator.name
     usual = next((name for word, name in _NAMES.items() if word in kind), "_".join(words(kind)))
-    return case.program.new_name((unit, constructor), usual)
-
-
-def refits(unit: Unit, name: str) -> bool:
-    methods = (
-        syntax.callee(c) or "" for c in unit.calls if syntax.name_of(syntax.receiver(c)) == name
-    )
-    return unit.binds(name) or any("fit" in each or each == "set_params" for each in methods)
+    return program.new_name(fit.owner, usual)

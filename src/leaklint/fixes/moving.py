@@ -1,92 +1,226 @@
 """Split first: move a step below the split, fit it on the training side and apply it to both."""
 
+from typing import NamedTuple
+
 import libcst as cst
 
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
-from leaklint.domain.sites import Site
-from leaklint.fixes import editing, estimators, splits, syntax, tables
-from leaklint.fixes.case import Case
+from leaklint.domain.values import Items
+from leaklint.effects.values.objects import Estimator
+from leaklint.fixes import downstream, editing, estimators, splits
+from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
-from leaklint.fixes.scope import Unit
-from leaklint.fixes.splits import HoldOut
-from leaklint.fixes.stages import Stages, stages_of
+from leaklint.fixes.statistics import Statistic, statistics_of
+from leaklint.interpret.journal import syntax
+from leaklint.interpret.journal.calls import constant, filled
+from leaklint.interpret.journal.contents import Form
+from leaklint.interpret.journal.entries import Event, Run
+from leaklint.library.api import Does
+from leaklint.lineage.copies import copies_across
 
 
-def move_steps_after_split(case: Case) -> Fix:
-    found = stages_of(case)
-    scope, first = found.scope, found.first
-    unit = sure(next((each for each in found.users if tables.is_split(each.value)), None))
-    split = splits.hold_out_at(case, Site(unit.statement, unit.value))
-    require(unit.within == first.within)
-    found.require_inputs_last_until(unit)
-    features, target = found.features, found.target
-    edits = _with_raw_inputs(split, [features, *([target] if target else [])])
+class Stage(NamedTuple):
+    """`X = step.fit_transform(X)`, the same as a fit and a transform, or a resampling."""
 
-    onlookers = _onlookers(found, unit)
-    if onlookers:
-        # What is only printed can stay as it is, since it reaches no model.
-        taken = syntax.variables(*(each for stage in found.stages for each in stage.inputs))
-        require(len(found.stages) == 1 and found.stages[0].resamples)
-        require(taken.isdisjoint(found.stages[0].outputs) and all(map(_only_shows, onlookers)))
+    runs: list[Run]
+    call: Event
+    # For each argument of the call that it replaces, the reads of its result.
+    readers: list[list[Event]]
+    suffix: str = ""
 
-    train, test = split.sides(_array(split, features[1]))
-    labels = split.sides(_array(split, target[1]))[0] if target else ""
-    lines = []
-    for stage in found.stages:
-        name = stage.variable or stage.code(stage.estimator)
-        if stage.variable:
-            readers = scope.readers(name, stage.units[0])
-            early = [each for each in readers if each.position <= unit.position]
-            require(onlookers or all(each in found.units for each in early))
-        elif not stage.resamples:
-            constructor, name = name, estimators.name_for(case, stage.units[0], stage.estimator)
-            lines.append(f"{name} = {constructor}")
-        given = f"{train}, {labels}" if len(stage.inputs) > 1 else train
-        comment = "" if onlookers else "".join(map(editing.comment_of, stage.units))
-        if stage.resamples:
-            lines.append(f"{given} = {name}.{stage.method}({given}){comment}")
+    @property
+    def owner(self) -> Event:
+        return sure(self.call.receiver)
+
+    def raw_inputs(self, program: Program, user: Event) -> list[Edit]:
+        """Give a call what the stage took, in place of what it gave."""
+        require(all(run.always_precedes(user.run) and run.is_beside(user.run) for run in self.runs))
+        edits = []
+        for given, reads in zip(self.call.arguments, self.readers, strict=False):
+            require(given.contents.order or given.picked or isinstance(given.value, Items))
+            require(given.data or (given.held.made and given.held.made.code.startswith("[")))
+            program.require_same_at(given, user.run, without=self.runs)
+            own = [each for each in reads if each.consumer is user and each.code != given.code]
+            edits += [editing.replace(each, given.code) for each in own]
+        if self.owner.held.made is self.owner:
+            program.require_same_at(self.owner, user.run, without=self.runs)
         else:
-            lines.append(f"{train} = {name}.fit_transform({given}){stage.suffix}{comment}")
-            lines.append(f"{test} = {name}.transform({test}){stage.suffix}")
-    require(not any(each.resamples for each in found.stages) or len(split.arrays) == 2)
-    if not onlookers:
-        edits += [editing.remove(each, keep_comment=False) for each in found.units]
-    verb = "resample" if found.stages[0].resamples else "fit on"
-    return Fix(
-        f"Split first, then {verb} `{train}` alone", (*edits, editing.insert_after(unit, lines))
+            require(program.holder(self.owner.code, user.run) is self.owner.held)
+            uses = (each for each in self.owner.held.uses if each.run not in self.runs)
+            require(not any(self.call.time < each.time < user.time for each in uses))
+        return edits
+
+
+def transformer_stage(case: Case) -> Stage:
+    program, fit = case.program, estimators.fit_of(case)
+    estimators.require_other_rows_work(program, fit)
+    applied, runs = fit.call, [fit.run]
+    if fit.call.name == "fit":
+        use = sure(next(iter(fit.later_uses), None))
+        applied = program.runs_once(sure(use.consumer))
+        require(applied.name == "transform" and not applied.keywords)
+        require(applied.arguments and applied.arguments[0].code == fit.data.code)
+        if applied.run is not fit.run:
+            require(isinstance(fit.run.node, cst.Expr) and fit.call.consumer is None)
+            require(use.code == fit.owner.code)
+            runs.append(applied.run)
+    else:
+        require(fit.call.name == "fit_transform")
+    user, suffix = applied.consumer, ""
+    if user and user.name == "toarray" and user.receiver is applied and len(user.operands) == 1:
+        applied, suffix = user, ".toarray()"
+    name = sure(editing.assigned_name(applied))
+    return Stage(runs, fit.call, [program.readers(applied.run, name)], suffix)
+
+
+def sampler_stage(case: Case) -> Stage:
+    program = case.program
+    found = (each for _, each in copies_across(case.record) if each.site.span == case.finding.span)
+    copies = sure(next(found, None))
+    call = program.only_evaluation(copies.site)
+    owner, node = sure(call.receiver), call.run.node
+    require(isinstance(owner.value, Estimator) and owner.value.api.framework.name == "imblearn")
+    # A number of rows for each class would no longer suit.
+    counts = sure(owner.held.made).argument(0, "sampling_strategy", "ratio")
+    require(isinstance(constant(counts, ""), str | float) and owner.held.escaped is None)
+    require(call.name in ("fit_resample", "fit_sample") and not call.keywords)
+    require(isinstance(node, cst.Assign) and node.value is call.node)
+    names = [each.value for each in syntax.targets(node) if isinstance(each, cst.Name)]
+    require(len(set(names)) == len(syntax.targets(node)) == len(call.arguments) == 2)
+    require(not any(each.time > call.time for each in owner.held.uses))
+
+    def is_resampled(event: Event) -> bool:
+        return event.data is not None and any(copies in each.copies for each in event.data.rows)
+
+    later = [each for each in program.journal.events if is_resampled(each)]
+    require(all(each.held.escaped is None for each in later))
+    downstream.require_rows_may_change(program, is_resampled)
+    return Stage([call.run], call, [program.readers(call.run, name) for name in names])
+
+
+def move_transformer(case: Case) -> Fix:
+    stage = transformer_stage(case)
+    split, name = _only_reader(case.program, stage), stage.owner.code
+    require(len(stage.readers[0]) == 1)
+    train, test = splits.sides(split, stage.readers[0][0])
+    lines, given = [], train
+    if stage.owner.held.made is stage.owner:
+        name = estimators.name_for(case.program, estimators.fit_of(case))
+        lines.append(f"{name} = {stage.owner.code}")
+    for target in stage.call.arguments[1:]:
+        same = (each for each in split.arguments if each.contents is target.contents)
+        given += f", {splits.sides(split, sure(next(same, None)))[0]}"
+    require(name not in syntax.assigned(split.run.node))
+    lines.append(f"{train} = {name}.fit_transform({given}){stage.suffix}{_comments(stage.runs)}")
+    lines.append(f"{test} = {name}.transform({test}){stage.suffix}")
+    edits = stage.raw_inputs(case.program, split) + _moved(stage.runs, split, lines)
+    return Fix(f"Split first, then fit on `{train}` alone", tuple(edits))
+
+
+def move_sampler(case: Case) -> Fix:
+    stage = sampler_stage(case)
+    split = _only_reader(case.program, stage)
+    require(split.arguments == [sure(next(iter(reads), None)) for reads in stage.readers])
+    sizes = (constant(split.argument(None, each)) for each in ("test_size", "train_size"))
+    require(all(each is None or isinstance(each, float) for each in sizes))
+    require(stage.owner.code not in syntax.assigned(split.run.node))
+    both = ", ".join(splits.sides(split, each)[0] for each in split.arguments)
+    line = f"{both} = {stage.owner.code}.{stage.call.name}({both}){_comments(stage.runs)}"
+    edits = stage.raw_inputs(case.program, split) + _moved(stage.runs, split, [line])
+    return Fix("Split first, then resample the training rows alone", tuple(edits))
+
+
+def _only_reader(program: Program, stage: Stage) -> Event:
+    users = {each.consumer for reads in stage.readers for each in reads}
+    require(len(users) == 1)
+    return splits.split_at(program, sure(users.pop()))
+
+
+def _comments(runs: list[Run]) -> str:
+    return "".join(map(editing.comment_of, runs))
+
+
+def _moved(runs: list[Run], split: Event, lines: list[str]) -> list[Edit]:
+    removed = [editing.remove(each, keep_comment=False) for each in runs]
+    return [*removed, editing.insert_after(split.run, lines)]
+
+
+def move_fill(case: Case) -> Fix:
+    """`df["a"] = df["a"].fillna(df["a"].mean())`, where only the split takes the filled column."""
+    program, found = case.program, statistics_of(case)
+    require(len(found) == len(found[0]) == len(case.steps) == 1)
+    statistic = found[0][0]
+    run, column = statistic.call.run, _filled_column(program, statistic)
+    carrier = _carrier(case, run)
+    split = splits.split_at(program, sure(carrier.consumer))
+    require(split.run.is_beside(run) and carrier.contents.form is Form.FRAME)
+    table = statistic.table.held.at(run.end)
+    require(carrier.contents.column(column) == table.column(column))
+    require(table.order and carrier.contents.order is table.order)
+
+    train, test = splits.sides(split, carrier)
+    name = program.new_name(run, column, statistic.call.name)
+    code = editing.rewritten(statistic.whole, statistic.table, train)
+    values = f"{{{editing.quoted(run, column)}: {name}}}"
+    lines = [f"{name} = {code}{_comments([run])}"]
+    lines += [f"{side} = {side}.fillna({values})" for side in (train, test)]
+    edits = _moved([run], split, lines)
+    return Fix(f"Split first, then fill gaps from `{train}` alone", tuple(edits))
+
+
+def _filled_column(program: Program, statistic: Statistic) -> str:
+    """The statement changes one column of one table, and only by filling it with the statistic."""
+    run, table = statistic.call.run, statistic.table.held
+    require(len(statistic.subject.picked) == 1 and statistic.subject.contents.form is Form.SERIES)
+    column = str(statistic.subject.picked[0])
+    names = {each.code for each in statistic.whole.tree() if isinstance(each.node, cst.Name)}
+    require(names == {statistic.table.code} and not table.bases)
+    before, after = table.at(run.start), table.at(run.end)
+    value = filled(before.column(column), statistic.whole.contents.values)
+    require(after.whole == before.assign(column, value).whole)
+    require(
+        all(
+            each.held is table
+            for each in run.events
+            if isinstance(each.node, cst.Name) and each.data
+        )
     )
-
-
-def _array(split: HoldOut, code: str) -> cst.BaseExpression:
-    return sure(next((each for each in split.arrays if split.unit.code(each) == code), None))
-
-
-def _with_raw_inputs(split: HoldOut, renamings: list[tuple[str, str]]) -> list[Edit]:
-    unit, edits = split.unit, []
-    for before, after in renamings:
-        array = _array(split, after)
-        stratify = syntax.argument(split.call, None, "stratify")
-        uses = [array, *([stratify] if stratify and unit.code(stratify) == after else [])]
-        require(not isinstance(array, cst.Name) or len(unit.reads(after)) == len(uses))
-        edits += [editing.replace(unit, each, before) for each in uses if before != after]
-    return edits
-
-
-def _onlookers(found: Stages, split: Unit) -> list[Unit]:
-    """The statements, other than the split and the stages, that read what a stage gave."""
-    return [
-        reader
-        for stage in found.stages
-        for name in stage.outputs
-        for reader in found.scope.readers(name, stage.units[-1])
-        if reader is not split and reader not in found.units
-    ]
-
-
-def _only_shows(unit: Unit) -> bool:
-    return (
-        isinstance(unit.node, cst.Expr)
-        and not unit.writes
-        and not any("fit" in (syntax.callee(call) or "") for call in unit.calls)
+    require(
+        all(
+            each is table or each.made in run.events
+            for time, each in program.journal.memory.changes
+            if run.start < time < run.end
+        )
     )
+    require(len(syntax.targets(run.node)) <= 1 and not syntax.assigned(run.node))
+    return column
+
+
+def _carrier(case: Case, fill: Run) -> Event:
+    """The one argument of the split that holds the column, which nothing else may read."""
+    step, journal = case.steps[0], case.program.journal
+
+    def is_whole(event: Event) -> bool:
+        is_split = event.data is not None and event.data.rows != step.rows
+        return step in event.marks and event.time > fill.end and not is_split
+
+    require(not any(step in each.marks for each in journal.memory.escapes))
+    carriers = []
+    for event in filter(is_whole, journal.events):
+        user = event.consumer
+        if event.does is Does.SPLIT_IN_TWO:
+            continue
+        if user is None:
+            # It is given a name, or another of its columns is assigned.
+            targets = syntax.targets(event.run.node)
+            is_owner = any(getattr(each, "value", None) is event.node for each in targets)
+            require(editing.assigned_name(event) or is_owner)
+        elif user.does is Does.SPLIT_IN_TWO:
+            carriers.append(event)
+        else:
+            narrows = user.does is Does.DROP or user.name == "copy" or len(user.picked) > 0
+            is_kept = is_whole(user) and user.contents.form is Form.FRAME
+            require(narrows and (is_kept or step not in user.marks) and event is user.operands[0])
+    require(len(carriers) == 1)
+    return carriers[0]

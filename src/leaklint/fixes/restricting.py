@@ -1,76 +1,112 @@
-"""Let a step learn from the training rows alone, and leave it where it is."""
+"""Let an estimator learn from the training rows alone, and leave the call where it is."""
 
 import libcst as cst
 
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
-from leaklint.domain.rows import covers
-from leaklint.fixes import editing, estimators, syntax, tables
+from leaklint.domain.rows import overlap
+from leaklint.fixes import editing, estimators, splits
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
-from leaklint.fixes.splits import HoldOut
+from leaklint.interpret.journal.contents import Form
+from leaklint.interpret.journal.entries import Event
+from leaklint.library.api import Does
 
 
 def fit_on_training_member(case: Case) -> Fix:
     """`fit(vstack([train, test]))` becomes `fit(train)`."""
-    fit = _fit(case)
-    require(fit.method not in APPLIES and not fit.chained)
-    texts, edits = [], []
-    for given in fit.data:
-        value, unit = fit.scope.definition(given, fit.unit)
-        member = _training_member(case, tables.stacked(value))
-        if unit is not fit.unit:
-            name = sure(syntax.name_of(given))
-            require(fit.scope.is_steady(syntax.variables(member) - {name}, unit, fit.unit))
-            require(fit.scope.readers(name, unit) == [fit.unit] and len(fit.unit.reads(name)) == 1)
-            require(name not in syntax.variables(member))
-            edits.append(editing.remove(unit))
-        texts.append(unit.code(member))
-    return Fix(f"Fit on `{texts[0]}` alone", (*edits, *_refitted(fit, texts)))
-
-
-def _training_member(case: Case, members: list[cst.BaseExpression]) -> cst.BaseExpression:
-    rows, facts = case.steps[0].rows, case.record.facts
-    require(len(members) == len(rows))
-    held_out = tuple(each for exposure in case.exposures for each in exposure.held_out)
-    kept = [
-        member
-        for member, segment in zip(members, rows, strict=True)
-        if not covers(held_out, (segment,)) and not facts.is_held_out(segment)
-    ]
+    fit, program = _fit(case), case.program
+    require(fit.call.name not in APPLIES and len(fit.call.arguments) == 1)
+    stack = sure(fit.data.held.made)
+    require(stack.contents is fit.data.contents)
+    kept = [each for each in stack.members if _is_training(case, each)]
     require(len(kept) == 1)
-    return kept[0]
+    member, edits = kept[0], []
+    program.require_same_at(member, fit.run)
+    for each in stack.members:
+        # Fitted on a frame, an estimator takes only frames with the same columns.
+        require(each.contents.layout == member.contents.layout)
+    applied = [
+        sure(each.consumer).arguments[0].contents
+        for each in fit.later_uses
+        if estimators.is_applied(each) and sure(each.consumer).arguments
+    ]
+    is_shared = all(each.contents.has_columns_of(member.contents) for each in stack.members)
+    require(is_shared or any(each.has_columns_of(member.contents) for each in applied))
+    require(all(each.layout == member.contents.layout for each in applied) or is_shared)
+    name = editing.assigned_name(stack)
+    if name and stack.held.uses == [stack, fit.data] and name not in member.code:
+        program.readers(program.runs_once(stack).run, name)
+        edits.append(editing.remove(stack.run))
+    return Fix(f"Fit on `{member.code}` alone", (*edits, editing.replace(fit.data, member.code)))
+
+
+def _is_training(case: Case, member: Event) -> bool:
+    rows = sure(member.data).rows
+    is_held_out = any(map(case.record.facts.is_held_out, rows))
+    return not (is_held_out or overlap(case.held_out, rows))
 
 
 def fit_on_training_side(case: Case) -> Fix:
     """After the split, `fit(X)` becomes `fit(X_train)`."""
-    fit = _fit(case)
-    earlier = [
-        each for each in fit.scope.with_word("train_test_split") if tables.is_split(each.value)
-    ]
-    unit = sure(next((each for each in reversed(earlier) if each.always_precedes(fit.unit)), None))
-    split = HoldOut(fit.scope, unit, cst.ensure_type(unit.value, cst.Call))
-    arrays = {syntax.shape(each): each for each in split.arrays}
-    texts = [split.sides(sure(arrays.get(syntax.shape(each))))[0] for each in fit.data]
-    require(fit.scope.is_steady(syntax.variables(*fit.data), unit, fit.unit))
-    require(fit.scope.is_steady(set(texts), fit.scope.units[unit.position + 1], fit.unit))
+    fit, program = _fit(case), case.program
+    made = (each.consumer for each in fit.data.held.uses if each.time < fit.call.start)
+    calls = [each for each in made if each and each.does is Does.SPLIT_IN_TWO]
+    require(len(calls) == 1)
+    split, texts = splits.split_at(program, calls[0]), []
+    for given in fit.call.arguments:
+        same = (each for each in split.arguments if each.contents is given.contents)
+        name = splits.sides(split, sure(next(same, None)))[0]
+        side = sure(program.holder(name, fit.run))
+        require(side.made is split and side.at(fit.run.start) is side.history[0][1])
+        texts.append(name)
     return Fix(f"Fit on `{texts[0]}` alone", tuple(_refitted(fit, texts)))
+
+
+def fit_on_leading_rows(case: Case) -> Fix:
+    """After `both = concat([train, test])`, fit on `both[:len(train)]`."""
+    fit = _fit(case)
+    require(len(fit.call.arguments) == 1)
+    case.program.require_same_at(fit.data, fit.run)
+    rows = leading_rows(case, fit.data)
+    text = editing.atom(fit.data) + rows
+    return Fix(f"Fit on `{text}`, the training rows", tuple(_refitted(fit, [text])))
+
+
+def leading_rows(case: Case, stack: Event) -> str:
+    """The subscript that takes the training table back out of a stack that starts with it."""
+    first = sure(sure(stack.contents.order).first)
+    form = stack.contents.form
+    require(form is not Form.OTHER)
+    for each in case.program.journal.events:
+        member = each.members[0] if each.members else None
+        if (
+            member
+            and member.contents.order is first
+            and each.contents.order is stack.contents.order
+        ):
+            require(_is_training(case, member))
+            require(not any(_is_training(case, other) for other in each.members[1:]))
+            tables = (e.code for e in member.tree() if isinstance(e.node, cst.Name) and e.data)
+            name = next(tables, "")
+            table = sure(case.program.holder(name, stack.run)).at(stack.run.start)
+            require(table.order is first and table.form is not Form.OTHER)
+            count = f"{name}.shape[0]" if table.form is Form.ARRAY else f"len({name})"
+            return f"[:{count}]" if form is Form.ARRAY else f".iloc[:{count}]"
+    raise editing.UnfixableError
 
 
 def _fit(case: Case) -> Fit:
     fit = estimators.fit_of(case)
-    estimators.require_fewer_rows_work(case, fit)
-    # These describe the rows of the fit, of which there would be fewer than the code expects.
-    own_rows = ("labels_", "embedding_", "negative_outlier_factor_")
-    require(not any(map(fit.scope.has_word, own_rows)))
+    require(fit.call.name != "partial_fit")
+    estimators.require_other_rows_work(case.program, fit)
     return fit
 
 
 def _refitted(fit: Fit, texts: list[str]) -> list[Edit]:
     """Fit on other data. What the call used to apply the estimator to, it still does."""
-    unit, call = fit.unit, fit.call
-    if fit.method not in APPLIES:
-        return [editing.replace(unit, *each) for each in zip(fit.data, texts, strict=True)]
-    edits = [editing.rename_method(unit, call, f"fit({', '.join(texts)}).{APPLIES[fit.method]}")]
-    return edits + [editing.remove_argument(unit, call, each) for each in call.args[1:]]
+    call = fit.call
+    if call.name in APPLIES:
+        return editing.with_method(call, f"fit({', '.join(texts)}).{APPLIES[call.name]}")
+    return [editing.replace(*each) for each in zip(call.arguments, texts, strict=True)]

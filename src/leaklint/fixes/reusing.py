@@ -1,159 +1,157 @@
 """Apply the transformer or clusterer that was fitted on the training rows, and do not refit it."""
 
+from contextlib import suppress
+
 import libcst as cst
 
 from leaklint.core.findings import Fix, Stage
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import overlap
-from leaklint.fixes import editing, estimators, syntax
-from leaklint.fixes.case import Case
-from leaklint.fixes.columns import take_the_same_columns
+from leaklint.fixes import editing, estimators
+from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
-from leaklint.fixes.scope import Unit
+from leaklint.interpret.journal.entries import Event
+from leaklint.library import guarantees
+from leaklint.library.api import Kind
 
 
 def reuse_fitted(case: Case) -> Fix:
-    later = estimators.fit_of(case) if case.steps else _fit_at_finding(case)
-    estimators.require_new_rows_work(case, later)
-    for earlier in training_fits(case, later):
-        try:
-            require(take_the_same_columns(case, earlier, later))
-            name, edits = _shared_estimator(case, earlier, later)
-            edits += _applied(later, name)
-        except UnfixableError:
-            continue
-        return Fix(f"Reuse `{name}` as it was fitted on the training rows", tuple(edits))
+    program = case.program
+    later = estimators.fit_of(case) if case.steps else _refit_on_later_snapshot(case)
+    estimators.require_other_rows_work(program, later, keeps_labels=False)
+    for step in reversed(case.record.facts.steps):
+        with suppress(UnfixableError):
+            require(step.name == later.steps[0].name and _is_training(case, step, later))
+            earlier = estimators.fit_at(program, step.site)
+            require(earlier.call.time < later.call.time and earlier.run.guards <= later.run.guards)
+            _require_alike(case, earlier, later)
+            name, edits = _shared(program, earlier, later)
+            return Fix(f"Reuse `{name}` as it was fitted on the training rows", tuple(edits))
     raise UnfixableError
 
 
-def _fit_at_finding(case: Case) -> Fit:
-    """A clusterer refitted on a later snapshot, which no model need judge."""
+def _refit_on_later_snapshot(case: Case) -> Fit:
     steps = [step for step in case.record.facts.steps if step.learns is Learns.CLUSTERS]
-    found = [step for step in steps if step.site.span == case.finding.span]
-    require(len(found) == 1)
-    return estimators.fit_at(case, found[0].site)
+    found = sure(next((step for step in steps if step.site.span == case.finding.span), None))
+    return estimators.fit_at(case.program, found.site)
 
 
-def training_fits(case: Case, later: Fit) -> list[Fit]:
-    """Earlier fits of the same kind of estimator on training rows, the latest first."""
-    own = estimators.steps_of(case, later)[0]
-    shown = {each.span for each in case.finding.trace if each.stage is Stage.TRAIN}
-
-    def is_training(step: Step) -> bool:
-        if not case.steps:
-            return step.site.span in shown
-        return overlap(step.rows, case.trained) and not overlap(step.rows, own.rows)
-
-    fits = {}
-    for step in case.record.facts.steps:
-        alike = step.name == own.name or (step.learns is own.learns is Learns.CLUSTERS)
-        if alike and is_training(step):
-            try:
-                fit = estimators.fit_at(case, step.site)
-            except UnfixableError:
-                continue
-            if fit.scope is later.scope and fit.unit.always_precedes(later.unit):
-                fits[fit.unit.position] = fit
-    return [fits[position] for position in sorted(fits, reverse=True)]
+def _is_training(case: Case, step: Step, later: Fit) -> bool:
+    if not case.steps:
+        return any(e.span == step.site.span and e.stage is Stage.TRAIN for e in case.finding.trace)
+    trainings = [each for e in case.exposures if e.trial for each in e.trial.trainings]
+    # The step must be the one that shaped what the models learned from.
+    shaped = [
+        step in each.features.marks or (each.target is not None and step in each.target.marks)
+        for each in trainings
+        if each.supervised
+    ]
+    apart = not overlap(step.rows, later.steps[0].rows)
+    return all(shaped) and apart and overlap(step.rows, case.trained)
 
 
-def _holder(fit: Fit) -> str | None:
-    """The variable that names the estimator once it is fitted."""
-    keeps_result = fit.method == "fit" and fit.unit.value is fit.call
-    return fit.variable or (syntax.name_of(fit.unit.target) if keeps_result else None)
+def _require_alike(case: Case, earlier: Fit, later: Fit) -> None:
+    """The two estimators have the same settings, and their tables the same columns and units."""
+    settings = [fit.owner.held.history[0][1].whole for fit in (earlier, later)]
+    first, second = earlier.data.contents, later.data.contents
+    require(settings[0] == settings[1] and first.values == second.values)
+    require((first.layout, first.form) == (second.layout, second.form))
+    require(first.has_columns_of(second) or _line_up(case, earlier, later))
 
 
-def _shared_estimator(case: Case, earlier: Fit, later: Fit) -> tuple[str, list[Edit]]:
-    scope, name, edits = later.scope, _holder(earlier), []
-    if name is None:
-        require(isinstance(earlier.estimator, cst.Call))
-        name = estimators.name_for(case, earlier.unit, earlier.estimator)
-        line = f"{name} = {earlier.unit.code(earlier.estimator)}"
-        edits += [
-            editing.insert_before(earlier.unit, [line]),
-            editing.replace(earlier.unit, earlier.estimator, name),
-        ]
-    own = later.variable
-    made = scope.binding(own, later.unit) if own else None
-    if own != name or (made and made.position > earlier.unit.position):
-        require(_is_built_alike(earlier, later))
-        if own and made and isinstance(made.value, cst.Call) and made.value is later.constructor:
-            rest = [each for each in scope.readers(own, made) if each is not later.unit]
-            if own == name or not rest:
-                require(made.within == later.unit.within)
-                require(all(each.position > later.unit.position for each in rest))
-                edits.append(editing.remove(made))
-            else:
-                require(later.method == "fit")
-        else:
-            require(own is None)
-    for unit in scope.mentioning(name):
-        between = earlier.unit.position < unit.position < later.unit.position
-        repeats = any(
-            loop in unit.within and loop not in earlier.unit.within for loop in later.unit.loops
+def _line_up(case: Case, earlier: Fit, later: Fit) -> bool:
+    """Tables from two files have the same columns if one model takes both as they are."""
+    trials = [each.trial for each in case.exposures if each.trial and each.trial.trainings]
+    if not trials:
+        # A fragment's variables come from code out of sight, which made them for this step.
+        return all(fit.data.held.made is None for fit in (earlier, later))
+    sites = ((earlier, trials[0].trainings[-1].site), (later, trials[0].evaluation.site))
+    return later.estimator.kind is Kind.SCALER and all(
+        any(
+            (features := call.argument(0, "X", "x")) and features.contents.has_columns_of(given)
+            for call in case.program.journal.evaluations.get(site.place, ())
         )
-        if (between or repeats or unit.is_definition) and unit not in (made, later.unit):
-            require(not estimators.refits(unit, name))
-    return name, edits
-
-
-def _is_built_alike(earlier: Fit, later: Fit) -> bool:
-    def settings(fit: Fit) -> tuple[str | None, list[tuple[str, ...]]]:
-        made = fit.constructor
-        given = made.args if isinstance(made, cst.Call) else ()
-        shapes = [syntax.shape(a) for a in given if syntax.name_of(a.keyword) != "random_state"]
-        return syntax.callee(made), sorted(shapes)
-
-    return settings(earlier) == settings(later) and settings(later)[0] is not None
-
-
-def _applied(fit: Fit, name: str) -> list[Edit]:
-    unit, call = fit.unit, fit.call
-    data = unit.code(fit.data[0])
-    if fit.method in APPLIES:
-        edits = [editing.rename_method(unit, call, APPLIES[fit.method])]
-        edits += [editing.remove_argument(unit, call, each) for each in call.args[1:]]
-        return edits + (
-            [] if fit.variable == name else [editing.replace(unit, fit.estimator, name)]
-        )
-    parent = unit.parents[call]
-    if syntax.attribute_of(parent) == "labels_":
-        return [editing.replace(unit, parent, f"{name}.predict({data})")]
-    if fit.chained:
-        return [editing.replace(unit, call, name)]
-    require(unit.value is call and (unit.target is None or isinstance(unit.target, cst.Name)))
-    require(len(unit.within) == 0 or _has_neighbour(fit))
-    edits = [editing.remove(unit)]
-    for holder in {fit.variable, syntax.name_of(unit.target)} - {None}:
-        for reader in fit.scope.readers(sure(holder), unit):
-            edits += _redirected(fit, reader, sure(holder), name)
-    return edits
-
-
-def _has_neighbour(fit: Fit) -> bool:
-    return any(each.within == fit.unit.within and each is not fit.unit for each in fit.scope.units)
-
-
-def _redirected(fit: Fit, reader: Unit, holder: str, name: str) -> list[Edit]:
-    """Make a later use of the refitted estimator a use of the one that is kept."""
-    require(not reader.is_definition)
-    require(
-        holder == name
-        or not any(
-            estimators.refits(each, name) or estimators.refits(each, holder)
-            for each in fit.scope.units[fit.unit.position + 1 : reader.position + 1]
-        )
+        for fit, site in sites
+        if (given := fit.data.contents)
     )
-    edits = []
-    for node in reader.reads(holder):
-        parent = reader.parents[node]
-        if syntax.attribute_of(parent) == "labels_":
-            data = fit.data[0]
-            require(not estimators.refits(reader, holder))
-            require(fit.scope.is_steady(syntax.variables(data), fit.unit, reader))
-            edits.append(editing.replace(reader, parent, f"{name}.predict({fit.unit.code(data)})"))
-        elif holder != name:
-            edits.append(editing.replace(reader, node, name))
+
+
+def _shared(program: Program, earlier: Fit, later: Fit) -> tuple[str, list[Edit]]:
+    kept, refitted = earlier.owner.held, later.owner.held
+    uses = [later.owner, *(each for each in later.later_uses if each is not later.call)]
+    fitted = next(state for time, state in kept.history if time > earlier.call.time)
+    require(kept.at(later.owner.time) is fitted and kept.escaped is None)
+    if kept is refitted:
+        require(later.owner.held.made is not later.owner)
+        return later.owner.code, _applied(program, later, later.owner.code, uses[1:])
+
+    require(later.call.name != "partial_fit" and len(refitted.history) == 2)
+    require(all(kept.at(each.time) is fitted for each in uses))
+    made, edits = sure(refitted.made), []
+    require(all(each is made or each.time >= later.owner.time for each in refitted.uses))
+    is_named_apart = made is not later.owner
+    if is_named_apart:
+        # `scaler = StandardScaler()` made the second one, and would hide the first.
+        program.readers(program.runs_once(made).run, sure(editing.assigned_name(made)))
+        require(made.run.is_beside(later.run))
+        edits.append(editing.remove(made.run))
+    if kept.made is earlier.owner and not _has_variable(earlier):
+        require(earlier.run.scope is later.run.scope and earlier.run is not later.run)
+        program.require_same_at(earlier.owner, earlier.run)
+        name = estimators.name_for(program, earlier)
+        edits += [
+            editing.insert_before(earlier.run, [f"{name} = {earlier.owner.code}"]),
+            editing.replace(earlier.owner, name),
+        ]
+    else:
+        start = made.run if made.time > earlier.call.time else later.run
+        name = sure(next((n for n, held in program.variables(start) if held is kept), None))
+        for each in uses:
+            holder = program.holder(name, each.run)
+            require(holder is kept or (holder is refitted and each.code == name))
+    require(all(each.run.scope is later.run.scope for each in uses))
+    return name, edits + _applied(program, later, name, uses[1:])
+
+
+def _has_variable(earlier: Fit) -> bool:
+    return any(each.binding for each in earlier.later_uses) or (
+        earlier.call.name == "fit" and editing.assigned_name(earlier.call) is not None
+    )
+
+
+def _applied(program: Program, fit: Fit, name: str, uses: list[Event]) -> list[Edit]:
+    """Drop the fit, and send each use of its estimator to the one in `name`."""
+    call, run = fit.call, fit.run
+    if call.name in APPLIES:
+        edits = editing.with_method(call, APPLIES[call.name])
+        edits += [] if fit.owner.code == name else [editing.replace(fit.owner, name)]
+    elif call.consumer:
+        edits, uses = [], [call, *uses]
+    else:
+        variable = editing.assigned_name(call)
+        require(variable or isinstance(run.node, cst.Expr))
+        if variable:
+            require(all(each in uses for each in program.readers(run, variable)))
+        edits = [editing.remove(run)]
+    for each in uses:
+        user = each.consumer
+        is_labels = user and isinstance(user.node, cst.Attribute) and user.code.endswith(".labels_")
+        if user and is_labels:
+            program.require_same_at(fit.data, program.runs_once(user).run)
+            edits.append(editing.replace(user, f"{name}.predict({fit.data.code})"))
+        elif each.code != name:
+            require(estimators.is_applied(each))
+            edits.append(editing.replace(program.runs_once(each), name))
+        else:
+            require(estimators.is_applied(each) or _shows(each))
     return edits
+
+
+def _shows(use: Event) -> bool:
+    """`print(scaler.mean_)` and `pca.explained_variance_` now describe the training fit."""
+    node = use.consumer.node if use.consumer else None
+    return (
+        isinstance(node, cst.Attribute) and node.attr.value not in guarantees.DESCRIBE_FITTED_ROWS
+    )

@@ -1,41 +1,28 @@
-"""A `train_test_split` call, and how to ask it for its training rows ahead of time."""
-
-from typing import NamedTuple
+"""A call of scikit-learn's `train_test_split`, and the variables that take its sides."""
 
 import libcst as cst
 
-from leaklint.domain.sites import Site
-from leaklint.fixes import syntax, tables
-from leaklint.fixes.alignment import Layout, layout_of
-from leaklint.fixes.case import Case
-from leaklint.fixes.editing import require, sure
-from leaklint.fixes.scope import Scope, Unit
+from leaklint.domain.values import External
+from leaklint.fixes.case import Program
+from leaklint.fixes.editing import require
+from leaklint.interpret.journal import syntax
+from leaklint.interpret.journal.entries import Event
 
 
-class HoldOut(NamedTuple):
-    scope: Scope
-    unit: Unit
-    call: cst.Call
-
-    @property
-    def arrays(self) -> list[cst.BaseExpression]:
-        return syntax.positional(self.call)
-
-    @property
-    def layout(self) -> Layout:
-        return layout_of(self.scope, self.arrays[0], self.unit)
-
-    def sides(self, array: cst.BaseExpression) -> tuple[str, str]:
-        """The variables for the training and held-out rows of one argument."""
-        targets = [sure(syntax.name_of(each)) for each in syntax.elements_of(self.unit.target)]
-        require(self.unit.value is self.call and len(targets) == 2 * len(self.arrays))
-        at = 2 * self.arrays.index(array)
-        require(targets.count(targets[at]) == targets.count(targets[at + 1]) == 1)
-        return targets[at], targets[at + 1]
+def split_at(program: Program, call: Event) -> Event:
+    callee = call.operands[0].value if call.operands else None
+    require(isinstance(callee, External) and callee.path.startswith("sklearn"))
+    require(call.name == "train_test_split" and call.arguments and not call.is_starred)
+    return program.runs_once(call)
 
 
-def hold_out_at(case: Case, site: Site) -> HoldOut:
-    found = HoldOut(*case.call_at(site))
-    require(tables.is_split(found.call) and found.arrays)
-    require(not found.scope.module.defines("train_test_split"))
-    return found
+def sides(split: Event, argument: Event) -> tuple[str, str]:
+    """The variables for the training and held-out rows of one argument."""
+    node = split.run.node
+    require(isinstance(node, cst.Assign) and node.value is split.node and len(node.targets) == 1)
+    targets = syntax.targets(node)
+    names = [each.value for each in targets if isinstance(each, cst.Name)]
+    require(len(names) == len(targets) == 2 * len(split.arguments) and argument in split.arguments)
+    at = 2 * split.arguments.index(argument)
+    require(names.count(names[at]) == names.count(names[at + 1]) == 1)
+    return names[at], names[at + 1]

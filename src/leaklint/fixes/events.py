@@ -1,0 +1,116 @@
+"""Cut events at the time that their features are meant to describe."""
+
+from collections.abc import Hashable
+
+import libcst as cst
+
+from leaklint.core.findings import Fix
+from leaklint.domain.data import Nature
+from leaklint.domain.facts import AsOf, Step
+from leaklint.domain.rows import covers, time_bounds
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import is_moment, number_of
+from leaklint.fixes import editing
+from leaklint.fixes.case import Case, Program
+from leaklint.fixes.editing import require, sure
+from leaklint.interpret.journal import syntax
+from leaklint.interpret.journal.calls import constant
+from leaklint.interpret.journal.contents import Form
+from leaklint.interpret.journal.entries import Event
+from leaklint.library.api import Does
+
+
+def cut_events(case: Case) -> Fix:
+    program = case.program
+    found = [each for each in case.record.facts.as_ofs if each.site.span == case.finding.span]
+    require(found and len({each.moment for each in found}) == 1)
+    as_of = found[0]
+    require(not as_of.unseen and not any(each.own_bounds for each in found))
+    call, events, moment = (_given if as_of.function else _inline)(program, as_of)
+    for each in (events, moment):
+        require(all(isinstance(e.node, cst.Name | cst.Attribute) for e in each.tree()))
+        program.require_same_at(each, call.run)
+    # The caller may count on what the function does to its events, which a cut would copy.
+    require(events.contents.form is Form.FRAME and events.held.at(call.time) is events.contents)
+    # pandas refuses to compare its time stamps with a `date`.
+    made = moment.held.made
+    require(is_moment(moment.value) and not (made and made.name in ("date", "today")))
+
+    inside = [e for e in program.journal.events if call.start <= e.time <= call.time]
+    places = {(each.run.statement, each.node) for each in inside}
+    steps = [each for each in case.record.facts.steps if each.site.place in places]
+    require(not any(_looks_ahead(case, each) for each in steps))
+    _require_entities_may_drop_out(program, call, [each.aggregate for each in found])
+    column = editing.quoted(call.run, _time_column(case, events))
+    cut = f"{events.code}[{events.code}[{column}] < {moment.code}]"
+    return Fix(f"Keep only the events before `{moment.code}`", (editing.replace(events, cut),))
+
+
+def _given(program: Program, as_of: AsOf) -> tuple[Event, Event, Event]:
+    """A call of the user's function, and the events and the time among its arguments."""
+    call = program.only_evaluation(as_of.site)
+    given = [*call.arguments, *call.keywords.values()]
+    tables = [each for each in given if each.data]
+    times = [each for each in given if not each.data and number_of(each.value) == as_of.moment]
+    require(call.is_followed and len(tables) == len(times) == 1)
+    require(covers(sure(tables[0].data).rows, as_of.aggregate.rows))
+    return call, tables[0], times[0]
+
+
+def _inline(program: Program, as_of: AsOf) -> tuple[Event, Event, Event]:
+    """The same in `t - events.groupby(user).time.max()`."""
+    difference = program.only_evaluation(as_of.site)
+    require(isinstance(difference.node, cst.BinaryOperation))
+    moment, aggregate = difference.operands
+    require(program.only_evaluation(as_of.aggregate.site) is aggregate)
+    grouping = sure(next((each for each in aggregate.tree() if each.does is Does.GROUP), None))
+    require(aggregate.name != "transform" and all(e.contents.names for e in grouping.operands[1:]))
+    return difference, sure(grouping.receiver), moment
+
+
+def _looks_ahead(case: Case, step: Step) -> bool:
+    """Whether a step makes labels from later events, which a cut would empty."""
+    trainings = case.record.facts.trainings
+    starts_late = any(e.low and not split.looks_back_from for e, split in time_bounds(step.rows))
+    return starts_late or any(each.target and step in each.target.marks for each in trainings)
+
+
+def _time_column(case: Case, events: Event) -> str:
+    """The one column of parsed times."""
+    columns = sure(events.data).columns
+    parsed: set[Hashable] = {name for name, each in columns.items() if each.nature is Nature.TIME}
+    found = parsed & case.record.hints.time_columns or parsed
+    require(len(found) == 1)
+    return str(found.pop())
+
+
+def _require_entities_may_drop_out(program: Program, call: Event, steps: list[Step]) -> None:
+    """An entity with no earlier event loses its row, so other tables must follow the index."""
+    summary = {segment.origin for segment in sure(call.data).rows}
+    require(summary.isdisjoint(each.origin for step in steps for each in step.rows))
+    shrunk, makers = {call.held}, {call}
+    for event in (each for each in program.journal.events if each.time >= call.time):
+        others = [each for each in event.operands if each.held not in shrunk]
+        if len(others) < len(event.operands):
+            _require_follows(event, others)
+            makers.add(event)
+        if event.held.made in makers and not isinstance(event.value, Estimator):
+            shrunk.add(event.held)
+        if event.held in shrunk:
+            targets = [] if event.consumer else syntax.targets(event.run.node)
+            require(event.held.escaped is None and all(isinstance(e, cst.Name) for e in targets))
+
+
+def _require_follows(event: Event, others: list[Event]) -> None:
+    tables = [each for each in others if each.data]
+    if isinstance(event.node, cst.Subscript):
+        owner = event.operands[0]
+        is_lookup = owner in others and owner.code.endswith(".loc")
+        require(event.picked if owner not in others else is_lookup)
+    elif event.does is Does.MERGE:
+        require(event.name == "merge" and constant(event.argument(None, "how"), "inner") == "inner")
+    else:
+        is_lookup = event.does is Does.REINDEX and event.receiver in others
+        require(not tables or is_lookup or event.does is Does.IS_IN)
+        require(event.name != "reshape" and (event.does is not Does.FRAME or len(others) <= 1))
+        require(not any(isinstance(each.node, cst.List) and not event.does for each in others))

@@ -1,0 +1,189 @@
+"""Compute a statistic on the training rows, in place of the held-out or stacked ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import libcst as cst
+
+from leaklint.core.findings import Fix
+from leaklint.core.spans import Edit
+from leaklint.domain.facts import Learns, Step
+from leaklint.domain.rows import covers, overlap
+from leaklint.domain.values import External, Table
+from leaklint.fixes import editing
+from leaklint.fixes.case import Case
+from leaklint.fixes.downstream import Shift, require_bearable
+from leaklint.fixes.editing import UnfixableError, require, sure
+from leaklint.fixes.restricting import leading_rows
+from leaklint.interpret.journal.calls import filled
+from leaklint.interpret.journal.contents import Contents, Form
+from leaklint.interpret.journal.entries import Event, Run, Tracked
+from leaklint.library import guarantees
+from leaklint.library.api import Does
+
+# Filling a column's gaps with one of these leaves that statistic as it was.
+_CENTRES = frozenset({"mean", "median", "mode", "nanmean", "nanmedian"})
+_SPREADS = frozenset({"nanstd", "percentile", "quantile", "std", "var"})
+_KEEP_VALUES = frozenset({"astype", "dropna", "to_numpy"})
+
+
+class Statistic(NamedTuple):
+    """In `df["a"].dropna().mode()[0]`, `table` is `df`, `subject` is `df["a"]`, `whole` is all."""
+
+    call: Event
+    table: Event
+    subject: Event
+    whole: Event
+
+
+def statistics_of(case: Case) -> list[list[Statistic]]:
+    """For each statistic on the finding's line, every time that it is computed."""
+    require(case.steps and all(e.learns is Learns.STATISTIC and not e.keys for e in case.steps))
+    sites = {step.site.place: step.site for step in case.steps}
+    found = [list(map(_statistic, case.program.evaluations(site))) for site in sites.values()]
+    require(len({each.call.run.scope for every in found for each in every}) == 1)
+    steps = [step for step in case.record.facts.steps if step.site.place in sites]
+    require_bearable(case.program, steps, _shift(case, steps, [e for es in found for e in es]))
+    return found
+
+
+def _statistic(call: Event) -> Statistic:
+    require(call.name in _CENTRES | _SPREADS | guarantees.BOUND_THEIR_ROWS)
+    parts = [each for each in call.tree() if each is not call]
+    tables = [each for each in parts if isinstance(each.node, cst.Name) and each.data]
+    require(len(tables) == 1 and not call.is_starred)
+    table = subject = tables[0]
+    if sure(table.consumer).picked:
+        subject = sure(table.consumer)
+    link = sure(subject.consumer)
+    while link is not call:
+        require(link.name in _KEEP_VALUES or link.code.endswith(".values"))
+        link = sure(link.consumer)
+    whole, user = call, call.consumer
+    while (
+        user and isinstance(user.node, cst.Subscript | cst.Attribute) and whole is user.operands[0]
+    ):
+        whole, user = user, user.consumer
+    return Statistic(call, table, subject, whole)
+
+
+def _shift(case: Case, steps: list[Step], statistics: list[Statistic]) -> Shift:
+    if all(_fill(each) for each in statistics):
+        return Shift.GAPS
+    if any(each.call.name in guarantees.BOUND_THEIR_ROWS for each in statistics):
+        return Shift.NUMBERS | Shift.RANGE
+    return Shift.GAPS if all(step.fills_gaps for step in steps) else Shift.NUMBERS
+
+
+def _fill(statistic: Statistic) -> Event | None:
+    """The call of `fillna` that takes the statistic."""
+    user = statistic.whole.consumer
+    user = user.consumer if user and isinstance(user.node, cst.Dict) else user
+    return user if user and user.does is Does.FILL and user.name == "fillna" else None
+
+
+def take_from_leading_rows(case: Case) -> Fix:
+    edits = []
+    for every in statistics_of(case):
+        texts = {editing.atom(each.subject) + leading_rows(case, each.subject) for each in every}
+        require(len(texts) == 1)
+        edits.append(editing.replace(every[0].subject, texts.pop()))
+    return Fix("Compute the statistic on the training rows of the stack", tuple(edits))
+
+
+def take_from_training_table(case: Case) -> Fix:
+    edits: list[Edit] = []
+    for every in statistics_of(case):
+        first = every[0]
+        if name := _standing_twin(case, every):
+            edits.append(editing.replace(first.table, name))
+            continue
+        name, place = _earlier_twin(case, every)
+        code = editing.rewritten(first.whole, first.table, name)
+        subject = first.subject.picked[0] if len(first.subject.picked) == 1 else name
+        variable = case.program.new_name((place, code), str(subject), first.call.name)
+        edits.append(editing.insert_before(place, [f"{variable} = {code}"]))
+        edits.append(editing.replace(first.whole, variable))
+    return Fix(f"Compute the statistic on `{name}`", tuple(dict.fromkeys(edits)))
+
+
+def _standing_twin(case: Case, every: list[Statistic]) -> str | None:
+    """A variable whose training rows suit the statistic, each time that it is computed."""
+    program = case.program
+    for name, twin in _training_tables(case, every[0].call.run):
+        if all(
+            program.holder(name, each.call.run) is twin
+            and _suits(case, twin, each.call.start, each, may_be_filled=True)
+            for each in every
+        ):
+            return name
+    return None
+
+
+def _earlier_twin(case: Case, every: list[Statistic]) -> tuple[str, Run]:
+    """The last statement before which a training table still suited the statistic."""
+    program, first = case.program, every[0]
+    run = first.call.run
+    require(len({each.whole.contents.whole for each in every}) == 1)
+    others = (
+        e for e in first.whole.tree() if isinstance(e.node, cst.Name) and e is not first.table
+    )
+    require(all(isinstance(each.value, External) for each in others))
+    for place in reversed(program.journal.runs):
+        if place.scope is not run.scope or not place.always_precedes(run):
+            continue
+        is_beside = place.parent is run.parent or place.parent is (run.parent and run.parent.parent)
+        if not is_beside or (place.parent and isinstance(place.parent.node, cst.For)):
+            continue
+        for name, twin in _training_tables(case, place):
+            if _suits(case, twin, place.start, first, may_be_filled=False):
+                libraries = (e.code for e in first.whole.tree() if isinstance(e.node, cst.Name))
+                require(all(program.is_bound(e, place) for e in libraries if e != first.table.code))
+                return name, place
+    raise UnfixableError
+
+
+def _training_tables(case: Case, run: Run) -> Iterator[tuple[str, Tracked]]:
+    trained, held_out = case.trained, case.held_out
+    for name, held in case.program.variables(run):
+        data = held.value.data if isinstance(held.value, Table) else None
+        if data and not (data.grouping or data.element or any(e.copies for e in data.rows)):
+            is_whole = any(covers(data.rows, (each,)) for each in trained)
+            if is_whole and not overlap(data.rows, held_out):
+                yield name, held
+
+
+def _suits(
+    case: Case, twin: Tracked, time: int, statistic: Statistic, *, may_be_filled: bool
+) -> bool:
+    """Whether the training table has the statistic's columns, in the same units."""
+    theirs, ours, names = twin.at(time), statistic.table.contents, statistic.subject.picked
+    if theirs.form is not ours.form:
+        return False
+    if not names:
+        wanted = {ours.values}
+        if may_be_filled and (fill := _fill(statistic)) and statistic.call.name in _CENTRES:
+            wanted.add(fill.contents.values)
+        return theirs.values in wanted and theirs.has_columns_of(ours)
+    for name in names:
+        wanted = {ours.column(name)}
+        if may_be_filled and _fill(statistic) and statistic.call.name in _CENTRES:
+            wanted.add(filled(ours.column(name), statistic.whole.contents.values))
+        if theirs.column(name) not in wanted or not _has_column(case, theirs, ours, name):
+            return False
+    return True
+
+
+def _has_column(case: Case, theirs: Contents, ours: Contents, name: object) -> bool:
+    if name in theirs.columns or (theirs.files and theirs.files == ours.files):
+        return True
+    for event in case.program.journal.events:
+        table = event.operands[0].contents if name in event.picked else None
+        if table and table.files and table.files <= theirs.files and name not in table.columns:
+            return True
+    # A model that takes the column from the held-out table was trained on it too.
+    features = [each.trial.evaluation.features for each in case.exposures if each.trial]
+    return theirs.form is Form.FRAME and any(
+        name in each.columns and not each.columns[name].marks.isdisjoint(case.steps)
+        for each in features
+    )

@@ -1,0 +1,83 @@
+"""The variables that a piece of code names."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from functools import cache
+
+import libcst as cst
+
+_LAYOUT = ("whitespace", "lpar", "rpar", "comma", "leading", "trailing", "lines", "header")
+# `x.name` and `f(name=1)` mention no variable.
+_NOT_VARIABLES = ("attr", "keyword", "footer")
+
+
+@cache
+def _code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
+    names = (field.name for field in fields(kind))
+    return tuple(name for name in names if not name.startswith(_LAYOUT + _NOT_VARIABLES))
+
+
+def children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    for name in _code_fields(type(node)):
+        value = getattr(node, name)
+        for each in value if isinstance(value, list | tuple) else (value,):
+            if isinstance(each, cst.CSTNode):
+                yield each
+
+
+def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(list(children(node)))
+
+
+def targets(node: cst.CSTNode) -> list[cst.BaseExpression]:
+    """What a statement or a clause assigns to, with tuples taken apart."""
+    if isinstance(node, cst.Tuple | cst.List):
+        return [each for element in node.elements for each in targets(element.value)]
+    if isinstance(node, cst.Assign):
+        return [each for target in node.targets for each in targets(target.target)]
+    if isinstance(node, cst.With):
+        return [each for item in node.items if item.asname for each in targets(item.asname.name)]
+    if isinstance(node, cst.AnnAssign | cst.AugAssign | cst.For | cst.CompFor | cst.Del):
+        return targets(node.target)
+    return [node] if isinstance(node, cst.Name | cst.Attribute | cst.Subscript) else []
+
+
+def assigned(node: cst.CSTNode) -> set[str]:
+    return {each.value for each in targets(node) if isinstance(each, cst.Name)}
+
+
+def free_names(node: cst.CSTNode) -> set[str]:
+    """The variables that code mentions, less those that are local to its functions."""
+    if isinstance(node, cst.Name):
+        return {node.value}
+    if not isinstance(node, cst.FunctionDef | cst.Lambda):
+        names = set().union(*map(free_names, children(node)))
+        clause = getattr(node, "for_in", None)
+        return names - (assigned(clause) - free_names(clause.iter)) if clause else names
+    parameters = [each for each in children(node.params) if isinstance(each, cst.Param)]
+    inside = list(_statements_in(node.body))
+    declared = [each for each in inside if isinstance(each, cst.Global | cst.Nonlocal)]
+    local = {each.name.value for each in parameters}.union(*map(assigned, inside))
+    defaults = (free_names(each.default) for each in parameters if each.default)
+    return (free_names(node.body) - local).union(*defaults, *map(free_names, declared))
+
+
+def _statements_in(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    for each in children(node):
+        if not isinstance(each, cst.FunctionDef | cst.ClassDef | cst.BaseExpression):
+            yield each
+            yield from _statements_in(each)
+
+
+def shape(node: cst.CSTNode) -> list[str]:
+    """What two pieces of code share if they differ only in layout and quotes."""
+    tokens = []
+    for each in walk(node):
+        text = each.raw_value if isinstance(each, cst.SimpleString) else getattr(each, "value", "")
+        label = getattr(each, "attr", None) or getattr(each, "keyword", None)
+        tokens += [type(each).__name__, label.value if label else ""]
+        tokens.append(text if isinstance(text, str) else "")
+    return tokens

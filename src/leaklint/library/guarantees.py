@@ -1,0 +1,79 @@
+"""What a library call is sure to do, and not to do. A fix relies on these; a finding does not."""
+
+from leaklint.library.api import Does
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _effects(text: str) -> frozenset[Does]:
+    return frozenset(Does[name] for name in text.split())
+
+
+# Calls that write to an argument or to their receiver, with no `inplace=` to say so.
+IN_PLACE = _names(
+    """byteswap copyto fill fill_diagonal insert itemset partition place pop put put_along_axis
+    putmask resize setattr setfield shuffle sort update at"""
+)
+# Methods that no table row describes, and that only read.
+READ_ONLY = _names(
+    """add_categories bar barh equals first_valid_index keys kde line nlargest nonzero nsmallest
+    pie scatter sem sort_values to_latex"""
+)
+READ_ONLY_ACCESSORS = _names("cat dt plot str style")
+CONTAINER_READS = _names("copy count format index items join keys values")
+# These reach variables by name, where no analysis can follow.
+REFLECTION = _names("eval exec globals locals vars")
+
+# The result shares no memory with the arguments.
+MAKE_COPIES = _effects(
+    """AGGREGATE APPEND APPLY_ELEMENTS BIN CONCATENATE CORRELATION CROSS_PREDICT CROSS_VALIDATE
+    DEDUPLICATE DROP DROP_MISSING DUMMIES DURATION ELEMENTWISE FILL FREQUENCIES IS_IN IS_MISSING
+    IS_PRESENT LENGTH MERGE METRIC NOTHING NUMBER PLOT QUANTILE QUERY RESCALE SAMPLE SHIFT
+    SIDE_BY_SIDE SORT SORT_INDEX SPLIT_IN_TWO STACK STATISTIC TEXT TO_TIME TOTAL UNIQUE"""
+)
+COPYING_NAMES = _names("array astype copy deepcopy flatten reset_index tolist to_list toarray")
+READ_DATA = _effects("DATASET DATASET_IN_TWO PRICES READ_ARRAY READ_QUERY READ_TABLE")
+# They choose or reorder rows, and leave the columns and their values as they are.
+CHOOSE_ROWS = _effects(
+    "DEDUPLICATE DROP_MISSING FILTER_EVENTS HEAD QUERY SAMPLE SHUFFLED SORT SORT_INDEX TAIL"
+)
+STACK_ROWS = _effects("APPEND CONCATENATE STACK")
+# Each column of the result comes from the same column of the input, row for row.
+KEEP_COLUMNS = _effects(
+    "APPLY_ELEMENTS ELEMENTWISE FILL FILL_BACKWARD FILL_FORWARD INTERPOLATE RESCALE SAME TO_TIME"
+)
+KEEP_ROWS = KEEP_COLUMNS | _effects("ARRAY ASSIGN BIN DUMMIES REINDEX RENAME SOME_COLUMNS")
+# The values in the data decide which columns the result has.
+DATA_DECIDES_COLUMNS = _effects("DROP_MISSING DUMMIES PIVOT SOME_COLUMNS")
+# Running one later, or twice, gives the same result and changes nothing.
+REPEATABLE = _effects("ARRAY CONCATENATE DROP ELEMENTWISE ESTIMATOR FILL FRAME SAME STACK")
+
+# Estimators with no `transform` or `predict` for rows that they were not fitted on.
+FIT_OWN_ROWS_ONLY = _names(
+    """AgglomerativeClustering ClassicalMDS DBSCAN HDBSCAN KernelCenterer KNeighborsTransformer MDS
+    OPTICS RadiusNeighborsTransformer SpectralBiclustering SpectralClustering SpectralCoclustering
+    SpectralEmbedding TSNE"""
+)
+# Attributes with one entry for each row of the fit.
+DESCRIBE_FITTED_ROWS = _names("embedding_ labels_ n_samples_ n_samples_seen_")
+# The result lies in a fixed range, but only for the rows of the fit.
+BOUND_THEIR_ROWS = _names("MaxAbsScaler MinMaxScaler amax amin max min nanmax nanmin ptp")
+# Estimators, score functions and options that refuse some numbers.
+NEED_A_RANGE = _names(
+    """AdditiveChi2Sampler CategoricalNB ComplementNB LatentDirichletAllocation MiniBatchNMF
+    MultinomialNB NMF SkewedChi2Sampler box-cox chi2"""
+)
+PARTIAL_FUNCTIONS = _names(
+    """acos arccos arccosh arcsin arctanh asin bincount boxcox boxcox1p cut float_power log log10
+    log1p log2 logit mean_squared_log_error pow power root_mean_squared_log_error sqrt"""
+)
+# The option that fixes the number of columns that a transformer gives.
+WIDTH_OPTIONS = ("n_components", "k", "n_features_to_select", "n_clusters", "num_words")
+# They accept any numbers, in any number of rows and columns.
+TAKE_ANY_TABLE = _effects(
+    """ARRAY CONCATENATE CROSS_PREDICT CROSS_VALIDATE DROP FRAME FREQUENCIES HEAD LENGTH METRIC
+    CORRELATION NOTHING PLOT SAME SAMPLE SAVE SCORE_MODEL SIDE_BY_SIDE SPLIT_IN_TWO STACK STATISTIC
+    TAIL TOTAL"""
+)
