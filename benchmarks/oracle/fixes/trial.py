@@ -41,34 +41,38 @@ class Trial:
 
 def try_fixes(seed: int) -> Trial:
     before = generate(seed)
-    with project() as folder:
-        script = folder / "pipeline.py"
-        script.write_text(before.text, encoding="utf-8")
-        has_finding = _has_finding(script)
-        done = CliRunner().invoke(command, ["--fix", "--no-cache", "--jobs=1", str(script)])
-        if done.exit_code not in (0, 1):
-            raise RuntimeError(f"--fix failed on seed {seed}: {done.output}")
-        after = replace(before, text=script.read_text(encoding="utf-8"))
-        fault = (
-            fault_of(before, after, is_silent=not _has_finding(script)) if after != before else None
-        )
-    return Trial(before, after, has_finding, fault)
+    with project() as script:
+        is_reported, after = has_finding(script, before), fixed_in(script, before)
+        if after == before:
+            return Trial(before, after, is_reported, None)
+        fault = fault_of(before, after, is_silent=not has_finding(script, after))
+    return Trial(before, after, is_reported, fault)
+
+
+def fixed_in(script: Path, program: Program) -> Program:
+    script.write_text(program.text, encoding="utf-8")
+    done = CliRunner().invoke(command, ["--fix", "--no-cache", "--jobs=1", str(script)])
+    if done.exit_code not in (0, 1):
+        raise RuntimeError(f"--fix failed on seed {program.seed}: {done.output}")
+    return replace(program, text=script.read_text(encoding="utf-8"))
 
 
 @contextlib.contextmanager
 def project() -> Iterator[Path]:
+    """The place for a script, beside `helpers` and away from `vendor`."""
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, name) for name in ("project", "installed")]
         for folder, name in zip(folders, ("helpers.py", "vendor.py"), strict=True):
             folder.mkdir()
             (folder / name).write_text(HELPERS, encoding="utf-8")
         with patch.object(sys, "path", [*map(str, folders), *sys.path]):
-            yield folders[0]
+            yield folders[0] / "pipeline.py"
         exec(_FORGET, {})
 
 
-def _has_finding(script: Path) -> bool:
-    return any(each.code in COVERED for each in leaklint.check(script, fixes=False))
+def has_finding(script: Path, program: Program) -> bool:
+    script.write_text(program.text, encoding="utf-8")
+    return any(each.code in COVERED | {"LK301"} for each in leaklint.check(script, fixes=False))
 
 
 def fault_of(before: Program, after: Program, *, is_silent: bool) -> str | None:

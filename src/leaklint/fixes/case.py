@@ -19,6 +19,7 @@ from leaklint.fixes.editing import require, sure
 from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event, Run, Tracked
 from leaklint.interpret.journal.recorder import Journal
+from leaklint.interpret.objects import Deferred
 from leaklint.library import guarantees
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
@@ -90,6 +91,15 @@ class Program:
         is_local = memory.home(run.scope, name) is run.scope
         return memory.resolve(name, run, without) if is_local or self._is_free(name, run) else None
 
+    def is_constant(self, name: str, run: Run, meaning: str = "") -> bool:
+        """Whether a name only ever stands for one thing of a library's."""
+        memory = self.journal.memory
+        scope = memory.home(run.scope, name)
+        values = [each.value for each in memory.bindings.get((scope, name), ())]
+        values = [each.value if isinstance(each, Deferred) else each for each in values]
+        paths = {each.path if isinstance(each, External) else None for each in values}
+        return None not in paths and len(paths | {meaning} - {""}) <= 1
+
     def is_bound(self, name: str, run: Run) -> bool:
         memory = self.journal.memory
         found = memory.reaching(memory.home(run.scope, name), name, run.guards, run.start)
@@ -120,9 +130,8 @@ class Program:
             if isinstance(each.node, cst.Call):
                 require(each.does in guarantees.REPEATABLE and "inplace" not in each.keywords)
             if isinstance(each.node, cst.Name) and each.code not in ("None", "True", "False"):
-                is_library = isinstance(each.value, External)
-                same = self.holder(each.code, run, without) is each.held
-                require(same or (is_library and run.start > each.run.start))
+                is_library = isinstance(each.value, External) and self.is_constant(each.code, run)
+                require(is_library or self.holder(each.code, run, without) is each.held)
             if not isinstance(each.value, Const | External) and each.held.made is not each:
                 require(each.held.at(run.start) is each.contents)
 

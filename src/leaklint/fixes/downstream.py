@@ -1,18 +1,18 @@
 """Whether the code that later uses a value can bear what a fix does to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Flag, auto
 
 import libcst as cst
 
 from leaklint.domain.facts import Step
-from leaklint.domain.values import Const, External, Instance, Items
+from leaklint.domain.values import Const, Derived, External, Instance, Items, Range
 from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
 from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.calls import constant
-from leaklint.interpret.journal.entries import Event
+from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
@@ -36,8 +36,21 @@ def require_bearable(program: Program, steps: Iterable[Step], shift: Shift) -> N
 
 
 def require_uses_bear(program: Program, is_changed: Callable[[Event], bool], shift: Shift) -> None:
-    for event in users(program, is_changed):
-        require(_bears(event, is_changed, shift))
+    summaries: set[Tracked] = set()
+
+    def is_affected(event: Event) -> bool:
+        return is_changed(event) or event.held in summaries
+
+    for event in users(program, is_affected):
+        require(_bears(event, is_affected, shift))
+        if event.does in (Does.STATISTIC, Does.TOTAL) or not summaries.isdisjoint(
+            each.held for each in event.operands if isinstance(event.node, cst.BinaryOperation)
+        ):
+            summaries.add(event.held)
+    for run in program.journal.runs if shift else ():
+        node = run.node
+        if isinstance(node, cst.AugAssign) and any(map(is_affected, run.events)):
+            require(not isinstance(node.operator, cst.PowerAssign) and Shift.SIZE not in shift)
     if Shift.SIZE in shift:
         # A target of fixed size: `a, b = X.T`, `df[["p", "q"]] = X` or `X.columns = names`.
         for event in filter(is_changed, program.journal.events):
@@ -114,12 +127,34 @@ def _name(value: object) -> object:
     return value.name if isinstance(value, Estimator) else None
 
 
-def require_rows_may_change(program: Program, is_changed: Callable[[Event], bool]) -> None:
-    """No later code spells out how many rows a value has, or which."""
-    for event in users(program, is_changed):
-        by_row = (
-            isinstance(event.node, cst.Subscript) and not event.picked and event.operands[0].data
-        )
-        require(not by_row and event.name != "reshape")
-        tables = [each for each in event.operands if each.data]
-        require(all(map(is_changed, tables)) or event.is_followed or event.does is Does.NOTHING)
+def require_rows_may_change(events: Sequence[Event], is_changed: Callable[[Event], bool]) -> None:
+    """No code pairs a table by position with something else, or spells out its rows."""
+    for event in events:
+        others = [each for each in event.operands if not is_changed(each)]
+        if len(others) < len(event.operands):
+            require(_takes_any_rows(event, others))
+        if is_changed(event):
+            require(event.held.escaped is None)
+            targets = [] if event.consumer else syntax.targets(event.run.node)
+            if not all(isinstance(each, cst.Name) for each in targets):
+                sides = (each for each in event.run.events if each.consumer is None)
+                require(all(is_changed(e) or isinstance(e.value, Const | Derived) for e in sides))
+
+
+def _takes_any_rows(event: Event, others: list[Event]) -> bool:
+    if event.is_followed or event.does is Does.NOTHING or isinstance(event.node, cst.Tuple):
+        return True
+    if isinstance(event.node, cst.Subscript):
+        owner = event.operands[0]
+        if owner in others:
+            return owner.code.endswith(".loc")
+        return bool(event.picked) or (not others and len(event.operands) > 1) or not owner.data
+    if event.does is Does.MERGE:
+        return event.name == "merge" and constant(event.argument(None, "how"), "inner") == "inner"
+    if event.does is Does.IS_IN or (event.does is Does.REINDEX and event.receiver in others):
+        return True
+    is_spelled_out = any(isinstance(each.value, Items | Range) for each in others)
+    pairs = event.does in (None, Does.FRAME, Does.ASSIGN, Does.METRIC, Does.SET_INDEX)
+    return not (
+        event.name == "reshape" or any(e.data for e in others) or (is_spelled_out and pairs)
+    )

@@ -15,7 +15,7 @@ from leaklint.fixes.editing import require, sure
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees, protocol
-from leaklint.library.api import Kind, Verb
+from leaklint.library.api import Does, Kind, Verb
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
 _FITS = frozenset({"fit", "fit_on_texts", "partial_fit", *APPLIES})
@@ -62,6 +62,12 @@ def fit_at(program: Program, site: Site) -> Fit:
     estimator = sure(owner.value if isinstance(owner.value, Estimator) else None)
     require(call.name in _FITS and 1 <= len(call.arguments) <= 2 and not call.keywords)
     require(estimator.api.framework.name and owner.held.made and owner.held.escaped is None)
+    for use in owner.held.uses:
+        # In a pipeline or a list, it could be used or refitted without a mention.
+        user = use.consumer
+        is_read = user is None or user.operands[0] is use or user.is_followed
+        require(is_read or (user and user.does in (Does.NOTHING, Does.SAVE)))
+        require(not (user and isinstance(user.node, cst.List | cst.Tuple | cst.Set | cst.Dict)))
     steps = [each for each in program.record.facts.steps if each.site.place == site.place]
     return Fit(call, owner, estimator, steps)
 

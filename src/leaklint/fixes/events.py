@@ -9,14 +9,13 @@ from leaklint.domain.data import Nature
 from leaklint.domain.facts import AsOf, Step
 from leaklint.domain.rows import covers, time_bounds
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, number_of
+from leaklint.effects.values.properties import column_of, is_moment, number_of
 from leaklint.fixes import editing
 from leaklint.fixes.case import Case, Program
+from leaklint.fixes.downstream import require_rows_may_change
 from leaklint.fixes.editing import require, sure
-from leaklint.interpret.journal import syntax
-from leaklint.interpret.journal.calls import constant
 from leaklint.interpret.journal.contents import Form
-from leaklint.interpret.journal.entries import Event
+from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.library.api import Does
 
 
@@ -37,10 +36,11 @@ def cut_events(case: Case) -> Fix:
     require(is_moment(moment.value) and not (made and made.name in ("date", "today")))
 
     inside = [e for e in program.journal.events if call.start <= e.time <= call.time]
+    require(not any(map(_converts_times, inside)))
     places = {(each.run.statement, each.node) for each in inside}
     steps = [each for each in case.record.facts.steps if each.site.place in places]
     require(not any(_looks_ahead(case, each) for each in steps))
-    _require_entities_may_drop_out(program, call, [each.aggregate for each in found])
+    _require_entities_may_drop_out(program, call, events)
     column = editing.quoted(call.run, _time_column(case, events))
     cut = f"{events.code}[{events.code}[{column}] < {moment.code}]"
     return Fix(f"Keep only the events before `{moment.code}`", (editing.replace(events, cut),))
@@ -84,33 +84,27 @@ def _time_column(case: Case, events: Event) -> str:
     return str(found.pop())
 
 
-def _require_entities_may_drop_out(program: Program, call: Event, steps: list[Step]) -> None:
+def _require_entities_may_drop_out(program: Program, call: Event, events: Event) -> None:
     """An entity with no earlier event loses its row, so other tables must follow the index."""
     summary = {segment.origin for segment in sure(call.data).rows}
-    require(summary.isdisjoint(each.origin for step in steps for each in step.rows))
-    shrunk, makers = {call.held}, {call}
-    for event in (each for each in program.journal.events if each.time >= call.time):
-        others = [each for each in event.operands if each.held not in shrunk]
-        if len(others) < len(event.operands):
-            _require_follows(event, others)
+    require(summary.isdisjoint(each.origin for each in sure(events.data).rows))
+    later = [each for each in program.journal.events if each.time >= events.time]
+    shrunk: set[Tracked] = set()
+    makers: set[Event] = set()
+
+    def is_shrunk(event: Event) -> bool:
+        return event.held in shrunk or (event.held is events.held and event.time < call.time)
+
+    for event in later:
+        if any(map(is_shrunk, event.operands)):
             makers.add(event)
         if event.held.made in makers and not isinstance(event.value, Estimator):
             shrunk.add(event.held)
-        if event.held in shrunk:
-            targets = [] if event.consumer else syntax.targets(event.run.node)
-            require(event.held.escaped is None and all(isinstance(e, cst.Name) for e in targets))
+    require_rows_may_change(later, is_shrunk)
 
 
-def _require_follows(event: Event, others: list[Event]) -> None:
-    tables = [each for each in others if each.data]
-    if isinstance(event.node, cst.Subscript):
-        owner = event.operands[0]
-        is_lookup = owner in others and owner.code.endswith(".loc")
-        require(event.picked if owner not in others else is_lookup)
-    elif event.does is Does.MERGE:
-        require(event.name == "merge" and constant(event.argument(None, "how"), "inner") == "inner")
-    else:
-        is_lookup = event.does is Does.REINDEX and event.receiver in others
-        require(not tables or is_lookup or event.does is Does.IS_IN)
-        require(event.name != "reshape" and (event.does is not Does.FRAME or len(others) <= 1))
-        require(not any(isinstance(each.node, cst.List) and not event.does for each in others))
+def _converts_times(event: Event) -> bool:
+    """After `tz_localize` or `to_period`, the moment need not be comparable with the column."""
+    subject = event.receiver if event.receiver and event.receiver.data else event.argument(0)
+    is_time = subject is not None and column_of(subject.value).nature is Nature.TIME
+    return is_time and event.does in (Does.SAME, Does.TO_TIME, Does.APPLY_ELEMENTS)

@@ -16,7 +16,7 @@ from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.calls import constant, filled
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Run
-from leaklint.library.api import Does
+from leaklint.library.api import Does, Kind
 from leaklint.lineage.copies import copies_across
 
 
@@ -71,7 +71,17 @@ def transformer_stage(case: Case) -> Stage:
     if user and user.name == "toarray" and user.receiver is applied and len(user.operands) == 1:
         applied, suffix = user, ".toarray()"
     name = sure(editing.assigned_name(applied))
-    return Stage(runs, fit.call, [program.readers(applied.run, name)], suffix)
+    readers = program.readers(applied.run, name)
+    if fit.estimator.kind is Kind.SCALER and fit.data.code == name and not fit.estimator.options:
+        # With the step gone, the variable holds a table of the same shape.
+        has_shape = fit.data.contents.form in (Form.FRAME, Form.ARRAY)
+        readers = [each for each in readers if not (has_shape and _is_shape(each.consumer))]
+    return Stage(runs, fit.call, [readers], suffix)
+
+
+def _is_shape(event: Event | None) -> bool:
+    node = event.node if event else None
+    return isinstance(node, cst.Attribute) and node.attr.value == "shape"
 
 
 def sampler_stage(case: Case) -> Stage:
@@ -93,9 +103,7 @@ def sampler_stage(case: Case) -> Stage:
     def is_resampled(event: Event) -> bool:
         return event.data is not None and any(copies in each.copies for each in event.data.rows)
 
-    later = [each for each in program.journal.events if is_resampled(each)]
-    require(all(each.held.escaped is None for each in later))
-    downstream.require_rows_may_change(program, is_resampled)
+    downstream.require_rows_may_change(program.journal.events, is_resampled)
     return Stage([call.run], call, [program.readers(call.run, name) for name in names])
 
 

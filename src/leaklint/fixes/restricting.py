@@ -92,7 +92,10 @@ def leading_rows(case: Case, stack: Event) -> str:
             name = next(tables, "")
             table = sure(case.program.holder(name, stack.run)).at(stack.run.start)
             require(table.order is first and table.form is not Form.OTHER)
-            count = f"{name}.shape[0]" if table.form is Form.ARRAY else f"len({name})"
+            has_len = case.program.is_constant("len", stack.run, "builtins.len")
+            count = (
+                f"len({name})" if has_len and table.form is not Form.ARRAY else f"{name}.shape[0]"
+            )
             return f"[:{count}]" if form is Form.ARRAY else f".iloc[:{count}]"
     raise editing.UnfixableError
 

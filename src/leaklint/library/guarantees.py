@@ -25,6 +25,7 @@ READ_ONLY_ACCESSORS = _names("cat dt plot str style")
 CONTAINER_READS = _names("copy count format index items join keys values")
 # These reach variables by name, where no analysis can follow.
 REFLECTION = _names("eval exec globals locals vars")
+REFLECTION_ATTRIBUTES = _names("__globals__ f_globals f_locals user_ns")
 
 # The result shares no memory with the arguments.
 MAKE_COPIES = _effects(
@@ -47,6 +48,8 @@ KEEP_COLUMNS = _effects(
 KEEP_ROWS = KEEP_COLUMNS | _effects("ARRAY ASSIGN BIN DUMMIES REINDEX RENAME SOME_COLUMNS")
 # The values in the data decide which columns the result has.
 DATA_DECIDES_COLUMNS = _effects("DROP_MISSING DUMMIES PIVOT SOME_COLUMNS")
+# The same arguments may give another result.
+VARY = DATA_DECIDES_COLUMNS | _effects("CHOICE LOAD_OBJECT NEXT NOW PERMUTATION RANDOM_NUMBERS")
 # Running one later, or twice, gives the same result and changes nothing.
 REPEATABLE = _effects("ARRAY CONCATENATE DROP ELEMENTWISE ESTIMATOR FILL FRAME SAME STACK")
 

@@ -7,6 +7,7 @@ import libcst as cst
 
 from leaklint.domain.values import Const, Entries, Items
 from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import is_moment
 from leaklint.interpret.journal.contents import (
     AS_READ,
     Contents,
@@ -106,10 +107,20 @@ def _reshaped(call: Event, table: Contents, package: str, how: Term) -> Contents
     # A table made from lists or numbers is where its rows begin.
     is_known = does is not None and (table.order or does is Does.FRAME)
     order = table.order if keeps_rows else RowOrder() if is_known else None
-    is_random = does in (Does.RANDOM_NUMBERS, Does.CHOICE, Does.NOW, Does.NEXT, None)
-    is_unknown = (is_random and not call.receiver) or does in guarantees.DATA_DECIDES_COLUMNS
-    rest = unique() if is_unknown else term(table.whole, how)
+    # Unlike a mean, a count or a sum is in proportion to the rows.
+    is_total = does in (Does.LENGTH, Does.TOTAL) and call.data is None
+    is_unknown = does is None or is_total or does in guarantees.VARY
+    rest = unique() if is_unknown else term(table.whole, how, _filters(call))
     return Contents(rest, layout=layout, files=table.files, order=order, form=form)
+
+
+def _filters(call: Event) -> list[object]:
+    """The mean of the rows that pass one test is not that of the rows that pass another."""
+    data = next((each.data for each in call.operands if each.data), None)
+    if data is None or data.grouping or call.does not in (Does.STATISTIC, Does.QUANTILE):
+        return []
+    parts = (part for segment in data.rows for part in segment.path)
+    return [(part.cut, hash(part.side)) for part in parts if not part.split.random]
 
 
 def _beside(table: Contents, others: Sequence[Contents], layout: Term) -> Contents:
@@ -191,7 +202,9 @@ _GIVE_ROWS = frozenset({Verb.FIT_TRANSFORM, Verb.FIT_PREDICT, Verb.TRANSFORM, Ve
 def of_operator(symbol: str, operands: Sequence[Event]) -> Contents:
     tables = [each for each in operands if each.data or each.contents.order]
     if len(tables) == 1 and symbol != "MatrixMultiply" and not isinstance(tables[0].value, Items):
-        terms = [None if each is tables[0] else each.contents.whole for each in operands]
+        # The days since each row's stamp are in the same units as of any moment.
+        is_age = symbol == "Subtract" and is_moment(operands[0].value)
+        terms = [None if is_age or each is tables[0] else each.contents.whole for each in operands]
         return tables[0].contents.each_column(lambda old: term(old, symbol, terms))
     rest = term(symbol, [each.contents.whole for each in operands])
     if not tables:

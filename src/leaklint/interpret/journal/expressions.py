@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import libcst as cst
 
 from leaklint.domain.alternatives import OneOf, members
-from leaklint.domain.data import Nature
 from leaklint.domain.values import (
     Code,
     Const,
@@ -29,13 +29,14 @@ from leaklint.interpret.journal.calls import constant
 from leaklint.interpret.journal.contents import Contents, Form, RowOrder, Term, stacked, term
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import Memory, reach
-from leaklint.interpret.journal.syntax import shape
+from leaklint.interpret.journal.syntax import shape, walk
 from leaklint.interpret.objects import Class, Function, Module, Object, Super
 from leaklint.library import guarantees, lookup, protocol
 from leaklint.library.api import Does, Verb
 
 _USES = (Verb.TRANSFORM, Verb.UNDO, Verb.PREDICT, Verb.SCORE, Verb.EVALUATE, Verb.SPLIT)
 _PLAIN_DECORATORS = frozenset({"classmethod", "property", "staticmethod"})
+_FOLLOWED = frozenset({"__call__", "__init__", "__len__", "__post_init__", "__repr__", "__str__"})
 _OPERATORS = (cst.BinaryOperation, cst.UnaryOperation, cst.Comparison)
 
 
@@ -45,7 +46,7 @@ class Activation(NamedTuple):
     function: Function
     start: int
     parameters: list[Value]
-    # What each `return` gave. One that may not run, and a `yield`, are None.
+    # What each `return` gave. None stands for one that may not run.
     results: list[Event | None]
 
 
@@ -91,7 +92,8 @@ def describe(memory: Memory, event: Event, inside: Inside) -> Tracked:
     if isinstance(node, cst.List | cst.Tuple | cst.Set | cst.Dict):
         return _container(memory, event)
     if isinstance(node, _OPERATORS):
-        return _operator(memory, event)
+        is_custom = any(isinstance(each.value, Object) for each in event.operands)
+        return _unseen(memory, event) if is_custom else _operator(memory, event)
     if isinstance(node, cst.FormattedString | cst.ConcatenatedString):
         parts = [each.contents.whole for each in event.operands]
         return _made(memory, event, Contents(term(shape(node), parts)))
@@ -103,9 +105,8 @@ def describe(memory: Memory, event: Event, inside: Inside) -> Tracked:
 def _made(
     memory: Memory, event: Event, contents: Contents, views: Sequence[Tracked] = ()
 ) -> Tracked:
-    if isinstance(event.value, Derived) and event.value.column.nature is Nature.TIME:
-        # Features as of two moments are in the same units.
-        contents = Contents(term("moment"))
+    if isinstance(event.value, Derived):
+        contents = replace(contents, order=None)
     made = memory.track(event.value, contents, event.run.guards, views)
     made.made = event
     return made
@@ -122,7 +123,11 @@ def _lost(memory: Memory, event: Event) -> Tracked:
     for each in members(event.value):
         if found := memory.find(each):
             memory.escape(found)
-    return _made(memory, event, Contents())
+    made = _made(memory, event, Contents())
+    # A new list or a number is nobody else's.
+    if not (isinstance(event.node, cst.BaseComp) or isinstance(event.value, Const | Derived)):
+        made.escaped = event.time
+    return made
 
 
 def _one_of_its_operands(memory: Memory, event: Event) -> Tracked:
@@ -176,6 +181,8 @@ def _attribute(memory: Memory, event: Event, name: str) -> Tracked:
         if (value.scope, name) in memory.loose or len(memory.bindings[value.scope, name]) > 1:
             return _lost(memory, event)
         return plain(memory, event.value, event)
+    if isinstance(value, External) and not lookup.is_known(value.path):
+        return _made(memory, event, Contents())
     if isinstance(value, External | Instance | Class):
         return _member(memory, event, owner)
     if not isinstance(value, Table):
@@ -192,6 +199,8 @@ def _attribute(memory: Memory, event: Event, name: str) -> Tracked:
         is_label = name in ("columns", "dtypes", "index", "shape")
         if name in ("columns", "index"):
             contents = Contents(term(table.layout, sorted(table.files), name))
+        elif name in ("shape", "size"):
+            contents = Contents()
         elif event.data and event.data.rows == value.data.rows and name != "T":
             contents = replace(contents, rest=term(table.whole, name), order=table.order)
         made = _made(memory, event, contents, [] if is_label else [owner.held])
@@ -230,6 +239,8 @@ def _subscript(memory: Memory, event: Event, node: cst.Subscript) -> Tracked:
         event.members = parts
         stack = stacked([each.contents for each in parts])
         return _made(memory, event, replace(stack, form=Form.ARRAY))
+    if isinstance(value, External):
+        return _made(memory, event, Contents())
     if not isinstance(value, Table | Indexer):
         return _member(memory, event, owner)
     key = subscripts.key_of(node, owner, parts)
@@ -281,6 +292,9 @@ def _is_scalar(event: Event) -> bool:
 def _followed(memory: Memory, event: Event, inside: Inside) -> Tracked | None:
     """The result of the user's code, if the interpreter ran just that code on these objects."""
     is_record = isinstance(event.value, Instance) and isinstance(event.operands[0].value, Class)
+    if is_record and not inside.calls and isinstance(event.value, Object):
+        # A class with a base that is out of sight may do anything with its arguments.
+        is_record = bool(event.value.of.record_fields) or not event.value.of.bases
     if len(inside.calls) != 1 and not (is_record and not inside.calls):
         return None
     received = inside.calls[0].parameters if inside.calls else [event.value]
@@ -295,6 +309,10 @@ def _followed(memory: Memory, event: Event, inside: Inside) -> Tracked | None:
     if inside.calls and not inside.calls[0].function.decorators <= _PLAIN_DECORATORS:
         memory.escape_value(inside.calls[0].function, is_unseen=True)
         return None
+    is_lazy = any(_is_lazy(each.function.node) for each in inside.calls)
+    if is_lazy or (isinstance(event.value, Object) and _acts_unasked(event.value.of)):
+        plain(memory, event.value, event)
+        return None
     event.is_followed = True
     results = inside.calls[0].results if inside.calls else []
     if is_record or not results:
@@ -304,6 +322,24 @@ def _followed(memory: Memory, event: Event, inside: Inside) -> Tracked | None:
     for result in filter(None, results):
         memory.escape(result.held)
     return _lost(memory, event)
+
+
+@lru_cache(maxsize=256)
+def _is_lazy(function: cst.FunctionDef | cst.Lambda) -> bool:
+    """A generator or a coroutine runs later than its call, if at all."""
+    is_async = isinstance(function, cst.FunctionDef) and function.asynchronous is not None
+    return is_async or any(isinstance(each, cst.Yield) for each in walk(function))
+
+
+def _acts_unasked(kind: Class) -> bool:
+    """Whether `with`, an operator or an assignment may run a method that the interpreter skips."""
+    methods = [e for owner in kind.lineage() for e in owner.scope.fields.values()]
+    return any(
+        "setter" in each.statement.names
+        or (each.name.startswith("__") and each.name.endswith("__") and each.name not in _FOLLOWED)
+        for each in methods
+        if isinstance(each, Function)
+    )
 
 
 def _library_function(memory: Memory, event: Event, path: str, inside: Inside) -> Tracked:
@@ -350,10 +386,16 @@ def _library_call(
     for each in spoiled:
         memory.change(each.held, Contents(), event.run)
     copies = event.does in guarantees.MAKE_COPIES or event.name in guarantees.COPYING_NAMES
-    copies |= event.does in guarantees.READ_DATA
+    # `max(tables, key=len)` gives one of the tables.
+    copies = event.does in guarantees.READ_DATA or (copies and not _picks_an_item(event, package))
     inputs = [each for each in event.operands if not isinstance(each.value, Const | External)]
     views = [held for each in inputs for held in (each.held, *memory.within(each.value))]
     return _made(memory, event, contents, [] if copies and not shares else views)
+
+
+def _picks_an_item(event: Event, package: str) -> bool:
+    is_shallow = package in ("builtins", "copy") and event.name in ("copy", "max", "min", "sum")
+    return is_shallow and not (len(event.arguments) == 1 and event.arguments[0].data)
 
 
 def _writes(event: Event) -> bool:
@@ -377,6 +419,11 @@ def _run_callbacks(memory: Memory, event: Event, inside: Inside) -> bool:
         return True
     for each in unrun:
         memory.escape_value(each, is_unseen=True)
+    is_kept = event.does in (Does.ESTIMATOR, Does.SPLITTER)
+    for operand in event.operands if unrun and not is_kept else ():
+        # The function may be handed any of them, or a view of one.
+        if operand.data and operand.contents.form is not Form.SERIES:
+            memory.escape(operand.held)
     return not unrun
 
 

@@ -11,9 +11,10 @@ import libcst as cst
 
 from leaklint.domain.alternatives import UndecidedError, members
 from leaklint.domain.heap import Mutable, clock
-from leaklint.domain.values import Const, Indexer, Table, Value
+from leaklint.domain.values import Const, External, Indexer, Table, Value
 from leaklint.effects.values.properties import marks_of, settled
 from leaklint.interpret.journal import stores, syntax, variables
+from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Guards, Run
 from leaklint.interpret.journal.expressions import Activation, Inside, describe
 from leaklint.interpret.journal.memory import Memory
@@ -44,7 +45,7 @@ class _Open:
     has_run: set[cst.CSTNode] = field(default_factory=set)
     calls: list[Activation] = field(default_factory=list)
     written: list[Table] = field(default_factory=list)
-    # A `break` or `continue` that the rest of this loop depends on.
+    # Each `break`, `continue` or possible exception that the rest of this statement depends on.
     exits: Guards = frozenset()
     arms: dict[cst.CSTNode, int] = field(default_factory=dict)
 
@@ -88,6 +89,11 @@ class Journal(Observer):
         guards = self._guards_within(outer, node) if outer else frozenset()
         self._activate(frame, guards)
         guards |= self._returns.get(frame.scope, frozenset())
+        attempt = next((each for each in self._open if _may_catch(each.run.node)), None)
+        if outer and attempt:
+            # An exception may come between any two statements.
+            attempt.exits |= {next(clock)}
+            guards |= attempt.exits
         is_uncalled = frame.function is not None and frame.caller is None
         may_repeat = is_uncalled or any(not loop.unrolled for loop in frame.machine.loops)
         parent = outer.run if outer else None
@@ -134,6 +140,8 @@ class Journal(Observer):
             stores.store(self.memory, run, parts)
         elif isinstance(node, cst.Return | cst.Break | cst.Continue):
             self._exit(run, parts)
+        elif isinstance(node, cst.Match):
+            self.memory.escape(parts[0].held)
         elif isinstance(node, cst.For) and any(e.may_repeat for e in self.runs[-1:]):
             for held in self.memory.within(parts[0].value):
                 self.memory.escape(held)
@@ -223,9 +231,10 @@ class Journal(Observer):
     def _distrust_if_uncertain(self, event: Event, frame: "Frame") -> None:
         """What an expression may skip or repeat, the interpreter has run exactly once."""
         node, memory = event.node, self.memory
-        if isinstance(node, cst.Yield) and frame.scope in self._activations:
-            self._activations[frame.scope][0].results.append(None)
-            self._returns[frame.scope] = event.run.guards | {event.time}
+        if isinstance(node, cst.Attribute) and node.attr.value in guarantees.REFLECTION_ATTRIBUTES:
+            self.is_whole = False
+        if isinstance(event.value, External) and event.value.path.startswith("__main__"):
+            self.is_whole = False
         if isinstance(node, cst.Call):
             if isinstance(node.func, cst.Name) and node.func.value in guarantees.REFLECTION:
                 self.is_whole = False
@@ -246,6 +255,10 @@ class Journal(Observer):
                 break
             if time < event.time:
                 memory.escape(held)
+                # What changed may be a row that the library took from one of the operands.
+                for each in event.operands if held.history[0][0] > since else ():
+                    if each.contents.form is not Form.SERIES and isinstance(node, cst.Call):
+                        memory.escape(each.held)
 
     @_giving_up_on_restart
     def writes(self, owner: Mutable, key: Hashable, value: Any) -> None:
@@ -290,3 +303,9 @@ def _is_statement(node: cst.CSTNode) -> bool:
 def _is_direct(call: Event) -> bool:
     """pandas' `pipe` hands its function the frame or a copy, depending on its version."""
     return call.is_followed and call.name != "pipe"
+
+
+def _may_catch(node: cst.CSTNode) -> bool:
+    if isinstance(node, cst.With):
+        return any("suppress" in syntax.shape(each.item) for each in node.items)
+    return isinstance(node, cst.Try | cst.TryStar) and bool(node.handlers)

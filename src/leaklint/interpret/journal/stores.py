@@ -41,7 +41,8 @@ def _store_in_object(
     memory.change(owner.held, Contents(), run)
     if name and isinstance(holder, Module):
         memory.loosen(holder.scope, name)
-    if name and value and isinstance(holder, Instance) and run.guards <= owner.held.guards:
+    is_exact = run.guards <= owner.held.guards and owner.held.escaped is None
+    if name and value and isinstance(holder, Instance) and is_exact:
         memory.keep(value.held)
         memory.remember(holder.stored(name), value.held)
         if not isinstance(value.value, Const) and memory.find(value.value) is not value.held:
