@@ -13,6 +13,7 @@ class Basis(Enum):
     ROLE_IN_NAME = "assumed from a word in its name: {} is held out"
     TIME_IN_NAME = "assumed from its name: {} holds times"
     METRIC_IN_NAME = "assumed from its name: {} gives a score"
+    ENTITY_REPEATS = "assumed of the data: {} repeats among the rows that are split"
     METHOD_NAMES = "assumed from its methods: {} is an estimator"
     UNSEEN_CODE = "assumed of unseen code: {} keeps the rows that it is given"
     UNSEEN_AGGREGATE = "assumed of unseen code: {} does not cut its events"

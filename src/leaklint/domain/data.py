@@ -44,6 +44,7 @@ EVERY = object()
 # With a name, the key of the dummy columns that were made from that column.
 DUMMIES = "<dummies>"
 INDEX = "<index>"
+_SOME_POSITION = "<some position>"
 UNTRACED = Input(None, None)
 
 
@@ -194,6 +195,11 @@ class Data(NamedTuple):
     def drop(self, names: Iterable[Hashable]) -> "Data":
         gone = frozenset(names)
         columns = {name: each for name, each in self.columns.items() if name not in gone}
+        if any(isinstance(name, str) and name not in self.columns for name in gone):
+            # Any column that is known only by its position may be the one that went.
+            gone |= {name for name in columns if isinstance(name, int)} | {_SOME_POSITION}
+            moved = [columns.pop(name) for name in list(columns) if isinstance(name, int)]
+            columns |= {(_SOME_POSITION, at): Column(c.marks) for at, c in enumerate(moved)}
         return self._replace(columns=columns, dropped=self.dropped | gone)
 
     def each_column(self, change: Callable[[Column], Column]) -> "Data":
@@ -234,6 +240,7 @@ class Data(NamedTuple):
             self.rest is not None
             and wanted._replace(name=EVERY) in self.rest.inputs
             and wanted.name not in self.dropped
+            and not (isinstance(wanted.name, int) and _SOME_POSITION in self.dropped)
             and wanted.name not in self.columns
         )
 

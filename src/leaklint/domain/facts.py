@@ -41,8 +41,8 @@ class Step(Mark):
     learns: Learns
     data: Data
     saw_target: bool = False
-    # It compares the columns of one table, so it saw the target only if that was among them.
-    pairwise: bool = False
+    # For a table of correlations, the columns that were looked up in it.
+    looked_up: set[Hashable] | None = None
     keys: tuple[Hashable, ...] = ()
     variable: str | None = None
     takes_labels: bool = False
@@ -281,6 +281,7 @@ class Facts:
     plotted: set[Mark] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
+    saved: list[Data] = field(default_factory=list)
     names: dict[Segment, str] = field(default_factory=dict)
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)
     named_roles: dict[Segment, Role] = field(default_factory=dict)
@@ -334,6 +335,16 @@ class Facts:
             elif named:
                 role = named
         return role
+
+    def held_out(self, rows: Rows) -> Rows:
+        """The held-out rows among these. Tables that are pooled and cut anew lose their roles."""
+        mixed = {each.path[-1] for each in rows if each.path and self.role(each) is Role.TRAIN}
+        return tuple(
+            each
+            for each in rows
+            if self.is_held_out(each)
+            and not (each.path and each.path[-1] in mixed and each.path[-1].redraws)
+        )
 
     def is_held_out(self, segment: Segment) -> bool:
         return self.role(segment) in (Role.VALIDATION, Role.TEST)

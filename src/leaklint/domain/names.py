@@ -40,6 +40,7 @@ _KINDS_OF_ROWS = frozenset(
     input inputs label labels matrix new norm processed raw rows sample samples scaled split
     target targets text texts""".split()
 )
+_LABELS = frozenset({"y", "label", "labels", "target", "targets"})
 _POSITIONS = frozenset({"idx", "index", "indices", "mask"})
 _SETTINGS = frozenset({"config", "cfg", "params", "args", "settings"})
 _NETWORKS = frozenset({"model", "net", "network"})
@@ -188,6 +189,10 @@ def is_filter(name: Hashable) -> bool:
 
 def may_be_moment(name: Hashable) -> bool:
     return _NOT_MOMENTS.isdisjoint(words(name))
+
+
+def is_labels(name: Hashable) -> bool:
+    return not _LABELS.isdisjoint(words(name)) and not is_features(name)
 
 
 def is_features(name: Hashable) -> bool:

@@ -156,6 +156,11 @@ class Part(_Choice):
         part.split = split
         return part
 
+    @property
+    def redraws(self) -> bool:
+        """Whether it takes rows from all over a table, whatever that was stacked from."""
+        return self.split.style is not Style.VALUE and self.split.style is not Style.TIME
+
 
 class Resampled(Enum):
     OVER = auto()

@@ -86,7 +86,7 @@ def _is_shape(event: Event | None) -> bool:
 
 def sampler_stage(case: Case) -> Stage:
     program = case.program
-    found = (each for _, each in copies_across(case.record) if each.site.span == case.finding.span)
+    found = (each for each, *_ in copies_across(case.record) if each.site.span == case.finding.span)
     copies = sure(next(found, None))
     call = program.only_evaluation(copies.site)
     owner, node = sure(call.receiver), call.run.node

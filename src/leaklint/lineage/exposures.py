@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain import names
-from leaklint.domain.assumptions import Assumptions
+from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.rows import (
@@ -22,7 +22,7 @@ from leaklint.domain.rows import (
     relate,
 )
 from leaklint.lineage import assumed
-from leaklint.lineage.trials import Trial, labelled_apart
+from leaklint.lineage.trials import Trial, labelled_apart, saved_sides
 
 _DESCRIPTIONS = frozenset({"agg", "first", "last", "max", "min", "nunique", "sum"})
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
@@ -67,7 +67,8 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     exposed = {exposure.step for exposure in found.values()}
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
     unjudged = (_alone(facts, trials, step, trains) for step in facts.steps if step not in exposed)
-    return [*found.values(), *filter(None, unjudged)]
+    saved = (each for each in _saved(facts, trials) if each.step not in exposed)
+    return [*found.values(), *saved, *filter(None, unjudged)]
 
 
 def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
@@ -97,8 +98,31 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
         apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
         seen = labelled_apart(step.rows, trial.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
-        unseen = assumed.between(facts, step.rows, held_out)
-        yield Exposure(step, trial, held_out, saw_training, combined, unseen)
+        assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, trial)
+        yield Exposure(step, trial, held_out, saw_training, combined, assumptions)
+
+
+def _repeating(step: Step, trial: Trial) -> Assumptions:
+    """A count or a total for each entity crosses a split only if an entity lies on both sides."""
+    part = trial.separator()
+    if len(step.keys) == 1 and names.is_entity(step.keys[0]) and step.name in _DESCRIPTIONS:
+        if part and not part.split.chronological:
+            return (Assumption(Basis.ENTITY_REPEATS, step.site, step.keys[0]),)
+    return ()
+
+
+def _saved(facts: Facts, trials: list[Trial]) -> Iterator[Exposure]:
+    """Steps that shaped both sides of a split whose sides are saved for a later stage."""
+    for training, held_out in saved_sides(facts, trials):
+        for step in in_order(training.marks & held_out.marks, Step):
+            # With no model in sight, a statistic of one column may only define the label.
+            may_label = step.takes_labels or (
+                step.by_hand and not step.fills_gaps and step.data.series
+            )
+            crosses = overlap(step.rows, held_out.rows) and overlap(step.rows, training.rows)
+            if step.is_learned and crosses and not may_label and not _is_per_entity(step):
+                unseen = assumed.between(facts, step.rows, held_out.rows)
+                yield Exposure(step, None, held_out.rows, True, False, unseen)
 
 
 def _defines_the_label(step: Step, trial: Trial) -> bool:
@@ -162,7 +186,9 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
 
 def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
-    held_out = tuple(each for each in step.rows if facts.is_held_out(each))
+    # Made-up rows judge nothing, whatever they are called, unless a split holds them out.
+    real = (each for each in facts.held_out(step.rows) if each.path or not _is_made_up(each))
+    held_out = tuple(real)
     if not held_out or not step.is_learned or step.takes_labels or step in facts.plotted:
         return None
     if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
@@ -176,6 +202,7 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
         if (
             judged
             or _is_per_entity(step)
+            or _are_labels(facts, step.rows)
             or not any(step in data.marks and overlap(data.rows, step.rows) for data in facts.kept)
         ):
             return None
@@ -184,15 +211,16 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
         if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.compared):
             return None
     mixed = len(held_out) < len(step.rows)
-    if mixed and _is_cut_anew(step.rows):
-        return None
     return Exposure(step, None, held_out, mixed, mixed, assumed.of_roles(facts, held_out))
 
 
-def _is_cut_anew(rows: Rows) -> bool:
-    """One side of a split of pooled tables, whose earlier roles no longer hold."""
-    shared = set(rows[0].path[-1:]).intersection(*(each.path[-1:] for each in rows))
-    return any(part.split.random or part.split.style is Style.OPAQUE for part in shared)
+def _is_made_up(segment: Segment) -> bool:
+    return segment.origin.source is Source.SYNTHETIC
+
+
+def _are_labels(facts: Facts, rows: Rows) -> bool:
+    given = [name for each in rows for name in facts.role_names.get(each, ())]
+    return bool(given) and all(map(names.is_labels, given))
 
 
 def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:

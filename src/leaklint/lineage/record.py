@@ -61,6 +61,14 @@ class Lineage:
             if real and not (trial.is_fold or in_other_arm or overlap(trial.held_out, rows)):
                 yield trial
 
+    def is_harmless(self, exposure: Exposure) -> bool:
+        """Whether a step that saw no target leaves untouched the test set that gives the score."""
+        step = exposure.step
+        return not step.saw_target and any(
+            trial.scores and (exposure.in_folds or step in trial.feature_marks)
+            for trial in self.untouched_tests(step.rows)
+        )
+
     def is_test(self, trial: Trial) -> bool:
         """A hold-out is a test set, unless it is a fold or is named for validation."""
         roles = {self.facts.role(segment) for segment in trial.held_out}

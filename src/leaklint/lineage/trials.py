@@ -1,11 +1,12 @@
 """Pairs each evaluation with its model's training, and decides which rows were held out."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
-from leaklint.domain.data import NO_MARKS, Marks
+from leaklint.domain.data import NO_MARKS, Data, Marks
 from leaklint.domain.facts import Evaluation, Facts, Score, Training
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
@@ -19,6 +20,7 @@ from leaklint.domain.rows import (
     Source,
     Style,
     covers,
+    overlap,
     relate,
     separator,
     union,
@@ -120,6 +122,17 @@ def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
             held_out.append(segment)
     assumptions = assumed.of_roles(facts, tuple(by_role)) if by_role == held_out else ()
     return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions)
+
+
+def saved_sides(facts: Facts, trials: list[Trial]) -> Iterator[tuple[Data, Data]]:
+    """The training and held-out sides of each split that only a later stage will judge on."""
+    for held_out in facts.saved:
+        cuts = [part for each in held_out.rows for part in each.path if part.side is Side.HELD_OUT]
+        if cuts and not any(overlap(trial.held_out, held_out.rows) for trial in trials):
+            for training in facts.saved:
+                kept = (part for each in training.rows for part in each.path)
+                if any(part.cut == cuts[0].cut and part.side is Side.KEPT for part in kept):
+                    yield training, held_out
 
 
 def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:

@@ -9,6 +9,7 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.ROLE_IN_NAME: Severity.INFO,
     Basis.TIME_IN_NAME: Severity.ERROR,
     Basis.METRIC_IN_NAME: Severity.ERROR,
+    Basis.ENTITY_REPEATS: Severity.INFO,
     Basis.METHOD_NAMES: Severity.ERROR,
     Basis.UNSEEN_CODE: Severity.ERROR,
     Basis.UNSEEN_AGGREGATE: Severity.INFO,

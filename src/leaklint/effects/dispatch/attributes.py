@@ -2,7 +2,7 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
-from leaklint.domain.facts import Learns
+from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -62,6 +62,12 @@ def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Derived) and holds is Attribute.METADATA:
         return Derived()
     if isinstance(owner, Derived):
+        for step in in_order(owner.column.marks, Step):
+            if step.looked_up is not None:
+                step.looked_up.add(name)
+            elif holds is Attribute.COLUMNS and len(owner.column.marks) == 1 and step.is_statistic:
+                # The columns of `describe()` are the table's own, whatever their values.
+                return Labels(step.data, complete=False)
         calendar = owner.column.nature is Nature.TIME and holds is Attribute.CALENDAR_FIELD
         return derived(owner.column.marks) if calendar else owner
     if isinstance(owner, Labels):

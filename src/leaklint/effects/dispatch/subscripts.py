@@ -2,6 +2,7 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import NO_MARKS
+from leaklint.domain.facts import Step, in_order
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -25,7 +26,7 @@ from leaklint.effects.python import containers
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import column_of, key_of, marks_of
+from leaklint.effects.values.properties import column_of, key_of, marks_of, names_of
 from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Does, Kind
@@ -74,6 +75,9 @@ def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(key, Table) and key.data.element:
         return operators.elementwise(world, [key, owner], site)
     column = column_of(owner)
+    for step in in_order(column.marks, Step):
+        if step.looked_up is not None:
+            step.looked_up.update(names_of(key) or ())
     return Derived(column.marked(marks_of(key)))
 
 

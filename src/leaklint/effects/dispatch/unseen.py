@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import TypeGuard
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation, Residual
 from leaklint.domain.rows import Style
-from leaklint.domain.values import Derived, Items, Unknown, Value
+from leaklint.domain.values import Derived, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
@@ -73,10 +74,16 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     result.given = (*timed, *(each for v in values if isinstance(v, Unknown) for each in v.given))
     if may_filter:
         others = tuple(key_of(value) for value in values if value not in inputs)
-        result.maker = ((identity, others), None)
+        # Positions or masks that differ pick different rows from the first input.
+        pickers = tuple(each.data.rows for each in inputs[1:] if _picks_rows(each))
+        result.maker = ((identity, others + pickers), None)
         if inputs:
             world.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
     return result
+
+
+def _picks_rows(value: Value) -> TypeGuard[Table]:
+    return isinstance(value, Table) and bool(value.data.positions or value.data.picks)
 
 
 def _holds_rows(value: Value) -> bool:

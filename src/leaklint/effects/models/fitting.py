@@ -78,7 +78,7 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
         for last in estimator.children[-1:]:
             fit(call, last, data, target)
     elif estimator.kind is Kind.UNION:
-        for step, columns in _branches(estimator):
+        for step, columns in _branches(call, estimator):
             fit(call, step, choose_columns(data, columns) if columns else data, target)
     elif estimator.kind is Kind.SEARCH:
         _search(call, estimator, data, target)
@@ -130,14 +130,9 @@ def _note_guess(call: Call, estimator: Estimator) -> None:
 def _clear_of_target(features: Data, target: Data) -> None:
     """Only a training tells which column is the target, and so which correlations were blind."""
     for mark in features.marks:
-        if isinstance(mark, Step) and mark.pairwise:
-            seen = mark.data
-            if target.name is None:
-                blind = not any(map(seen.holds, target.whole.inputs))
-            else:
-                blind = target.name in seen.dropped and target.name not in seen.columns
-            if blind:
-                mark.saw_target = False
+        if isinstance(mark, Step) and mark.looked_up is not None:
+            held = any(map(mark.data.holds, target.whole.inputs))
+            mark.saw_target = held or target.name in mark.looked_up
 
 
 def _over_all_folds(network: Estimator, data: Data) -> Data:
@@ -206,13 +201,15 @@ def cross_validate(
     return predict(call, copy, held_out, target)
 
 
-def _branches(union: Estimator) -> list[tuple[Value, Value | None]]:
+def _branches(call: Call, union: Estimator) -> list[tuple[Value, Value | None]]:
     columns = union.options.get("<columns>")
     keys = columns.items if isinstance(columns, Items) else ()
-    return [
+    branches = [
         (step, key if names_of(key) is not None and isinstance(key, Items) else None)
         for step, key in zip(union.children, keys, strict=False)
     ]
+    remainder = call.construction(union).arg("remainder")
+    return [*branches, *([(remainder, None)] if isinstance(remainder, Estimator) else ())]
 
 
 def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
@@ -255,7 +252,7 @@ def transform(call: Call, value: Value, data: Data) -> Data:
     if kind is Kind.UNION:
         parts = [
             transform(call, step, choose_columns(data, columns) if columns else data)
-            for step, columns in _branches(estimator)
+            for step, columns in _branches(call, estimator)
         ]
         keeps = call.construction(estimator).arg("remainder") or not parts
         return (

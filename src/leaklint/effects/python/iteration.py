@@ -1,12 +1,14 @@
 """What a loop sees of a value, and what a list becomes when a loop appends to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop, Score
 from leaklint.domain.linear import Linear
 from leaklint.domain.names import is_time
 from leaklint.domain.rows import (
+    Part,
     Resampled,
     Resampling,
     Source,
@@ -162,9 +164,25 @@ def collect(world: World, items: Items, value: Value, site: Site) -> None:
             else:
                 earlier, row = _with_copies(earlier, row, loops, site)
             value = Table(row)
+        elif isinstance(value, Table):
+            value = _from_some_pass(world, value, symbolic, items)
         if len(earlier) >= _MAX_OPEN_ITEMS:
             earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
     world.heap.write(items, "items", (*earlier, value))
+
+
+def _from_some_pass(world: World, piece: Table, loops: list[Loop], items: Items) -> Table:
+    """Each pass of a loop makes its own cut, so the pieces of two lists need not be of one pass."""
+
+    def of_some_pass(part: Part) -> Part:
+        if part.split.fold or part.split.loop not in loops:
+            return part
+        return world.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
+
+    rows = tuple(
+        each._replace(path=tuple(map(of_some_pass, each.path))) for each in piece.data.rows
+    )
+    return piece if rows == piece.data.rows else Table(piece.data._replace(rows=rows))
 
 
 def _is_within_a_row(world: World, items: Items, row: Data) -> bool:

@@ -147,6 +147,8 @@ def _are_lists_of_rows(first: Data, second: Data) -> bool:
 def _of_lists(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
     if isinstance(left, Items) and isinstance(right, Items) and symbol == "+":
         return Items(left.items + right.items, is_open=left.is_open or right.is_open)
+    if symbol == "*" and isinstance(right, Items):
+        left, right = right, left
     if symbol == "*" and isinstance(left, Items):
         count = right.value if isinstance(right, Const) else None
         if isinstance(count, int) and count * len(left.items) <= 16:

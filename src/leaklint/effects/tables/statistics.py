@@ -273,7 +273,8 @@ def correlation(call: Call) -> Value:
         return elementwise(call.world, call.args, call.site)
     step = learn(call, data)
     step.saw_target = True
-    step.pairwise = not any(isinstance(other, Table) for other in list(call.values)[1:])
+    if not any(isinstance(other, Table) for other in call.values[1:]):
+        step.looked_up = set()
     return Derived(Column(frozenset([step])))
 
 

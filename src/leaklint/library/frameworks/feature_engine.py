@@ -13,7 +13,7 @@ _FUNCTIONS = {
         Kind.SCALER,
         """BoxCoxTransformer CountFrequencyEncoder EndTailImputer EqualFrequencyDiscretiser
         EqualWidthDiscretiser GeometricWidthDiscretiser MeanMedianImputer MeanNormalizationScaler
-        OutlierTrimmer RandomSampleImputer RareLabelEncoder SklearnTransformerWrapper Winsorizer
+        OutlierTrimmer RandomSampleImputer RareLabelEncoder Winsorizer
         YeoJohnsonTransformer""",
     ),
     **rows(
@@ -46,6 +46,7 @@ _FUNCTIONS = {
         GeoDistanceFeatures WindowFeatures""",
     ),
     **PIPELINES,
+    **rows(Kind.PIPELINE, "SklearnTransformerWrapper", "transformer as parts"),
     **rows(Does.DATASET, "load_titanic"),
 }
 

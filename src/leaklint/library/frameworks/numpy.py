@@ -37,6 +37,7 @@ _FUNCTIONS = {
     **rows(Does.IS_IN, "in1d isin"),
     **rows(Does.WHERE, "flatnonzero nonzero where"),
     **rows(Does.TAKE, "take"),
+    **rows(Does.RESCALE, "svd"),
     **rows(Does.DELETE, "delete"),
     **rows(Does.OTHER_POSITIONS, "setdiff1d"),
     **rows(Does.ARG_SORT, "argsort"),

@@ -94,6 +94,7 @@ _FUNCTIONS = {
         TunedThresholdClassifierCV TweedieRegressor VotingClassifier VotingRegressor""",
     ),
     **PIPELINES,
+    **rows(Does.TAKE, "_safe_indexing safe_indexing"),
     **rows(Kind.UNION, "ColumnTransformer FeatureUnion"),
     **rows(Kind.UNION, "make_column_transformer make_union", variadic=True),
     **rows(

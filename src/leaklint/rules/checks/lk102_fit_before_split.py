@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Stage
+from leaklint.core.findings import Severity, Stage
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     exposure_notes,
@@ -19,4 +19,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 f"{called(exposure.step)} learns from rows that are later held out",
                 f"split first, then {reuse_advice(lineage, exposure)}",
                 exposure_notes(exposure),
+                Severity.INFO if lineage.is_harmless(exposure) else None,
             )

@@ -17,8 +17,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for exposure in lineage.exposures:
         if exposure.is_general and exposure.saw_training and exposure.in_folds:
             step = exposure.step
-            tested = any(trial.scores for trial in lineage.untouched_tests(step.rows))
-            severity = Severity.ERROR if step.saw_target else Severity.INFO if tested else None
+            harmless = lineage.is_harmless(exposure)
+            severity = Severity.ERROR if step.saw_target else Severity.INFO if harmless else None
             seen = "the rows and the target" if step.saw_target else "the rows"
             moved = f"`{step.variable}`" if step.variable else called(step)
             if step.learns is Learns.STATISTIC:

@@ -9,21 +9,22 @@ from leaklint.domain.rows import (
 from leaklint.lineage.copies import copies_across
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
-    trial_notes,
+    model_notes,
+    split_note,
 )
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for trial, copies in copies_across(lineage):
+    for copies, cut, trained, _, trial in copies_across(lineage):
         if copies.how in (Resampled.OVER, Resampled.BOOTSTRAP, Resampled.AUGMENTED):
-            training = lineage.name(trial.trained, "the training rows")
+            training = lineage.name(trained, "the training rows")
             yield Report(
                 copies.site,
                 Stage.RESAMPLE,
                 f"{copies.name} runs before the split, so copies of a row land on both sides",
                 "put the sampler in an imbalanced-learn `Pipeline` with the model"
-                if trial.is_fold
+                if trial and trial.is_fold
                 else f"split first, then resample only {training}",
-                trial_notes(trial),
+                [split_note(cut.split), *model_notes(trial)],
             )

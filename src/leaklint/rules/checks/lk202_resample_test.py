@@ -19,7 +19,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for trial in lineage.trials:
         for segment in trial.held_out if trial.trained and trial.scores else ():
             for copies in segment.copies:
-                if _changes_the_mix(copies) and not was_trained_on(copies, trial):
+                if _changes_the_mix(copies) and not was_trained_on(copies, trial.trained):
                     held_out = lineage.name(copies.rows, "the held-out rows")
                     yield Report(
                         copies.site,

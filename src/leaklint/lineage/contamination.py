@@ -1,0 +1,60 @@
+"""Rows that were set aside to judge a model, and that it was trained on all the same."""
+
+from leaklint.domain.facts import loops_in
+from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style, covers
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.trials import Trial
+
+_DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
+
+
+def contaminated(lineage: Lineage, trial: Trial) -> Rows:
+    if not (trial.supervised and trial.reported_scores) or _is_training_score(lineage, trial):
+        return ()
+    by_role = lineage.facts.held_out(trial.seen)
+    return tuple(
+        each
+        for each in trial.seen
+        # A whole table that some variable calls a test set is simply the data.
+        if (each in by_role and (each.path or each.origin.role or each.origin.summarises))
+        or (lineage.facts.role(each) is None and _is_cut_to_be_held_out(trial, each))
+    )
+
+
+def _is_cut_to_be_held_out(trial: Trial, segment: Segment) -> bool:
+    """Whether the model learns from one cut of a table and is scored on another."""
+    if trial.held_out or covers(trial.trained, (segment,)) or covers((segment,), trial.trained):
+        return False
+    part = trial.separator((segment,))
+    if part is None or part.split.style not in _DELIBERATE:
+        return False
+    # A window or a batch says little of where all of them lie.
+    return not (isinstance(part.side, Interval) and any(map(loops_in, part.side)))
+
+
+def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
+    """Whether the score is meant to be of training rows, whatever they are called."""
+    facts = lineage.facts
+    if not covers(trial.trained, trial.seen):
+        return False
+    is_whole = set(trial.seen) == set(trial.trained)
+    if is_whole and not all(map(facts.is_held_out, trial.seen)):
+        return True
+    if all(facts.role(each) is Role.VALIDATION for each in trial.seen):
+        chosen = {score for choice in facts.choices for score in choice.scores}
+        chooses = chosen.issuperset(trial.reported_scores)
+        # A second stage is tuned on its own rows, and a score on each pass only shows progress.
+        if (chooses or trial.sweeps) if is_whole else (not chooses and _is_progress(trial)):
+            return True
+    return any(
+        other.trainings == trial.trainings
+        and (is_whole or (other.reported_scores and not other.seen))
+        and any(facts.named_roles.get(each) is not Role.TRAIN for each in other.held_out)
+        for other in lineage.trials
+    )
+
+
+def _is_progress(trial: Trial) -> bool:
+    """A few training rows, which no splitter set apart, are scored on each pass of a loop."""
+    set_apart = any(part.side is Side.HELD_OUT for each in trial.seen for part in each.path)
+    return not set_apart and all(score.loop for score in trial.scores)
