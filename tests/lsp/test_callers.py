@@ -6,8 +6,9 @@ import pytest
 from lsprotocol import types
 
 from leaklint.lsp import session
+from leaklint.lsp.actions import Request, code_actions
 from leaklint.lsp.callers import find_callers
-from leaklint.lsp.checks import diagnose
+from leaklint.lsp.checks import Job, diagnose
 from leaklint.lsp.editor import Editor
 from leaklint.lsp.worker import WorkerError
 from tests.lsp.user import CLEAN_HELPER, LEAKY, LEAKY_HELPER, MAIN, REFIT, applied
@@ -69,7 +70,9 @@ async def test_a_caller_may_come_and_go_and_call_through_another_module(user, pr
     (project / "steps.py").write_text("from prep import scale\n")
     (project / "studies").mkdir()
     notebook = write_notebook(project / "studies/n.ipynb", [MAIN.replace("prep ", "steps ")])
-    await user.sees("prep.py", "LK103")
+    (found,) = await user.sees("prep.py", "LK103")
+    steps = [(step.location.uri, step.message) for step in found.related_information]
+    assert (notebook.as_uri(), "split here, in cell 1") in steps
     notebook.unlink()
     await user.sees("prep.py")
 
@@ -80,6 +83,15 @@ async def test_excluded_callers_are_left_out_unless_the_settings_are_broken(proj
     assert find_callers(modules).paths == []
     (project / "leaklint.toml").write_text('exclud = ["main.py"]')
     assert find_callers(modules).paths == [project / "main.py"]
+
+
+async def test_no_fix_edits_a_closed_file(project):
+    script = project / "train.py"
+    script.write_text(LEAKY)
+    request = Request(Job(script, {}, "utf-16"), script.as_uri(), range(LEAKY.count("\n")))
+    assert [action["title"] for action in code_actions(request)] == [
+        "leaklint: Ignore LK103 for this statement"
+    ]
 
 
 class Staged:

@@ -9,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
 import which from "which";
 import { CodeServer } from "./code-server.mjs";
-import { caller, FILES, HELPER_LEAK, LEAK } from "./project.mjs";
+import { caller, codeCell, FILES, HELPER_LEAK, LEAK, notebook } from "./project.mjs";
 import { eventually, Workbench } from "./workbench.mjs";
 
 const SERVER = which.sync("leaklint-lsp");
@@ -211,4 +211,16 @@ step("the helper module keeps up with edits to itself and to its caller", async 
   await window.page.keyboard.press("Home");
   await window.page.keyboard.type("return rows  # ");
   await window.seesProblems();
+  await window.page.keyboard.press("Shift+Home");
+  await window.page.keyboard.press("Backspace");
+  await window.seesProblems("LK103");
+});
+
+step("a new notebook is found as a caller, and the trace opens it", async () => {
+  fs.rmSync(path.join(project, "main.py"));
+  await window.seesProblems();
+  write("report.ipynb", notebook(codeCell("import os"), codeCell(caller("X_test"))));
+  await window.seesProblems("LK103");
+  await window.page.locator(".markers-panel").getByText("split here, in cell 2").click();
+  await window.text(/Cell \d of 2/).waitFor();
 });

@@ -14,7 +14,7 @@ export function caller(rows) {
   return `${IMPORTS}from prep import scale\n${SPLIT}${FIT}scaled = scale(scaler, ${rows})\n`;
 }
 
-function codeCell(source) {
+export function codeCell(source) {
   return {
     cell_type: "code",
     source: source.trim(),
@@ -24,20 +24,20 @@ function codeCell(source) {
   };
 }
 
+export function notebook(...cells) {
+  const metadata = { language_info: { name: "python" } };
+  return JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata, cells });
+}
+
 export const FILES = {
   "pyproject.toml": "",
   "train.py": `${IMPORTS}\n${SPLIT}${FIT}${LEAK}\n`,
   "prep.py": `def scale(scaler, rows):\n    ${HELPER_LEAK}\n`,
   "main.py": caller("X_test"),
-  "study.ipynb": JSON.stringify({
-    nbformat: 4,
-    nbformat_minor: 4,
-    metadata: { language_info: { name: "python" } },
-    cells: [
-      codeCell(IMPORTS + SPLIT),
-      { cell_type: "markdown", source: "Scaling", metadata: {} },
-      codeCell(FIT),
-      codeCell(LEAK),
-    ],
-  }),
+  "study.ipynb": notebook(
+    codeCell(IMPORTS + SPLIT),
+    { cell_type: "markdown", source: "Scaling", metadata: {} },
+    codeCell(FIT),
+    codeCell(LEAK),
+  ),
 };

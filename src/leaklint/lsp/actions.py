@@ -54,7 +54,8 @@ def _checked_with_fixes(job: Job) -> Checked:
     checked = _latest.get(job.entry)
     if checked is None or any_changed(checked.snapshot.stamps, job.buffers):
         _latest.clear()
-        checked = _latest[job.entry] = check(job, fixes=True)
+        # A fix edits the entry file, and the user would not see a closed one change.
+        checked = _latest[job.entry] = check(job, fixes=job.entry in job.buffers)
     return checked
 
 

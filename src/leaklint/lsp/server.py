@@ -31,9 +31,10 @@ class Server(LanguageServer):
     def publish(self, params: Json) -> None:
         text_document = self.client_capabilities.text_document
         wanted = text_document and text_document.publish_diagnostics
+        shown = [_with_openable_trace(each) for each in params["diagnostics"]]
         if not (wanted and wanted.related_information):
-            plain = [_trace_in_message(each, params["uri"]) for each in params["diagnostics"]]
-            params = {**params, "diagnostics": plain}
+            shown = [_trace_in_message(each, params["uri"]) for each in shown]
+        params = {**params, "diagnostics": shown}
         self.text_document_publish_diagnostics(
             _CONVERTER.structure(params, types.PublishDiagnosticsParams)
         )
@@ -49,6 +50,18 @@ class Server(LanguageServer):
     def file_changed(self, uri: str, *, unsaved: bool) -> None:
         path = self.editor.update_file(uri, unsaved=unsaved)
         self.session.changed(path, DEBOUNCE_SECONDS if unsaved else 0)
+
+
+def _with_openable_trace(diagnostic: Json) -> Json:
+    """The cells of a closed notebook have no URIs, so a step there names its cell in words."""
+    steps = []
+    for step in diagnostic["relatedInformation"]:
+        uri, _, cell = step["location"]["uri"].partition("#cell-")
+        if cell and uri.startswith("file:"):
+            location = {**step["location"], "uri": uri}
+            step = {"location": location, "message": f"{step['message']}, in cell {cell}"}
+        steps.append(step)
+    return {**diagnostic, "relatedInformation": steps}
 
 
 def _trace_in_message(diagnostic: Json, uri: str) -> Json:
