@@ -12,7 +12,7 @@ from leaklint.checking.options import Options, SettingsLookup
 from leaklint.checking.scope import touching
 from leaklint.checking.single import check_document
 from leaklint.checking.sources import absolute, name_for, shown_path
-from leaklint.core.findings import Finding, Fix, Severity, TraceStep
+from leaklint.core.findings import Finding, Fix, Impact, Severity, TraceStep
 from leaklint.core.settings import SettingsError
 from leaklint.core.spans import Edit, Span
 from leaklint.source.documents import document_from_text
@@ -23,6 +23,7 @@ __all__ = [
     "Edit",
     "Finding",
     "Fix",
+    "Impact",
     "SettingsError",
     "Severity",
     "Span",

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from leaklint.core.catalogue import RULES
-from leaklint.core.findings import Cause, Finding, Severity, Stage, TraceStep
+from leaklint.core.findings import Cause, Finding, Impact, Severity, Stage, TraceStep
 from leaklint.core.spans import Span
 from leaklint.domain.sites import Site
 from leaklint.lineage.traces import Note
@@ -23,9 +23,9 @@ def findings_of(reports: list[tuple[str, Report]]) -> list[Finding]:
     return [_finding(each[0][0], [report for _, report in each]) for each in by_line.values()]
 
 
-def _precedence(code: str, report: Report) -> tuple[int, bool, tuple[str, int, int, int]]:
+def _precedence(code: str, report: Report) -> tuple[object, ...]:
     gravity = _GRAVEST_FIRST.index(report.severity or RULES[code].severity)
-    return gravity, bool(report.assumptions), report.site.span.order
+    return gravity, report.impact is Impact.LOW, bool(report.assumptions), report.site.span.order
 
 
 def _finding(code: str, reports: list[Report]) -> Finding:
@@ -44,6 +44,7 @@ def _finding(code: str, reports: list[Report]) -> Finding:
         shown.site.span,
         shown.stage,
         _trace(shown),
+        impact=Impact.LOW if all(each.impact is Impact.LOW for each in reports) else Impact.HIGH,
         causes=tuple(_cause(by_chain[spans]) for spans in in_order),
     )
 

@@ -46,6 +46,7 @@ def test_json_has_the_documented_shape(tmp_path):
         "end_line": 2,
         "end_column": 38,
         "assumptions": [],
+        "impact": "high",
         "fixable": False,
         "fingerprint": "f00d",
     }
@@ -108,7 +109,7 @@ def test_github_escapes_properties_and_messages(tmp_path):
     finding = finding_at(span_of(path, "fit(a)"), message="5%0A\n::error::", severity=Severity.INFO)
     assert report("github", [finding], tmp_path) == (
         "::notice title=leaklint LK103 (fit-on-test),file=a%2Cb%25.py,line=1,endLine=1,col=1,"
-        "endColumn=7::a,b%25.py:1:1: LK103 5%250A\\n::error::%0Ahelp: mend it\n"
+        "endColumn=7::a,b%25.py:1:1: LK103 5%250A\\n::error:: (high impact)%0Ahelp: mend it\n"
     )
 
 
@@ -122,7 +123,7 @@ def test_gitlab_has_its_required_fields(tmp_path):
     span = span_of(write_script(tmp_path / "a.py", "\nfit(a)\n"), "fit(a)")
     assert parsed("gitlab", [finding_at(span, "LK202")], tmp_path) == [
         {
-            "description": "LK202 it leaks",
+            "description": "LK202 it leaks (high impact)",
             "check_name": "LK202",
             "fingerprint": "f00d",
             "severity": "minor",

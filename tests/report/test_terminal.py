@@ -14,7 +14,7 @@ from tests.report.samples import churn_finding, finding_at, report, span_of, wri
 
 def excerpt_of(tmp_path, text, code):
     path = write_script(tmp_path / "a.py", text)
-    return report("full", [finding_at(span_of(path, code))], tmp_path).split("\n")[3:-4]
+    return report("full", [finding_at(span_of(path, code))], tmp_path).split("\n")[3:-5]
 
 
 def test_full_shows_code_trace_help_and_summary(tmp_path):
@@ -28,6 +28,7 @@ def test_full_shows_code_trace_help_and_summary(tmp_path):
         "train_test_split(X, y)",
         "   = model trained here cell 6:2  model.fit(X_train, y_train)",
         "   = and scored here    cell 6:3  model.score(X_test, y_test)",
+        "   = high impact",
         "help: split first, then fit on `X_train` and only transform `X_test` "
         "(leaklint --explain LK102)",
         "",
@@ -98,7 +99,7 @@ def test_the_summary_counts_levels_and_fixes(tmp_path):
 
 def test_concise_is_one_line_with_a_path_relative_to_the_root(tmp_path):
     finding = finding_at(churn_finding(tmp_path).span)
-    line = "churn.ipynb:cell 4:2:5: error[LK103] it leaks\n"
+    line = "churn.ipynb:cell 4:2:5: error[LK103] it leaks (high impact)\n"
     assert report("concise", [finding], tmp_path) == line
     assert report("concise", [finding], tmp_path / "elsewhere") == f"{tmp_path.as_posix()}/{line}"
 

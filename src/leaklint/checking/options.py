@@ -21,6 +21,7 @@ class Options:
     exclude: Sequence[str] = ()
     force_exclude: bool = False
     fail_on: str | None = None
+    min_impact: str | None = None
     # None: the one that the settings name. False: none.
     baseline: Path | Literal[False] | None = None
     # A Git revision: what its merge base with the work tree shows is left out.
@@ -68,6 +69,11 @@ class SettingsLookup:
         options = self._options
         rules = choose_rules(settings.rules, options.select, options.extend_select, options.ignore)
         baseline = settings.baseline if options.baseline is None else options.baseline or None
-        fail_on = options.fail_on or settings.fail_on
-        src = tuple(map(options.redirect, settings.src))
-        return replace(settings, rules=rules, fail_on=fail_on, baseline=baseline, src=src)
+        return replace(
+            settings,
+            rules=rules,
+            fail_on=options.fail_on or settings.fail_on,
+            min_impact=options.min_impact or settings.min_impact,
+            baseline=baseline,
+            src=tuple(map(options.redirect, settings.src)),
+        )

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from leaklint.core.findings import Cause, Finding, Fix, Severity, Stage, TraceStep
+from leaklint.core.findings import Cause, Finding, Fix, Impact, Severity, Stage, TraceStep
 from leaklint.core.spans import Edit, Span
 
 _TEXT_FIELDS = ("code", "name", "message", "help", "fingerprint")
-_OTHER_FIELDS = ("severity", "span", "stage", "trace", "fix", "causes")
+_OTHER_FIELDS = ("severity", "impact", "span", "stage", "trace", "fix", "causes")
 
 
 def finding_record(finding: Finding) -> list[Any]:
@@ -15,10 +15,11 @@ def finding_record(finding: Finding) -> list[Any]:
 
 
 def finding_from(texts: Any, *others: Any) -> Finding:
-    severity, span, stage, trace, fix, causes = others
+    severity, impact, span, stage, trace, fix, causes = others
     return Finding(
         **texts,
         severity=Severity(severity),
+        impact=Impact(impact),
         span=Span(*span),
         stage=Stage(stage),
         trace=_trace(trace),

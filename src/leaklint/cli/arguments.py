@@ -11,6 +11,7 @@ class Arguments:
     extend_select: tuple[str, ...]
     ignore: tuple[str, ...]
     fail_on: str | None
+    min_impact: str | None
     output_format: str
     output_file: Path | None
     statistics: bool

@@ -11,7 +11,7 @@ from leaklint.cli.arguments import Arguments
 from leaklint.core.catalogue import RULES
 from leaklint.core.pages import rule_page
 from leaklint.core.selection import codes_for
-from leaklint.core.settings import FAIL_LEVELS, SettingsError
+from leaklint.core.settings import FAIL_LEVELS, IMPACTS, SettingsError
 from leaklint.core.version import VERSION
 from leaklint.report import FORMATS, render_rules
 
@@ -34,6 +34,11 @@ _selectors = partial(click.option, multiple=True, metavar="RULES")
     "--fail-on",
     type=click.Choice(FAIL_LEVELS, case_sensitive=False),
     help="The lowest level that fails the run.  [default: warning]",
+)
+@click.option(
+    "--min-impact",
+    type=click.Choice(IMPACTS, case_sensitive=False),
+    help="The lowest impact that fails the run.  [default: low]",
 )
 @click.option(
     "--output-format",

@@ -61,7 +61,7 @@ class Session:
         if self._failures:
             return console.ERROR
         settings = self._checker.scope.settings
-        failing = any(settings.for_file(Path(f.path)).fails_on(f.severity) for f in findings)
+        failing = any(settings.for_file(Path(f.path)).fails_on(f) for f in findings)
         return console.FAILED if failing else console.PASSED
 
     def _check(self) -> Result:
@@ -227,6 +227,7 @@ def _options(arguments: Arguments) -> Options:
         exclude=split_commas(arguments.exclude),
         force_exclude=arguments.force_exclude,
         fail_on=arguments.fail_on,
+        min_impact=arguments.min_impact,
         baseline=False if without_baseline else arguments.baseline,
         since=arguments.since,
         fixes=arguments.fix or arguments.diff or arguments.output_format == "json",

@@ -13,6 +13,13 @@ class Severity(StrEnum):
     INFO = "info"
 
 
+class Impact(StrEnum):
+    """How far a leak can move a score. It does not change the finding's level."""
+
+    HIGH = "high"
+    LOW = "low"
+
+
 class Stage(StrEnum):
     """The part that a place plays on the way from data to score."""
 
@@ -69,6 +76,7 @@ class Finding:
     trace: tuple[TraceStep, ...] = ()
     fingerprint: str = ""
     fix: Fix | None = None
+    impact: Impact = Impact.HIGH
     causes: tuple[Cause, ...] = field(default=(), repr=False, compare=False)
     in_baseline: bool = field(default=False, repr=False, compare=False)
 
@@ -76,6 +84,16 @@ class Finding:
     def assumptions(self) -> tuple[TraceStep, ...]:
         """The steps of the trace that are guesses. A proven finding has none."""
         return tuple(step for step in self.trace if step.stage is Stage.ASSUMPTION)
+
+    @property
+    def evidence(self) -> tuple[TraceStep, ...]:
+        """The steps of the trace that are no guesses."""
+        return tuple(step for step in self.trace if step.stage is not Stage.ASSUMPTION)
+
+    @property
+    def is_leak(self) -> bool:
+        """The LK0 rules are about the check itself."""
+        return not self.code.startswith("LK0")
 
     @property
     def fixable(self) -> bool:

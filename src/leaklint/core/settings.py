@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from leaklint.core.findings import Severity
+from leaklint.core.findings import Finding, Impact, Severity
 from leaklint.core.hints import Hints
 from leaklint.core.patterns import Patterns, portable_path, user_patterns
 from leaklint.core.selection import (
@@ -21,6 +21,7 @@ from leaklint.core.selection import (
 
 __all__ = [
     "FAIL_LEVELS",
+    "IMPACTS",
     "SETTINGS_FILES",
     "Settings",
     "SettingsError",
@@ -31,11 +32,12 @@ __all__ = [
 
 SETTINGS_FILES = ("leaklint.toml", "pyproject.toml")
 FAIL_LEVELS = (*map(str, Severity), "never")
+IMPACTS = tuple(map(str, Impact))
 
 _HINT_KEYS = tuple(field.replace("_", "-") for field in Hints._fields)
 _KEYS = (
     *("select", "extend-select", "ignore", "per-file-ignores", "severity"),
-    *("exclude", "fail-on", "baseline", "check-tests", "src", *_HINT_KEYS),
+    *("exclude", "fail-on", "min-impact", "baseline", "check-tests", "src", *_HINT_KEYS),
 )
 
 
@@ -46,6 +48,7 @@ class Settings:
     severity: tuple[tuple[str, Severity], ...] = ()
     exclude: Patterns | None = None
     fail_on: str = "warning"
+    min_impact: str = "low"
     baseline: Path | None = None
     check_tests: bool = False
     src: tuple[Path, ...] = ()
@@ -55,9 +58,11 @@ class Settings:
         ignored = (codes for patterns, codes in self.per_file_ignores if patterns.verdict(path))
         return self.rules.difference(*ignored)
 
-    def fails_on(self, severity: Severity) -> bool:
-        return self.fail_on != "never" and (
-            FAIL_LEVELS.index(severity) <= FAIL_LEVELS.index(self.fail_on)
+    def fails_on(self, finding: Finding) -> bool:
+        return (
+            self.fail_on != "never"
+            and FAIL_LEVELS.index(finding.severity) <= FAIL_LEVELS.index(self.fail_on)
+            and IMPACTS.index(finding.impact) <= IMPACTS.index(self.min_impact)
         )
 
 
@@ -136,6 +141,8 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
         per_file_ignores = _per_file_ignores(_table(table.get("per-file-ignores", {})), base)
     with _naming("fail-on"):
         fail_on = _level(table.get("fail-on", Settings.fail_on), FAIL_LEVELS)
+    with _naming("min-impact"):
+        min_impact = _level(table.get("min-impact", Settings.min_impact), IMPACTS)
     with _naming("baseline"):
         baseline = file.parent / _file_name(table["baseline"]) if "baseline" in table else None
     with _naming("check-tests"):
@@ -146,6 +153,7 @@ def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
         severity=tuple((code, Severity(to)) for code, to in sorted(levels.items()) if to != "off"),
         exclude=user_patterns(base, strings("exclude")),
         fail_on=fail_on,
+        min_impact=min_impact,
         baseline=baseline,
         check_tests=check_tests,
         src=tuple(base / portable_path(folder) for folder in strings("src")),

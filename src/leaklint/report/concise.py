@@ -2,13 +2,13 @@
 
 from leaklint.core.findings import Finding
 from leaklint.report.run import Run
-from leaklint.report.text import LEVEL_STYLES, Style, printable
+from leaklint.report.text import LEVEL_STYLES, Style, headline, printable
 
 
 def render(run: Run) -> str:
     return "".join(
         f"{Style.BOLD.paint(run.places.address(finding.span), run.colour)}: "
-        f"{label(finding, run.colour)} {printable(finding.message)}\n"
+        f"{label(finding, run.colour)} {printable(headline(finding))}\n"
         for finding in run.findings
     )
 

@@ -30,7 +30,7 @@ def flow(finding: Finding) -> tuple[list[TraceStep], int]:
     upstream = _USUAL_ORDER[: _USUAL_ORDER.index(last_upstream) + 1]
     # A call that both splits and scores is listed early, yet its score comes last.
     steps = sorted(
-        (step for step in finding.trace if step.stage is not Stage.ASSUMPTION),
+        finding.evidence,
         key=lambda step: step.stage in _OUTCOMES and step.stage not in upstream,
     )
     index = max((at for at, step in enumerate(steps, 1) if step.stage in upstream), default=0)

@@ -2,21 +2,30 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Finding
 from leaklint.report.concise import label
+from leaklint.report.digest import Entry, digest
 from leaklint.report.excerpts import excerpt
 from leaklint.report.run import Run
-from leaklint.report.text import LEVEL_STYLES, Style, aligned, counted, printable, width
+from leaklint.report.text import (
+    LEVEL_STYLES,
+    Style,
+    aligned,
+    counted,
+    impact_label,
+    printable,
+    width,
+)
 
 
 def render(run: Run) -> str:
-    blocks = ["\n".join(_block(finding, run)) + "\n" for finding in run.findings]
+    blocks = ["\n".join(_block(entry, run)) + "\n" for entry in digest(run.findings, run.places)]
     if run.summary:
         blocks.append(_summary(run) + "\n")
     return "\n".join(blocks)
 
 
-def _block(finding: Finding, run: Run) -> Iterator[str]:
+def _block(entry: Entry, run: Run) -> Iterator[str]:
+    finding = entry.finding
     colour, span = run.colour, finding.span
     lines = excerpt(span, run.places)
     digits = max([2, *(len(str(line.number)) for line in lines if line)])
@@ -39,10 +48,17 @@ def _block(finding: Finding, run: Run) -> Iterator[str]:
 
     trace = [
         (printable(message), run.places.seen_from(span, place), run.places.quote(place))
-        for place, message, _ in finding.trace
+        for place, message, _ in finding.evidence
     ]
     for message, where, code in aligned(trace):
         yield f"{gutter('', ' =')} {message} {Style.DIM.paint(where, colour)}  {code}".rstrip()
+    for place, message, _ in finding.assumptions:
+        where = Style.DIM.paint(f"({run.places.seen_from(span, place)})", colour)
+        yield f"{gutter('', ' =')} {printable(message)} {where}"
+    if impact := impact_label(finding):
+        yield f"{gutter('', ' =')} {impact}"
+    for copy in entry.copies:
+        yield f"{gutter('', ' =')} also at {run.places.address(copy.span)}"
 
     advice = f"{printable(finding.help)} (leaklint --explain {finding.code})".lstrip()
     yield f"{Style.GREEN.paint('help:', colour)} {advice}"

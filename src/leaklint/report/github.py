@@ -3,7 +3,7 @@
 from leaklint.core.findings import Finding, Severity
 from leaklint.report.places import Places
 from leaklint.report.run import Run
-from leaklint.report.text import printable
+from leaklint.report.text import headline, printable
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -27,7 +27,7 @@ def _command(finding: Finding, places: Places) -> str:
             properties |= {"col": span.column, "endColumn": span.end_column}
     # The job's log shows the message alone, so it repeats the place.
     lines = [
-        f"{places.address(span)}: {finding.code} {finding.message}",
+        f"{places.address(span)}: {finding.code} {headline(finding)}",
         *(f"{step.message}: {places.seen_from(span, step.span)}" for step in finding.trace),
         f"help: {finding.help}",
     ]

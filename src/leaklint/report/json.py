@@ -33,6 +33,7 @@ def _finding(finding: Finding, places: Places) -> dict[str, object]:
         "end_line": finding.end_line,
         "end_column": finding.end_column,
         "trace": _steps(finding.trace, places),
+        "impact": finding.impact,
         "assumptions": _steps(finding.assumptions, places),
         "fixable": finding.fixable,
         "fingerprint": finding.fingerprint,

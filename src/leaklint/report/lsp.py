@@ -10,6 +10,7 @@ from leaklint.core.spans import Span
 from leaklint.report.json import dumped
 from leaklint.report.places import Places
 from leaklint.report.run import Run
+from leaklint.report.text import headline
 
 Json = dict[str, Any]
 
@@ -39,7 +40,7 @@ def diagnostic(finding: Finding, locate: Callable[[Span], Json]) -> Json:
         "severity": _SEVERITIES[finding.severity],
         "code": finding.code,
         "source": "leaklint",
-        "message": f"{finding.message}\nhelp: {finding.help}",
+        "message": f"{headline(finding)}\nhelp: {finding.help}",
         "relatedInformation": [
             {"location": locate(step.span), "message": step.message} for step in finding.trace
         ],

@@ -14,6 +14,7 @@ from leaklint.report.flow import flow
 from leaklint.report.json import dumped
 from leaklint.report.places import Places, naming_cell
 from leaklint.report.run import Run
+from leaklint.report.text import headline
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 # GitHub computes `primaryLocationLineHash` itself, and warns of a value that differs.
@@ -32,6 +33,10 @@ def render(run: Run) -> str:
             "message": {"text": _message(finding)},
             "locations": [_location(finding.span, run.places)],
             "partialFingerprints": {_FINGERPRINT_KEY: finding.fingerprint},
+            "properties": {
+                "impact": finding.impact,
+                "assumptions": [step.message for step in finding.assumptions],
+            },
             **_evidence(finding, run.places),
         }
         for finding in run.findings
@@ -56,7 +61,7 @@ def _rule(code: str) -> dict[str, object]:
 
 def _message(finding: Finding) -> str:
     """GitHub shows a related location only if the message links to it."""
-    lines = [_literal(naming_cell(finding.span, finding.message))]
+    lines = [_literal(naming_cell(finding.span, headline(finding)))]
     if finding.trace:
         labels = (re.sub(r"[\[\]\\]", r"\\\g<0>", _braced(step.message)) for step in finding.trace)
         lines.append(", ".join(f"[{label}]({link})" for link, label in enumerate(labels, 1)))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
 
-from leaklint.core.findings import Severity
+from leaklint.core.findings import Finding, Severity
 
 # Controls, invisible and bidirectional marks, lone surrogates, line and paragraph separators.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -43,6 +43,17 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def impact_label(finding: Finding) -> str:
+    return f"{finding.impact} impact" if finding.is_leak else ""
+
+
+def headline(finding: Finding, *, spell_out: bool = False) -> str:
+    """The message with its impact, and with whether it assumes anything or, spelt out, what."""
+    assumed = [step.message if spell_out else "assumed" for step in finding.assumptions]
+    remarks = "; ".join(filter(None, dict.fromkeys([impact_label(finding), *assumed])))
+    return f"{finding.message} ({remarks})" if remarks else finding.message
 
 
 class Style(StrEnum):

@@ -31,6 +31,7 @@ from leaklint.rules.checks import (
     lk503_best_fold_reported,
     lk504_test_set_reused,
 )
+from leaklint.rules.impact import impact
 from leaklint.rules.levels import level
 from leaklint.rules.report import Report
 
@@ -94,7 +95,7 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
         for cause in _causes(report)
     }
     return [
-        (code, report)
+        (code, report._replace(impact=impact(code, report, lineage)))
         for code, report in reports
         if not any((code, cause) in beaten for cause in _causes(report))
     ]

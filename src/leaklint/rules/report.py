@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from leaklint.core.findings import Severity, Stage
+from leaklint.core.findings import Impact, Severity, Stage
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.sites import Site
@@ -29,6 +29,8 @@ class Report(NamedTuple):
     former_sites: Sequence[Site] = ()
     # A rule gives those that its notes do not. The registry then completes them.
     assumptions: Assumptions = ()
+    # The registry sets it.
+    impact: Impact = Impact.HIGH
 
 
 def called(step: Step) -> str:

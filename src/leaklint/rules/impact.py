@@ -1,0 +1,32 @@
+"""How far a leak can move a score. `benchmarks/impact.py` measures the division."""
+
+from leaklint.core.findings import Impact
+from leaklint.domain.facts import Learns
+from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.record import Lineage
+from leaklint.rules.report import Report
+
+# The other rules all report the target, copied rows, the future, a choice or new ids.
+_ABOUT_ANY_STEP = frozenset({"LK101", "LK102", "LK103", "LK104", "LK107"})
+
+
+def impact(code: str, report: Report, lineage: Lineage) -> Impact:
+    """One call may fit several steps, as a pipeline does, and the gravest of them decides."""
+    if code not in _ABOUT_ANY_STEP:
+        return Impact.HIGH
+    site = report.operation or report.site
+    exposures = [each for each in lineage.exposures if each.step.site == site]
+    return Impact.LOW if exposures and all(map(_only_estimates, exposures)) else Impact.HIGH
+
+
+def _only_estimates(exposure: Exposure) -> bool:
+    """Whether the step is blind to the target, and its columns mean the same on both sides."""
+    step = exposure.step
+    trainings = exposure.trial.trainings if exposure.trial else ()
+    targets = {each.target.name for each in trainings if each.target} - {None}
+    if step.saw_target or targets.intersection(step.keys):
+        return False
+    if step.learns in (Learns.CATEGORIES, Learns.DUMMIES):
+        # A mapping that is learned apart from the training rows numbers the categories anew.
+        return exposure.saw_training
+    return step.learns is Learns.SCALE or step.is_statistic
