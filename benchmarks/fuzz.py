@@ -27,7 +27,7 @@ from leaklint.source.documents import (
     document_from_cells,
     document_from_text,
 )
-from leaklint.source.imports import imported_names
+from leaklint.source.imports import imported_modules
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 SLOW_SECONDS = 2
@@ -103,7 +103,7 @@ def text_at(document: Document, span: Span) -> str:
 
 def check(document: Document) -> None:
     """Every place lies in the file, and the user's names are where their spans say."""
-    imported_names(document.data)
+    imported_modules(document.code)
     for statement in document.statements:
         assert statement.line >= 1
         for tree in statement.parse():

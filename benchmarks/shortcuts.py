@@ -3,6 +3,7 @@
 python -m benchmarks.shortcuts PATH ...
 """
 
+import math
 import sys
 from contextlib import contextmanager
 from unittest.mock import patch
@@ -10,17 +11,36 @@ from unittest.mock import patch
 import click
 
 import leaklint
-from leaklint.checking.graph import ImportGraph
-from leaklint.interpret.relevance import Relevance
+from leaklint.checking.entry_points import EntryPoints
+from leaklint.interpret import inlining, modules, programs
+from leaklint.source.statements import Statement
+
+CHOSEN = EntryPoints.of
+
+
+class Everything(frozenset):
+    """It is false where the index chose nothing: in such a file, LK001 is not reported."""
+
+    def __contains__(self, name):
+        return name not in self.unit_tests
+
+
+def every_entry_point(self, path, *, loads_a_stage):
+    starts = Everything(CHOSEN(self, path, loads_a_stage=loads_a_stage) or ())
+    starts.unit_tests, is_test_module = self._unit_tests(path)
+    return None if is_test_module else starts
 
 
 @contextmanager
 def without_shortcuts():
-    """Have this process analyse every file, definition and statement."""
+    """Have this process parse and run every file, definition and call, but for the unit tests."""
     with (
-        patch.object(ImportGraph, "worth_analysing", lambda self, entries, *_: set(entries)),
-        patch.object(Relevance, "may_matter", lambda self, statement: True),
-        patch.object(Relevance, "is_display", lambda self, statement: False),
+        patch.object(EntryPoints, "of", every_entry_point),
+        patch.object(inlining, "STEPS_BEFORE_SUMMARIES", math.inf),
+        patch.object(inlining, "STEPS_BEFORE_DEFERRING", math.inf),
+        patch.object(programs, "is_display", lambda statement, module: False),
+        patch.object(modules, "_variables_bound", lambda code: None),
+        patch.object(Statement, "methods", property(lambda self: {})),
     ):
         yield
 

@@ -1,17 +1,20 @@
 """From one document to its findings: interpret, read the lineage, run the rules, place them."""
 
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Stage, TraceStep
 from leaklint.core.hints import Hints
 from leaklint.core.spans import Span
+from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import overview
 from leaklint.placing import findings_of, placed
+from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
@@ -32,24 +35,28 @@ class Analysis:
 
 
 def analyse(
-    document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None = None
+    document: Document,
+    hints: Hints,
+    finder: ModuleFinder,
+    observer: Observer | None = None,
+    starts: Collection[str] | None = None,
 ) -> Analysis:
-    """The findings of every rule, at its default level, before selection and ignore comments."""
+    """The findings of every rule, at its default level, before selection and ignore comments.
+
+    `starts` are the entry points, for a caller that has asked the index already.
+    """
+    if starts is None:
+        graph = graph_around(document, hints, finder, may_report)
+        starts = graph.entry_points(str(document.path), loads_a_stage=bool(finder.producers()))
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
-        run = interpret(document, hints, finder, observer)
+        run = interpret(document, hints, finder, observer, starts)
         lineage = Lineage(run.facts, hints)
         findings = findings_of(run_rules(lineage))
     finally:
         sys.setrecursionlimit(limit)
-    unread = [(problem.span, problem.cause) for problem in document.problems]
-    for statement, cause in run.stopped:
-        line = statement.line
-        unread.append(
-            (Span(str(document.path.absolute()), statement.cell, line, 1, line, 1), cause)
-        )
-    findings += [_unreadable(span, cause) for span, cause in dict.fromkeys(unread)]
+    findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 

@@ -11,12 +11,32 @@ def codes(text):
     return [finding.code for finding in check_source(text, fixes=False)]
 
 
-def test_doubling_calls_cost_one_statement(monkeypatch):
-    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 20_000)
+def doubling(bottom):
     functions = "".join(f"def f{n}(x):\n    return f{n - 1}(f{n - 1}(x))\n" for n in range(1, 60))
-    limit, leak = check_source(f"def f0(x):\n    return x\n{functions}f59(1)\n{LEAK}")
-    assert (limit.code, limit.line, leak.code) == ("LK001", 121, "LK103")
-    assert "20,000 steps" in limit.message
+    return f"def f0(x):\n    {bottom}\n    return x\n{functions}"
+
+
+def test_doubling_calls_that_record_nothing_are_summarised():
+    text = (
+        doubling("pass") + "scaler.fit(X_train)\nrows = f59(X_test)\nscaler.fit_transform(rows)\n"
+    )
+    assert codes(text) == ["LK103"]
+
+
+def test_doubling_calls_that_record_cost_one_statement(monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 5_000)
+    limit, leak = check_source(f"{doubling('x.mean()')}f59(X_train)\n{LEAK}", fixes=False)
+    assert (limit.code, limit.line, leak.code) == ("LK001", 122, "LK103")
+    assert "5,000 steps" in limit.message
+
+
+def test_an_uncalled_function_that_runs_out_of_steps_says_so(monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 5_000)
+    main = "def main(X_train):\n    f59(X_train)\n    scaler.fit(X_train)\n"
+    other = "def other(X_test):\n    scaler.fit_transform(X_test)\n"
+    limit, leak = check_source(doubling("x.mean()") + main + other, fixes=False)
+    assert (limit.code, limit.line, leak.code) == ("LK001", 122, "LK103")
+    assert "5,000 steps" in limit.message
 
 
 def test_deep_calls_name_the_limit():

@@ -28,8 +28,8 @@ def offer(monkeypatch):
     review_document = outcomes.review_document
 
     def install(edits_for):
-        def review(document, settings, finder, *, fixes):
-            found = review_document(document, settings, finder)
+        def review(document, settings, finder, *, starts, fixes):
+            found = review_document(document, settings, finder, starts=starts)
             offers = [replace(f, fix=Fix("Mend", tuple(edits_for(f)))) for f in found.findings]
             return found._replace(findings=offers) if fixes else found
 
@@ -120,9 +120,9 @@ def test_a_file_that_changed_is_left_alone_with_its_partner(project, offer, monk
         return step(fixer, *arguments)
 
     offer(edits_for)
-    step, edited = getattr(Fixer, moment), "import partner\n# edited\n" + LEAKY
+    step, edited = getattr(Fixer, moment), "# edited\n" + LEAKY
     monkeypatch.setattr(Fixer, moment, interfering)
-    project.write({"a.py": "import partner\n" + LEAKY, "b.py": LEAKY, "partner.py": CLEAN})
+    project.write({"a.py": LEAKY, "b.py": LEAKY, "partner.py": CLEAN})
     result = project.run("--fix")
     assert result.exit_code == 2
     assert "a.py: not fixed: it changed" in result.stderr

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import leaklint
+from benchmarks.shortcuts import without_shortcuts
 from leaklint.checking import cache, survey
-from leaklint.checking.graph import ImportGraph
 from tests.command.samples import CALLER, CLEAN, HELPER, LEAKY, notebook
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -21,14 +21,13 @@ def trusted_stamps(monkeypatch):
     monkeypatch.setattr(survey, "time_ns", lambda: 0)
 
 
-def test_shortcuts_agree_with_a_plain_run(project, monkeypatch, analysed):
+def test_shortcuts_agree_with_a_plain_run(project, analysed):
     def check(**how):
         paths = [FIXTURES / "cases", FIXTURES / "inputs", project.root]
         return leaklint.check(paths, select="ALL", fixes=False, **how)
 
     project.write({"tool.py": "print(1)\n", "broken.py": "def (:\n", "b.ipynb": notebook("1 +")})
-    with monkeypatch.context() as plainly:
-        plainly.setattr(ImportGraph, "worth_analysing", lambda self, entries, *_: set(entries))
+    with without_shortcuts():
         plain = check()
     assert len(plain) > 20
     assert check(jobs=2, cache_dir="cache") == plain

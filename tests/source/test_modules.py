@@ -1,9 +1,7 @@
-import json
-
 import pytest
 
 from leaklint.source.documents import document_from_text
-from leaklint.source.imports import imported_names
+from leaklint.source.imports import imported_modules
 from leaklint.source.modules import ModuleFinder
 
 FILES = """
@@ -77,8 +75,5 @@ def test_a_finder_records_its_inputs(root):
         (r"get_ipython().run_cell_magic('time', '', 'x\nfrom a import b\n')", "a a.b"),
     ],
 )
-def test_imported_names(code, names):
-    saved = json.dumps({"cells": [{"cell_type": "code", "source": ["x\n", code]}]})
-    for text in (code, saved):
-        found = imported_names(text.encode())
-        assert ["." * level + name for name, level in found] == names.split()
+def test_imported_modules(code, names):
+    assert imported_modules(code) == names.split()

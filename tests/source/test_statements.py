@@ -4,6 +4,7 @@ import libcst
 import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from leaklint.core.recent import Recent
 from leaklint.source import parsing
 from leaklint.source.cells import line_starts
 from leaklint.source.positions import Positions
@@ -78,7 +79,7 @@ def test_equal_text_is_parsed_once_but_keeps_its_own_place():
 
 
 def test_the_cache_forgets_old_text(monkeypatch):
-    monkeypatch.setattr(parsing, "CACHED_CHARACTERS", 10)
+    monkeypatch.setattr(parsing, "_trees", Recent(10))
     before = script("older = 1").statements[0].parse()[0]
     script("newer = 2").statements[0].parse()
     assert script("older = 1").statements[0].parse()[0] is not before

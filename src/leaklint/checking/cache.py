@@ -86,5 +86,20 @@ class Cache:
         return code.digest()
 
 
+class MemoryCache(Cache):
+    """For an editor, which asks again at each edit and writes nothing into the user's project."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+        self.is_on = True
+        self._records: dict[str, object] = {}
+
+    def load(self, key: str) -> Any:
+        return self._records.get(key)
+
+    def store(self, key: str, record: object) -> None:
+        self._records[key] = record
+
+
 def _record_name(key: str) -> Path:
     return Path(_RECORDS, sha256(ascii(key).encode()).hexdigest()[:32])

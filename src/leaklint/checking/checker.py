@@ -1,22 +1,20 @@
 """A run over files and folders: choose the entry files, check each, and merge what they show."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.checking.cache import Cache
-from leaklint.checking.graph import ImportGraph, Roots
 from leaklint.checking.merging import merged
 from leaklint.checking.options import Options
 from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
+from leaklint.checking.project import Project
 from leaklint.checking.scope import Scope
+from leaklint.checking.single import without_shared_fixes
 from leaklint.checking.sources import Sources
-from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure, run_jobs
 from leaklint.core.findings import Finding
-from leaklint.core.hints import Hints
 
 # Told how many files are done, of how many.
 Progress = Callable[[int, int], None]
@@ -42,21 +40,24 @@ class Checker:
         self._options = options
         self._progress = progress
         self._cache = Cache(options.cache_dir)
-        self._earlier: dict[Path, Outcome] = {}
+        self._earlier: dict[tuple[str, str], Outcome] = {}
 
     def run(self) -> Result:
         """Check the sources as they now are. A further run repeats only what has changed."""
-        survey = Survey(self.sources, self._cache)
-        graph = ImportGraph(survey)
+        project = Project(self.scope, self.sources, self._cache)
         outcomes: dict[Path, Outcome] = {}
         stale = []
-        for job in self._jobs(graph):
-            outcome = self._remembered(job)
-            if outcome and _still_holds(outcome, job.settings.src, survey, graph):
-                outcomes[job.path] = outcome
-            else:
+        for entry in project.entries():
+            settings = self.scope.settings.for_file(entry.path)
+            job = Job(*entry, settings, self._options.fixes, self._cache.is_on)
+            remembered = self._remembered(job)
+            outcome = remembered and remembered.renewed(settings.src, project)
+            if outcome is None:
                 stale.append(job)
-        survey.save()
+            else:
+                outcomes[job.path] = outcome
+                if outcome is not remembered:
+                    self._remember(job, outcome)
 
         failures = []
         with closing(run_jobs(stale, self.sources, self._options.jobs)) as results:
@@ -65,32 +66,21 @@ class Checker:
                     failures.append(result)
                 else:
                     outcomes[job.path] = result
-                    if not any(map(self.sources.is_unsaved, result.read)):
-                        self._cache.store(job.key, to_record(result))
+                    self._remember(job, result)
                 self._progress(done, len(stale))
-        self._earlier.update(outcomes)
+        findings = without_shared_fixes(merged(outcomes, self.scope), project.imports.is_imported)
+        project.survey.save()
         read = (item for outcome in outcomes.values() for item in outcome.read.items())
         digests = {self.scope.real(path): digest for path, digest in read}
-        return Result(merged(outcomes, self.scope), sorted(failures), digests)
-
-    def _jobs(self, graph: ImportGraph) -> Iterator[Job]:
-        alike: dict[tuple[Roots, Hints], dict[str, Job]] = defaultdict(dict)
-        for path in (*self.scope.files, *self.scope.importers(graph)):
-            settings = self.scope.settings.for_file(path)
-            job = Job(path, settings, self._options.fixes)
-            alike[settings.src, settings.hints][str(path)] = job
-        for (roots, hints), jobs in alike.items():
-            yield from (jobs[path] for path in sorted(graph.worth_analysing(jobs, roots, hints)))
+        return Result(findings, sorted(failures), digests)
 
     def _remembered(self, job: Job) -> Outcome | None:
-        if job.path in self._earlier:
-            return self._earlier[job.path]
+        if (job.key, job.plan) in self._earlier:
+            return self._earlier[job.key, job.plan]
         record = self._cache.load(job.key)
-        return from_record(record) if record else None
+        return from_record(record[1]) if record and record[0] == job.plan else None
 
-
-def _still_holds(outcome: Outcome, roots: Roots, survey: Survey, graph: ImportGraph) -> bool:
-    return all(survey.digest(path) == digest for path, digest in outcome.read.items()) and all(
-        graph.find(roots, name, importer, level) == found
-        for name, importer, level, found in outcome.lookups
-    )
+    def _remember(self, job: Job, outcome: Outcome) -> None:
+        self._earlier[job.key, job.plan] = outcome
+        if self._cache.is_on and not any(map(self.sources.is_unsaved, outcome.read)):
+            self._cache.store(job.key, [job.plan, to_record(outcome)])

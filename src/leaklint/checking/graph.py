@@ -1,92 +1,86 @@
-"""Which of the user's files import which."""
+"""Which of the user's files import which. Each question reads only the files that it needs."""
 
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
+from leaklint.checking.scope import Scope
 from leaklint.checking.survey import Survey
-from leaklint.core.hints import Hints
+from leaklint.index.outlines import is_library_module
 from leaklint.source.modules import ModuleFinder
 
 Roots = tuple[Path, ...]
 
 
 class ImportGraph:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, scope: Scope, survey: Survey) -> None:
+        self._scope = scope
         self._survey = survey
         self._finder = cache(ModuleFinder)
-        self._found: dict[tuple[Roots, str, str, int, bool], str] = {}
+        self._found: dict[tuple[Roots, str, str, bool], str] = {}
+        self._direct_importers: dict[str, list[str]] = defaultdict(list)
+        self.imports = cache(self._imports)
 
-    def find(self, roots: Roots, name: str, importer: str, level: int) -> str:
+    def find(self, roots: Roots, module: str, importer: str) -> str:
         """Where an import leads, or an empty string."""
         folder, _, file = importer.rpartition(os.sep)
         # Neighbours share an answer, except that a module passes over itself.
-        key = (roots, folder, name, level, file == name.partition(".")[0] + ".py")
+        key = (roots, folder, module, file == module.partition(".")[0] + ".py")
         if key not in self._found:
-            self._found[key] = str(self._finder(roots).find(name, Path(importer), level) or "")
+            self._found[key] = self._finder(roots).find_spelled(module, importer)
         return self._found[key]
 
-    def worth_analysing(self, entries: Collection[str], roots: Roots, hints: Hints) -> set[str]:
-        """The entries that could give a finding, together with the modules that they reach."""
-        from leaklint.library.vocabulary import may_leak, spread
-
-        importers: dict[str, list[str]] = defaultdict(list)
-        clues: dict[str, int] = {}
-
-        def unexplored(path: str) -> Iterator[str]:
-            clues[path] = self._survey.clues(path, hints)
-            if may_leak(clues[path]):
-                return
-            for spelling in self._survey.imports(path):
-                if module := self._module(roots, spelling, path):
-                    importers[module].append(path)
-                    yield module
-
-        _reachable(entries, unexplored)
-        joined = spread(clues, importers)
-        return {entry for entry in entries if may_leak(joined[entry])}
-
-    def importers(
-        self, modules: Collection[str], project: Iterable[str], roots_of: Callable[[str], Roots]
-    ) -> set[str]:
-        """The files of `project` that import any of `modules`, directly or through others."""
-        words = tuple({_module_name(module) for module in modules})
-        project = list(project)
-        is_package = any(module.endswith("__init__.py") for module in modules)
-        if not is_package and not any(
-            self._survey.may_mention(path, words) for path in project if path not in modules
-        ):
+    def importers(self, modules: Collection[str]) -> set[str]:
+        """The files that import any of `modules`, directly or through others."""
+        modules = {path for path in modules if _is_importable(path)}
+        if not modules or not self._may_be_imported(modules):
             return set()
+        found = set(reachable(modules, self._importers_of)) - modules
+        return set(filter(self._scope.is_wanted, found))
 
-        # Looking a module up is the costly part, so only imports that end in its name are tried.
-        by_last_name: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for path in project:
-            for spelling in self._survey.imports(path):
-                by_last_name[spelling.rpartition(".")[2]].append((path, spelling))
-        real = cache(os.path.realpath)
-        direct: dict[str, list[str]] = defaultdict(list)
+    def is_imported(self, path: str) -> bool:
+        return bool(self.importers([path]))
 
-        def importers_of(module: str) -> list[str]:
-            name = _module_name(module)
-            # `from . import x` reaches a package without naming it.
-            for last_name in (name, "") if module.endswith("__init__.py") else (name,):
-                for path, spelling in by_last_name.pop(last_name, ()):
-                    if found := self._module(roots_of(path), spelling, path):
-                        direct[real(found)].append(path)
-            return direct[real(module)]
+    def _imports(self, path: str) -> set[str]:
+        return {self._module(spelling, path) for spelling in self._survey.imports(path)} - {""}
 
-        return _reachable(modules, importers_of).difference(modules)
-
-    def _module(self, roots: Roots, spelling: str, importer: str) -> str:
-        from leaklint.library.vocabulary import is_library
-
-        if is_library(spelling.partition(".")[0]):
+    def _module(self, spelling: str, importer: str) -> str:
+        if is_library_module(spelling):
             return ""
-        name = spelling.lstrip(".")
-        found = self.find(roots, name, importer, len(spelling) - len(name))
+        found = self.find(self._scope.settings_of(importer).src, spelling, importer)
         return found if found.endswith(".py") else ""
+
+    def _may_be_imported(self, modules: set[str]) -> bool:
+        if "_by_last_name" in vars(self) or any(each.endswith("__init__.py") for each in modules):
+            return True
+        words = tuple({_module_name(module) for module in modules})
+        others = (path for path in self._scope.project_files if path not in modules)
+        return any(self._survey.may_mention(path, words) for path in others)
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[tuple[str, str]]]:
+        """Looking a module up is costly, so only the imports that end in its name are tried."""
+        found: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for path in self._scope.project_files:
+            for spelling in self._survey.imports(path):
+                found[spelling.rpartition(".")[2]].append((path, spelling))
+        return found
+
+    def _importers_of(self, module: str) -> list[str]:
+        name = _module_name(module)
+        # `from . import x` reaches a package without naming it.
+        for last_name in (name, "") if module.endswith("__init__.py") else (name,):
+            for path, spelling in self._by_last_name.pop(last_name, ()):
+                if found := self._module(spelling, path):
+                    self._direct_importers[self._scope.real(found)].append(path)
+        return self._direct_importers[self._scope.real(module)]
+
+
+def _is_importable(path: str) -> bool:
+    name = path.rpartition(os.sep)[2]
+    return name.endswith(".py") and name[:-3].isidentifier() and os.path.lexists(path)
 
 
 def _module_name(path: str) -> str:
@@ -94,12 +88,13 @@ def _module_name(path: str) -> str:
     return file.parent.name if file.name == "__init__.py" else file.stem
 
 
-def _reachable(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+def reachable(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> Iterator[str]:
     seen = set(starts)
-    waiting = list(seen)
+    waiting = sorted(seen)
+    yield from waiting
     while waiting:
         for neighbour in neighbours(waiting.pop()):
             if neighbour not in seen:
                 seen.add(neighbour)
                 waiting.append(neighbour)
-    return seen
+                yield neighbour

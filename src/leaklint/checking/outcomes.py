@@ -1,18 +1,24 @@
 """The check of one entry file as a unit of work, and its result as a cache record."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from leaklint.checking.graph import Roots
+from leaklint.checking.project import Project
 from leaklint.checking.records import finding_from, finding_record
 from leaklint.checking.single import Review, review_document
 from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.settings import Settings
 from leaklint.core.spans import Span
-from leaklint.source.modules import ModuleFinder
+from leaklint.source.documents import Document
+from leaklint.source.modules import ModuleFinder, Producers, spelled
 
-# A module's name, its importer, its relative level, and the path found, which may be empty.
-Lookup = tuple[str, str, int, str]
+# A module with its dots, its importer, and the path found, which may be empty.
+Lookup = tuple[str, str, str]
 
 
 class Outcome(NamedTuple):
@@ -20,33 +26,74 @@ class Outcome(NamedTuple):
     # What the review rests on: the digest of each file read, and where each import led.
     read: dict[str, str]
     lookups: list[Lookup]
+    # For an imported file in which no place matters: the definitions used, and `_used_digest`.
+    used: dict[str, tuple[list[str], str]]
+
+    def renewed(self, roots: Roots, project: Project) -> "Outcome | None":
+        """The outcome for the files as they now are, unless an edit may have changed it."""
+        survey, graph = project.survey, project.imports
+        now = {path: survey.digest(path) for path in self.read}
+        for path in (path for path in now if now[path] != self.read[path]):
+            names, digest = self.used.get(path, ([], ""))
+            if not digest or _used_digest(survey.document(path), names) != digest:
+                return None
+        if any(graph.find(roots, module, by) != found for module, by, found in self.lookups):
+            return None
+        return self if now == self.read else self._replace(read=now)
 
 
-class _RecordingFinder(ModuleFinder):
-    def __init__(self, settings: Settings, sources: Sources) -> None:
-        super().__init__(settings.src, sources.read)
-        self.lookups: set[Lookup] = set()
-
-    def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
-        found = super().find(name, importer, level)
-        self.lookups.add((name, str(importer), level, str(found or "")))
-        return found
+def _used_digest(document: Document, used: Collection[str]) -> str:
+    """Of a function or method that was never parsed, only the name can have mattered."""
+    parts = []
+    for statement in document.statements:
+        name = statement.defines
+        if name and name not in used:
+            parts.append(name)
+        elif statement.is_class:
+            parts.append(statement.header.text)
+            for each in statement.members:
+                is_unused = each.defines and f"{name}.{each.defines}" not in used
+                parts.append(each.defines if is_unused else each.text)
+        else:
+            parts.append(statement.text)
+    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
 class Job:
     path: Path
+    starts: frozenset[str]
+    producers: Producers
     settings: Settings
     fixes: bool
+    is_cached: bool
 
     def run(self, sources: Sources) -> Outcome:
         document = sources.read(self.path)
-        finder = _RecordingFinder(self.settings, sources)
-        review = review_document(document, self.settings, finder, fixes=self.fixes)
+        finder = ModuleFinder(self.settings.src, sources.read)
+        finder.producers = lambda: self.producers
+        review = review_document(
+            document, self.settings, finder, starts=self.starts, fixes=self.fixes
+        )
         read = {str(each.path): digest_of(each) for each in (*finder.loaded.values(), document)}
-        return Outcome(review, read, list(finder.lookups))
+        lookups = [
+            ("." * level + name, str(importer), spelled(found))
+            for (name, importer, level), found in finder.found.items()
+        ]
+        used = {}
+        if self.is_cached and not (review.findings or review.used_ignores):
+            for path, imported in finder.loaded.items():
+                if path != self.path and path.suffix == ".py":
+                    names = finder.used[path]
+                    used[str(path)] = sorted(names), _used_digest(imported, names)
+        return Outcome(review, read, lookups, used)
 
-    @property
+    @cached_property
+    def plan(self) -> str:
+        """What the index chose. It is no part of the key, so that a new record replaces the old."""
+        return repr((sorted(self.starts), sorted(self.producers.items())))
+
+    @cached_property
     def key(self) -> str:
         settings = self.settings
         per_file = [(patterns, sorted(codes)) for patterns, codes in settings.per_file_ignores]
@@ -58,14 +105,14 @@ class Job:
 def to_record(outcome: Outcome) -> list[Any]:
     findings, idle, used = outcome.review
     listed = [[finding_record(finding) for finding in group] for group in (findings, idle)]
-    return [*listed, list(used), outcome.read, outcome.lookups]
+    return [*listed, list(used), outcome.read, outcome.lookups, outcome.used]
 
 
 def from_record(record: list[Any]) -> Outcome:
-    findings, idle, used, read, lookups = record
+    findings, idle, used, *inputs = record
     review = Review(
         [finding_from(*fields) for fields in findings],
         [finding_from(*fields) for fields in idle],
         {Span(*span) for span in used},
     )
-    return Outcome(review, read, lookups)
+    return Outcome(review, *inputs)

@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from leaklint.checking.discovery import Candidate, Discovery
-from leaklint.checking.graph import ImportGraph
 from leaklint.checking.options import Options, SettingsLookup
 from leaklint.checking.projects import project_root
 from leaklint.checking.sources import Sources, absolute
 from leaklint.core.findings import Finding
+from leaklint.core.settings import Settings
 
 # Outside a project the surroundings may be a whole disk, so only this many entries are looked at.
 _NEIGHBOURHOOD = 3000
@@ -21,6 +21,7 @@ class Scope:
     def __init__(self, paths: Iterable[Path], options: Options, sources: Sources) -> None:
         self.settings = SettingsLookup(options)
         self._discovery = Discovery(options, self.settings)
+        self._settings_in = cache(lambda folder: self.settings.for_folder(Path(folder or os.sep)))
         self._real_folder = cache(os.path.realpath)
         self.real = cache(self._real)
         self._folders: list[Path] = []
@@ -36,17 +37,16 @@ class Scope:
     def holds(self, path: str) -> bool:
         return self.real(path) in self._named
 
-    def importers(self, graph: ImportGraph) -> list[Path]:
-        """The files that were not named, and that import one that was."""
-        if not self._surroundings:
-            return []
-        found = graph.importers(
-            {str(file) for file in self._modules},
-            self._surroundings,
-            lambda path: self.settings.for_file(self._surroundings[path].path).src,
-        )
-        candidates = (self._surroundings[path] for path in sorted(found) if not self.holds(path))
-        return [candidate.path for candidate in candidates if candidate.wanted]
+    def settings_of(self, path: str) -> Settings:
+        return self._settings_in(path.rpartition(os.sep)[0])
+
+    def is_wanted(self, path: str) -> bool:
+        """Whether one of `project_files` was named, or would be checked with the whole project."""
+        return self.holds(path) or self.surroundings[path].wanted
+
+    @cached_property
+    def project_files(self) -> list[str]:
+        return sorted({*map(str, self.files), *self.surroundings})
 
     def _add(self, path: Path) -> None:
         files = [path]
@@ -66,16 +66,9 @@ class Scope:
         return os.path.join(self._real_folder(folder), name)  # noqa: PTH118
 
     @cached_property
-    def _modules(self) -> list[Path]:
-        return [
-            file
-            for file in self.files
-            if file.suffix == ".py" and file.stem.isidentifier() and os.path.lexists(file)
-        ]
-
-    @cached_property
-    def _surroundings(self) -> dict[str, Candidate]:
-        tops = {top for folder in {file.parent for file in self._modules} for top in _tops(folder)}
+    def surroundings(self) -> dict[str, Candidate]:
+        """The files of the named files' projects, unless those were named whole."""
+        tops = {top for folder in {file.parent for file in self.files} for top in _tops(folder)}
         return {
             str(candidate.path): candidate
             for top, limit in sorted(tops)
@@ -94,7 +87,7 @@ def touching(findings: Iterable[Finding], is_named: Callable[[str], bool]) -> It
 
 
 def _tops(folder: Path) -> list[tuple[Path, int]]:
-    """Where to look for the importers of a folder's modules, and at how many entries (0: all)."""
+    """Where to look for the files that depend on a folder's, and at how many entries (0: all)."""
     if root := project_root(folder):
         return [(root, 0)]
     while folder.name and (folder.name == "src" or os.path.lexists(folder / "__init__.py")):

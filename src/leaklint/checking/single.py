@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.checking.fingerprints import fingerprinted, identified
-from leaklint.checking.relevance import hinted_words, holds_vocabulary
 from leaklint.checking.silencing import silencers, unused_ignores
+from leaklint.checking.surroundings import Surroundings
 from leaklint.core.findings import Finding, TraceStep
 from leaklint.core.selection import UNREADABLE_CODE, UNUSED_IGNORE
 from leaklint.core.settings import Settings
 from leaklint.core.spans import Span
+from leaklint.index.call_graph import graph_around
+from leaklint.index.unit_tests import UnitTests, unit_tests_in
+from leaklint.rules.needs import may_report
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 
@@ -28,26 +32,55 @@ class Review(NamedTuple):
 def check_document(
     document: Document, settings: Settings, finder: ModuleFinder, *, fixes: bool = False
 ) -> list[Finding]:
-    """The findings to show for a document alone, without a look at the files that import it."""
-    review = review_document(document, settings, finder, fixes=fixes)
+    """The findings to show for a document alone, without a look at what its importers pass it."""
+    tests = UnitTests() if settings.check_tests else unit_tests_in(document)
+    if tests.fill_the_file:
+        return []
+    around = Surroundings(document)
+    finder.producers = around.producers
+    graph = graph_around(document, settings.hints, finder, may_report)
+    starts = graph.entry_points(str(document.path), loads_a_stage=bool(around.producers()))
+    starts = starts.difference(tests.names)
+    if not (starts or document.problems or document.ignores):
+        return []
+    review = review_document(document, settings, finder, starts=starts, fixes=fixes)
     unused = [idle for idle in review.idle_ignores if not _may_serve_a_caller(idle, document)]
-    return fingerprinted([*review.findings, *unused])
+    return fingerprinted([*without_shared_fixes(review.findings, around.is_imported), *unused])
+
+
+def without_shared_fixes(
+    findings: list[Finding], is_imported: Callable[[str], bool]
+) -> list[Finding]:
+    """A fix is proved from one entry file, which says nothing of a module's other users."""
+    is_imported = cache(is_imported)
+    return [
+        replace(each, fix=None)
+        if each.fix and any(is_imported(edit.span.path) for edit in each.fix.edits)
+        else each
+        for each in findings
+    ]
 
 
 def review_document(
-    document: Document, settings: Settings, finder: ModuleFinder, *, fixes: bool = False
+    document: Document,
+    settings: Settings,
+    finder: ModuleFinder,
+    *,
+    starts: frozenset[str],
+    fixes: bool = False,
 ) -> Review:
+    """`starts` are the entry points that the index chose."""
     from leaklint.analysis import analyse
 
     is_damaged = bool(document.problems)
-    analysis = analyse(document, settings.hints, finder)
+    analysis = analyse(document, settings.hints, finder, starts=starts)
 
     def read(path: str) -> Document:
         return document if Path(path) == document.path else finder.load(Path(path))
 
     rules = settings.rules_for(document.path)
     read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
-    if not (read_whole or is_damaged or _could_leak(document, settings, finder)):
+    if not (starts or is_damaged):
         rules -= {UNREADABLE_CODE}
     findings: list[Finding] = []
     used: set[Span] = set()
@@ -71,12 +104,9 @@ def lineage_of(
 ) -> list[TraceStep]:
     from leaklint.analysis import analyse
 
-    return analyse(document, settings.hints, ModuleFinder(settings.src, read)).lineage()
-
-
-def _could_leak(document: Document, settings: Settings, finder: ModuleFinder) -> bool:
-    words = hinted_words(settings.hints)
-    return any(holds_vocabulary(each, words) for each in (document, *finder.loaded.values()))
+    finder = ModuleFinder(settings.src, read)
+    finder.producers = Surroundings(document).producers
+    return analyse(document, settings.hints, finder).lineage()
 
 
 def _finished(

@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from pathlib import Path
 from time import time_ns
 from typing import Any, TypeVar
 
 from leaklint.checking.cache import Cache
-from leaklint.checking.relevance import clues_of, hinted_words, may_hold_any
 from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.hints import Hints
+from leaklint.index.data_files import data_files_in
+from leaklint.index.outlines import Block, Outline, outline_of
+from leaklint.index.screening import may_hold_rare_kinds
+from leaklint.index.unit_tests import UnitTests, unit_tests_in
 from leaklint.source.documents import Document
-from leaklint.source.imports import imported_names
+from leaklint.source.imports import imported_modules
 from leaklint.source.limits import MAX_FILE_BYTES
 
 _Fact = TypeVar("_Fact")
@@ -29,19 +33,41 @@ class Survey:
         self._stored: dict[str, dict[str, Any]] = cache.load("survey") or {}
         self._current: dict[str, dict[str, Any]] = {}
         self._has_news = False
-        self._document = lru_cache(1)(lambda path: sources.read(Path(path)))
+        self.document = lru_cache(64)(lambda path: sources.read(Path(path)))
 
     def digest(self, path: str) -> str:
         return self._fact(path, "digest", digest_of)
 
     def imports(self, path: str) -> list[str]:
         """The modules that the file may import, with a leading dot for each relative level."""
-        return self._fact(path, "imports", _imports).split()
+        return self._fact(path, "imports", lambda it: " ".join(imported_modules(it.code))).split()
 
-    def clues(self, path: str, hints: Hints) -> int:
-        """What the file's own text could bring to a finding."""
-        words = hinted_words(hints)
-        return self._fact(path, " ".join(("clues", *words)), lambda it: _clues(it, words))
+    def outline(self, path: str, hints: Hints) -> Outline:
+        words = hints.special_words
+        key = " ".join(("outline", *words))
+        blocks, imports, variables = self._fact(path, key, lambda it: outline_of(it, words))
+        return Outline({key: Block(*block) for key, block in blocks.items()}, imports, variables)
+
+    def rare_kinds(self, path: str, hints: Hints) -> int:
+        """The kinds of fact in the file itself, or none if it has only the common ones."""
+        words = hints.special_words
+
+        def learn(document: Document) -> int:
+            if not (may_hold_rare_kinds(document.code) or any(w in document.code for w in words)):
+                return 0
+            return reduce(or_, (block.kinds for block in self.outline(path, hints).blocks.values()))
+
+        return self._fact(path, " ".join(("kinds", *words)), learn)
+
+    def unit_tests(self, path: str) -> UnitTests:
+        return UnitTests(*self._fact(path, "tests", unit_tests_in))
+
+    def data_files(self, path: str) -> dict[str, bool]:
+        return self._fact(path, "data files", data_files_in)
+
+    def is_always_checked(self, path: str) -> bool:
+        """Unreadable code and idle ignore comments are reported without any leak."""
+        return self._fact(path, "always", lambda it: bool(it.problems or it.ignores))
 
     def may_mention(self, path: str, words: tuple[str, ...]) -> bool:
         """False only if the file surely holds none of the words. Cheaper than `imports`."""
@@ -51,7 +77,9 @@ class Survey:
             # A large file is better scanned once, and remembered, than read on every run.
             if os.path.getsize(path) > (_LONGEST_GLANCE if self._cache.is_on else MAX_FILE_BYTES):  # noqa: PTH202
                 return True
-            return may_hold_any(Path(path).read_bytes(), words)
+            data = Path(path).read_bytes()
+            # The bytes of a word that is not ASCII depend on the file's encoding.
+            return any(not word.isascii() or word.encode() in data for word in words)
         except OSError:
             return False
 
@@ -67,7 +95,7 @@ class Survey:
     def _fact(self, path: str, name: str, learn: Callable[[Document], _Fact]) -> _Fact:
         record = self._record(path)
         if name not in record:
-            record[name] = learn(self._document(path))
+            record[name] = learn(self.document(path))
             self._has_news = True
         fact: _Fact = record[name]
         return fact
@@ -93,13 +121,3 @@ def _stamp(path: str) -> str:
     if abs(time_ns() - changed) < clock_tick:
         return ""
     return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"
-
-
-def _imports(document: Document) -> str:
-    return " ".join("." * level + name for name, level in imported_names(document.data))
-
-
-def _clues(document: Document, words: tuple[str, ...]) -> int:
-    from leaklint.library.vocabulary import Clue
-
-    return Clue.DECISIVE if document.problems or document.ignores else clues_of(document, words)

@@ -14,3 +14,9 @@ class Hints(NamedTuple):
     splitters: frozenset[str] = frozenset()
     transformers: frozenset[str] = frozenset()
     stateless: frozenset[str] = frozenset()
+
+    @property
+    def special_words(self) -> tuple[str, ...]:
+        """The names that may give a finding where the library tables show none."""
+        apis = self.point_in_time_functions | self.splitters | self.transformers
+        return tuple(sorted({api.rpartition(".")[2] for api in apis} | self.time_columns))

@@ -1,20 +1,33 @@
-"""Decides how a call of the user's function is followed."""
+"""Follows a call of the user's function: by inlining it, or by the summary of a call like it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import fields
 from typing import TYPE_CHECKING
 
+from leaklint.domain.heap import Changes, clock
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Value
+from leaklint.domain.values import Items, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import unseen
+from leaklint.interpret import forks
+from leaklint.interpret.deferring import holds_nothing_known, is_defined_elsewhere
 from leaklint.interpret.functions import invoke
-from leaklint.interpret.objects import Function
+from leaklint.interpret.objects import Function, Scope
+from leaklint.interpret.signatures import Signature
+from leaklint.interpret.summaries import Summary, UnlikeError
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
 MAX_STEPS = 400_000
 MAX_CALL_DEPTH = 64
+# Once some code of a file has gone past a limit, the rest gets less, so that the refusal is quick.
+MAX_STEPS_AFTER_A_LIMIT = 20_000
+# A summary costs about as much as inlining a short function, and a short program needs none.
+STEPS_BEFORE_SUMMARIES = 3_000
+STEPS_WORTH_A_SUMMARY = 15
+STEPS_BEFORE_DEFERRING = 300
 
 
 class LimitError(Exception):
@@ -24,24 +37,106 @@ class LimitError(Exception):
 class Inliner:
     def __init__(self, machine: "Machine") -> None:
         self._machine = machine
-        self.steps = 0
-        self.inline_until = MAX_STEPS + 1
         self.running: list[Function] = []
+        self.has_run_out = False
+        self.steps = 0
+        self._earlier_steps = 0
+        self._allowance = MAX_STEPS
+        # How many calls were left to the analysis of the file that defines their function.
+        self.deferred = 0
+        self.may_defer = False
+        # The functions whose latest call was long, and recorded nothing.
+        self._worth_a_summary: set[Function] = set()
+        self._summaries: dict[Hashable, Summary] = {}
+        facts = machine.facts
+        # Neither a new origin nor a repeated comparison of the same values tells a rule anything.
+        logs = (getattr(facts, each.name) for each in fields(facts))
+        quiet = facts.origins, facts.compared
+        self._logs = [log for log in logs if type(log) is list and all(log is not q for q in quiet)]
+
+    def start_again(self) -> None:
+        """Give the code that runs next its own allowance of steps."""
+        if self.has_run_out:
+            self._allowance = min(MAX_STEPS, MAX_STEPS_AFTER_A_LIMIT)
+        self._earlier_steps += self.steps
+        self.steps = 0
 
     def spend(self) -> None:
         self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"the analysis takes more than the limit of {MAX_STEPS:,} steps")
+        if self.steps > self._allowance:
+            self.has_run_out = True
+            raise LimitError(f"the analysis takes more than the limit of {self._allowance:,} steps")
 
     def call(
         self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
     ) -> Value:
-        if function in self.running or self.steps > self.inline_until:
-            made = Call(self._machine, site, function.name, NO_API, args, kwargs, "<unknown>")
-            return unseen.unseen_call(made, function)
+        machine = self._machine
+        if function in self.running:
+            return self._as_unseen(function, site, args, kwargs)
+        may_defer = self.may_defer and self.steps > STEPS_BEFORE_DEFERRING
+        may_defer = may_defer and is_defined_elsewhere(function)
+        is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
+        if not (may_defer or (is_long_run and function in self._worth_a_summary)):
+            return self._inline(function, site, args, kwargs)
+        given = Signature([*args, *kwargs.values()])
+        if may_defer and holds_nothing_known(given, machine.facts):
+            self.deferred += 1
+            return self._as_unseen(function, site, args, kwargs)
+        if not (is_long_run and function in self._worth_a_summary):
+            return self._inline(function, site, args, kwargs)
+        key = function, given.shape, tuple(kwargs), self._context(function)
+        if summary := self._summaries.get(key):
+            with suppress(UnlikeError):
+                return self._finish(*summary.applied(machine, given))
+        started, imports, origins = next(clock), machine.imports, len(machine.facts.origins)
+        machine.heap.begin()
+        result = self._inline(function, site, args, kwargs)
+        writes = machine.heap.roll_back()
+        self._finish(result, writes)
+        # What is appended inside a loop belongs to that loop's pass.
+        collects = machine.loops and any(isinstance(owner, Items) for owner, _ in writes)
+        if function in self._worth_a_summary and machine.imports == imports and not collects:
+            with suppress(UnlikeError):
+                made_origins = machine.facts.origins[origins:]
+                self._summaries[key] = Summary(given, result, writes, started, made_origins)
+        return result
+
+    def _as_unseen(
+        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+    ) -> Value:
+        made = Call(self._machine, site, function.name, NO_API, args, kwargs, "<unknown>")
+        return unseen.unseen_call(made, function)
+
+    def _inline(
+        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+    ) -> Value:
         if len(self.running) >= MAX_CALL_DEPTH:
             raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
+        steps, recorded = self.steps, self._recorded()
         self.running.append(function)
         result = invoke(self._machine, function, site, args, kwargs)
         self.running.pop()
+        is_long = self.steps - steps >= STEPS_WORTH_A_SUMMARY
+        if self._recorded() != recorded:
+            self._worth_a_summary.discard(function)
+        elif is_long and not self._machine.observer:
+            self._worth_a_summary.add(function)
+        return result
+
+    def _recorded(self) -> int:
+        return sum(map(len, self._logs)) + len(self._machine.facts.named_roles)
+
+    def _context(self, function: Function) -> Hashable:
+        """What a function sees beside its arguments: the variables around it, and the loop."""
+        scope: Scope | None = function.scope
+        variables: list[Value] = []
+        while scope:
+            variables += scope.fields.values()
+            scope = scope.parent
+        loops = self._machine.loops
+        return tuple(variables), bool(loops) and (loops[-1].over is None, loops[-1].unrolled)
+
+    def _finish(self, result: Value, writes: Changes) -> Value:
+        for (owner, key), value in writes.items():
+            forks.write(self._machine, owner, key, value)
         return result

@@ -1,6 +1,8 @@
 """Imports. A module of the user's runs when one of its names is first used."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,19 +15,24 @@ from leaklint.interpret.objects import Class, Deferred, Function, Module, Scope
 from leaklint.interpret.statements import execute, executor
 from leaklint.library import lookup
 from leaklint.source.documents import Document
+from leaklint.source.imports import take_imports
 from leaklint.source.modules import ModuleFinder
+from leaklint.source.problems import Problem
 from leaklint.source.statements import Statement
+from leaklint.source.strings import string_end
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
-_DEFINITION = re.compile(r"\s*(?:@.*\n\s*)*(?:async +)?(?:def|class) +(\w+)")
+_ONE_IMPORT = re.compile(r"(?:import|from) [^;*]+")
 
 
 class Modules:
     def __init__(self, machine: "Machine", finder: ModuleFinder) -> None:
         self._machine = machine
-        self._finder = finder
+        self.finder = finder
+        # The code, in any file, that this run needed and could not read.
+        self.problems: list[Problem] = []
         self._known: dict[Path, Module] = {}
         self._searching: set[tuple[Module, str]] = set()
 
@@ -34,10 +41,16 @@ class Modules:
         module.has_run = True
         return module
 
+    def run_program(self, path: Path) -> None:
+        document = self.finder.load(path)
+        module = self.entry(document)
+        for statement in document.statements:
+            self.run_statement(module, statement)
+
     def find(self, name: str, importer: Module, level: int = 0) -> Value:
         if not level and lookup.is_library(name.partition(".")[0]):
             return External(name)
-        path = self._finder.find(name, importer.path, level)
+        path = self.finder.find(name, importer.path, level)
         if path is None:
             return External("." * level + name)
         if path not in self._known:
@@ -71,32 +84,80 @@ class Modules:
             return
         module.has_run = True
         with self._machine.at_top_level():
-            for statement in self._finder.load(module.path).statements:
-                self.run_statement(module, statement)
+            for statement in self.finder.load(module.path).statements:
+                is_plain = statement.defines or self._machine.observer
+                variables = None if is_plain else _variables_bound(statement.text)
+                if variables is None:
+                    self.run_statement(module, statement)
+                else:
+                    self._bind_lazily(module, statement, variables)
 
     def run_statement(self, module: Module, statement: Statement) -> None:
         """A function or class is not parsed until its name is used."""
-        if found := _DEFINITION.match(statement.text):
-            name = found[1]
-            definition = module.scope.fields[name] = self._definition(module, statement, name)
+        if name := statement.defines:
+            definition = Deferred(partial(self._define, module, statement))
+            module.scope.fields[name] = definition
             module.definitions.append((name, statement, definition))
         else:
-            execute(statement.parse(), Frame(self._machine, module.scope, statement))
+            self._execute(statement, module.scope)
 
-    def _definition(self, module: Module, statement: Statement, name: str) -> Deferred:
-        def define() -> Value:
-            scope = Scope(module, module.scope)
-            with self._machine.at_top_level():
-                execute(statement.parse(), Frame(self._machine, scope, statement))
-            for defined in scope.fields.values():
-                if isinstance(defined, Class) or (
-                    isinstance(defined, Function) and defined.scope is scope
-                ):
-                    defined.move_to(module.scope)
-            value: Value = scope.fields.get(name) or Derived()
-            return value
+    def _execute(self, statement: Statement, scope: Scope) -> None:
+        nodes = statement.parse()
+        self.problems += statement.problems
+        execute(nodes, Frame(self._machine, scope, statement))
 
-        return Deferred(define)
+    def _run_apart(self, statements: Sequence[Statement], around: Scope) -> Scope:
+        """Run statements out of their turn. Their names may have been bound again since."""
+        scope = Scope(around.module, around)
+        with self._machine.at_top_level():
+            for statement in statements:
+                self._execute(statement, scope)
+        return scope
+
+    def _bind_lazily(self, module: Module, statement: Statement, variables: Sequence[str]) -> None:
+        made: list[Scope] = []
+
+        def value_of(name: str) -> Value:
+            made[:] = made or [self._run_apart([statement], module.scope)]
+            return resolved(made[0].fields.get(name) or Derived())
+
+        for name in variables:
+            module.scope.fields[name] = Deferred(partial(value_of, name))
+
+    def _define(self, module: Module, statement: Statement) -> Value:
+        name, used = statement.defines, self.finder.used[module.path]
+        used.add(name)
+        # An observer follows the statements as they stand in the document.
+        methods = statement.methods if statement.is_class and not self._machine.observer else {}
+        used.update(
+            f"{name}.{each.defines}" for each in statement.members if each.defines not in methods
+        )
+        scope = self._run_apart([statement.without_methods if methods else statement], module.scope)
+        value: Value = scope.fields.get(name) or Derived()
+        if isinstance(value, Class) or (isinstance(value, Function) and value.scope is scope):
+            value.move_to(module.scope)
+        if isinstance(value, Class):
+            for method, parts in methods.items():
+                value.scope.fields[method] = Deferred(partial(self._define_method, value, parts))
+        return value
+
+    def _define_method(self, owner: Class, statements: Sequence[Statement]) -> Value:
+        name, module = statements[0].defines, owner.scope.module
+        self.finder.used[module.path].add(f"{owner.name}.{name}")
+        scope = self._run_apart(statements, owner.scope)
+        value: Value = scope.fields.get(name) or Derived()
+        if isinstance(value, Function) and value.scope is scope:
+            value.scope, value.owner = module.scope, owner
+        return value
+
+
+@lru_cache(maxsize=1 << 14)
+def _variables_bound(code: str) -> Sequence[str] | None:
+    """The names of a statement that does nothing but import them. A docstring has none."""
+    if _ONE_IMPORT.fullmatch(code):
+        imports, rest = take_imports(code)
+        return None if rest else [each.variable for each in imports]
+    return () if code.startswith(("'''", '"""')) and string_end(code, 0) == len(code) else None
 
 
 def _dotted(node: cst.CSTNode | None) -> str:

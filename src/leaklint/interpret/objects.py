@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import libcst as cst
 
 from leaklint.domain.heap import Mutable
-from leaklint.domain.values import Code, Instance, Value
+from leaklint.domain.values import Code, Derived, External, Instance, Value
 from leaklint.effects.values.objects import Estimator
+from leaklint.interpret.inheritance import Order, linearised
 from leaklint.source.statements import Statement
 
 
@@ -36,6 +38,13 @@ class Deferred(Value):
     make: Callable[[], Value]
     value: Value | None = None
 
+    def force(self) -> Value:
+        if self.value is None:
+            # A cycle of imports finds this placeholder.
+            self.value = Derived()
+            self.value = self.make()
+        return self.value
+
 
 @dataclass(eq=False, slots=True)
 class Function(Code):
@@ -51,13 +60,17 @@ class Function(Code):
         self.scope = scope
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Class(Code):
     name: str
     scope: Scope
     bases: list[Value]
     record_fields: list[str] = field(default_factory=list)
     is_tuple: bool = False
+
+    def __post_init__(self) -> None:
+        self._parents = [base for base in self.bases if isinstance(base, Class)]
+        self._order: Order[Class] = linearised(self, [each._order for each in self._parents])
 
     def move_to(self, scope: Scope) -> None:
         """Methods do not see their class's body, only what is around it."""
@@ -66,16 +79,33 @@ class Class(Code):
                 member.move_to(scope)
 
     def lineage(self) -> "list[Class]":
-        found = [self]
-        for base in self.bases:
-            if isinstance(base, Class):
-                found += [each for each in base.lineage() if each not in found]
-        return found
+        return [link.first for link in self._order.links()]
+
+    @cached_property
+    def library_bases(self) -> list[External]:
+        """The classes out of sight that it inherits from, directly or not."""
+        found = [base for base in self.bases if isinstance(base, External)]
+        found += (base for parent in self._parents for base in parent.library_bases)
+        return list({base.path: base for base in found}.values())
+
+    @cached_property
+    def all_record_fields(self) -> list[str]:
+        inherited = (
+            name for parent in reversed(self._parents) for name in parent.all_record_fields
+        )
+        return list(dict.fromkeys((*inherited, *self.record_fields)))
 
     def member(self, name: str, after: "Class | None" = None) -> Value | None:
-        classes = self.lineage()
-        start = classes.index(after) + 1 if after in classes else 0
-        return next((c.scope.fields[name] for c in classes[start:] if name in c.scope.fields), None)
+        order: Order[Class] | None = self._order
+        if after:
+            order = next((link.rest for link in self._order.links() if link.first is after), order)
+        owner = order and order.owner_of(name, _defines)
+        member = owner.scope.fields.get(name) if owner else None
+        return member.force() if type(member) is Deferred else member
+
+
+def _defines(owner: Class, name: str) -> bool:
+    return name in owner.scope.fields
 
 
 class Object(Instance):

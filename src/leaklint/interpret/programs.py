@@ -1,7 +1,8 @@
 """Runs a file from the top, and then the functions that nothing in it calls."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -13,85 +14,106 @@ from leaklint.domain.facts import Facts
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Entries, Instance, Items, Table, Value
 from leaklint.effects.values.properties import settled
+from leaklint.interpret.deferring import counts, shows_a_study
+from leaklint.interpret.displays import is_display
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import blank_object, invoke
 from leaklint.interpret.inlining import LimitError
 from leaklint.interpret.machine import Machine
-from leaklint.interpret.objects import Class, Function
+from leaklint.interpret.objects import Class, Function, Module
 from leaklint.interpret.observer import Observer
-from leaklint.interpret.relevance import Relevance
+from leaklint.interpret.run_order import callers_first, writers_first
+from leaklint.interpret.stages import StagedMachine
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
+from leaklint.source.problems import Problem
 from leaklint.source.statements import Statement
-
-# How far the calls of one function that nobody calls are followed.
-_STEPS_PER_UNCALLED = 5_000
-_OWN_CALL = re.compile(r"self\.(\w+)\(")
 
 
 class Run(NamedTuple):
     facts: Facts
-    stopped: list[tuple[Statement, str]]
+    # The code that could not be read, or whose analysis went past a limit.
+    problems: list[Problem]
 
 
 def interpret(
-    document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None = None
+    document: Document,
+    hints: Hints,
+    finder: ModuleFinder,
+    observer: Observer | None,
+    starts: Collection[str],
 ) -> Run:
-    machine = Machine(hints, finder, observer)
+    """Of the definitions that nobody calls, only those in `starts` are run."""
+    followed: set[Statement] = set()
+    while True:
+        machine = StagedMachine(hints, finder, observer, document.path)
+        module = _run_top_level(machine, document)
+        studies = set()
+        for statement, definition in _definitions(module):
+            if statement.defines in starts:
+                before, deferred = counts(machine.facts), machine.inliner.deferred
+                machine.inliner.may_defer = not (observer or statement in followed)
+                machine.heap.begin()
+                with _within_limits(machine, statement):
+                    _run_uncalled(machine, resolved(definition), statement)
+                    machine.heap.roll_back()
+                if machine.inliner.deferred > deferred and shows_a_study(machine.facts, before):
+                    studies.add(statement)
+        if not studies:
+            return Run(machine.facts, machine.modules.problems)
+        followed |= studies
+
+
+def _run_top_level(machine: Machine, document: Document) -> Module:
     module = machine.modules.entry(document)
-    relevance = Relevance(module, machine.hints)
-    run = Run(machine.facts, [])
-
-    @contextmanager
-    def within_limits(statement: Statement) -> Iterator[None]:
-        """A limit costs one statement. The later ones follow their calls only a short way."""
-        if run.stopped:
-            machine.inliner.steps, machine.inliner.inline_until = 0, _STEPS_PER_UNCALLED
-        try:
-            yield
-        except LimitError as error:
-            run.stopped.append((statement, str(error)))
-            machine.unwind()
-
     for statement in document.statements:
-        if not relevance.is_display(statement):
-            with within_limits(statement):
+        if machine.observer or not is_display(statement, module):
+            with _within_limits(machine, statement):
                 machine.modules.run_statement(module, statement)
     _keep(machine, list(module.scope.fields.values()))
-    for statement, definition in _callers_first(module.definitions):
-        with within_limits(statement):
-            if relevance.may_matter(statement):
-                machine.heap.begin()
-                _run_uncalled(machine, resolved(definition))
-                machine.heap.roll_back()
-    return run
+    return module
 
 
-def _callers_first(
-    definitions: list[tuple[str, Statement, Value]],
-) -> list[tuple[Statement, Value]]:
-    """A helper is better understood through its callers than with unknown parameters."""
-    mentioned = {word for name, statement, _ in definitions for word in statement.names - {name}}
-    ordered = sorted(definitions, key=lambda each: each[0] in mentioned)
-    return [(statement, value) for _, statement, value in ordered]
+@contextmanager
+def _within_limits(machine: Machine, statement: Statement) -> Iterator[None]:
+    """A limit costs one statement or one uncalled function, and is reported there."""
+    if machine.inliner.has_run_out:
+        machine.inliner.start_again()
+    try:
+        yield
+    except LimitError as error:
+        machine.modules.problems.append(Problem(statement.start, str(error)))
+        machine.unwind()
 
 
-def _run_uncalled(machine: Machine, definition: Value) -> None:
+def _definitions(module: Module) -> Iterator[tuple[Statement, Value]]:
+    named = defaultdict(list)
+    for name, statement, definition in module.definitions:
+        named[name].append((statement, definition))
+    mentions = {
+        name: frozenset().union(*(statement.names for statement, _ in each))
+        for name, each in named.items()
+    }
+    return (each for name in callers_first(mentions) for each in named[name])
+
+
+def _run_uncalled(machine: Machine, definition: Value, statement: Statement) -> None:
     if isinstance(definition, Function):
         _call_blind(machine, definition, [])
     if not isinstance(definition, Class):
         return
-    methods = [each for each in definition.scope.fields.values() if isinstance(each, Function)]
-    if all(method.was_called for method in methods):
+    own = {name: definition.member(name) for name in sorted(definition.scope.fields)}
+    methods = {name: each for name, each in own.items() if isinstance(each, Function)}
+    if all(method.was_called for method in methods.values()):
         return
-    first = methods[0]
+    first = next(iter(methods.values()))
     made = blank_object(definition, Site(first.statement, first.node))
     start = definition.member("__init__")
     if isinstance(start, Function):
         start.was_called = False
         _call_blind(machine, start, [made])
-    own_calls = set(_OWN_CALL.findall(first.statement.text))
-    for method in sorted(methods, key=lambda method: method.name in own_calls):
+    for name in writers_first(_code_of(methods, statement)):
+        method = methods[name]
         if made.core is None or method.name not in ("forward", "call"):
             static = "staticmethod" in method.decorators
             receiver = definition if "classmethod" in method.decorators else made
@@ -99,14 +121,24 @@ def _run_uncalled(machine: Machine, definition: Value) -> None:
     _keep(machine, [made])
 
 
+def _code_of(methods: dict[str, Function], owner: Statement) -> dict[str, str]:
+    written: dict[str, str] = {}
+    for each in owner.members:
+        written.setdefault(each.defines, each.without_prose)
+    return {
+        name: written.get(name) or re.sub(r"\n\s+", "\n", each.statement.code(each.node))
+        for name, each in methods.items()
+    }
+
+
 def _call_blind(machine: Machine, function: Function, args: list[Value]) -> None:
     if not function.was_called and isinstance(function.node, cst.FunctionDef):
-        machine.inliner.steps, machine.inliner.inline_until = 0, _STEPS_PER_UNCALLED
+        machine.inliner.start_again()
         _keep(machine, [invoke(machine, function, None, args, {})])
 
 
 def _keep(machine: Machine, values: list[Value], depth: int = 0) -> None:
-    for value in (settled(each) for given in values for each in members(given)):
+    for value in (settled(each) for one in values for each in members(one)):
         if isinstance(value, Table):
             machine.facts.kept.append(value.data)
         elif isinstance(value, Items) and depth < 2:

@@ -1,173 +1,158 @@
-"""What the words of some code say about whether it could hold a leak. It never needs the parser.
+"""Which kinds of fact some code may record, judged by its words and the library tables.
 
-Each word may be a clue. The clues of all the code that can run together are joined with `|`, and
-`may_leak` judges them. A rule that can report with no split and no model needs a row in `_ENOUGH`.
+The answer errs towards yes, and never needs the parser.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable
 from enum import IntEnum
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
-from typing import TypeVar
 
 from leaklint.domain import names
 from leaklint.domain.rows import Role
+from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Verb
-from leaklint.library.lookup import every_row, is_library, packages
-from leaklint.library.protocol import TELLING_VERBS, VERBS
-
-__all__ = ["Clue", "clues_in", "is_library", "may_leak", "spread"]
-
-_Key = TypeVar("_Key", bound=Hashable)
+from leaklint.library.protocol import GRAPH_METHODS, NETWORK_METHODS, VERBS
 
 
-class Clue(IntEnum):
+class FactKind(IntEnum):
     """Bits. Unlike flags they join into plain integers, which are quick, and fit in the cache."""
 
-    DECISIVE = 1 << 0  # a split, a model or a point-in-time function
-    TRAINING = 1 << 1  # a name or a path for training rows
-    HELD_OUT = 1 << 2  # the same for test or validation rows
-    FEATURES = 1 << 3  # a name with `X` in it
-    READ = 1 << 4
-    STATISTIC = 1 << 5
-    SAMPLE = 1 << 6
-    REMAINDER = 1 << 7
-    FOLDS = 1 << 8
-    TABLES = 1 << 9
-    BY_KEY = 1 << 10
+    TRAINING = 1 << 0
+    PREDICTION = 1 << 1
+    NETWORK = 1 << 2  # an object that predicts when it is called
+    LOADED_OBJECT = 1 << 3
+    STEP = 1 << 4  # something learned across rows
+    GROUPING = 1 << 5
+    FILL = 1 << 6
+    SPLIT = 1 << 7
+    SAMPLE = 1 << 8
+    REMAINDER = 1 << 9  # the rows that another table lacks
+    FOLDS = 1 << 10  # a loop over the `split` of an object of unknown class
     TIME = 1 << 11
-    AS_OF = 1 << 12
-    FILL = 1 << 13
-    LOAD = 1 << 14
+    POINT_IN_TIME = 1 << 12
+    READ = 1 << 13
+    SAVE = 1 << 14
+    DATA_LIBRARY = 1 << 15
+    TRAINING_NAME = 1 << 16
+    HELD_OUT_NAME = 1 << 17
+    FEATURES_NAME = 1 << 18
+    AS_OF_NAME = 1 << 19
+    BACKPROPAGATION = 1 << 20
+    NETWORK_LIBRARY = 1 << 21
 
 
-_ENOUGH = (
-    Clue.DECISIVE,
-    # Steps on rows that only their names show to be held out.
-    Clue.HELD_OUT | Clue.STATISTIC | Clue.TRAINING,
-    Clue.HELD_OUT | Clue.STATISTIC | Clue.FILL,
-    Clue.HELD_OUT | Clue.STATISTIC | Clue.FEATURES | Clue.READ | Clue.TABLES,
-    # A statistic of rows that go to a loaded model.
-    Clue.LOAD | Clue.STATISTIC | Clue.READ | Clue.TABLES,
-    # Splits by hand, or by a splitter that is out of sight.
-    Clue.SAMPLE | Clue.REMAINDER,
-    Clue.FOLDS | Clue.STATISTIC | Clue.TABLES,
-    # A summary as of a moment.
-    Clue.BY_KEY | Clue.TIME | Clue.TABLES,
-    Clue.BY_KEY | Clue.AS_OF,
-)
+EVERY_KIND: int = reduce(or_, FactKind)
+_K = FactKind
+_FITS = _K.TRAINING | _K.STEP
+_OF_ROWS = _FITS | _K.READ | _K.SPLIT | _K.POINT_IN_TIME
 
-_BY_EFFECT: dict[Does, int] = {
-    does: clues
-    for clues, effects in {
-        Clue.DECISIVE: (
-            *(Does.SPLIT_AT_RANDOM, Does.SPLIT_BY_TIME, Does.SPLIT_IN_TWO, Does.SPLITTER),
-            *(Does.TRAIN, Does.TRAIN_IN_FOLDS, Does.BACKPROPAGATE, Does.SCORE_MODEL),
-            *(Does.CROSS_PREDICT, Does.CROSS_VALIDATE, Does.POINT_IN_TIME),
-        ),
-        Clue.READ: (Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY, Does.DATASET),
-        Clue.STATISTIC: (
+_KINDS_BY_EFFECT: dict[Does, int] = {
+    does: kinds
+    for kinds, effects in {
+        _K.TRAINING: (Does.TRAIN, Does.TRAIN_IN_FOLDS, Does.CROSS_PREDICT, Does.CROSS_VALIDATE),
+        _K.BACKPROPAGATION: (Does.BACKPROPAGATE,),
+        _K.PREDICTION: (Does.SCORE_MODEL,),
+        _K.SPLIT: (Does.SPLIT_AT_RANDOM, Does.SPLIT_BY_TIME, Does.SPLIT_IN_TWO, Does.SPLITTER),
+        _K.POINT_IN_TIME: (Does.POINT_IN_TIME,),
+        _K.READ: (Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY, Does.DATASET),
+        _K.READ | _K.TIME: (Does.PRICES,),
+        _K.READ | _K.TRAINING_NAME | _K.HELD_OUT_NAME: (Does.DATASET_IN_TWO,),
+        _K.STEP: (
             *(Does.STATISTIC, Does.QUANTILE, Does.CORRELATION, Does.AGGREGATE, Does.DUMMIES),
-            *(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN),
+            *(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN, Does.FREQUENCIES),
         ),
-        Clue.STATISTIC | Clue.BY_KEY: (Does.FREQUENCIES,),
-        Clue.STATISTIC | Clue.BY_KEY | Clue.TABLES: (Does.GROUP, Does.PIVOT, Does.OVER),
-        Clue.LOAD: (Does.LOAD_OBJECT,),
-        Clue.SAMPLE: (Does.SAMPLE, Does.CHOICE),
-        Clue.REMAINDER: (Does.DROP, Does.DELETE, Does.IS_IN, Does.OTHER_POSITIONS),
-        Clue.TIME: (Does.TO_TIME, Does.DATE, Does.NOW, Does.DURATION),
+        _K.STEP | _K.GROUPING: (Does.GROUP, Does.PIVOT, Does.OVER),
+        _K.LOADED_OBJECT: (Does.LOAD_OBJECT,),
+        _K.SAVE: (Does.SAVE,),
+        _K.SAMPLE: (Does.SAMPLE, Does.CHOICE),
+        _K.REMAINDER: (Does.DROP, Does.DELETE, Does.IS_IN, Does.OTHER_POSITIONS),
+        _K.TIME: (Does.TO_TIME, Does.DATE, Does.NOW, Does.DURATION),
     }.items()
     for does in effects
 }
-
-
-def _clues_of_api(api: Api) -> int:
-    is_fitted_at_once = api.kind is Kind.TRANSFORMER and api.features is not None
-    return Clue.DECISIVE if is_fitted_at_once else _BY_EFFECT.get(api.does, 0)
-
-
-def _api_clues() -> dict[str, int]:
-    found: dict[str, int] = {
-        name: Clue.DECISIVE
-        for name in TELLING_VERBS
-        if VERBS[name] not in (Verb.TRANSFORM, Verb.UNDO)
-    }
-    for name, api in every_row():
-        found[name] = found.get(name, 0) | _clues_of_api(api)
-    fills = {name: Clue.FILL for name, api in every_row() if "fills_gaps" in api.fixed}
-    return {**found, **fills, "codes": Clue.STATISTIC}
-
-
-_APIS = _api_clues()
-_DECISIVE_CALLS = {f".{name}(".encode() for name, clues in _APIS.items() if clues & Clue.DECISIVE}
-_NAMES: dict[str, int] = {
-    **dict.fromkeys(("np", "pd", "pl", *filter(is_library, packages())), Clue.TABLES),
-    # A network predicts when it is called, with no method to give it away.
-    **dict.fromkeys(("keras", "tensorflow", "tf_keras", "timm", "torch"), Clue.DECISIVE),
-    "torchvision": Clue.DECISIVE,
-    "as_of": Clue.DECISIVE,
+_KINDS_BY_VERB: dict[Verb | None, int] = {
+    **dict.fromkeys((Verb.FIT, Verb.FIT_MORE, Verb.FIT_PREDICT, Verb.FIT_TRANSFORM), _FITS),
+    **dict.fromkeys((Verb.PREDICT, Verb.SCORE, Verb.EVALUATE), _K.PREDICTION),
+    Verb.LOAD: _K.LOADED_OBJECT,
 }
-_NETWORKS = frozenset({("model",), ("net",), ("network",)})
-_SEPARATORS = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.(" else ord(" ")
-    for byte in range(256)
-)
-_CLASS = re.compile(rb"class +\w+:")
-_BY_STRING = re.compile(rb"""getattr\(.*?["'](\w+)["']""")
-_FOLDS = re.compile(rb"\.split\(\s*\w+\s*(?:,[^)]*)?\)+:|next\(.*\.split\(")
+
+_ROWS = frozenset(name for name, _ in lookup.every_row())
+_NETWORK_NAMES = frozenset({("model",), ("net",), ("network",)})
+_SEPARATORS = {code: " " for code in range(128) if not re.match(r"[\w.(]", chr(code))}
+_BY_STRING = re.compile(r"""getattr\(.*?["'](\w+)["']""")
+# `for train, test in folds.split(rows)`, also inside `enumerate`, and `next(folds.split(rows))`.
+_FOLDS = re.compile(r"(?:, *\w+ in |\) in \w+\(|next\()[\w.]+(?:\(.*\))?\.split\(\s*\w")
 
 
-def may_leak(clues: int) -> bool:
-    return any(clues & enough == enough for enough in _ENOUGH)
+def dotted_words(code: str) -> set[str]:
+    """Such as `df`, `np.mean(` and `.fit(`. One that is called keeps its bracket."""
+    words = set(code.replace(" (", "(").translate(_SEPARATORS).replace("(", "( ").split())
+    if "getattr(" in words:
+        words.update(f".{name}(" for name in _BY_STRING.findall(code))
+    return words
 
 
-def clues_in(code: bytes) -> int:
-    """Beside a decisive clue, others may be left out."""
-    # Each word keeps the dot before it and the bracket after it. `import a as b` counts as `a(`.
-    spaced = _CLASS.sub(b"", code).replace(b" as ", b"(").replace(b" (", b"(")
-    spaced = spaced.translate(_SEPARATORS)
-    words = set(spaced.replace(b".", b" .").replace(b"(", b"( ").split())
-    if not _DECISIVE_CALLS.isdisjoint(words):
-        return Clue.DECISIVE
-    words.update(name + b"(" for name in _BY_STRING.findall(code))
-    folds = Clue.FOLDS if b".split(" in words and _FOLDS.search(code) else 0
-    return reduce(or_, set(map(_clues_of_word, words)), folds)
+def kinds_in_syntax(code: str) -> int:
+    return _K.FOLDS if ".split(" in code and _FOLDS.search(code) else 0
+
+
+@cache
+def kinds_of_package(package: str) -> int:
+    """What any code may do in a file that imports a package, whatever its own words."""
+    if not lookup.is_library(package):
+        return 0
+    tables = (each.functions for each in lookup.FRAMEWORKS if package in each.packages.split())
+    rows = [api for table in tables for api in table.values()]
+    holds_data = any(api.does is Does.ESTIMATOR or _kinds_of_row(api) & _OF_ROWS for api in rows)
+    has_networks = any(api.kind is Kind.NETWORK for api in rows)
+    return _K.DATA_LIBRARY * holds_data | _K.NETWORK_LIBRARY * has_networks
+
+
+@lru_cache(maxsize=1 << 16)
+def kinds_of_function(path: str) -> int:
+    """For the dotted name of something in a library."""
+    return _kinds_of_row(lookup.find(path))
+
+
+def kinds_of_attribute(name: str, is_called: bool, packages: Iterable[str]) -> int:
+    """The owner is not known: it may be a table, an estimator, or a part of any of `packages`."""
+    if name not in _ROWS and name not in VERBS:
+        is_network = name in NETWORK_METHODS or name in GRAPH_METHODS
+        return _K.NETWORK * is_network | _K.STEP * (name == "codes")
+    kinds = _KINDS_BY_VERB.get(VERBS.get(name), 0) | _K.NETWORK * (name in NETWORK_METHODS)
+    if is_called and (method := lookup.method(name)):
+        kinds |= _kinds_of_row(method) | _K.GROUPING * (method.does is Does.FREQUENCIES)
+    for package in packages:
+        kinds |= _kinds_of_row(lookup.find(f"{package}.{name}"))
+        kinds |= _kinds_of_row(lookup.method(name, package)) if is_called else 0
+    return kinds
+
+
+def _kinds_of_row(api: Api | None) -> int:
+    if api is None:
+        return 0
+    is_fitted_at_once = api.does is Does.ESTIMATOR and api.features is not None
+    if is_fitted_at_once or api.routines or "trains" in api.fixed:
+        return _FITS
+    kinds = _KINDS_BY_EFFECT.get(api.does, 0) | _K.FILL * ("fills_gaps" in api.fixed)
+    return kinds | _K.NETWORK * (api.kind is Kind.NETWORK)
 
 
 @lru_cache(maxsize=1 << 17)
-def _clues_of_word(word: bytes) -> int:
-    name = word.strip(b".(").decode(errors="replace")
-    clues = _NAMES.get(name, 0)
-    # A plain word such as "fit" or "Dictionary" is prose, unless it is called or follows a dot.
-    if name in _APIS and (len(name) < len(word) or "_" in name or not name[1:].islower()):
-        clues |= _APIS[name]
-    if not word.endswith(b"("):
-        return clues | _clues_of_name(name)
-    is_network = name.endswith(("el", "et", "rk")) and names.words(name)[-1:] in _NETWORKS
-    return clues | Clue.DECISIVE * is_network
-
-
-def _clues_of_name(name: str) -> int:
-    is_features = "x" in names.words(name)
+def kinds_of_name(name: str, is_called: bool) -> int:
+    """What the interpreter may read into the name of a variable, a keyword, a column or a file."""
+    words = names.words(name)
+    if is_called:
+        return _K.NETWORK * (words[-1:] in _NETWORK_NAMES)
+    is_features = "x" in words
     role = names.role_in_path(name) if name == "val" else names.role_in(name)
-    clues = Clue.FEATURES * is_features
+    kinds = _K.FEATURES_NAME * is_features | _K.POINT_IN_TIME * (name == "as_of")
     if role is Role.TRAIN:
-        clues |= Clue.TRAINING
+        kinds |= _K.TRAINING_NAME
     elif role:
         # `X_test` implies its counterpart.
-        clues |= Clue.HELD_OUT | Clue.TRAINING * is_features
+        kinds |= _K.HELD_OUT_NAME | _K.TRAINING_NAME * is_features
     is_time = names.is_time(name) or names.is_events(name)
-    return clues | Clue.TIME * is_time | Clue.AS_OF * names.is_as_of(name)
-
-
-def spread(own: Mapping[_Key, int], users: Mapping[_Key, Iterable[_Key]]) -> dict[_Key, int]:
-    """Each piece of code's own clues, with those of all that it uses, directly or not."""
-    joined, waiting = dict(own), list(own)
-    while waiting:
-        used = waiting.pop()
-        for user in users.get(used, ()):
-            if joined[used] & ~joined[user]:
-                joined[user] |= joined[used]
-                waiting.append(user)
-    return joined
+    return kinds | _K.TIME * is_time | _K.AS_OF_NAME * names.is_as_of(name)

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from leaklint.checking.cache import Cache
-from leaklint.checking.graph import ImportGraph
+from leaklint.checking.cache import MemoryCache
 from leaklint.checking.options import Options
+from leaklint.checking.project import Project
 from leaklint.checking.scope import Scope
 from leaklint.checking.sources import Sources
-from leaklint.checking.survey import Survey
 from leaklint.core.settings import SettingsError
 
 
@@ -19,22 +18,7 @@ class Callers(NamedTuple):
     cpu_seconds: float
 
 
-class _MemoryCache(Cache):
-    """The editor writes nothing into the user's project."""
-
-    def __init__(self) -> None:
-        super().__init__(None)
-        self.is_on = True
-        self._records: dict[str, object] = {}
-
-    def load(self, key: str) -> Any:
-        return self._records.get(key)
-
-    def store(self, key: str, record: object) -> None:
-        self._records[key] = record
-
-
-_cache = _MemoryCache()
+_cache = MemoryCache()
 
 
 def find_callers(modules: Mapping[Path, str]) -> Callers:
@@ -57,13 +41,7 @@ def _cpu_seconds() -> float:
 
 def _entries(modules: list[Path], sources: Sources, options: Options) -> list[Path]:
     """The files that the command would analyse if it were given `modules`."""
-    scope = Scope(modules, options, sources)
-    survey = Survey(sources, _cache)
-    graph = ImportGraph(survey)
-    entries = []
-    for path in scope.importers(graph):
-        settings = scope.settings.for_file(path)
-        if graph.worth_analysing([str(path)], settings.src, settings.hints):
-            entries.append(path)
-    survey.save()
+    project = Project(Scope(modules, options, sources), sources, _cache)
+    entries = [entry.path for entry in project.entries()]
+    project.survey.save()
     return entries

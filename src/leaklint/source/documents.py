@@ -14,6 +14,7 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
+from leaklint.core.recent import Recent
 from leaklint.core.spans import Edit, Span
 from leaklint.source import limits
 from leaklint.source.cells import Cell
@@ -39,6 +40,7 @@ __all__ = [
 
 _BOM = "\ufeff"
 _EXCERPT_WIDTH = 200
+_shared = Recent["Document"](3_000_000)
 
 
 class _Form(Enum):
@@ -140,6 +142,20 @@ class Document:
     def statements(self) -> Sequence[Statement]:
         """The top-level statements in the order in which they run, with magics resolved."""
         return self._program.statements
+
+    @property
+    def code(self) -> str:
+        """The saved text, without a notebook's outputs and prose."""
+        return "\n".join(cell.saved for cell in self._code)
+
+    def shared(self) -> Document:
+        """An equal document that may be scanned and parsed already, for use as an import.
+
+        Its `problems` depend on what earlier users parsed, so it cannot serve as an entry file.
+        """
+        if self._form is not _Form.SCRIPT or not self._text:
+            return self
+        return _shared.get((self.path, self.data, self._text), len(self._text), lambda: self)
 
     @cached_property
     def ignores(self) -> Sequence[Ignore]:

@@ -2,49 +2,65 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from typing import NamedTuple
 
-from leaklint.source.notebooks import read_cells
-from leaklint.source.problems import UnreadableError
-
-_NOTEBOOK = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
-_IMPORT = re.compile(r"import\b(?=[ \t]*+(\((?:[^()#]++|#.*+)*|[\w., \t]*+))")
-_FROM = re.compile(r"\bfrom\b(?P<dots>[. \t]*+)(?P<module>[\w. \t]*)\Z")
+_IMPORT = re.compile(r"import\b(?=[ \t]*+(\((?:[^()#]++|#.*+)*\)?|[\w.,* \t]*+))")
+_FROM = re.compile(r"\bfrom\b(?P<module>[\w. \t]*)\Z")
 _COMMENT = re.compile(r"#.*")
-_NAME = re.compile(r"(?:^|[,(])\s*+(\w++(?: *+\. *+\w++)*)")
+_NAME = re.compile(r"(?:^|[,(])\s*+(\*|\w++(?: *+\. *+\w++)*)(?:\s+as\s+(\w+))?")
 _LONGEST_FROM = 500
 
 
-def imported_names(data: bytes) -> list[tuple[str, int]]:
-    """A superset of the modules that a script or notebook imports: dotted name, relative level.
+class Import(NamedTuple):
+    """`from module import name as alias`. A relative module starts with its dots."""
+
+    module: str
+    name: str = ""
+    alias: str = ""
+
+    @property
+    def variable(self) -> str:
+        return self.alias or self.name or self.module.partition(".")[0]
+
+
+def imported_modules(text: str) -> list[str]:
+    """A superset of the modules that some code imports.
 
     `from a import b` gives both `a` and `a.b`, and `import a.b` does too.
     """
-    text = data.decode(errors="replace")
-    if _NOTEBOOK.match(data):
-        with suppress(UnreadableError):
-            cells = read_cells(text.removeprefix("\ufeff"))
-            text = "\n".join(cell.source for cell in cells if cell.is_python)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "# MAGIC" in text or "get_ipython" in text:
         text = text.replace("# MAGIC", "").replace("\\n", "\n")
-    return list(dict.fromkeys(_names(text.replace("\\\n", " "))))
+    return list(dict.fromkeys(name for each in take_imports(text)[0] for name in _modules(each)))
 
 
-def _names(text: str) -> Iterator[tuple[str, int]]:
-    for statement in _IMPORT.finditer(text):
-        end = statement.start()
-        if text[end - 1 : end].isalnum():
+def _modules(found: Import) -> Iterator[str]:
+    package = found.module.lstrip(".")
+    dots = found.module.removesuffix(package)
+    if dots:
+        yield dots
+    parts = [part for part in (*package.split("."), found.name) if part not in ("", "*")]
+    for length in range(1, len(parts) + 1):
+        yield dots + ".".join(parts[:length])
+
+
+def take_imports(code: str) -> tuple[list[Import], str]:
+    """All that looks like an import, at any depth, and the rest of the code."""
+    if "import" not in code:
+        return [], code
+    code = code.replace("\\\n", " ")
+    imports, rest, position = [], [], 0
+    for statement in _IMPORT.finditer(code):
+        start = statement.start()
+        if code[start - 1 : start].isalnum():
             continue
-        reach = max(end - _LONGEST_FROM, 0)
-        source = _FROM.search(text, max(text.rfind("\n", reach, end), reach), end)
-        package = "".join(source["module"].split()) if source else ""
-        level = source["dots"].count(".") if source else 0
-        names = [name.replace(" ", "") for name in _NAME.findall(_COMMENT.sub("", statement[1]))]
-        if level:
-            yield "", level
-        for name in [package, *(f"{package}.{name}" for name in names)] if package else names:
-            parts = name.split(".")
-            for length in range(1, len(parts) + 1):
-                yield ".".join(parts[:length]), level
+        reach = max(start - _LONGEST_FROM, 0)
+        source = _FROM.search(code, max(code.rfind("\n", reach, start), reach), start)
+        module = "".join(source["module"].split()) if source else ""
+        for spaced, alias in _NAME.findall(_COMMENT.sub("", statement[1])):
+            name = spaced.replace(" ", "")
+            imports.append(Import(module, name, alias) if module else Import(name, "", alias))
+        rest.append(code[position : source.start() if source else start])
+        position = max(position, statement.end(1))
+    return imports, "".join([*rest, code[position:]])

@@ -2,8 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from leaklint.source.documents import Document, read_document
 
@@ -14,19 +16,38 @@ _SHARED_FOLDERS = frozenset({"tmp", "temp", "downloads", "desktop", "documents"}
 _UNMARKED_REACH = 2
 
 
+class Producer(NamedTuple):
+    """A program that may save a file which another one loads."""
+
+    path: str
+    # The project's folder, from which scripts are often run.
+    root: str
+    # Both programs import one of the project's modules, so they belong together.
+    shares_a_module: bool
+
+
+# By the name of the file, without its folder.
+Producers = Mapping[str, Sequence[Producer]]
+
+
 class ModuleFinder:
-    """`loaded` and `missing` hold what it read and what it found absent: an analysis's inputs."""
+    """It keeps an analysis's inputs: what it `loaded`, `found` and found `missing`.
+
+    `used` holds each file's definitions that were parsed, and `producers` gives the earlier stages.
+    """
 
     def __init__(
         self, roots: Sequence[Path] = (), read: Callable[[Path], Document] = read_document
     ) -> None:
         self.loaded: dict[Path, Document] = {}
+        self.found: dict[tuple[str, Path, int], Path | None] = {}
         self.missing: set[Path] = set()
-        self._roots = [_absolute(root) for root in roots]
+        self.used: dict[Path, set[str]] = defaultdict(set)
+        self.producers: Callable[[], Producers] = dict
+        self.roots = tuple(_absolute(root) for root in roots)
         self._read = read
         self._exists: dict[tuple[Path, str], bool] = {}
         self._search_paths: dict[Path, list[Path]] = {}
-        self._found: dict[tuple[str, Path, int], Path | None] = {}
 
     def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
         """A `.py` file, a package's `__init__.py`, or a namespace package's folder.
@@ -34,15 +55,20 @@ class ModuleFinder:
         As in Python, a namespace package should yield to an installed library of the same name.
         """
         key = (name, importer, level)
-        if key not in self._found:
-            self._found[key] = self._find(
+        if key not in self.found:
+            self.found[key] = self._find(
                 name.split(".") if name else [], _absolute(importer), level
             )
-        return self._found[key]
+        return self.found[key]
+
+    def find_spelled(self, module: str, importer: str) -> str:
+        """As `find`, for a name with its dots."""
+        name = module.lstrip(".")
+        return spelled(self.find(name, Path(importer), len(module) - len(name)))
 
     def load(self, path: Path) -> Document:
         if path not in self.loaded:
-            self.loaded[path] = self._read(path)
+            self.loaded[path] = self._read(path).shared()
         return self.loaded[path]
 
     def _find(self, parts: list[str], importer: Path, level: int) -> Path | None:
@@ -88,7 +114,7 @@ class ModuleFinder:
             bases = []
             for base in self._project_folders(folder):
                 bases += [base, base / "src"] if self._has(base, "src") else [base]
-            self._search_paths[folder] = list(dict.fromkeys(bases + self._roots))
+            self._search_paths[folder] = list(dict.fromkeys((*bases, *self.roots)))
         return self._search_paths[folder]
 
     def _project_folders(self, folder: Path) -> list[Path]:
@@ -116,6 +142,11 @@ class ModuleFinder:
             if not self._exists[folder, name]:
                 self.missing.add(path)
         return self._exists[folder, name]
+
+
+def spelled(module: Path | None) -> str:
+    """A namespace package's folder ends in a slash, and no module is an empty string."""
+    return "" if module is None else str(module) if module.suffix == ".py" else f"{module}/"
 
 
 def _absolute(path: Path) -> Path:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from leaklint.core.recent import Recent
 from leaklint.source.blocks import block_excess
 from leaklint.source.positions import Positions
 from leaklint.source.problems import Fault
@@ -20,7 +20,7 @@ from leaklint.source.syntax import Tree, parse_scanned, parse_unscanned
 if TYPE_CHECKING:
     import libcst
 
-CACHED_CHARACTERS = 200_000
+CACHED_CHARACTERS = 1_000_000
 # Enough for LibCST to walk the tallest tree that the limits allow.
 _FRAMES_FOR_POSITIONS = 20_000
 _RECURSION_LIMIT_LOCK = threading.Lock()
@@ -87,24 +87,8 @@ def _parse(text: str, is_safe: bool) -> Parsed:
     return Parsed(mended, tree, recovery.faults)
 
 
-class _Cache:
-    """The most recently used trees, bounded by the length of their text."""
-
-    def __init__(self) -> None:
-        self._entries: OrderedDict[str, Parsed] = OrderedDict()
-        self._characters = 0
-        self._lock = threading.Lock()
-
-    def parse(self, text: str, is_safe: bool) -> Parsed:
-        with self._lock:
-            if (parsed := self._entries.get(text)) is not None:
-                self._entries.move_to_end(text)
-                return parsed
-            parsed = self._entries[text] = _parse(text, is_safe)
-            self._characters += len(text)
-            while self._characters > CACHED_CHARACTERS:
-                self._characters -= len(self._entries.popitem(last=False)[0])
-            return parsed
+_trees = Recent[Parsed](CACHED_CHARACTERS)
 
 
-parse = _Cache().parse
+def parse(text: str, is_safe: bool) -> Parsed:
+    return _trees.get(text, len(text), lambda: _parse(text, is_safe))

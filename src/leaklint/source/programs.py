@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from leaklint.core.spans import Span
 from leaklint.source import exports, magics, text_notebooks
@@ -16,10 +15,7 @@ from leaklint.source.problems import Problem
 from leaklint.source.quarto import quarto_cells
 from leaklint.source.scanner import Scan
 from leaklint.source.snippets import Rewrite, Snippet
-from leaklint.source.statements import Passage, Statement
-
-if TYPE_CHECKING:
-    from leaklint.source.documents import Document
+from leaklint.source.statements import File, Passage, Statement
 
 CONFLICT_START = "<<<<<<< "
 MERGE_CONFLICT = "unresolved merge conflict"
@@ -29,7 +25,7 @@ _MAX_MAGIC_DEPTH = 4
 
 
 class Program:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: File) -> None:
         self.statements: list[Statement] = []
         # Regions that an edit must not reach into, each with the reason.
         self.protected: list[tuple[Span, str]] = []

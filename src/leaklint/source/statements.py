@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from leaklint.core.spans import Span
 from leaklint.source import parsing
-from leaklint.source.blocks import extract, is_safe_to_parse
+from leaklint.source.blocks import extract, group, is_safe_to_parse
 from leaklint.source.cells import Cell
 from leaklint.source.problems import Problem
 from leaklint.source.scanner import Line
@@ -18,13 +21,17 @@ from leaklint.source.strings import string_end
 if TYPE_CHECKING:
     import libcst
 
-    from leaklint.source.documents import Document
-
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 
 
-def words_in(text: str) -> frozenset[str]:
-    return frozenset(_IDENTIFIER.findall(text))
+class File(Protocol):
+    """The document that holds a statement."""
+
+    path: Path
+    problems: list[Problem]
+
+    def lines(self, cell: int | None) -> Sequence[str]: ...
 
 
 class Passage(NamedTuple):
@@ -40,35 +47,84 @@ class Passage(NamedTuple):
 class Statement:
     """Statements with the same text share their nodes: only statement and node make a place."""
 
-    __slots__ = ("_lines", "_names", "_parsed", "_passage", "_snippet", "document", "text")
-
-    def __init__(self, document: Document, passage: Passage, lines: Sequence[Line]) -> None:
+    def __init__(self, document: File, passage: Passage, lines: Sequence[Line]) -> None:
         self.document = document
         self._passage = passage
-        self._snippet = extract(passage.snippet, lines)
-        self.text = self._snippet.text
         self._lines = lines
         self._parsed: parsing.Parsed | None = None
-        self._names: frozenset[str] | None = None
+        # What `parse` could not read.
+        self.problems: Sequence[Problem] = ()
+        text = passage.snippet.text
+        self._header = 0
+        while text[lines[self._header].first] == "@" and self._header + 1 < len(lines):
+            self._header += 1
+        found = _DEFINITION.match(text, lines[self._header].first)
+        # The name of the function or class that it defines, if any.
+        self.defines = found[2] if found else ""
+        self.is_class = found is not None and found[1] == "class"
 
     def __repr__(self) -> str:
         return f"Statement({self.text!r})"
 
-    @property
-    def names(self) -> frozenset[str]:
-        """Every word of the text: a superset of its identifiers, found without parsing."""
-        if self._names is None:
-            self._names = words_in(self.text)
-        return self._names
+    @cached_property
+    def _snippet(self) -> Snippet:
+        return extract(self._passage.snippet, self._lines)
 
     @property
+    def text(self) -> str:
+        return self._snippet.text
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every word of the text: a superset of its identifiers, found without parsing."""
+        return frozenset(_IDENTIFIER.findall(self.text))
+
+    @cached_property
+    def members(self) -> Sequence[Statement]:
+        """The statements in the body of a class."""
+        body = self._lines[self._header + 1 :] if self.is_class else ()
+        return [self._part(lines) for lines in group(self._passage.snippet.text, body)]
+
+    @property
+    def header(self) -> Statement:
+        """The decorators and the first line of a function or class."""
+        return self._part(self._lines[: self._header + 1])
+
+    @cached_property
+    def methods(self) -> dict[str, list[Statement]]:
+        """The methods that can be parsed apart from `without_methods`, each when it is needed."""
+        if not is_safe_to_parse(self._passage.snippet.text, self._lines):
+            return {}
+        is_method = {each: bool(each.defines) and not each.is_class for each in self.members}
+        # The body must keep one statement, and the methods that its other statements use.
+        kept = [each for each in self.members if not is_method[each]] or self.members[:1]
+        code = (each.defines if is_method[each] else each.without_prose for each in kept)
+        used = set(_IDENTIFIER.findall(" ".join(code)))
+        found: dict[str, list[Statement]] = {}
+        for each in self.members:
+            if is_method[each] and each.defines not in used:
+                found.setdefault(each.defines, []).append(each)
+        return found
+
+    @cached_property
+    def without_methods(self) -> Statement:
+        if not self.methods:
+            return self
+        kept = (each._lines for each in self.members if each.defines not in self.methods)
+        return self._part([*self.header._lines, *chain.from_iterable(kept)])
+
+    def _part(self, lines: Sequence[Line]) -> Statement:
+        return Statement(self.document, self._passage, lines)
+
+    @cached_property
     def without_prose(self) -> str:
-        """The lines of code, unindented, less docstrings and other strings that stand alone."""
+        """The lines of code, unindented, less the docstrings, assertions and raises."""
         text = self._passage.snippet.text
         return "\n".join(
             text[line.first : line.end]
             for line in self._lines
-            if text[line.first] not in "'\"" or string_end(text, line.first) != line.end
+            if not text.startswith(("raise ", "assert "), line.first)
+            and (text[line.first] not in "'\"" or string_end(text, line.first) != line.end)
         )
 
     @property
@@ -78,6 +134,12 @@ class Statement:
     @property
     def line(self) -> int:
         return self._place(0, 0).line
+
+    @property
+    def start(self) -> Span:
+        """The start of its first line."""
+        span = self._place(0, 0)
+        return span._replace(column=1, end_column=1)
 
     def parse(self) -> Sequence[libcst.BaseStatement]:
         """The tree, less whatever is unreadable, which goes into the document's problems."""
@@ -101,7 +163,10 @@ class Statement:
         if self._parsed is None:
             is_safe = is_safe_to_parse(self._passage.snippet.text, self._lines)
             self._parsed = parsing.parse(self.text, is_safe)
-            if self._passage.surely_python:
-                for start, end, cause in self._parsed.faults:
-                    self.document.problems.append(Problem(self._place(start, end), cause))
+            if self._parsed.faults and self._passage.surely_python:
+                self.problems = [
+                    Problem(self._place(start, end), cause)
+                    for start, end, cause in self._parsed.faults
+                ]
+                self.document.problems += self.problems
         return self._parsed

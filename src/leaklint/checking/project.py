@@ -1,0 +1,48 @@
+"""The index of the named files and those around them, and the entry files that it shows."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from leaklint.checking.cache import Cache
+from leaklint.checking.entry_points import EntryPoints
+from leaklint.checking.graph import ImportGraph
+from leaklint.checking.scope import Scope
+from leaklint.checking.sources import Sources
+from leaklint.checking.stages import StageGraph
+from leaklint.checking.survey import Survey
+from leaklint.source.modules import Producers
+
+
+class Entry(NamedTuple):
+    """A file to analyse, with its entry points and its earlier stages."""
+
+    path: Path
+    starts: frozenset[str]
+    producers: Producers
+
+
+class Project:
+    """It answers for the files as they were when it first read each."""
+
+    def __init__(self, scope: Scope, sources: Sources, cache: Cache) -> None:
+        self._scope = scope
+        self.survey = Survey(sources, cache)
+        self.imports = ImportGraph(scope, self.survey)
+        self._entry_points = EntryPoints(scope, self.survey, self.imports)
+        self.stages = StageGraph(scope, self.survey, self.imports, self._entry_points)
+
+    def entries(self) -> Iterator[Entry]:
+        """Of the named files, and the other files that depend on them, those worth analysing."""
+        scope = self._scope
+        named = set(map(str, scope.files))
+        paths = named | self.imports.importers(named) if scope.surroundings else named
+        has_stages = self.stages.concerns(filter(self._entry_points.is_candidate, sorted(paths)))
+        if has_stages and scope.surroundings:
+            paths = paths | self.stages.consumers(paths)
+        for path in sorted(paths):
+            if path in named or not scope.holds(path):
+                producers = self.stages.producers(path) if has_stages else {}
+                starts = self._entry_points.of(path, loads_a_stage=bool(producers))
+                if starts is not None:
+                    yield Entry(Path(path), starts, producers)

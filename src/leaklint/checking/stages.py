@@ -1,0 +1,103 @@
+"""Which programs of a project may pass data to which others, through files.
+
+Only the files' names are compared here. The interpreter compares the paths.
+"""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from leaklint.checking.entry_points import EntryPoints
+from leaklint.checking.graph import ImportGraph, reachable
+from leaklint.checking.projects import project_root
+from leaklint.checking.scope import Scope
+from leaklint.checking.survey import Survey
+from leaklint.source.modules import Producer
+
+# With more programs that may save one name, none is taken for its producer.
+_MAX_PRODUCERS = 12
+# A folder with more programs is a collection, such as a course's. Those that import nothing of the
+# project's have nothing to do with each other.
+_MAX_PROGRAMS_IN_A_FOLDER = 40
+
+
+class StageGraph:
+    def __init__(
+        self, scope: Scope, survey: Survey, graph: ImportGraph, entry_points: EntryPoints
+    ) -> None:
+        self._scope = scope
+        self._survey = survey
+        self._graph = graph
+        self._entry_points = entry_points
+        self._root = cache(lambda folder: str(project_root(Path(folder)) or folder))
+        self._writers = cache(self._programs_saving)
+
+    def concerns(self, paths: Iterable[str]) -> bool:
+        """Whether these files or their imports name a data file. If not, no other file is read."""
+        return any(map(self._survey.data_files, reachable(paths, self._graph.imports)))
+
+    def consumers(self, programs: set[str]) -> set[str]:
+        """The files that may load what one of `programs` saves, directly or through others."""
+        later: dict[str, list[str]] = defaultdict(list)
+        for consumer, producers in self._links.items():
+            for producer in (each for group in producers.values() for each in group):
+                later[producer.path].append(consumer)
+        return set(reachable(programs, later.__getitem__)) - programs
+
+    def producers(self, path: str) -> dict[str, list[Producer]]:
+        """The programs that may save the files which this one, or an earlier stage of it, loads."""
+
+        def direct(stage: str) -> list[str]:
+            return [each.path for group in self._links.get(stage, {}).values() for each in group]
+
+        found: dict[str, list[Producer]] = {}
+        for stage in (*sorted(reachable([path], direct)), path):
+            found |= self._links.get(stage, {})
+        return found
+
+    @cached_property
+    def _links(self) -> dict[str, dict[str, list[Producer]]]:
+        """For each file, the producers of each name that it may load."""
+        links: dict[str, dict[str, list[Producer]]] = defaultdict(dict)
+        for (root, name), mentions in self._mentions.items():
+            if not any(mentions.values()):
+                continue
+            writers = self._writers(tuple(path for path in mentions if mentions[path]))
+            if 0 < len(writers) <= _MAX_PRODUCERS:
+                for reader in self._graph.importers(mentions).union(mentions):
+                    if writers != [reader] and self._root_of(reader) == root:
+                        own = self._graph.imports(reader)
+                        links[reader][name] = [
+                            Producer(each, root, not own.isdisjoint(self._graph.imports(each)))
+                            for each in writers
+                        ]
+        return links
+
+    @cached_property
+    def _mentions(self) -> dict[tuple[str, str], dict[str, bool]]:
+        files = {path: self._survey.data_files(path) for path in self._scope.project_files}
+        files = {
+            path: names for path, names in files.items() if names and self._scope.is_wanted(path)
+        }
+        crowds = Counter(map(_folder, files))
+        mentions: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
+        for path, names in files.items():
+            if crowds[_folder(path)] <= _MAX_PROGRAMS_IN_A_FOLDER or self._graph.imports(path):
+                if not self._survey.unit_tests(path).fill_the_file:
+                    for name, may_save in names.items():
+                        mentions[self._root_of(path), name][path] = may_save
+        return mentions
+
+    def _programs_saving(self, modules: tuple[str, ...]) -> list[str]:
+        files = self._graph.importers(modules).union(modules)
+        programs = (path for path in files if not path.endswith("__init__.py"))
+        return sorted(filter(self._entry_points.may_save, programs))
+
+    def _root_of(self, path: str) -> str:
+        return self._root(_folder(path))
+
+
+def _folder(path: str) -> str:
+    return path.rpartition(os.sep)[0]

@@ -1,0 +1,1 @@
+"""What the project's files define, import and call, found without the parser."""

@@ -1,0 +1,199 @@
+"""Which definitions can reach a finding, through all that they use in any file of the project."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from leaklint.core.hints import Hints
+from leaklint.index.outlines import (
+    TOP_LEVEL,
+    Block,
+    Outline,
+    is_library_module,
+    outline_of,
+    shared_outline,
+)
+from leaklint.library.vocabulary import FactKind, kinds_of_function
+from leaklint.source.documents import Document
+from leaklint.source.modules import ModuleFinder
+
+# A file, and the key of a block in its outline.
+Node = tuple[str, str]
+# A search from one definition asks the coarse one, which is shared, once it has met the first of
+# these numbers of blocks. At the second it takes the coarse answer, so that growth stays linear.
+_FEW_BLOCKS, _MANY_BLOCKS = 20, 500
+
+
+class _Vertex(NamedTuple):
+    kinds: int
+    uses: Collection[Node]
+    attributes: frozenset[str]
+    methods: dict[str, Node]
+
+
+class CallGraph:
+    """It errs towards a call. Files are read only as a search comes to them.
+
+    `find` takes a module, with its dots, and its importer. It gives a path, which ends in a slash
+    for a namespace package, or else an empty string.
+    """
+
+    def __init__(
+        self,
+        outline: Callable[[str], Outline],
+        find: Callable[[str, str], str],
+        may_report: Callable[[int], bool],
+    ) -> None:
+        self._outline = cache(outline)
+        self._find = cache(find)
+        self._may_report = may_report
+        self._vertex = cache(self._make_vertex)
+        self._methods = cache(self._methods_in)
+        self._targets = cache(lambda path, dotted: set(self._resolve(path, dotted, set())))
+        self._coarse: dict[Node, int] = {}
+
+    def entry_points(self, path: str, *, loads_a_stage: bool = False) -> frozenset[str]:
+        """The definitions of a file that are worth running, with `TOP_LEVEL` if that is."""
+        is_enough = self._may_report
+        blocks = self._outline(path).blocks
+        roots = [key for key in blocks if "." not in key]
+        kinds = {key: self._kinds((path, key), is_enough) for key in roots}
+        found = {key for key in roots if is_enough(kinds[key])}
+        # Rows that one function names for training are the counterpart of any held-out rows.
+        trains = _owners(blocks, FactKind.TRAINING_NAME)
+        if trains:
+            found |= {key for key in roots if is_enough(kinds[key] | FactKind.TRAINING_NAME)}
+        if loads_a_stage:
+            # What an earlier stage saved may bring any fact with it.
+            found |= {TOP_LEVEL, *_owners(blocks, FactKind.READ | FactKind.LOADED_OBJECT)}
+        return frozenset(found and found | trains)
+
+    def may_save(self, path: str) -> bool:
+        """Whether a file may save anything when it runs as a program."""
+        kinds = self._kinds((path, TOP_LEVEL), lambda kinds: kinds & FactKind.SAVE)
+        return bool(kinds & FactKind.SAVE)
+
+    def _kinds(self, root: Node, is_enough: Callable[[int], object]) -> int:
+        """What a block may record. A method counts once both its class and its name are met."""
+        waiting = [root, *self._vertex(root).methods.values()]
+        seen, kinds = set(waiting), 0
+        named: set[str] = set()
+        unnamed: dict[str, list[Node]] = defaultdict(list)
+        while waiting:
+            vertex = self._vertex(waiting.pop())
+            kinds |= vertex.kinds
+            if is_enough(kinds):
+                break
+            if len(seen) > _FEW_BLOCKS:
+                coarse = self._coarse_kinds(root)
+                if len(seen) > _MANY_BLOCKS or not is_enough(coarse):
+                    return coarse
+            named |= vertex.attributes
+            reached = list(vertex.uses)
+            for name in sorted(vertex.attributes & unnamed.keys()):
+                reached += unnamed.pop(name)
+            for name, method in vertex.methods.items():
+                is_called = name in named or name.endswith("__")
+                (reached if is_called else unnamed[name]).append(method)
+            waiting += (node for node in dict.fromkeys(reached) if node not in seen)
+            seen.update(reached)
+        return kinds
+
+    def _coarse_kinds(self, root: Node) -> int:
+        """Here a class brings all its methods, so that each block is worked out only once."""
+        joined = self._coarse
+        if root in joined:
+            return joined[root]
+        users: dict[Node, list[Node]] = defaultdict(list)
+        waiting = [root]
+        while waiting:
+            node = waiting.pop()
+            if node not in joined:
+                vertex = self._vertex(node)
+                joined[node] = vertex.kinds
+                for used in (*vertex.uses, *vertex.methods.values()):
+                    users[used].append(node)
+                    waiting.append(used)
+        waiting = list(users)
+        while waiting:
+            used = waiting.pop()
+            for user in users.get(used, ()):
+                if joined[used] & ~joined[user]:
+                    joined[user] |= joined[used]
+                    waiting.append(user)
+        return joined[root]
+
+    def _make_vertex(self, node: Node) -> _Vertex:
+        path, key = node
+        kinds, uses, attributes = self._outline(path).blocks[key]
+        used: set[Node] = set()
+        for dotted in uses.split():
+            for target in self._targets(path, dotted):
+                if isinstance(target, int):
+                    kinds |= target
+                else:
+                    used.add(target)
+        methods = self._methods(path).get(key, {})
+        return _Vertex(kinds, sorted(used), frozenset(attributes.split()), methods)
+
+    def _methods_in(self, path: str) -> dict[str, dict[str, Node]]:
+        classes: dict[str, dict[str, Node]] = defaultdict(dict)
+        for key in self._outline(path).blocks:
+            owner, _, name = key.partition(".")
+            if name:
+                classes[owner][name] = (path, key)
+        return classes
+
+    def _resolve(self, path: str, dotted: str, seen: set[tuple[str, str]]) -> Iterator[Node | int]:
+        """The blocks that a module's dotted name may lead to, or a library's kinds of fact."""
+        if not path or (path, dotted) in seen:
+            return
+        seen.add((path, dotted))
+        name, _, rest = dotted.partition(".")
+        is_folder = path.endswith("/")
+        outline = Outline({}, {}, []) if is_folder else self._outline(path)
+        # The module itself is passed on, so that any of its names may be used.
+        for each in () if name else (*outline.blocks, *outline.imports):
+            if each and "." not in each:
+                yield from self._resolve(path, each, seen)
+        if name in outline.blocks:
+            yield path, name
+        if name in outline.variables:
+            yield path, TOP_LEVEL
+        for module, member in outline.imports.get(name, ()):
+            yield from self._imported(path, module, [member.strip("*"), rest], seen)
+        if name and name not in outline.blocks:
+            for module, _ in outline.imports.get("*", ()):
+                yield from self._imported(path, module, [dotted], seen)
+            if is_folder or path.endswith("__init__.py"):
+                importer = f"{path}__init__.py" if is_folder else path
+                yield from self._resolve(self._find(f".{name}", importer), rest, seen)
+
+    def _imported(
+        self, importer: str, module: str, parts: Iterable[str], seen: set[tuple[str, str]]
+    ) -> Iterator[Node | int]:
+        dotted = ".".join(filter(None, parts))
+        if is_library_module(module):
+            yield kinds_of_function(f"{module}.{dotted}")
+        else:
+            yield from self._resolve(self._find(module, importer), dotted, seen)
+
+
+def _owners(blocks: dict[str, Block], kinds: int) -> set[str]:
+    """The definitions that have any of `kinds` in their own lines."""
+    return {key.partition(".")[0] for key, block in blocks.items() if block.kinds & kinds}
+
+
+def graph_around(
+    document: Document, hints: Hints, finder: ModuleFinder, may_report: Callable[[int], bool]
+) -> CallGraph:
+    """The graph of an open document, with the modules that the finder sees."""
+
+    def outline(path: str) -> Outline:
+        if path == str(document.path):
+            return outline_of(document, hints.special_words)
+        return shared_outline(finder.load(Path(path)), hints.special_words)
+
+    return CallGraph(outline, finder.find_spelled, may_report)

@@ -1,0 +1,70 @@
+"""Knows pytest and unittest tests by their content."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from leaklint.source.documents import Document
+from leaklint.source.statements import Statement
+
+_FRAMEWORK = re.compile(
+    rb"(?:import|from) +(?:pytest|unittest|nose|hypothesis)\b(?![. ]+(?:import )?mock)"
+)
+_ASSERTS = re.compile(r"(?<![a-zA-Z0-9])assert|\bpytest\.")
+_CALLED = re.compile(r"\b(\w+)\(")
+_FIXTURE = re.compile(r"@(?:pytest\.)?fixture\b")
+_TEST_CLASS = re.compile(r"class\s+Test|class.*Test(?:s|Case|Base|Mixin)?\b", re.S)
+_STARTS_A_PROGRAM = re.compile(r"if\s*\(?__name__|print\b")
+_RUNS_TESTS = re.compile(
+    r"\b(?:pytest|unittest|nose|test)\.\w+\(|\b(?:run_\w*(?:tests?|suite)|test_main)\("
+)
+
+
+class UnitTests(NamedTuple):
+    # The tests and fixtures: what a test runner calls, and the file itself does not.
+    names: Sequence[str] = ()
+    # All else in the file only serves them. A study, too, may have a test or two inside.
+    fill_the_file: bool = False
+
+
+def unit_tests_in(document: Document) -> UnitTests:
+    if b"def test" not in document.data and b"fixture" not in document.data:
+        return UnitTests()
+    names = _names(document)
+    return UnitTests(sorted(names), bool(names) and not _is_program(document))
+
+
+def _names(document: Document) -> set[str]:
+    has_framework = _FRAMEWORK.search(document.data) is not None
+    found = {each.defines for each in document.statements if _is_test(each, has_framework)}
+    # Tests may build on each other. Only where no runner is in sight may helpers be their callers.
+    callers = (
+        each
+        for each in (document.statements if found else ())
+        if each.defines not in found and not (each.defines and has_framework)
+    )
+    return found.difference(*(_CALLED.findall(each.without_prose) for each in callers))
+
+
+def _is_program(document: Document) -> bool:
+    return document.path.suffix != ".py" or any(
+        _STARTS_A_PROGRAM.match(each.text) and not _RUNS_TESTS.search(each.text)
+        for each in document.statements
+        if not each.defines
+    )
+
+
+def _is_test(statement: Statement, has_framework: bool) -> bool:
+    if statement.is_class:
+        if not any(member.defines.startswith("test") for member in statement.members):
+            return False
+        code = statement.text
+        is_named = _TEST_CLASS.search(statement.header.without_prose) is not None
+        return "self.assert" in code or (is_named and (has_framework or _asserts(code)))
+    if statement.defines.startswith("test"):
+        return has_framework or _asserts(statement.text)
+    return bool(has_framework and statement.defines and _FIXTURE.search(statement.header.text))
+
+
+def _asserts(code: str) -> bool:
+    return _ASSERTS.search(code) is not None
