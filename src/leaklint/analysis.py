@@ -53,7 +53,7 @@ def analyse(
     try:
         run = interpret(document, hints, finder, observer, starts)
         lineage = Lineage(run.facts, hints)
-        findings = findings_of(run_rules(lineage))
+        findings = findings_of(run_rules(lineage), lineage.naming)
     finally:
         sys.setrecursionlimit(limit)
     findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]

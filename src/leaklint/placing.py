@@ -7,6 +7,7 @@ from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Cause, Finding, Impact, Severity, Stage, TraceStep
 from leaklint.core.spans import Span
 from leaklint.domain.sites import Site
+from leaklint.lineage.naming import Naming
 from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
@@ -14,13 +15,15 @@ _MAX_CALLERS_SHOWN = 3
 _GRAVEST_FIRST = list(Severity)
 
 
-def findings_of(reports: list[tuple[str, Report]]) -> list[Finding]:
+def findings_of(reports: list[tuple[str, Report]], naming: Naming) -> list[Finding]:
     """`(x - x.mean()) / x.std()` is one finding with two causes, whatever models it reaches."""
     by_line: dict[object, list[tuple[str, Report]]] = defaultdict(list)
     for code, report in sorted(reports, key=lambda each: _precedence(*each)):
         span = report.site.span
         by_line[code, span.path, span.cell, span.line].append((code, report))
-    return [_finding(each[0][0], [report for _, report in each]) for each in by_line.values()]
+    return [
+        _finding(each[0][0], [report for _, report in each], naming) for each in by_line.values()
+    ]
 
 
 def _precedence(code: str, report: Report) -> tuple[object, ...]:
@@ -28,8 +31,9 @@ def _precedence(code: str, report: Report) -> tuple[object, ...]:
     return gravity, report.impact is Impact.LOW, bool(report.assumptions), report.site.span.order
 
 
-def _finding(code: str, reports: list[Report]) -> Finding:
+def _finding(code: str, reports: list[Report], naming: Naming) -> Finding:
     rule, shown = RULES[code], reports[0]
+    spelt = naming.speller(shown.site)
     by_chain: dict[tuple[Span, ...], list[Report]] = defaultdict(list)
     for report in reports:
         chain = _chain(report.operation or report.site)
@@ -39,8 +43,8 @@ def _finding(code: str, reports: list[Report]) -> Finding:
         code,
         rule.name,
         shown.severity or rule.severity,
-        shown.message,
-        shown.help,
+        spelt(shown.message),
+        spelt(shown.help),
         shown.site.span,
         shown.stage,
         _trace(shown),

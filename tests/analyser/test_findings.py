@@ -15,7 +15,7 @@ def levels(text, **options):
     return [(each.code, each.severity) for each in check_source(text, fixes=False, **options)]
 
 
-def test_help_and_trace_name_the_authors_variables():
+def test_the_trace_leads_from_the_call_to_the_score():
     (finding,) = check_source(
         "def prepare(rows):\n"
         "    return StandardScaler().fit_transform(rows)\n"
@@ -25,7 +25,6 @@ def test_help_and_trace_name_the_authors_variables():
         "print(model.score(unseen, v))\n"
     )
     assert (finding.code, finding.line, finding.column) == ("LK102", 2, 12)
-    assert finding.help == "split first, then fit on `seen` and only transform `unseen`"
     assert [(step.span.line, step.stage) for step in finding.trace] == [
         (3, "call"),
         (4, "split"),

@@ -1,5 +1,6 @@
 """What the interpreter records, for the rules to ask about afterwards."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from leaklint.domain.alternatives import Condition
 from leaklint.domain.assumptions import Assumption, Basis
+from leaklint.domain.bindings import Bindings
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
@@ -282,6 +284,7 @@ class Facts:
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
     saved: list[Data] = field(default_factory=list)
+    bindings: Bindings = field(default_factory=lambda: defaultdict(list))
     names: dict[Segment, str] = field(default_factory=dict)
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)
     named_roles: dict[Segment, Role] = field(default_factory=dict)

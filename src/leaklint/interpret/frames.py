@@ -9,6 +9,7 @@ import libcst as cst
 
 from leaklint.domain import names
 from leaklint.domain.alternatives import Condition, OneOf, pruned
+from leaklint.domain.bindings import Binding
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
@@ -98,6 +99,8 @@ class Frame:
         value = External(path) if path else Unknown(self.site(node), name, Source.UNDEFINED)
         if isinstance(value, Unknown):
             value.born = 0
+            use = Site(self.statement, node)
+            self.machine.facts.bindings[id(None)].append(Binding(name, use, None, value, True))
         module.scope.fields[name] = value
         return value
 
@@ -108,9 +111,20 @@ class Frame:
         if self.scope.parent is None:
             self.scope.module.definitions.append((name, self.statement, value))
 
+    def note_binding(
+        self, name: str, value: Value | None, site: Site, *, is_given: bool = False
+    ) -> None:
+        function = self.function
+        # No message is placed where it could use the variables of a class body or comprehension.
+        if self.scope.parent is (function.scope if function else None):
+            held = value.stored("data") if isinstance(value, Table) else value
+            binding = Binding(name, site, function and function.node, held, is_given)
+            self.machine.facts.bindings[id(self.caller)].append(binding)
+
     def note_name(self, name: str, value: Value, site: Site) -> None:
         """Remember what the author calls a value, for messages and for roles out of sight."""
         facts = self.machine.facts
+        self.note_binding(name, value, site)
         if isinstance(value, Table):
             data = value.data
             predicted = len(data.parts) == 1 and any(

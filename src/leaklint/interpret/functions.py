@@ -101,6 +101,7 @@ def _bind(
             if frame.caller is None and isinstance(value, Const) and value.value is None:
                 value = None
         fields[name] = value or Unknown(frame.site(param), name, Source.PARAMETER)
+        frame.note_binding(name, fields[name], frame.site(param.name), is_given=True)
     if isinstance(params.star_arg, cst.Param):
         rest = args[len(positional) :]
         fields[params.star_arg.name.value] = holding(Items(rest, is_open=not frame.caller), rest)

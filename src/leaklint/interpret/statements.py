@@ -113,7 +113,9 @@ def _combined(node: cst.AugAssign, frame: Frame, old: Value, change: Value) -> V
 def _delete(node: cst.Del, frame: Frame) -> None:
     target = node.target
     for each in [e.value for e in target.elements] if isinstance(target, cst.Tuple) else [target]:
-        if isinstance(each, cst.Subscript) and isinstance(key := each.slice[0].slice, cst.Index):
+        if isinstance(each, cst.Name):
+            frame.note_binding(each.value, None, frame.site(each))
+        elif isinstance(each, cst.Subscript) and isinstance(key := each.slice[0].slice, cst.Index):
             owner = evaluate(each.value, frame)
             frame.machine.call_method(
                 owner, "pop", frame.site(each), [evaluate(key.value, frame)], {}

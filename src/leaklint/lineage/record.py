@@ -5,9 +5,10 @@ from functools import cached_property
 
 from leaklint.core.hints import Hints
 from leaklint.domain.facts import Evaluation, Facts
-from leaklint.domain.rows import Relation, Role, Rows, Segment, Source, Split, overlap, relate
+from leaklint.domain.rows import Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure, exposures_of
+from leaklint.lineage.naming import Naming, Subject
 from leaklint.lineage.trials import Trial, trials_of
 
 
@@ -15,6 +16,7 @@ class Lineage:
     def __init__(self, facts: Facts, hints: Hints) -> None:
         self.facts = facts
         self.hints = hints
+        self.naming = Naming(facts)
         self.trials = trials_of(facts)
         self.trial_of: dict[Evaluation, Trial] = {each.evaluation: each for each in self.trials}
 
@@ -82,10 +84,6 @@ class Lineage:
         """The rows that have a name and are set aside for training."""
         return tuple(each for each in self.facts.names if self.facts.role(each) is Role.TRAIN)
 
-    def name(self, rows: Rows, otherwise: str) -> str:
-        """What the author calls these rows, in backticks."""
-        for origin, path, _ in rows[:1]:
-            found = self.facts.names.get(rows[0]) or self.facts.names.get(Segment(origin, path))
-            if found and found != "_":
-                return f"`{found}`"
-        return otherwise
+    def name(self, subject: Subject, otherwise: str) -> str:
+        """For a message or a help: a placeholder for a variable in backticks, or `otherwise`."""
+        return self.naming.placeholder(subject, otherwise)

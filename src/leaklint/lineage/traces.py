@@ -111,5 +111,5 @@ def overview(lineage: Lineage) -> list[Note]:
 
 
 def _described(lineage: Lineage, rows: Rows) -> str:
-    described = dict.fromkeys(lineage.name((each,), "unnamed rows") for each in rows)
+    described = dict.fromkeys(lineage.facts.names.get(each, "unnamed rows") for each in rows)
     return " + ".join(described) or "no known rows"

@@ -41,10 +41,7 @@ def sides(lineage: Lineage, exposure: Exposure) -> tuple[str, str]:
     """The author's names for the training rows and the held-out rows."""
     trained = (exposure.trial.trained if exposure.trial else ()) or lineage.training_rows
     training = lineage.name(trained, "the training rows")
-    held_out = lineage.name(exposure.held_out, "the held-out rows")
-    return (
-        (training, held_out) if training != held_out else ("the training rows", "the held-out rows")
-    )
+    return training, lineage.name(exposure.held_out, "the held-out rows")
 
 
 def reuse_advice(lineage: Lineage, exposure: Exposure) -> str:

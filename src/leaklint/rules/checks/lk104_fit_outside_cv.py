@@ -20,7 +20,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             harmless = lineage.is_harmless(exposure)
             severity = Severity.ERROR if step.saw_target else Severity.INFO if harmless else None
             seen = "the rows and the target" if step.saw_target else "the rows"
-            moved = f"`{step.variable}`" if step.variable else called(step)
+            moved = lineage.name(step.variable, step.name if step.name[0] != "`" else "the step")
             if step.learns is Learns.STATISTIC:
                 moved = "a transformer that does this"
             yield Report(
