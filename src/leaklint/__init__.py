@@ -5,6 +5,8 @@ from leaklint.core.version import VERSION as __version__
 # Not typing's own, because the command imports this module before anything else.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
     from leaklint.api import (
         CheckError,
         Edit,
@@ -33,6 +35,19 @@ __all__ = [
     "check",
     "check_source",
 ]
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    """What `%load_ext leaklint` calls."""
+    from leaklint.ipython.extension import load
+
+    load(shell)
+
+
+def unload_ipython_extension(shell: "InteractiveShell") -> None:
+    from leaklint.ipython.extension import unload
+
+    unload(shell)
 
 
 def __getattr__(name: str) -> object:

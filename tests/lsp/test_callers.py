@@ -5,12 +5,12 @@ import asyncio
 import pytest
 from lsprotocol import types
 
+from leaklint.checking.child import WorkerError
 from leaklint.lsp import session
 from leaklint.lsp.actions import Request, code_actions
 from leaklint.lsp.callers import find_callers
 from leaklint.lsp.checks import Job, diagnose
 from leaklint.lsp.editor import Editor
-from leaklint.lsp.worker import WorkerError
 from tests.lsp.user import CLEAN_HELPER, LEAKY, LEAKY_HELPER, MAIN, REFIT, applied
 from tests.report.samples import write_notebook
 

@@ -5,9 +5,9 @@ import time
 import pytest
 from lsprotocol import types
 
+from leaklint.checking.child import Worker, WorkerError
 from leaklint.lsp import session
 from leaklint.lsp.editor import Editor
-from leaklint.lsp.worker import Worker, WorkerError
 
 
 @pytest.fixture

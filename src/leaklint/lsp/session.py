@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from leaklint.checking.child import Worker, WorkerError
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding
 from leaklint.core.selection import UNREADABLE_CODE
@@ -19,7 +20,6 @@ from leaklint.lsp.checks import Job, Outcome, diagnose
 from leaklint.lsp.editor import Editor
 from leaklint.lsp.publisher import Publisher
 from leaklint.lsp.snapshot import stamp_of
-from leaklint.lsp.worker import Worker, WorkerError
 from leaklint.report.lsp import Json, diagnostic
 
 DEBOUNCE_SECONDS = 0.15

@@ -1,4 +1,4 @@
-"""A child process that runs checks, so that neither a crash nor a hang can take the server."""
+"""A child process that runs checks, so that no crash or hang can take a server or a kernel."""
 
 import asyncio
 import gc
@@ -12,32 +12,40 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from threading import Timer
 from typing import TypeVar
 
 _Argument = TypeVar("_Argument")
 _Result = TypeVar("_Result")
 
+# A notebook may have found leaklint through a folder that it added to `sys.path`.
+_START = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as m; m.answer_calls()"
 # -P keeps the working folder, which holds the user's code, off the import path.
-_COMMAND = (sys.executable, "-P", "-c", f"import {__name__} as worker; worker.answer_calls()")
+_COMMAND = (sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]))
 _ALLOCATIONS_PER_COLLECTION = 500_000
-_CALLS_PER_FULL_COLLECTION = 20
+_CALLS_PER_FULL_COLLECTION = 100
 
 
 class WorkerError(Exception):
     """Its text completes "could not be checked: "."""
 
 
+class OverdueError(WorkerError):
+    pass
+
+
 class Worker:
     """Starts on first use, and again after it has died. It runs one call at a time."""
 
-    def __init__(self, seconds_allowed: float) -> None:
+    def __init__(self, seconds_allowed: float, *, logs: bool = True) -> None:
+        self._stderr = None if logs else subprocess.DEVNULL
         self._seconds_allowed = seconds_allowed
         self._process: subprocess.Popen[bytes] | None = None
         self._thread = ThreadPoolExecutor(max_workers=1)
 
     async def call(self, function: Callable[[_Argument], _Result], argument: _Argument) -> _Result:
-        return await asyncio.wrap_future(self._thread.submit(self._call, function, argument))
+        return await asyncio.wrap_future(self._thread.submit(self.run, function, argument))
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -46,7 +54,8 @@ class Worker:
         self._thread.shutdown()
         self._discard()
 
-    def _call(self, function: Callable[[_Argument], _Result], argument: _Argument) -> _Result:
+    def run(self, function: Callable[[_Argument], _Result], argument: _Argument) -> _Result:
+        """Like `call`, but it blocks."""
         process = self._running()
         assert process.stdin
         assert process.stdout
@@ -65,8 +74,10 @@ class Worker:
             result: _Result | WorkerError = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._discard()
-            limit = f"the analysis passed the editor's limit of {self._seconds_allowed:g} seconds"
-            raise WorkerError(limit if overdue else "the analysis crashed") from None
+            limit = f"the analysis passed its limit of {self._seconds_allowed:g} seconds"
+            raise (
+                OverdueError(limit) if overdue else WorkerError("the analysis crashed")
+            ) from None
         finally:
             deadline.cancel()
         if isinstance(result, WorkerError):
@@ -77,8 +88,13 @@ class Worker:
         if self._process is None or self._process.poll() is not None:
             self._discard()
             try:
+                # Jupyter interrupts a kernel's whole process group, so the child has its own.
                 self._process = subprocess.Popen(
-                    _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                    _COMMAND,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=self._stderr,
+                    start_new_session=True,
                 )
             except OSError as error:
                 raise WorkerError(f"no process could be started: {error.strerror}") from None
@@ -92,7 +108,7 @@ class Worker:
 
 
 def answer_calls() -> None:
-    """Runs until the server closes the pipe, or dies."""
+    """Runs until the parent closes the pipe, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,0 +1,62 @@
+"""The check of a session's history. It runs in the child process."""
+
+import os
+from collections.abc import Hashable
+from pathlib import Path
+
+from leaklint.checking.baseline.matching import new_findings
+from leaklint.checking.single import check_document
+from leaklint.core.findings import Finding
+from leaklint.core.selection import UNUSED_IGNORE
+from leaklint.core.settings import Settings, SettingsError, settings_for
+from leaklint.ipython.history import History
+from leaklint.ipython.jobs import Job, Outcome
+from leaklint.ipython.output import SessionPlaces, render
+from leaklint.source.documents import Document, document_from_cells
+from leaklint.source.modules import ModuleFinder
+
+# The next cell often settles these: it scores the test set, or completes the leak that is ignored.
+LISTED_ONLY = frozenset({"LK206", "LK502", UNUSED_IGNORE})
+
+
+def check(job: Job) -> Outcome:
+    os.chdir(job.folder)
+    history = History(job.executions)
+    cells = history.around_last_cell() if job.scope == "cell" else history.current()
+    document = document_from_cells(cells, job.notebook)
+    try:
+        settings, complaint = settings_for(job.notebook), None
+    except SettingsError as error:
+        settings, complaint = Settings(), f"{error} (the default settings are in use)"
+    finder = ModuleFinder([*settings.src, job.folder])
+
+    def read(path: Path) -> Document:
+        return document if path == job.notebook else finder.load(path)
+
+    findings = check_document(document, settings, finder)
+    if settings.baseline:
+        try:
+            findings = new_findings(findings, job.notebook, settings_for, read)
+        except SettingsError as error:
+            complaint = str(error)
+    if job.scope != "list":
+        findings = [
+            finding
+            for finding in findings
+            if finding.code not in LISTED_ONLY and not _leaks(finding, job.notebook) <= job.shown
+        ]
+    places = SessionPlaces(read, job.folder, [each.count_shown for each in job.executions])
+    return Outcome(
+        render(findings, places, colour=job.colour, summary=job.scope == "list"),
+        frozenset().union(*(_leaks(finding, job.notebook) for finding in findings)),
+        complaint,
+    )
+
+
+def _leaks(finding: Finding, notebook: Path) -> set[Hashable]:
+    """A name for each cause: its rule, its operation, and the execution that holds or calls it."""
+    leaks: set[Hashable] = set()
+    for cause in finding.causes:
+        own = (span for span in (cause.operation, *cause.starts) if Path(span.path) == notebook)
+        leaks.add((finding.code, cause.digest, next(own, cause.operation).cell))
+    return leaks
