@@ -12,6 +12,7 @@ class Basis(Enum):
     CONVENTIONAL_NAME = "assumed from its name: {} is held out"
     ROLE_IN_NAME = "assumed from a word in its name: {} is held out"
     TIME_IN_NAME = "assumed from its name: {} holds times"
+    CUTOFF_IN_NAME = "assumed from its name: events go on after {}"
     METRIC_IN_NAME = "assumed from its name: {} gives a score"
     ENTITY_REPEATS = "assumed of the data: {} repeats among the rows that are split"
     METHOD_NAMES = "assumed from its methods: {} is an estimator"

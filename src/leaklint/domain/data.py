@@ -63,6 +63,8 @@ class Column(NamedTuple):
     inputs: frozenset[Input] = frozenset()
     nature: Nature = Nature.PLAIN
     constants: tuple[tuple[Rows, Hashable], ...] = ()
+    # After a first write to some rows: the inputs that stand for what the other rows may hold.
+    unwritten: frozenset[Input] = frozenset()
 
     def marked(self, marks: Iterable[Mark]) -> "Column":
         return Column(self.marks.union(marks), self.inputs, self.nature, self.constants)

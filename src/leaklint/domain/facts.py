@@ -111,10 +111,18 @@ class AsOf:
     aggregate: Step
     moment: Linear
     function: str | None = None
-    # The function set the bounds itself, so it may be looking ahead on purpose, for a label.
-    own_bounds: bool = False
-    # The parameter or keyword that took the moment says that it is a cut-off.
-    named_as_of: bool = False
+    # The parameters that took the moment, the innermost first.
+    parameters: tuple[str, ...] = ()
+    # What the moment is called at `site`, if that is in a function that was given it.
+    name: str | None = None
+
+
+class TimeTest(NamedTuple):
+    """A comparison of the time stamps of some rows with a bound."""
+
+    split: Split
+    rows: Rows
+    bound: Linear
 
 
 @dataclass(eq=False, slots=True)
@@ -277,8 +285,9 @@ class Facts:
     revalidations: list[tuple[Site, Search, Data]] = field(default_factory=list)
     deduplications: list[tuple[Site, Rows]] = field(default_factory=list)
     repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
-    # Each comparison of time stamps: its split, the rows that it tested, and its bound.
-    time_tests: list[tuple[Split, Rows, Linear]] = field(default_factory=list)
+    time_tests: list[TimeTest] = field(default_factory=list)
+    # The tests whose masks were used to choose rows.
+    filters: set[Split] = field(default_factory=set)
     compared: list[Marks] = field(default_factory=list)
     plotted: set[Mark] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.

@@ -30,7 +30,8 @@ _CALENDAR = frozenset(
 _PERIODS = frozenset(
     "time t year quarter month week day hour step period season cycle index idx seq".split()
 )
-_AS_OF = frozenset({"asof", "cutoff", "snapshot"})
+_CUTOFFS = frozenset({"asof", "cutoff"})
+_LABELS = frozenset({"label", "labels", "target", "targets", "outcome", "outcomes"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
 _START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
@@ -125,9 +126,22 @@ def is_entity(name: Hashable) -> bool:
 
 
 def is_as_of(name: Hashable) -> bool:
+    return is_cutoff(name) or "snapshot" in words(name)
+
+
+def is_snapshot(name: Hashable) -> bool:
+    """`snapshot_date`, `t_train`."""
+    return "snapshot" in words(name) or (is_moment(name) and role_in(name) is not None)
+
+
+def is_label(name: Hashable) -> bool:
+    return not _LABELS.isdisjoint(words(name))
+
+
+def is_cutoff(name: Hashable) -> bool:
     parts = words(name)
     pairs = (a + b for a, b in zip(parts, parts[1:], strict=False))  # noqa: RUF007
-    return not _AS_OF.isdisjoint([*parts, *pairs])
+    return not _CUTOFFS.isdisjoint([*parts, *pairs])
 
 
 def is_moment(name: Hashable) -> bool:

@@ -11,6 +11,8 @@ from leaklint.domain.sites import Site
 
 _MAX_SEGMENTS = 48
 _MAX_POOLED_CUTS = 24
+# A time of which nothing is known, so that it is never known to be later than another.
+ANY_TIME = Linear.of(object())
 
 
 class Role(Enum):
@@ -38,10 +40,10 @@ class Origin:
     # The name or path that suggested the role. A library that states the role leaves none.
     named: str | None = None
     events: bool = False
-    prefiltered: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.
     placeholder: bool = False
-    given: tuple[Linear, ...] = ()
+    # The times at which the code that gave these rows may have cut them.
+    may_end_at: tuple[Linear, ...] = ()
     summarises: "Rows" = ()
     keys: tuple[Hashable, ...] = ()
     as_of: Linear | None = None
@@ -108,12 +110,10 @@ class Split:
     ignores_groups: bool = False
     gap: float | None = 0
     looks_back_from: Linear | None = None
-    may_cut_time: bool = False
-    # What unseen code was given that may be a time to cut at.
-    given: tuple[Linear, ...] = ()
+    # The times at which a cut that we could not follow may stop the rows.
+    may_end_at: tuple[Linear, ...] = ()
     # The side that has one row for each value of `column`, if one has.
     thinned_side: bool | None = None
-    was_applied: bool = False
     tests_missing: bool = False
 
     @property
@@ -220,7 +220,7 @@ def pooled(segments: Sequence[Segment]) -> Rows:
         pools[origin] = Segment(origin, shared, pool.copies or copies)
     if not pools:
         return ()
-    split = Split(segments[0].origin.site, Style.OPAQUE, may_cut_time=True)
+    split = Split(segments[0].origin.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
     return restrict(tuple(pools.values())[:_MAX_SEGMENTS], Part(-next(clock), True, split))
 
 
@@ -388,3 +388,16 @@ def time_bounds(rows: Rows) -> list[tuple[Interval, Split]]:
         and part.split.style in (Style.TIME, Style.VALUE)
         and all(part in segment.path for segment in rows)
     ]
+
+
+def periods(rows: Rows) -> list[Interval]:
+    """The intervals of time that every one of the rows is known to lie in."""
+    return [interval for interval, split in time_bounds(rows) if split.style is Style.TIME]
+
+
+def snapshot_time(rows: Rows) -> Linear | None:
+    """The time before which lie all the events that these rows describe."""
+    if not rows:
+        return None
+    origin, ends = rows[0].origin, (each.high for each in periods(rows))
+    return origin.as_of or next(filter(None, ends), None) or snapshot_time(origin.summarises)

@@ -22,6 +22,10 @@ class Site(NamedTuple):
         """The call, in the code that started the run, that led here."""
         return self.caller.outermost if self.caller else self
 
+    def is_within(self, call: "Site") -> bool:
+        """Whether this is that call, or a place that it led to."""
+        return self == call or (self.caller is not None and self.caller.is_within(call))
+
     @property
     def place(self) -> tuple[Statement, Any]:
         return (self.statement, self.node)

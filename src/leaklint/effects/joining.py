@@ -23,6 +23,7 @@ from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
 from leaklint.domain.heap import UNSET
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
+    ANY_TIME,
     Count,
     Order,
     Rows,
@@ -205,7 +206,7 @@ class _Join:
             rows.append(ours._replace(path=shared))
         if not unseen or any(split.style is not Style.OPAQUE or split.fold for split in unseen):
             return None
-        split = Split(unseen[0].site, Style.OPAQUE, may_cut_time=True)
+        split = Split(unseen[0].site, Style.OPAQUE, may_end_at=(ANY_TIME,))
         return restrict(tuple(rows), self.world.part((self.condition, *rows), True, split))
 
 

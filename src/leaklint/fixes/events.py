@@ -24,7 +24,6 @@ def cut_events(case: Case) -> Fix:
     found = [each for each in case.record.facts.as_ofs if each.site.span == case.finding.span]
     require(found and len({each.moment for each in found}) == 1)
     as_of = found[0]
-    require(not any(each.own_bounds for each in found))
     call, events, moment = (_given if as_of.function else _inline)(program, as_of)
     for each in (events, moment):
         require(all(isinstance(e.node, cst.Name | cst.Attribute) for e in each.tree()))

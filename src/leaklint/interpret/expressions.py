@@ -228,7 +228,7 @@ def truth(value: Value) -> bool | None:
         return None if items is None else bool(items)
     if isinstance(value, Unknown):
         return value.is_object or None
-    return True if isinstance(value, Function | Object | Estimator) else None
+    return isinstance(value, Function | Object | Estimator) or is_moment(value) or None
 
 
 @evaluator(cst.Comparison)

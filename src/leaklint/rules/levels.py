@@ -8,6 +8,7 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.CONVENTIONAL_NAME: Severity.ERROR,
     Basis.ROLE_IN_NAME: Severity.INFO,
     Basis.TIME_IN_NAME: Severity.ERROR,
+    Basis.CUTOFF_IN_NAME: Severity.ERROR,
     Basis.METRIC_IN_NAME: Severity.ERROR,
     Basis.ENTITY_REPEATS: Severity.INFO,
     Basis.METHOD_NAMES: Severity.ERROR,

@@ -93,13 +93,13 @@ def as_table(world: World, value: Unknown) -> Table:
         data = main.remade(value.marks) if not main.series else main.holding(main.remade().whole)
         data = data.marked(value.marks)._replace(grouping=None)
         if value.maker is not None and not data.element:
-            split = Split(value.site, Style.OPAQUE, given=value.given)
+            split = Split(value.site, Style.OPAQUE, may_end_at=value.given)
             part = world.part(("unseen", value.maker[0], main.rows), value.maker[1], split)
             data = data._replace(rows=restrict(data.rows, part))
     else:
         rows = world.rows(value.source, value.site, role=role)
         data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
-        rows[0].origin.given, rows[0].origin.named = value.given, value.name
+        rows[0].origin.may_end_at, rows[0].origin.named = value.given, value.name
         if names.is_events(value.name):
             rows[0].origin.events = True
             world.facts.assume(Basis.TIME_IN_NAME, value.site, value.name)

@@ -6,9 +6,10 @@ from collections.abc import Hashable
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Column, Data, Nature, mix
-from leaklint.domain.facts import Elapsed, Learns, Step
+from leaklint.domain.facts import Elapsed, Learns, Step, TimeTest
 from leaklint.domain.linear import INSTANT
 from leaklint.domain.rows import (
+    ANY_TIME,
     Interval,
     Order,
     Part,
@@ -98,9 +99,9 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
         return mask
     style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
     split = Split(site, style, data.timeline, column=name)
-    split.may_cut_time = column.nature is Nature.CALENDAR or names.may_order_time(name)
-    if operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks):
-        split.may_cut_time = True
+    is_age = operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks)
+    if not dated and (is_age or column.nature is Nature.CALENDAR or names.may_order_time(name)):
+        split.may_end_at = (ANY_TIME,)
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
     below, above = (
@@ -108,7 +109,7 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
         for interval in (Interval(None, edge), Interval(edge, None))
     )
     if dated and data.rows not in (below, above):
-        world.facts.time_tests.append((split, data.rows, bound))
+        world.facts.time_tests.append(TimeTest(split, data.rows, bound))
     mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
     return mask.temporal(site if dated else None)
 
@@ -137,7 +138,8 @@ def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
         return mask.rows, ()
     read = [each.name for each in mask.whole.inputs]
     split = Split(site, Style.OPAQUE)
-    split.may_cut_time = any(not isinstance(n, str) or names.may_order_time(n) for n in read)
+    if any(not isinstance(name, str) or names.may_order_time(name) for name in read):
+        split.may_end_at = (ANY_TIME,)
     picks = sides(world, mask.rows, ("mask", mask.whole.inputs), split)
     if mask.rows in picks:  # a second test of the same columns is another cut
         return sides(world, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
@@ -150,8 +152,7 @@ def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
         return data._replace(rows=_picked(data, selector.rows), element=True)
     chosen = picks_of(world, selector, site)[0]
     timeline = data.timeline
-    for part in (part for segment in chosen for part in segment.path):
-        part.split.was_applied = True
+    world.facts.filters.update(part.split for segment in chosen for part in segment.path)
     last = chosen[0].path[-1] if chosen and chosen[0].path else None
     if last and last.split.thinned_side is last.side:
         return summary_of(world, data, (last.split.column,), site)
@@ -185,7 +186,7 @@ def _picked(
 
 def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
     part = world.part(
-        ("unseen index", key_of(key)), True, Split(site, Style.OPAQUE, may_cut_time=True)
+        ("unseen index", key_of(key)), True, Split(site, Style.OPAQUE, may_end_at=(ANY_TIME,))
     )
     rows = restrict(data.rows, part)
     if isinstance(key, Unknown) and names.role_in(key.name) and key.name:
@@ -249,9 +250,8 @@ def is_in(call: Call, data: Data) -> Value:
             column = column.marked([step])
     if picks is None or picks[0] == picks[1]:
         split = Split(call.site, Style.VALUE, column=data.name)
-        split.may_cut_time = data.whole.nature is not Nature.PLAIN or names.may_order_time(
-            data.name
-        )
+        if data.whole.nature is not Nature.PLAIN or names.may_order_time(data.name):
+            split.may_end_at = (ANY_TIME,)
         picks = sides(
             world,
             data.rows,
@@ -294,7 +294,7 @@ def query(call: Call, data: Data) -> Value:
             mask = comparison(call.world, series, found[2], operand, call.site)
             data = selected(call.world, data, mask, call.site)
         else:
-            split = Split(call.site, Style.OPAQUE, may_cut_time=True)
+            split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
             rows, _ = sides(call.world, data.rows, (key_of(call.arg("text")), clause), split)
             data = data._replace(rows=rows)
     return call.result(data)

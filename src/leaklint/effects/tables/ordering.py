@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
-from leaklint.domain.rows import Order, Split, Style
+from leaklint.domain.rows import ANY_TIME, Order, Split, Style
 from leaklint.domain.values import (
     NONE,
     Derived,
@@ -126,7 +126,7 @@ def head_or_tail(call: Call, data: Data) -> Value:
         return Table(summary_of(call.world, data, data.grouping.keys, call.site))
     if data.grouping:
         side = (call.api.does, count)
-        split = Split(call.site, Style.OPAQUE, may_cut_time=True)
+        split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
         rows, _ = masks.sides(call.world, data.rows, side, split)
         return Table(data._replace(rows=rows, grouping=None))
     bounds = {
@@ -211,7 +211,7 @@ def each_column(call: Call, data: Data) -> Value:
 
 @data_effect(Does.UNIQUE)
 def unique(call: Call, data: Data) -> Value:
-    if not data.series and data.array:
+    if not data.series and (data.array or not call.is_method):
         return Derived()
     if not data.series:
         return deduplicate(call, data)

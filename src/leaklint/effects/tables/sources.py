@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
-from leaklint.domain.rows import Order, Role, Rows, Source, Timeline, counted
+from leaklint.domain.rows import ANY_TIME, Order, Role, Rows, Source, Timeline, counted
 from leaklint.domain.values import (
     NONE,
     Const,
@@ -51,8 +51,9 @@ def read(call: Call) -> Value:
     data, origin = data._replace(library=library), data.rows[0].origin
     if call.api.does is Does.READ_QUERY:
         origin.role = None
-        origin.prefiltered = "where" in (text_of(path) or "where").lower()
-    origin.prefiltered |= call.arg("filters") is not None
+        origin.may_end_at = (ANY_TIME,) * ("where" in (text_of(path) or "where").lower())
+    if call.arg("filters"):
+        origin.may_end_at = (ANY_TIME,)
     dates, index = call.arg("dates"), call.arg("index")
     parsed = list(dates.fields) if isinstance(dates, Entries) else names_of(dates) or []
     for name in parsed:

@@ -16,7 +16,7 @@ from leaklint.effects.tables.operators import elementwise
 from leaklint.effects.tables.ordering import keys_of
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import CALLABLE
-from leaklint.effects.values.properties import column_of, key_of, marks_of, names_of
+from leaklint.effects.values.properties import column_of, is_moment, key_of, marks_of, names_of
 from leaklint.library import lookup
 from leaklint.library.api import Does, Takes
 
@@ -58,6 +58,8 @@ def _across_rows(call: Call, data: Data) -> bool:
 @effect(Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.ARG_EXTREME)
 def statistic(call: Call) -> Value:
     if call.flag("variadic") and len(call.args) > 1:
+        if any(isinstance(each, Derived) and is_moment(each) for each in call.args):
+            return Derived(Column(marks_of(*call.args), nature=Nature.TIME))
         clips = any(isinstance(each, Const) for each in call.args)
         return scoring.summarised(call, marks_of(*call.args if not clips else ())) or elementwise(
             call.world, call.args, call.site

@@ -16,7 +16,7 @@ from leaklint.domain.data import (
 )
 from leaklint.domain.facts import Learns, Step, loops_in
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Source, Style, covers, restrict, union
+from leaklint.domain.rows import Source, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Code,
@@ -243,11 +243,8 @@ def set_item(
         for name in wanted:
             new = new_column(data, name, value, given)
             if not replaces:
-                edits = _was_read(data, name) or _picks_a_period(row_key)
-                exists = name in data.columns or bool(data.rest and edits)
-                old = data.column(name) if exists else Column()
                 chooser = column_of(row_key) if isinstance(row_key, Table) else MYSTERY
-                new = mix([old, new, chooser])._replace(nature=old.nature)
+                new = _partly_written(data, name, new, chooser)
             data = with_column(world, data, name, new, given, site)
     world.store(table, data)
 
@@ -256,15 +253,16 @@ def _is_made_up(data: Data) -> bool:
     return data.rows[0].origin.source is Source.SYNTHETIC
 
 
-def _was_read(data: Data, name: Hashable) -> bool:
-    return any(name in segment.origin.mentioned for segment in data.rows)
-
-
-def _picks_a_period(row_key: Value | None) -> bool:
-    """A write to some dates blanks or corrects a column, and does not make a new one."""
-    picks = row_key.data.picks if isinstance(row_key, Table) else None
-    parts = (part for segment in (picks[0] if picks else ()) for part in segment.path[-1:])
-    return any(part.split.style is Style.TIME for part in parts)
+def _partly_written(data: Data, name: Hashable, new: Column, chooser: Column) -> Column:
+    """The other rows keep what the table held, until a second case of one test defines them."""
+    old = data.column(name) if name in data.columns or data.rest else Column()
+    written = mix([new, chooser])
+    is_next_case = bool(new.constants) and old.unwritten and chooser.inputs <= old.inputs
+    if is_next_case:
+        old = old._replace(inputs=old.inputs - old.unwritten)
+    is_first = name not in data.columns and not any(name in e.origin.mentioned for e in data.rows)
+    unwritten = old.inputs if is_first else frozenset()
+    return mix([old, written])._replace(nature=old.nature, unwritten=unwritten)
 
 
 def _filled_from(world: World, data: Data, given: Data, row_key: Value | None) -> Data:

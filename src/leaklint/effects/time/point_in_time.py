@@ -37,7 +37,7 @@ def point_in_time(call: Call, data: Data) -> Value:
     step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
     as_of = number_of(given)
     if as_of:
-        call.world.facts.as_ofs.append(AsOf(call.site, step, as_of, call.name, named_as_of=True))
+        call.world.facts.as_ofs.append(AsOf(call.site, step, as_of, call.name))
         if isinstance(given, Unknown) and given.name:
             call.world.facts.time_names.setdefault(as_of, given.name)
     summary = summary_of(call.world, data, (_ENTITY, as_of), call.site)
@@ -74,33 +74,36 @@ def judge_call(
     `steps` and `as_ofs` are those that the call recorded.
     """
     used = {as_of.moment for as_of in as_ofs}
-    moments = []
+    moments: dict[Linear, str] = {}
     for name, value in arguments.items():
         number = number_of(value)
         vague = isinstance(value, Unknown | Derived) and names.is_as_of(name)
         if number and (is_moment(value) or vague or number in used) and not names.is_start(name):
-            moments.append(number)
+            moments.setdefault(number, name)
             if isinstance(value, Unknown) and value.name:
                 world.facts.time_names.setdefault(number, value.name)
     if not moments:
         return
-    named = any(map(names.is_as_of, arguments))
     given = [value.data for value in map(settled, arguments.values()) if isinstance(value, Table)]
+    # A function that tests time stamps does its own cutting, or needs later events for a label.
+    # The line to change is then the aggregate, and not the call.
+    trusts_caller = not any(
+        test.split.site.is_within(site) and test.split.looks_back_from is None
+        for test in world.facts.time_tests
+    )
     for step in steps:
         inner = [each for each in as_ofs if each.aggregate is step]
-        if not step.keys or not (inner or _are_events(world, step.data)):
-            continue
-        passed = [data for data in given if covers(data.rows, step.rows)]
-        claimed = [each for each in inner if each.moment in moments]
-        for each in claimed:
-            if passed or each.function is None:
-                each.site, each.function = site, function
-            each.named_as_of |= named
-        if not inner and len(moments) == 1:
-            own_bounds = not any(data.rows == step.rows for data in passed)
-            world.facts.as_ofs.append(
-                AsOf(site, step, moments[0], function, own_bounds=own_bounds, named_as_of=named)
-            )
+        if not inner and step.keys and len(moments) == 1 and _are_events(world, step.data):
+            inner = [AsOf(step.site, step, next(iter(moments)))]
+            world.facts.as_ofs += inner
+        passed = any(covers(data.rows, step.rows) for data in given)
+        for each in inner:
+            if parameter := moments.get(each.moment):
+                each.parameters += (parameter,)
+                if trusts_caller and (passed or each.function is None):
+                    each.site, each.function, each.name = site, function, None
+                else:
+                    each.name = each.name or parameter
 
 
 def _are_events(world: World, data: Data) -> bool:

@@ -3,27 +3,16 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Severity, Stage
-from leaklint.domain.facts import (
-    Lookahead,
-    in_order,
-)
-from leaklint.domain.rows import (
-    Interval,
-    Split,
-    Style,
-)
+from leaklint.domain.rows import Style
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    model_notes,
-    split_note,
-)
-from leaklint.lineage.trials import Trial
+from leaklint.lineage.time_splits import holdouts
+from leaklint.lineage.traces import Note, model_notes, split_note
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for split, (_, trial) in lineage.splits.items():
+    for holdout in holdouts(lineage):
+        split, trial = holdout.split, holdout.trial
         site, notes = split.built or split.site, [split_note(split), *model_notes(trial)]
         windows = split.timeline.windows
         if windows and split.random and not split.grouped:
@@ -34,9 +23,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "cut the series by time first, then build the windows of each side",
                 [Note(windows, "windows built here", Stage.TIME), *notes],
             )
-        elif trial and split.chronological and (label := _horizon(trial)):
-            gap = _gap(split, trial)
-            forward = split.style is Style.FORWARD
+        elif split.chronological and (label := holdout.horizon):
+            gap, forward = holdout.gap, split.style is Style.FORWARD
             if gap is not None and label.steps and (gap < label.steps if forward else gap == 0):
                 yield Report(
                     site,
@@ -47,24 +35,3 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     [Note(label.site, "label looks ahead here", Stage.TIME), *notes],
                     Severity.WARNING if forward else Severity.INFO,
                 )
-
-
-def _horizon(trial: Trial) -> Lookahead | None:
-    ahead = [m for m in in_order(trial.target_marks, Lookahead) if (m.steps or 0) > 1]
-    return max(ahead, key=lambda mark: mark.steps or 0, default=None)
-
-
-def _gap(split: Split, trial: Trial) -> float | None:
-    part = trial.separator()
-    if part is None or not isinstance(part.side, Interval):
-        purged = part is not None and any(
-            each.path[-1].cut != part.cut for each in trial.trained if each.path
-        )
-        return None if purged else split.gap
-    ends = {
-        other.side.high
-        for segment in trial.trained
-        for other in segment.path
-        if other.cut == part.cut and isinstance(other.side, Interval)
-    }
-    return 0 if ends == {part.side.low} else None

@@ -4,19 +4,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
-    Interval,
-    Order,
-    Rows,
-    Split,
-    Style,
-)
+from leaklint.domain.rows import Order, Rows, Split
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    model_notes,
-)
-from leaklint.lineage.trials import Trial
+from leaklint.lineage.time_splits import holdouts
+from leaklint.lineage.traces import Note, model_notes
 from leaklint.rules.report import Report
 
 _DISORDERS = {
@@ -27,12 +18,10 @@ _DISORDERS = {
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for split, (rows, trial) in lineage.splits.items():
+    for holdout in holdouts(lineage):
+        split, rows, trial, _ = holdout
         timeline = split.timeline
-        if timeline.order not in _DISORDERS or timeline.ordered_at is None:
-            continue
-        positional = split.style is Style.POSITION and lineage.time_evidence(split, rows)
-        if split.style is Style.FORWARD or (positional and not _holds_out_the_newest(split, trial)):
+        if timeline.order in _DISORDERS and timeline.ordered_at and holdout.takes_position_for_time:
             yield Report(
                 split.site,
                 Stage.SPLIT,
@@ -49,9 +38,3 @@ def _table(lineage: Lineage, split: Split, rows: Rows) -> str:
         for each in rows
     )
     return lineage.name(whole, "the rows")
-
-
-def _holds_out_the_newest(split: Split, trial: Trial | None) -> bool:
-    part = trial.separator() if trial else None
-    leading = part is not None and isinstance(part.side, Interval) and part.side.low is None
-    return leading and split.timeline.order is Order.NEWEST_FIRST

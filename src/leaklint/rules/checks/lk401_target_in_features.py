@@ -3,16 +3,10 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.data import DUMMIES, EVERY, Data, Reach
-from leaklint.domain.facts import (
-    Learns,
-    Step,
-)
-from leaklint.domain.rows import Source
+from leaklint.domain.data import DUMMIES
+from leaklint.lineage.features import forbidden_column, giveaways
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-)
+from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
 
@@ -23,10 +17,10 @@ def check(lineage: Lineage) -> Iterator[Report]:
         if not training.supervised or training.may_choose_columns:
             continue
         table = lineage.name(features.rows, "the features")
-        if forbidden := _forbidden(lineage, features):
+        if forbidden := forbidden_column(lineage, features):
             message = f"the features hold `{forbidden}`, which the settings forbid"
             yield Report(training.site, Stage.TRAIN, message, f"drop `{forbidden}` from {table}")
-        elif target and target.series and (columns := _giveaways(features, target)):
+        elif target and (columns := giveaways(features, target)):
             if (cause := (target.whole.inputs, *columns)) in causes:
                 continue
             causes.add(cause)
@@ -48,48 +42,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
 def _shown(column: object) -> str:
     if isinstance(column, tuple) and column[:1] == (DUMMIES,):
         column = column[-1]
-    return f"`{column}`" if isinstance(column, str | int) else "an unnamed column"
-
-
-def _forbidden(lineage: Lineage, features: Data) -> str | None:
-    read = {each.name for each in features.whole.inputs}
-    for name in sorted(lineage.hints.forbidden_features):
-        in_rest = lineage.mentioned(features.rows, frozenset([name])) and any(
-            features.holds(each._replace(name=name))
-            for each in features.whole.inputs
-            if each.name is EVERY
-        )
-        if name in features.columns or name in read or in_rest:
-            return name
-    return None
-
-
-def _giveaways(features: Data, target: Data) -> list[object]:
-    """The features that give the target away."""
-    label = target.whole
-    clustered = any(isinstance(m, Step) and m.learns is Learns.CLUSTERS for m in label.marks)
-    # A program that makes up its data makes up the label from the features on purpose.
-    invented = all(each.origin.source is Source.SYNTHETIC for each in features.rows) and not any(
-        each.name == target.name for each in label.inputs
-    )
-    # What one key gives may be a matrix, of which the features and the target are different parts.
-    one_key = {each.name for each in features.whole.inputs | label.inputs} == {target.name}
-    if (
-        clustered
-        or invented
-        or set(features.rows) != set(target.rows)
-        or (features.series and (features.whole == label or (features.array and one_key)))
-    ):
-        return []
-    if target.name is not None and features.columns.get(target.name) == label:
-        return [target.name]
-    needed = [each for each in label.inputs if each.offset not in (Reach.STATISTIC, Reach.GROUP)]
-    traced = all(isinstance(each.offset, int) and each.name not in (None, EVERY) for each in needed)
-    if not needed or not traced or not all(map(features.holds, needed)):
-        return []
-    named = [
-        name
-        for name, column in features.columns.items()
-        if name is not None and column.inputs.intersection(needed)
-    ]
-    return named or sorted({each.name for each in needed}, key=str)
+    if isinstance(column, int):
+        return "the last column" if column == -1 else f"the column at position {column}"
+    return f"`{column}`" if isinstance(column, str) else "an unnamed column"

@@ -1,0 +1,79 @@
+"""What a model's features hold that they must not: its target, or values from later rows."""
+
+from collections.abc import Iterator
+
+from leaklint.domain.data import EVERY, Column, Data, Input, Reach
+from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
+from leaklint.domain.rows import Source
+from leaklint.domain.sites import Site
+from leaklint.lineage.record import Lineage
+
+
+def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead, Site]]:
+    """What reads later rows for the features, each with the evidence that the rows are temporal."""
+    features, target = training.features, training.target
+    # A model of one series has only a target.
+    if not training.supervised or (target is None and features.series):
+        return
+    temporal = features.timeline.evidence or lineage.configured_time(features.rows)
+    for mark in in_order(features.marks, Lookahead):
+        makes_the_label = target is not None and mark in target.marks and not mark.fills_gaps
+        if not makes_the_label and (evidence := mark.evidence or temporal):
+            yield mark, evidence
+
+
+def forbidden_column(lineage: Lineage, features: Data) -> str | None:
+    read = {each.name for each in features.whole.inputs}
+    for name in sorted(lineage.hints.forbidden_features):
+        in_rest = lineage.mentioned(features.rows, frozenset([name])) and any(
+            features.holds(each._replace(name=name))
+            for each in features.whole.inputs
+            if each.name is EVERY
+        )
+        if name in features.columns or name in read or in_rest:
+            return name
+    return None
+
+
+def giveaways(features: Data, target: Data) -> list[object]:
+    """The features from which the target can be computed, row by row."""
+    if not _is_observed(features, target) or not _is_another_column(features, target):
+        return []
+    if target.name is not None and features.columns.get(target.name) == target.whole:
+        return [target.name]
+    needed = _made_from(target.whole)
+    if not needed or not all(map(features.holds, needed)):
+        return []
+    named = [
+        name
+        for name, column in features.columns.items()
+        if name is not None and column.inputs.intersection(needed)
+    ]
+    return named or sorted({each.name for each in needed}, key=str)
+
+
+def _is_observed(features: Data, target: Data) -> bool:
+    """Cluster ids, and the labels of made-up data, are computed from the features on purpose."""
+    label = target.whole
+    if any(isinstance(mark, Step) and mark.learns is Learns.CLUSTERS for mark in label.marks):
+        return False
+    made_up = all(each.origin.source is Source.SYNTHETIC for each in features.rows)
+    return not made_up or any(each.name == target.name for each in label.inputs)
+
+
+def _is_another_column(features: Data, target: Data) -> bool:
+    """Whether the target is one column of the same rows, and not the features themselves."""
+    if not target.series or set(features.rows) != set(target.rows):
+        return False
+    # What one key gives may be a matrix, of which the features and the target are different parts.
+    one_key = {each.name for each in features.whole.inputs | target.whole.inputs} == {target.name}
+    return not features.series or not (
+        features.whole == target.whole or (features.array and one_key)
+    )
+
+
+def _made_from(label: Column) -> list[Input]:
+    """The cells that decide a row's label, if all of them are known."""
+    cells = [each for each in label.inputs if each.offset not in (Reach.STATISTIC, Reach.GROUP)]
+    traced = all(isinstance(each.offset, int) and each.name not in (None, EVERY) for each in cells)
+    return cells if traced else []

@@ -1,0 +1,110 @@
+"""The splits that judge a model on temporal rows, and how each treats time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leaklint.domain import names
+from leaklint.domain.facts import Lookahead, in_order
+from leaklint.domain.rows import Interval, Order, Rows, Segment, Split, Style
+from leaklint.domain.sites import Site
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.trials import Trial
+
+
+class Holdout(NamedTuple):
+    """A split with a held-out side. With no model in sight, `trial` is None."""
+
+    split: Split
+    rows: Rows
+    trial: Trial | None
+    # What shows the rows to be temporal.
+    evidence: Site | None
+
+    @property
+    def mixes_times(self) -> bool:
+        """Whether the split puts later rows into training than some that it holds out."""
+        split = self.split
+        if split.grouped:
+            # Whole entities that are held out are new to the model. Whole days are not.
+            return split.style is Style.RANDOM and names.is_time(split.column)
+        return split.style in (Style.RANDOM, Style.BLOCKS)
+
+    @property
+    def takes_position_for_time(self) -> bool:
+        """Whether the split relies on the rows being oldest first."""
+        if self.split.style is not Style.POSITION:
+            return self.split.style is Style.FORWARD
+        part = self.trial.separator() if self.trial else None
+        leading = part is not None and isinstance(part.side, Interval) and part.side.low is None
+        return bool(self.evidence) and not (
+            leading and self.split.timeline.order is Order.NEWEST_FIRST
+        )
+
+    @property
+    def horizon(self) -> Lookahead | None:
+        """What takes the label furthest ahead, if that is more than one row."""
+        marks = in_order(self.trial.target_marks, Lookahead) if self.trial else []
+        ahead = [mark for mark in marks if (mark.steps or 0) > 1]
+        return max(ahead, key=lambda mark: mark.steps or 0, default=None)
+
+    @property
+    def gap(self) -> float | None:
+        """The number of rows between the sides, where that is known."""
+        part = self.trial.separator() if self.trial else None
+        if self.trial is None or part is None:
+            return self.split.gap
+        trained = self.trial.trained
+        if not isinstance(part.side, Interval):
+            purged = any(each.path[-1].cut != part.cut for each in trained if each.path)
+            return None if purged else self.split.gap
+        ends = {
+            other.side.high
+            for segment in trained
+            for other in segment.path
+            if other.cut == part.cut and isinstance(other.side, Interval)
+        }
+        return 0 if ends == {part.side.low} else None
+
+
+def holdouts(lineage: Lineage) -> Iterator[Holdout]:
+    for split, (rows, trial) in lineage.splits.items():
+        if trial or split.fold or not _only_thins(lineage, split):
+            yield Holdout(split, rows, trial, lineage.time_evidence(split, rows))
+
+
+def first_to_mix_times(lineage: Lineage) -> Iterator[Holdout]:
+    """Rows that one split has drawn at random have no order left for the next one to lose."""
+    mixing = [each for each in holdouts(lineage) if each.evidence and each.mixes_times]
+    drawn = {each.split for each in mixing if each.split.style is Style.RANDOM}
+    for each in mixing:
+        if drawn.isdisjoint({part.split for row in each.rows for part in row.path} - {each.split}):
+            yield each
+
+
+def is_tested_later(lineage: Lineage, holdout: Holdout) -> bool:
+    """Whether the reported score comes from an out-of-time test set that the split never saw."""
+    for trial in lineage.untouched_tests(holdout.rows):
+        part = trial.separator()
+        # A test file of its own may hold any period. That excuses only folds that keep the order.
+        later = part.split.chronological if part else holdout.split.style is Style.BLOCKS
+        if trial.scores and later:
+            return True
+    return False
+
+
+def _only_thins(lineage: Lineage, split: Split) -> bool:
+    """Whether one side of a split that judges no model is thrown away."""
+    facts = lineage.facts
+
+    def sides(rows: Rows | list[Segment]) -> set[object]:
+        return {part.side for each in rows for part in each.path if part.split is split}
+
+    judged = [each for trial in lineage.trials if trial.held_out for each in trial.trained]
+    if len(sides(judged)) == 1:
+        return not sides([each for trial in lineage.trials for each in trial.held_out]) - sides(
+            judged
+        )
+    unused = {each for each, name in facts.names.items() if name == "_"}
+    outputs = [*facts.kept, *(each.features for each in facts.trainings)]
+    used = [*facts.names, *(each for data in outputs if not data.positions for each in data.rows)]
+    return len(sides([each for each in used if each not in unused])) == 1
