@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import combinations
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +15,7 @@ from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.names import role_in, words
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Split, Style
+from leaklint.domain.scores import Choice, Extreme, Score
 from leaklint.domain.sites import Site
 from leaklint.source.statements import Statement
 
@@ -187,52 +187,6 @@ class Evaluation(Mark):
         return any(other.case.get(each, holds) != holds for each, holds in self.case.items())
 
 
-@dataclass(frozen=True, slots=True)
-class Residual(Mark):
-    """Predictions compared with other values: any total of it is a score."""
-
-    evaluation: Evaluation
-
-
-class Better(Enum):
-    HIGHER = auto()
-    LOWER = auto()
-    EITHER = auto()
-    CURVE = auto()
-    NEITHER = auto()
-
-
-@dataclass(eq=False, slots=True)
-class Score(Mark):
-    site: Site
-    evaluation: Evaluation
-    better: Better = Better.EITHER
-    loop: Loop | None = None
-    averaged: bool = False
-    per_fold: bool = False
-    # What was worked out from it, such as a threshold, went into another score.
-    fed_back: bool = False
-    # Only logged during a fit.
-    logged: bool = False
-    # The fit did not even print it.
-    hidden: bool = False
-    lowest_read: bool = False
-    highest_read: bool = False
-    order: int = field(default_factory=clock.__next__)
-
-
-@dataclass(frozen=True, slots=True)
-class Averaged(Mark):
-    score: Score
-
-
-@dataclass(frozen=True, slots=True)
-class Ranked(Mark):
-    """Scores that were sorted: the one at either end is an extreme."""
-
-    descending: bool
-
-
 @dataclass(eq=False, slots=True)
 class Search(Mark):
     site: Site
@@ -250,27 +204,6 @@ def in_order(marks: Iterable[Mark], kind: type[_Recorded]) -> list[_Recorded]:
     return sorted([mark for mark in marks if isinstance(mark, kind)], key=attrgetter("order"))
 
 
-def have_rivals(scores: Iterable[Score]) -> bool:
-    evaluations = {score.evaluation for score in scores}
-    return any(a.rivals(b) for a, b in combinations(evaluations, 2))
-
-
-class Chosen(Enum):
-    EXTREME = auto()
-    BEST_SO_FAR = auto()
-    EARLY_STOP = auto()
-    OBJECTIVE = auto()
-
-
-class Choice(NamedTuple):
-    site: Site
-    how: Chosen
-    scores: tuple[Score, ...]
-    of_averages: bool = False
-    # It gives the extreme score itself, and does not say whose that is.
-    value_only: bool = False
-
-
 @dataclass(slots=True)
 class Facts:
     origins: list[Origin] = field(default_factory=list)
@@ -281,6 +214,11 @@ class Facts:
     evaluations: list[Evaluation] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
+    extremes: list[Extreme] = field(default_factory=list)
+    # The scores whose mean or sum was taken.
+    averaged: set[Score] = field(default_factory=set)
+    # What set the limits of an axis, or the wording of a message.
+    layout: set[Mark] = field(default_factory=set)
     searches: list[Search] = field(default_factory=list)
     revalidations: list[tuple[Site, Search, Data]] = field(default_factory=list)
     deduplications: list[tuple[Site, Rows]] = field(default_factory=list)

@@ -12,12 +12,12 @@ _ROLES = {
     role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
     for role, words in {
         Role.TRAIN: "train|training|trn",
-        Role.VALIDATION: "val|valid|validation|validate|dev|eval|cv",
+        Role.VALIDATION: "val|valid|validation|validate|dev|eval|cv|calib|calibration|conformalize",
         Role.TEST: "test|testing|tst|holdout|heldout",
     }.items()
 }
 # `va` alone, or beside any other word, may be a state or an alignment.
-_SHORT_VALIDATION = re.compile(r"(?:x|y|idx)va|va(?:idx|index)")
+_SHORT_VALIDATION = re.compile(r"(?:x|y|idx)(?:va|cal)|va(?:idx|index)")
 _NOT_ROWS = frozenset(
     "size sizes ratio frac fraction pct percent len length n num count score scores acc "
     "accuracy loss losses error errors mode flag is has case cases func fn name names".split()

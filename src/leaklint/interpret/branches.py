@@ -13,10 +13,10 @@ from leaklint.domain.heap import UNSET, Changes, clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Split, Style
 from leaklint.domain.values import Const, Derived, Value, derived
+from leaklint.effects import scoring
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.values.properties import column_of, key_of, marks_of
-from leaklint.interpret import forks
-from leaklint.interpret.choices import note_choice
+from leaklint.interpret import choices, forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
 
@@ -69,7 +69,12 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
         )
         for side, run in ((True, then), (False, otherwise))
     }
-    note_choice(frame, node, marks, arms[True].changes | arms[False].changes)
+    if marks and machine.facts.evaluations:
+        changes = [each.changes for each in arms.values()]
+        results = [v for each in arms.values() for v in each.returns if isinstance(v, Value)]
+        leaves = any(each.flow is Flow.LOOP_EXIT for each in arms.values())
+        choices.note_choice(frame, node, marks, changes, results, leaves_loop=leaves)
+        choices.tally(frame, node, marks, changes)
     return _merge(frame, condition, arms[True], arms[False])
 
 
@@ -198,7 +203,8 @@ def _boolean(node: cst.BooleanOperation, frame: Frame) -> Value:
         if known is not None:
             return left if known == is_or else right
         if isinstance(left, Derived) or not is_or:
-            return right if truth(right) is is_or else derived(marks_of(left, right))
+            judged = scoring.found_among(left, right) | scoring.found_among(right, left)
+            return right if truth(right) is is_or else derived(marks_of(left, right) | judged)
         return one_of(frame.machine, [left, right])
 
     return frame.each_case(combined, left, evaluate(node.right, frame))

@@ -1,32 +1,149 @@
-"""Tells when an `if` chooses by a score."""
+"""Scores that an `if` tallies, and choices that it makes."""
+
+from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
 from leaklint.domain.alternatives import members
 from leaklint.domain.data import Marks
-from leaklint.domain.facts import Chosen, have_rivals
 from leaklint.domain.heap import Changes
-from leaklint.domain.values import Derived
+from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, scores_in
+from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.values.properties import marks_of
+from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
+from leaklint.interpret.targets import assign
+
+_MAX_NESTING = 2
 
 
-def note_choice(frame: Frame, node: cst.CSTNode, marks: Marks, changes: Changes) -> None:
-    """`if score > best: best = score` chooses with the score."""
-    scores = scoring.scores_in(marks) if marks else []
-    if not scores or _ranks_nothing(node):
+def tally(frame: Frame, node: cst.CSTNode, marks: Marks, arms: Sequence[Changes]) -> None:
+    """`if guess == label: hits += 1` makes a score of what the arm counts."""
+    judged = scoring.judged_in(marks)
+    for changes in arms if judged and frame.machine.loops else ():
+        for (owner, key), value in changes.items():
+            if _is_number(value) and _is_number(owner.stored(key)):
+                changes[owner, key] = scoring.score(frame.machine, frame.site(node), judged)
+
+
+def _is_number(value: object) -> bool:
+    if isinstance(value, Const):
+        return type(value.value) in (int, float)
+    return isinstance(value, Derived) and value.text is None
+
+
+def note_choice(
+    frame: Frame,
+    node: cst.CSTNode,
+    marks: Marks,
+    changes: Sequence[Changes],
+    results: Sequence[Value],
+    *,
+    leaves_loop: bool,
+) -> None:
+    """A comparison of scores is a choice if it decides what is kept, or when a loop stops.
+
+    `changes` is what each arm wrote, and `results` is what the arms returned.
+    """
+    machine = frame.machine
+    written = [each for arm in changes for each in _written(arm)]
+    outcomes = [each for value in (*written, *results) for each in members(value)]
+    if outcomes and all(map(_is_text, outcomes)):
+        machine.facts.layout.update(mark for mark in marks if isinstance(mark, Extreme))
         return
-    kept = marks_of(
-        *(each for value in changes.values() for each in members(value) if type(each) is Derived)
-    )
-    if (changes and have_rivals(scores)) or (frame.machine.settings_loop and kept & marks):
-        scoring.choose(frame.machine, frame.site(node), Chosen.BEST_SO_FAR, marks, scores)
+    comparisons = [mark for mark in marks if isinstance(mark, Compared)]
+    scores = scores_in(frozenset(each for mark in comparisons for each in mark.scores))
+    if not scores:
+        return
+    kept = {each.evaluation for value in outcomes for each in scores_in(_held_by(value))}
+    keeps_best = any(each.evaluation in kept for each in scores)
+    stops = leaves_loop and any(mark.both_vary for mark in comparisons)
+    picks = written or any(not isinstance(each, Const | Derived) for each in outcomes)
+    if (picks and have_rivals(scores)) or (scoring.trial_loop(machine) and (keeps_best or stops)):
+        scoring.choose(machine, frame.site(node), Chosen.COMPARISON, marks, scores)
 
 
-def _ranks_nothing(test: cst.CSTNode) -> bool:
-    if not isinstance(test, cst.Comparison):
-        return False
-    first = test.comparisons[0]
-    fixed = any(isinstance(each, cst.Integer | cst.Float) for each in (test.left, first.comparator))
-    return fixed or isinstance(first.operator, cst.In | cst.NotIn | cst.Is | cst.IsNot)
+def _written(changes: Changes) -> Iterator[Value]:
+    """The values that an arm stored. What it appended to a list stands in a list of its own."""
+    for (owner, key), value in changes.items():
+        if isinstance(value, Value):
+            yield value
+        elif isinstance(owner, Items) and isinstance(value, tuple):
+            before = owner.stored(key)
+            added = (each for each in value if not isinstance(before, tuple) or each not in before)
+            yield Items(added, is_open=True)
+        elif not isinstance(value, bool):
+            yield Derived()
+
+
+def _is_text(value: Value) -> bool:
+    if isinstance(value, Items):
+        return all(map(_is_text, _contents(value)))
+    if isinstance(value, Const):
+        return isinstance(value.value, str)
+    return isinstance(value, Derived) and value.text is not None
+
+
+def _held_by(value: Value, depth: int = 0) -> Marks:
+    """The marks of a number, or of the numbers in a record."""
+    if isinstance(value, Derived | Table):
+        return frozenset() if _is_text(value) else marks_of(value)
+    if depth > _MAX_NESTING or (isinstance(value, Items) and value.is_open):
+        return frozenset()
+    return frozenset().union(*(_held_by(each, depth + 1) for each in _contents(value)))
+
+
+def _contents(value: Value) -> list[Value]:
+    if not isinstance(value, Items | Entries | Instance):
+        return []
+    stored = value.items if isinstance(value, Items) else map(value.stored, value.fields)
+    return [each for item in stored for each in members(item) if isinstance(each, Value)]
+
+
+def forget_first_pass(frame: Frame, node: cst.If | cst.Assign) -> None:
+    """A best-so-far that an object or a global keeps is None or 0 on a loop's first pass alone.
+
+    The one pass that is run stands for all, so the variable holds an unknown number.
+    """
+    loop = frame.machine.facts.scores and scoring.trial_loop(frame.machine)
+    if not loop or loop.unrolled:
+        return
+    for target, source in _updates(node):
+        if _is_path(target) and _is_path(source) and scores_in(_held_by(evaluate(source, frame))):
+            if isinstance(evaluate(target, frame), Const):
+                assign(target, Derived(), frame)
+
+
+def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression]]:
+    """Each `best` and `score` of `if best is None: best = score` or `best = max(best, score)`."""
+    if isinstance(node, cst.Assign):
+        target = node.targets[0].target
+        given = [each.value for each in node.value.args] if type(node.value) is cst.Call else []
+        if len(given) == 2 and any(map(target.deep_equals, given)):
+            yield from ((target, each) for each in given)
+        return
+    for line in node.body.body:
+        for each in line.body if isinstance(line, cst.SimpleStatementLine) else [line]:
+            if isinstance(each, cst.Assign):
+                target, source = each.targets[0].target, each.value
+                if isinstance(target, cst.Tuple) and isinstance(source, cst.Tuple):
+                    pairs = zip(target.elements, source.elements, strict=False)
+                    yield from ((a.value, b.value) for a, b in pairs if _tests(node.test, a.value))
+                elif _tests(node.test, target):
+                    yield target, source
+
+
+def _tests(test: cst.BaseExpression, variable: cst.BaseExpression) -> bool:
+    if isinstance(test, cst.BooleanOperation):
+        return _tests(test.left, variable) or _tests(test.right, variable)
+    if isinstance(test, cst.UnaryOperation):
+        return _tests(test.expression, variable)
+    return variable.deep_equals(test.left if isinstance(test, cst.Comparison) else test)
+
+
+def _is_path(node: cst.BaseExpression) -> bool:
+    """Whether it only reads a variable, so that it can be evaluated twice."""
+    while isinstance(node, cst.Attribute | cst.Subscript):
+        node = node.value
+    return isinstance(node, cst.Name)

@@ -28,6 +28,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
+from leaklint.effects import scoring
 from leaklint.effects.python import containers
 from leaklint.effects.python.iteration import collect, listed
 from leaklint.effects.tables import operators
@@ -244,7 +245,13 @@ def _comparison(node: cst.Comparison, frame: Frame) -> Value:
 
 def _compared(frame: Frame, kind: type, left: Value, right: Value, site: Site) -> Value:
     if kind in SYMBOLS:
-        return operators.binary(frame.machine, SYMBOLS[kind], left, right, site)
+        result = operators.binary(frame.machine, SYMBOLS[kind], left, right, site)
+        sides = (site.node.left, site.node.comparisons[0].comparator)
+        # A score that is held against a number in the code is ranked against nothing.
+        is_gate = frame.machine.facts.scores and any(
+            type(s) in (cst.Integer, cst.Float) for s in sides
+        )
+        return scoring.uncompared(result) if is_gate else result
     result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
     return negation(result) if kind in (cst.NotIn, cst.IsNot) else result
 
@@ -261,7 +268,8 @@ def _contains(item: Value, container: Value) -> Value:
         known = None if members is None else names_of(Items(members))
         if known is not None:
             return Const(item.value in known)
-    return Derived(Column(marks_of(item, container)), Linear.of(("in", key_of(item), container)))
+    marks = marks_of(item, container) | scoring.found_among(item, container)
+    return Derived(Column(marks), Linear.of(("in", key_of(item), container)))
 
 
 def _has_dates(labels: Value, name: Hashable) -> bool:

@@ -7,11 +7,13 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.alternatives import chosen
+from leaklint.domain.scores import scores_in
 from leaklint.domain.values import Derived, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.python import containers
 from leaklint.effects.tables import operators
 from leaklint.interpret.branches import branch, decided, maybe
+from leaklint.interpret.choices import forget_first_pass
 from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
 from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.loops import run_loop
@@ -68,6 +70,7 @@ def _expression(node: cst.Expr, frame: Frame) -> None:
 
 @executor(cst.Assign)
 def _assign(node: cst.Assign, frame: Frame) -> None:
+    forget_first_pass(frame, node)
     value = evaluate(node.value, frame)
     for each in node.targets:
         assign(each.target, value, frame)
@@ -96,11 +99,9 @@ def _combined(node: cst.AugAssign, frame: Frame, old: Value, change: Value) -> V
         return old
     if symbol == "+" and isinstance(change, Derived) and machine.loops:
         totalled = [
-            each
-            for each in scoring.scores_in(change.column.marks)
-            if each.loop is machine.loops[-1]
+            each for each in scores_in(change.column.marks) if each.loop is machine.loops[-1]
         ]
-        change = scoring.averaged(totalled) if totalled else change
+        change = scoring.averaged(machine, totalled) if totalled else change
     new = operators.binary(machine, symbol, old, change, site)
     if isinstance(old, Table) and isinstance(new, Table) and isinstance(node.target, cst.Name):
         if not old.data.element:
@@ -149,6 +150,7 @@ def _declare(node: cst.Global | cst.Nonlocal, frame: Frame) -> None:
 
 @executor(cst.If)
 def _if(node: cst.If, frame: Frame) -> Flow:
+    forget_first_pass(frame, node)
     return branch(
         frame,
         evaluate(node.test, frame),

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from leaklint.domain.facts import Better as Better
 from leaklint.domain.rows import Style as Style
+from leaklint.domain.scores import Better as Better
 from leaklint.library.kinds import COMMON_SIGNATURE
 from leaklint.library.kinds import Attribute as Attribute
 from leaklint.library.kinds import Does as Does

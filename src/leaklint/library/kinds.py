@@ -45,6 +45,7 @@ class Does(_WithSignature):
     JOIN_PATH = ""
     FILE_EXISTS = _PATH
     PLOT = ""
+    SET_LIMITS = ""
     NOTHING = ""
     # Values, row by row
     SAME = "data, dtype|name as wanted"

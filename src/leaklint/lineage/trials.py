@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_MARKS, Data, Marks
-from leaklint.domain.facts import Evaluation, Facts, Score, Training
+from leaklint.domain.facts import Evaluation, Facts, Training
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
     Interval,
@@ -25,6 +25,7 @@ from leaklint.domain.rows import (
     separator,
     union,
 )
+from leaklint.domain.scores import Score, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 
@@ -50,7 +51,7 @@ class Trial:
 
     @property
     def reported_scores(self) -> list[Score]:
-        return [score for score in self.scores if not score.logged]
+        return [score for score in self.scores if score.shown is Shown.REPORTED]
 
     @property
     def sweeps(self) -> bool:

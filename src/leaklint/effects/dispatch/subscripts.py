@@ -33,10 +33,18 @@ from leaklint.library.api import Does, Kind
 
 
 def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
-    if world.facts.scores and isinstance(key, Const) and key.value in (0, -1):
+    if isinstance(owner, scoring.RowExtremes) and isinstance(key, Const):
+        return Table(owner.data)
+    if not (world.facts.scores and isinstance(key, Const)):
+        return _item(world, owner, key, site)
+    if key.value in (0, -1):
         ranked = owner.table if isinstance(owner, Indexer) else owner
         marks = marks_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_MARKS)
         scoring.note_end_taken(world, site, marks, first=key.value == 0)
+    return scoring.under_key(_item(world, owner, key, site), key)
+
+
+def _item(world: World, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
@@ -98,6 +106,8 @@ def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -
         via = "iloc" if owner.by_position else "loc"
         table_subscripts.set_item(world, owner.table, key, value, site, via=via)
     elif isinstance(owner, Entries):
+        if world.facts.scores:
+            scoring.note_key(key, value)
         containers.set_entry(world, owner, key, value)
     elif isinstance(owner, Items):
         at, items = key_of(key), list(owner.items)

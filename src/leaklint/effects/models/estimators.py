@@ -4,11 +4,9 @@ import re
 from dataclasses import replace
 
 from leaklint.domain.data import Column, Data
-from leaklint.domain.facts import (
-    Better,
-)
 from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, restrict
+from leaklint.domain.scores import Better
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     NONE,

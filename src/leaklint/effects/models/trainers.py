@@ -1,6 +1,7 @@
 """Trainers, which call the methods of the user's model back."""
 
 from leaklint.domain import names
+from leaklint.domain.scores import Shown
 from leaklint.domain.values import Derived, Instance, Table, Unknown, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data
@@ -64,7 +65,7 @@ def _run_pass(
     result = scoring.score(world, call.site, predictions)
     if each.purpose is Purpose.WATCH:
         for score in facts.scores[scores:]:
-            score.logged = True
+            score.shown = Shown.LOGGED
         if training.has_stopper(call.construction(trainer)):
             training.stop_on(call, result.column.marks)
     return result

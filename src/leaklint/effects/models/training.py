@@ -4,13 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from leaklint.domain.data import Data, Marks
-from leaklint.domain.facts import (
-    Chosen,
-    Evaluation,
-    Residual,
-    Training,
-)
+from leaklint.domain.facts import Evaluation, Training, in_order
 from leaklint.domain.rows import Side, Split, Style, overlap, restrict
+from leaklint.domain.scores import Chosen, Shown, scores_in
 from leaklint.domain.values import (
     NONE,
     Const,
@@ -58,8 +54,8 @@ def train(
     by_default = framework.keeps_best and not asked and options.arg("keeps_best") is None
     hidden = by_default and (options.constant("verbose") == 0 or options.flag("silent"))
     for result in results:
-        for each in scoring.scores_in(result.column.marks):
-            each.logged, each.hidden = True, hidden
+        for each in scores_in(result.column.marks):
+            each.shown = Shown.NEVER if hidden else Shown.LOGGED
     if asked or by_default or has_stopper(options):
         judged = list(zip(results, watched, strict=True))
         for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
@@ -68,7 +64,7 @@ def train(
 
 
 def stop_on(call: Call, marks: Marks) -> None:
-    scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks, scoring.scores_in(marks))
+    scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks)
 
 
 def _watched(call: Call) -> list[tuple[Data, Data | None]]:
@@ -116,10 +112,8 @@ def has_stopper(call: Call) -> bool:
 @effect(Does.BACKPROPAGATE)
 def backpropagate(call: Call) -> Value:
     marks = marks_of(*call.args)
-    passes = {mark for mark in marks if isinstance(mark, Evaluation)}
-    passes |= {each.evaluation for each in scoring.scores_in(marks)}
-    passes |= {mark.evaluation for mark in marks if isinstance(mark, Residual)}
-    for each in sorted(passes, key=lambda each: each.order):
+    marks |= scoring.judged_in(marks) | {each.evaluation for each in scores_in(marks)}
+    for each in in_order(marks, Evaluation):
         model = each.model
         if isinstance(model, Estimator) and not each.backpropagated:
             each.backpropagated = True
@@ -144,8 +138,6 @@ def train_booster(call: Call) -> Value:
     cv = call.arg("cv") or Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
     cv = Unknown(call.site) if isinstance(cv, Const) else cv
     predictions = fitting.cross_validate(call, model, data, target, cv)
-    for each in scoring.scores_in(
-        scoring.score(call.world, call.site, predictions.marks).column.marks
-    ):
-        each.averaged = True
+    result = scoring.score(call.world, call.site, predictions.marks)
+    scoring.averaged(call.world, scores_in(result.column.marks))
     return Derived()

@@ -1,11 +1,7 @@
 """Functions that judge a model: cross-validation, plots of its scores, and optimisers."""
 
-from leaklint.domain.facts import (
-    Better,
-    Chosen,
-    Search,
-    in_order,
-)
+from leaklint.domain.facts import Search, in_order
+from leaklint.domain.scores import Better, Chosen, scores_in
 from leaklint.domain.values import (
     ANY_KEY,
     NONE,
@@ -27,7 +23,7 @@ def optimise(call: Call) -> Value:
     objective = call.arg("function")
     if objective is not None:
         marks = marks_of(call.world.call(objective, call.site, [Derived()]))
-        scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks, scoring.scores_in(marks))
+        scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks)
     return Derived()
 
 
@@ -44,10 +40,10 @@ def cross_validate(call: Call) -> Value:
     predictions = fitting.cross_validate(call, model, data, target, call.arg("cv"))
     if call.api.does is Does.CROSS_PREDICT:
         return Table(predictions._replace(rows=data.rows))
-    result = scoring.score(call.world, call.site, predictions.marks, Better.HIGHER)
-    for each in scoring.scores_in(result.column.marks):
-        each.per_fold = call.flag("per_fold")
-        each.better = Better.HIGHER if call.arg("scoring") is None else Better.EITHER
+    better = Better.HIGHER if call.arg("scoring") is None else Better.EITHER
+    result = scoring.score(call.world, call.site, predictions.marks, better)
+    if not call.flag("per_fold"):
+        result = scoring.averaged(call.world, scores_in(result.column.marks))
     if others := call.constant("other_results"):
         return Entries({ANY_KEY: result, **{name: Derived() for name in others}})
     return result

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
-from leaklint.domain.facts import Loop, Score
+from leaklint.domain.facts import Loop
 from leaklint.domain.linear import Linear
 from leaklint.domain.names import is_time
 from leaklint.domain.rows import (
@@ -19,6 +19,7 @@ from leaklint.domain.rows import (
     resampled,
     restrict,
 )
+from leaklint.domain.scores import Score
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     ANY_KEY,

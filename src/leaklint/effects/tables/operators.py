@@ -6,11 +6,13 @@ from typing import Any
 
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
-from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Residual, Step, in_order
+from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
+from leaklint.domain.scores import Residual
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown, Value
+from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data, principal
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.combining import stack
@@ -46,6 +48,13 @@ _MAX_TEXT = 1000
 
 def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
     left, right = settled(left), settled(right)
+    if not world.facts.scores:
+        return _binary(world, symbol, left, right, site)
+    result = scoring.per_batch(symbol, left, right) or _binary(world, symbol, left, right, site)
+    return scoring.compared(result, left, right) if symbol in masks.FLIPPED else result
+
+
+def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
     if (
         isinstance(left, Const)
         and isinstance(right, Const)

@@ -77,7 +77,7 @@ def statistic(call: Call) -> Value:
     if data.grouping and not data.grouping.inside:
         return Table(_summary(call, data))
     if not _across_rows(call, data):
-        return Table(data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
+        return scoring.of_each_row(call, data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
     return _single_value(call, data, learned=call.api.does in (Does.STATISTIC, Does.QUANTILE))
 
 

@@ -7,10 +7,11 @@ from leaklint.library.api import (
 )
 
 _READERS = rows(Does.READ_ITEM, "imread open", "fname as path")
+_PLOTS = _READERS | rows(Does.SET_LIMITS, "axis set_xlim set_ylim xlim ylim")
 
 IMAGES = Framework("PIL cv2 imageio skimage", _READERS)
-MATPLOTLIB = Framework("matplotlib", _READERS, aliases={"plt": "matplotlib.pyplot"}, plots=True)
-PYLAB = Framework("pylab", _READERS, star_import="numpy", plots=True)
+MATPLOTLIB = Framework("matplotlib", _PLOTS, aliases={"plt": "matplotlib.pyplot"}, plots=True)
+PYLAB = Framework("pylab", _PLOTS, star_import="numpy", plots=True)
 SEABORN = Framework(
     "seaborn", rows(Does.DATASET, "load_dataset"), aliases={"sns": "seaborn"}, plots=True
 )

@@ -1,6 +1,7 @@
 """PyTorch, torchvision and timm."""
 
 from leaklint.library.api import (
+    Api,
     Attribute,
     Better,
     Does,
@@ -12,6 +13,8 @@ from leaklint.library.api import (
     rows,
     statistics,
 )
+
+_TESTS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 
 TENSORS = {
     **rows(Does.ARRAY, "squeeze"),
@@ -38,6 +41,7 @@ _FUNCTIONS = {
         """binary_cross_entropy binary_cross_entropy_with_logits cross_entropy l1_loss mse_loss
         nll_loss smooth_l1_loss""",
     ),
+    **{name: Api(Does.ELEMENTWISE, fixed={"operator": each}) for name, each in _TESTS.items()},
     **rows(Does.LOAD_OBJECT, "load"),
     **rows(Does.SAVE, "save"),
     **rows(
@@ -72,6 +76,7 @@ TORCH = Framework(
     aliases={"nn": "torch.nn"},
     methods={
         **rows(Does.SAME, "clone contiguous cpu cuda detach double float long to type view"),
+        **rows(Does.SAME, "expand_as type_as view_as"),
         **rows(Does.ARRAY, "numpy unsqueeze"),
         **rows(Does.WINDOWS, "unfold"),
         **rows(Does.BACKPROPAGATE, "backward"),

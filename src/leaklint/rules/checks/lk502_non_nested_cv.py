@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.facts import (
-    Search,
-)
-from leaklint.domain.rows import (
-    overlap,
-)
+from leaklint.domain.facts import Search
+from leaklint.domain.rows import overlap
 from leaklint.domain.sites import Site
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-)
+from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
 

@@ -1,0 +1,114 @@
+"""Scores, and the choices that are made with them.
+
+A score is any value that is computed from a model's predictions and their labels. A choice is a
+comparison or an extreme of scores. `lineage/choices.py` says which choices decide something.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+from leaklint.domain.data import Mark, Marks
+from leaklint.domain.heap import clock
+from leaklint.domain.sites import Site
+
+if TYPE_CHECKING:
+    from leaklint.domain.facts import Evaluation, Loop
+
+
+@dataclass(frozen=True, slots=True)
+class Residual(Mark):
+    """Predictions compared with other values: any total of it is a score."""
+
+    evaluation: "Evaluation"
+
+
+class Better(Enum):
+    HIGHER = auto()
+    LOWER = auto()
+    EITHER = auto()
+    CURVE = auto()  # one point for each threshold
+    NEITHER = auto()
+
+
+class Shown(Enum):
+    """How a score reaches the user."""
+
+    REPORTED = auto()  # the program asked for it
+    LOGGED = auto()  # a fit printed it while it ran
+    NEVER = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Score(Mark):
+    site: Site
+    evaluation: "Evaluation"
+    better: Better = Better.EITHER
+    # The loop that computes it anew for each setting, epoch or fold.
+    loop: "Loop | None" = None
+    shown: Shown = Shown.REPORTED
+    # The earlier scores that it was computed with, as through a threshold that they chose.
+    inputs: tuple["Score", ...] = ()
+    # The dict keys that it was stored under. They tell it from others in a table of results.
+    keys: set[str] = field(default_factory=set)
+    order: int = field(default_factory=clock.__next__)
+
+
+@dataclass(frozen=True, slots=True)
+class Averaged(Mark):
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked(Mark):
+    """Values that were sorted by these scores: the one at either end is an extreme."""
+
+    descending: bool
+    scores: tuple[Score, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Compared(Mark):
+    """The outcome of asking whether one value is above another."""
+
+    scores: tuple[Score, ...]
+    # Neither side is a fixed number or a setting.
+    both_vary: bool
+
+
+@dataclass(eq=False, slots=True)
+class Extreme(Mark):
+    """The highest or the lowest of some scores, which does not say whose it is."""
+
+    highest: bool
+    scores: tuple[Score, ...]
+
+
+class Chosen(Enum):
+    EXTREME = auto()
+    COMPARISON = auto()
+    EARLY_STOP = auto()
+    OBJECTIVE = auto()
+
+
+class Choice(NamedTuple):
+    site: Site
+    how: Chosen
+    scores: tuple[Score, ...]
+    of_averages: bool = False
+    # Set if all that it gives is the winning score.
+    extreme: Extreme | None = None
+
+
+def scores_in(marks: Marks) -> list[Score]:
+    found = {
+        m.score if isinstance(m, Averaged) else m for m in marks if isinstance(m, Score | Averaged)
+    }
+    return sorted(found, key=lambda each: (each.evaluation.order, each.order))
+
+
+def have_rivals(scores: Iterable[Score]) -> bool:
+    evaluations = {score.evaluation for score in scores}
+    return any(a.rivals(b) for a, b in combinations(evaluations, 2))

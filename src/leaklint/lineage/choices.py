@@ -1,0 +1,150 @@
+"""Which choices decide something, which rows made them, and which scores stand apart from them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leaklint.domain.assumptions import Assumptions
+from leaklint.domain.facts import Facts, Search
+from leaklint.domain.rows import Origin, Role, Rows, Source, covers, overlap
+from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
+from leaklint.lineage import assumed
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.trials import Trial
+
+
+class Decision(NamedTuple):
+    """A choice that decides what is kept, saved, stopped or reported, with each score's trial."""
+
+    choice: Choice
+    trials: dict[Score, Trial]
+
+
+def decisions(lineage: Lineage) -> Iterator[Decision]:
+    facts = lineage.facts
+    for choice in facts.choices:
+        trials = {s: trial for s in choice.scores if (trial := lineage.trial_of.get(s.evaluation))}
+        if trials and choice.extreme not in facts.layout and _is_reported(facts, choice):
+            yield Decision(choice, trials)
+
+
+def _is_reported(facts: Facts, choice: Choice) -> bool:
+    """Whether the user ever sees a score or a prediction for the rows that chose."""
+    unseen = {score.evaluation for score in facts.scores if score.shown is Shown.NEVER}
+    return any(
+        score.evaluation not in unseen
+        or any(
+            each not in unseen and overlap(each.features.rows, score.evaluation.features.rows)
+            for each in facts.evaluations
+        )
+        for score in choice.scores
+    )
+
+
+def estimates(facts: Facts, trial: Trial) -> list[Score]:
+    """The scores that say how good a model is, and do not try thresholds on validation rows."""
+    validates = all(facts.role(each) is Role.VALIDATION for each in trial.evaluation.features.rows)
+    return [] if validates and trial.sweeps else trial.reported_scores
+
+
+def has_candidates(facts: Facts, choice: Choice) -> bool:
+    """Whether the scores are those of several models, epochs, settings or thresholds."""
+    scores = choice.scores
+    if choice.how is not Chosen.EXTREME or have_rivals(scores):
+        return True
+    if all(score.better is Better.CURVE for score in scores):
+        # A point on a curve is a candidate once its threshold is applied.
+        return any(each in scores for score in facts.scores for each in score.inputs)
+    if any(s.loop and each.loop is s.loop for s in scores for each in s.evaluation.trainings):
+        return True
+    # Both ends of one model's scores describe their spread, as over the groups of a test set.
+    ends = {each.highest for each in facts.extremes if set(scores) <= set(each.scores)}
+    return any(score.loop for score in scores) and not (choice.extreme and len(ends) == 2)
+
+
+def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Trial] | None:
+    """The score that decides, if test sets alone do. Beside a validation score, that one may."""
+    held_out = [(score, trial) for score, trial in decision.trials.items() if trial.held_out]
+    if held_out and all(lineage.is_test(trial) for _, trial in held_out):
+        return held_out[0]
+    return None
+
+
+def role_assumptions(facts: Facts, trial: Trial) -> Assumptions:
+    """The name that makes these rows the test set, unless a split set them apart."""
+    if trial.assumptions or trial.separator():
+        return trial.assumptions
+    return assumed.of_roles(facts, trial.held_out)
+
+
+def has_final_test(lineage: Lineage, chooser: Trial, used: Rows) -> bool:
+    """Whether rows that chose nothing judge a model of the same study."""
+    facts = lineage.facts
+    chose = {score.evaluation for each in facts.choices for score in each.scores}
+    loops = {score.loop for score in chooser.scores}
+    for trial in lineage.untouched_tests(used):
+        roles = set(map(facts.role, trial.held_out))
+        # A validation score that is taken beside the choosing one is only logged.
+        final = [s for s in trial.reported_scores if s.loop is None or s.loop not in loops]
+        judges = lineage.is_test(trial) or (final if Role.VALIDATION in roles else trial.scores)
+        if judges and trial.evaluation not in chose and Role.TRAIN not in roles:
+            if _is_one_study(chooser, trial) and not _may_be_read_again(facts, used, trial):
+                return True
+    return False
+
+
+def _is_one_study(first: Trial, second: Trial) -> bool:
+    """Models are unrelated only if each is seen to learn from files that the other never reads."""
+    ours, theirs = (_files(each.trained) for each in (first, second))
+    if not (ours and theirs) or first.evaluation.model is second.evaluation.model:
+        return True
+    return second.separator() is None or not (ours | _files(first.held_out)).isdisjoint(theirs)
+
+
+def _files(rows: Rows) -> set[Origin]:
+    origins = {each.origin for each in rows}
+    return origins if all(each.source is Source.FILE for each in origins) else set()
+
+
+def _may_be_read_again(facts: Facts, used: Rows, trial: Trial) -> bool:
+    """One piece of code that runs twice, and whose results get one name, gives the same rows."""
+    return all(
+        any(
+            ours.origin is not theirs.origin
+            and ours.origin.site.place == theirs.origin.site.place
+            and facts.role_names.get(ours, {}).keys() & facts.role_names.get(theirs, {}).keys()
+            for ours in used
+        )
+        for theirs in trial.held_out
+    )
+
+
+def searched_tests(lineage: Lineage, search: Search) -> Iterator[tuple[Trial, Rows]]:
+    """The test rows that a search was fitted on, with each trial that then scores them."""
+    for trial in lineage.trials:
+        if trial.reported_scores and not trial.evaluation.in_search:
+            tests = tuple(
+                each
+                for each in trial.evaluation.features.rows
+                if lineage.facts.role(each) is Role.TEST and overlap(search.data.rows, (each,))
+            )
+            tuned = any(search in training.tuned_by for training in trial.trainings)
+            if tests and (tuned or covers(tests, search.data.rows)):
+                yield trial, tests
+
+
+def is_over_splits(decision: Decision) -> bool:
+    """Whether the candidates differ by the rows that were drawn, and not by their settings."""
+    choice, trials = decision
+    if choice.how not in (Chosen.EXTREME, Chosen.COMPARISON) or choice.of_averages:
+        return False
+    score, trial = next(iter(trials.items()))
+    part = trial.separator()
+    if part is None:
+        return False
+    if part.split.fold and part.split.site == score.site:
+        return True  # one call cut the folds and scored each
+    if len({each.site for each in trials}) == 1 and len({t.held_out for t in trials.values()}) > 1:
+        return True
+    redrawn = score.loop is not None and part.split.loop is score.loop
+    fixed = part.split.seed is not None or part.split.fold
+    return redrawn and (fixed or not any(each.varies for each in trial.trainings))
