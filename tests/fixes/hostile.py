@@ -127,6 +127,13 @@ SAME_ON_TWINS = {
     + FILL_TEST
     + FILL_TRAIN
     + SCORE_G,
+    "an older alias still has the outliers": other_units(
+        'raw = train\ntrain = train[train["site"] < 2].copy()\ntrain["g"] *= 12\n'
+        'test = test[test["site"] < 2].copy()'
+    ),
+    "unseen code drops the outliers": other_units(
+        "vendor.drop_site(train)\nhelpers.drop_site(test)"
+    ),
     "the training variable is deleted": TWO
     + FILL_TRAIN
     + 'model = Ridge().fit(train[["g"]], train["target"])\ndel train\n'
@@ -182,6 +189,10 @@ SAME_ON_TWINS = {
     + SPLIT
     + JUDGE
     + 'print(len(f"{len(X[0]):>{len(X[0])}}"))\n',
+    "the scaled table is only looked at": ONE
+    + "scaled = StandardScaler().fit_transform(X)\nscaled.shape\n"
+    + SPLIT.replace("(X,", "(scaled,")
+    + JUDGE,
     "the scaled table is a default": ONE
     + "X = StandardScaler().fit_transform(X)\ndef first(t=X):\n    return float(t[0, 0])\n"
     + SPLIT

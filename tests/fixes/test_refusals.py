@@ -163,3 +163,14 @@ def test_an_encoder_that_allows_new_categories_is_reused():
     code, start, leak = UNSAFE["an encoder would meet new categories"]
     text = program(start, leak.replace("Encoder()", 'Encoder(handle_unknown="ignore")'), MODEL)
     assert [each.code for each in findings_in(document(text)) if each.fix] == [code]
+
+
+def test_a_file_that_the_program_wrote_is_not_taken_for_raw_data():
+    rewrite = """
+        (pd.read_csv("raw.csv") * 12).to_csv("train.csv")
+        train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
+        y_train = train["y"]
+        test["gap"] = test["gap"].fillna(test["gap"].mean())
+    """
+    found = findings_in(document(program(rewrite, SIDES, MODEL)))
+    assert [(each.code, each.fixable) for each in found] == [("LK103", False)]

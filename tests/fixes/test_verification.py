@@ -84,3 +84,18 @@ def test_a_finding_in_another_file_gets_no_fix_from_this_one(tmp_path):
     (from_main,) = findings_in(read_document(tmp_path / "main.py"))
     assert from_main.path.endswith("steps.py")
     assert not from_main.fixable
+
+
+@pytest.mark.parametrize(("magic", "is_fixed"), [("%store X_scaled", False), ("%store y", True)])
+def test_a_magic_may_read_the_variable_that_a_move_would_remove(magic, is_fixed):
+    scale = "X_scaled = StandardScaler().fit_transform(X)"
+    sources = [program(FEATURES, scale, SPLIT.replace("(X,", "(X_scaled,"), MODEL), magic]
+    cells = [{"cell_type": "code", "source": each.splitlines(keepends=True)} for each in sources]
+    notebook = document(json.dumps({"cells": cells, "nbformat": 4}, indent=1), "study.ipynb")
+    assert [each.fixable for each in findings_in(notebook)] == [is_fixed]
+
+
+def test_a_function_that_nobody_in_sight_calls_is_left_to_its_callers():
+    body = "".join(f"    {line}\n" for line in program(REFIT, MODEL).splitlines()[2:])
+    text = program("# StandardScaler, Ridge") + f"def study(X_train, X_test, y_train):\n{body}"
+    assert [(each.code, each.fixable) for each in findings_in(document(text))] == [("LK103", False)]

@@ -9,7 +9,7 @@ from leaklint.core.findings import Finding, Fix
 from leaklint.core.hints import Hints
 from leaklint.core.selection import UNREADABLE_CODE
 from leaklint.fixes import events, moving, pipelines, restricting, reusing, statistics, timing
-from leaklint.fixes.case import Case, Program
+from leaklint.fixes.case import Case, Program, line_of
 from leaklint.fixes.editing import UnfixableError
 from leaklint.fixes.verification import Proposal, Verifier
 from leaklint.interpret.journal.recorder import Journal
@@ -55,6 +55,7 @@ def attach_fixes(
     """
     path = str(document.path.absolute())
     fixable = [each for each in findings if each.code in _RECIPES and each.span.path == path]
+    fixable = _of_a_known_kind(fixable, analysis)
     if not fixable or any(each.code == UNREADABLE_CODE for each in analysis.findings):
         return list(findings)
     journal = Journal()
@@ -77,3 +78,15 @@ def _proposals(case: Case) -> Iterator[Proposal]:
     for recipe in _RECIPES[case.finding.code]:
         with suppress(UnfixableError, RecursionError):
             yield Proposal(case.finding, recipe(case))
+
+
+def _of_a_known_kind(findings: list[Finding], analysis: Analysis) -> list[Finding]:
+    """Keeping a journal costs more than the check, so steps that no recipe takes are left out."""
+    if not findings:
+        return findings
+    hopeless = {
+        line_of(step.site.span)
+        for step in (each.step for each in analysis.record.exposures)
+        if step.takes_labels or (step.by_hand and not statistics.is_plain(step))
+    }
+    return [e for e in findings if e.code[:3] != "LK1" or line_of(e.span) not in hopeless]

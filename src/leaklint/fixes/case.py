@@ -27,6 +27,9 @@ from leaklint.source.documents import Document
 
 Line = tuple[str, int | None, int]
 
+# `%store X` or `!echo $X`: in a notebook's JSON, in a comment, or as an export writes it.
+_MAGIC = re.compile(r"""(?:^[\s#]*|"\s*|\\n\s*)[%!]+[A-Za-z].*|get_ipython\(.*""", re.MULTILINE)
+
 
 def line_of(span: Span) -> Line:
     return (span.path, span.cell, span.line)
@@ -49,6 +52,19 @@ class Program:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset().union(*(each.names for each in self.document.statements))
+
+    @cached_property
+    def _unread_words(self) -> frozenset[str]:
+        """The words of notebook magics, and of plain statements that the interpreter skipped."""
+        seen = {each.statement for each in self.journal.runs}
+        definitions = cst.FunctionDef | cst.ClassDef
+        skipped = [
+            each.names
+            for each in self.document.statements
+            if each not in seen and not all(isinstance(node, definitions) for node in each.parse())
+        ]
+        magics = _MAGIC.findall(self.document.data.decode(errors="replace"))
+        return frozenset(re.findall(r"\w+", "\n".join(magics))).union(*skipped)
 
     def new_name(self, key: Hashable, *words: str) -> str:
         """A name made of the words, which neither the file nor a fix with another `key` uses."""
@@ -141,6 +157,7 @@ class Program:
         made = (each for each in memory.bindings.get((run.scope, name), ()) if each.run is run)
         binding = sure(next(made, None))
         require(sure(binding.held).escaped is None and not self._is_captured(name, run))
+        require(name not in self._unread_words)
         require(all(each.binding is binding for each in binding.reads))
         return binding.reads
 

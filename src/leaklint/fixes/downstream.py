@@ -11,9 +11,9 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
 from leaklint.interpret.journal import syntax
-from leaklint.interpret.journal.calls import constant
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import reach
+from leaklint.interpret.journal.results import constant
 from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
 

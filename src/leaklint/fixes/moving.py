@@ -13,9 +13,9 @@ from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.statistics import Statistic, statistics_of
 from leaklint.interpret.journal import syntax
-from leaklint.interpret.journal.calls import constant, filled
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Run
+from leaklint.interpret.journal.results import constant, filled
 from leaklint.library.api import Does, Kind
 from leaklint.lineage.copies import copies_across
 

@@ -15,9 +15,9 @@ from leaklint.fixes.case import Case
 from leaklint.fixes.downstream import Shift, require_bearable
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.restricting import leading_rows
-from leaklint.interpret.journal.calls import filled
 from leaklint.interpret.journal.contents import Contents, Form
 from leaklint.interpret.journal.entries import Event, Run, Tracked
+from leaklint.interpret.journal.results import filled
 from leaklint.library import guarantees
 from leaklint.library.api import Does
 
@@ -36,9 +36,15 @@ class Statistic(NamedTuple):
     whole: Event
 
 
+def is_plain(step: Step) -> bool:
+    """A statistic of whole columns, with no grouping."""
+    is_known = step.name in _CENTRES | _SPREADS | guarantees.BOUND_THEIR_ROWS
+    return step.learns is Learns.STATISTIC and is_known and not step.keys
+
+
 def statistics_of(case: Case) -> list[list[Statistic]]:
     """For each statistic on the finding's line, every time that it is computed."""
-    require(case.steps and all(e.learns is Learns.STATISTIC and not e.keys for e in case.steps))
+    require(case.steps and all(map(is_plain, case.steps)))
     sites = {step.site.place: step.site for step in case.steps}
     found = [list(map(_statistic, case.program.evaluations(site))) for site in sites.values()]
     require(len({each.call.run.scope for every in found for each in every}) == 1)
@@ -48,7 +54,7 @@ def statistics_of(case: Case) -> list[list[Statistic]]:
 
 
 def _statistic(call: Event) -> Statistic:
-    require(call.name in _CENTRES | _SPREADS | guarantees.BOUND_THEIR_ROWS)
+    require(call.does in (Does.STATISTIC, Does.QUANTILE))
     parts = [each for each in call.tree() if each is not call]
     tables = [each for each in parts if isinstance(each.node, cst.Name) and each.data]
     require(len(tables) == 1 and not call.is_starred)
@@ -158,7 +164,7 @@ def _suits(
 ) -> bool:
     """Whether the training table has the statistic's columns, in the same units."""
     theirs, ours, names = twin.at(time), statistic.table.contents, statistic.subject.picked
-    if theirs.form is not ours.form:
+    if theirs.form is not ours.form or not _has_latest_rows(case, theirs, statistic.call):
         return False
     if not names:
         wanted = {ours.values}
@@ -172,6 +178,13 @@ def _suits(
         if theirs.column(name) not in wanted or not _has_column(case, theirs, ours, name):
             return False
     return True
+
+
+def _has_latest_rows(case: Case, table: Contents, call: Event) -> bool:
+    """Rows that were dropped from the training table, such as outliers, must stay out."""
+    tables = (held.at(call.start) for _, held in _training_tables(case, call.run))
+    latest = next((each for each in tables if each.form is not Form.SERIES), None)
+    return latest is table or bool(latest and latest.order and latest.order is table.order)
 
 
 def _has_column(case: Case, theirs: Contents, ours: Contents, name: object) -> bool:

@@ -9,8 +9,8 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.fixes import editing, splits
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
-from leaklint.interpret.journal.calls import constant
 from leaklint.interpret.journal.entries import Event
+from leaklint.interpret.journal.results import constant
 from leaklint.library.api import Kind
 
 # Each makes `n_splits` folds, as `TimeSeriesSplit` does; with its default.

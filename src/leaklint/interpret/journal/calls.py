@@ -1,217 +1,249 @@
-"""What a library call gives, in terms of what it was given."""
+"""What a call changes, and which objects its result may share."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import libcst as cst
 
-from leaklint.domain.values import Const, Entries, Items
-from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment
-from leaklint.interpret.journal.contents import (
-    AS_READ,
-    Contents,
-    Form,
-    RowOrder,
-    Term,
-    stacked,
-    term,
-    unique,
+from leaklint.domain.values import (
+    Code,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Labels,
+    Unknown,
 )
-from leaklint.interpret.journal.entries import Event
-from leaklint.library import guarantees, protocol
-from leaklint.library.api import Does, Kind, Verb
+from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import settled
+from leaklint.interpret.journal import results
+from leaklint.interpret.journal.contents import Contents, Form, RowOrder, term, unique
+from leaklint.interpret.journal.entries import Event, Tracked
+from leaklint.interpret.journal.memory import Memory, reach
+from leaklint.interpret.journal.results import constant
+from leaklint.interpret.journal.syntax import walk
+from leaklint.interpret.journal.tracking import Inside, lost, made_by, plain, unseen
+from leaklint.interpret.objects import Class, Function, Module, Object, Super
+from leaklint.library import guarantees, lookup, protocol
+from leaklint.library.api import Does, Verb
 
-_FORMS = {"pandas": Form.FRAME, "numpy": Form.ARRAY}
-_SAME_CALL = {"fit_transform": "transform", "fit_predict": "predict"}
-# Options that change no value.
-_INCIDENTAL = frozenset({"inplace", "copy", "random_state", "n_jobs", "verbose"})
-
-
-def constant(event: Event | None, default: object = None) -> object:
-    """The value of an argument that is surely a constant, and else the argument itself."""
-    if event is None:
-        return default
-    return event.value.value if isinstance(event.value, Const) and event.contents.names else event
-
-
-def options(call: Event, skipping: Sequence[Event], outside: Sequence[Term] = ()) -> Term:
-    """`outside` are the variables that a function given to the call has read."""
-    given = [each.contents.whole for each in call.arguments if each not in skipping]
-    named = sorted(
-        (name, each.contents.whole)
-        for name, each in call.keywords.items()
-        if name not in _INCIDENTAL and each not in skipping
-    )
-    return term(_SAME_CALL.get(call.name, call.name), given, named, outside)
+_USES = (Verb.TRANSFORM, Verb.UNDO, Verb.PREDICT, Verb.SCORE, Verb.EVALUATE, Verb.SPLIT)
+_PLAIN_DECORATORS = frozenset({"classmethod", "property", "staticmethod"})
+_FOLLOWED = frozenset({"__call__", "__init__", "__len__", "__post_init__", "__repr__", "__str__"})
 
 
-def of_function(call: Event, subject: Event | None, package: str, how: Term) -> Contents:
-    """`subject` is the receiver of a method, or the first argument of a function."""
-    does = call.does
-    if does in guarantees.READ_DATA:
-        # Options such as `decimal=` or `usecols=` may change the values and the columns.
-        form = _FORMS.get(package, Form.OTHER) if does is not Does.DATASET else Form.OTHER
-        form = Form.OTHER if "chunksize" in call.keywords else form
-        path = subject.contents.whole if subject else unique()
-        rest = AS_READ if len(call.arguments) + len(call.keywords) <= 1 else how
-        return Contents(rest, files=frozenset({path}), order=RowOrder(), form=form)
-    if subject is None:
-        return Contents(order=RowOrder())
-    table = subject.contents
-    first = int(subject is not call.receiver)
-    across = constant(call.argument(None, "axis"), 0) not in (0, "index")
-    if does in guarantees.STACK_ROWS and (stack := _stack(call, subject, package, across=across)):
-        return stack
-    if does in guarantees.CHOOSE_ROWS and not across and call.name != "filter":
-        if does is not Does.DROP_MISSING or not call.arguments:
-            sorts = does is Does.SORT
-            return replace(table, order=RowOrder()) if sorts else table.with_other_rows()
-    if does is Does.DROP and subject is call.receiver:
-        return _dropped(call, table, how, across=across)
-    if call.name in ("copy", "deepcopy"):
-        return table
-    if does in (Does.RESET_INDEX, Does.SET_INDEX):
-        is_plain = does is Does.RESET_INDEX and constant(call.argument(None, "drop")) is True
-        return table if is_plain else replace(table, layout=term(table.layout, how))
-    if does is Does.FILL and call.name == "fillna":
-        return _filled(call, table, how)
-    if does is Does.GROUP:
-        return replace(table.each_column(lambda old: term(old, how)), order=RowOrder())
-    if does in guarantees.KEEP_COLUMNS or (does is Does.ARRAY and call.name != "reshape"):
-        result = table.each_column(lambda old: term(old, how))
-        # A scikit-learn function gives an array, and a NumPy one may give either.
-        keeps_form = not first and does is not Does.ARRAY and not call.name.startswith("to")
-        is_array = does is Does.ARRAY and package != "scipy" and "list" not in call.name
-        form = table.form if keeps_form or does is Does.TO_TIME else Form.OTHER
-        return replace(result, form=Form.ARRAY if is_array else form)
-    return _reshaped(call, table, package, how)
+def call(memory: Memory, event: Event, inside: Inside) -> Tracked:
+    node = cst.ensure_type(event.node, cst.Call)
+    if not event.operands or isinstance(event.value, Super):
+        return made_by(memory, event, Contents())
+    head = event.operands[0]
+    target = settled(head.value)
+    method = node.func.attr.value if isinstance(node.func, cst.Attribute) else None
+    event.name = method or ""
+    if isinstance(target, External):
+        path = f"{target.path}.{method}" if method else target.path
+        return _library_function(memory, event, path, inside)
+    if isinstance(target, Code | Instance | Module | Super) or method == "pipe":
+        return followed(memory, event, inside) or unseen(memory, event)
+    if method is None or isinstance(target, Unknown):
+        return unseen(memory, event)
+    if isinstance(target, Estimator):
+        return _estimator_method(memory, event, head, target, inside)
+    if isinstance(target, Items | Entries):
+        return _container_method(memory, event, head)
+    api = lookup.method(method)
+    event.does = api.does if api else None
+    accessor = head.node.attr.value if isinstance(head.node, cst.Attribute) else None
+    only_reads = method in guarantees.READ_ONLY or accessor in guarantees.READ_ONLY_ACCESSORS
+    if accessor in guarantees.READ_ONLY_ACCESSORS:
+        event.does = Does.PLOT if accessor == "plot" else Does.APPLY_ELEMENTS
+    if api or only_reads or isinstance(target, Const | Labels) or _is_scalar(head):
+        return _library_call(memory, event, head, "", inside)
+    memory.change(head.held, Contents(), event.run)
+    for each in event.operands[1:]:
+        memory.escape(each.held)
+    return made_by(memory, event, Contents(), [head.held])
 
 
-def _reshaped(call: Event, table: Contents, package: str, how: Term) -> Contents:
-    does = call.does
-    layout = unique() if does in guarantees.DATA_DECIDES_COLUMNS else term(table.layout, how)
-    if does is Does.DUMMIES and table.form is Form.FRAME:
-        return replace(table, layout=layout)
-    if call.name == "get_dummies" and table.form is Form.SERIES:
-        return Contents(term("0 or 1"), layout=layout, order=table.order, form=Form.FRAME)
-    if does is Does.MERGE and table.form is Form.FRAME and call.receiver and call.arguments:
-        return _beside(table, [call.arguments[0].contents], layout)
-    keeps_rows = does in guarantees.KEEP_ROWS and does is not Does.REINDEX
-    keeps_rows |= does is Does.FRAME and table.order is not None
-    form = Form.ARRAY if package == "numpy" and does is Does.ARRAY else Form.OTHER
-    if call.name == "DataFrame" and package == "pandas":
-        form = Form.FRAME
-    elif call.receiver and does in (Does.ASSIGN, Does.RENAME, Does.SOME_COLUMNS, Does.ARRAY):
-        form = table.form
-    # A table made from lists or numbers is where its rows begin.
-    is_known = does is not None and (table.order or does is Does.FRAME)
-    order = table.order if keeps_rows else RowOrder() if is_known else None
-    # Unlike a mean, a count or a sum is in proportion to the rows.
-    is_total = does in (Does.LENGTH, Does.TOTAL) and call.data is None
-    is_unknown = does is None or is_total or does in guarantees.VARY
-    rest = unique() if is_unknown else term(table.whole, how, _filters(call))
-    return Contents(rest, layout=layout, files=table.files, order=order, form=form)
+def _is_scalar(event: Event) -> bool:
+    """A value that is no table, and no view of one."""
+    return isinstance(event.value, Derived) and not event.held.bases
 
 
-def _filters(call: Event) -> list[object]:
-    """The mean of the rows that pass one test is not that of the rows that pass another."""
-    data = next((each.data for each in call.operands if each.data), None)
-    if data is None or data.grouping or call.does not in (Does.STATISTIC, Does.QUANTILE):
-        return []
-    parts = (part for segment in data.rows for part in segment.path)
-    return [(part.cut, hash(part.side)) for part in parts if not part.split.random]
-
-
-def _beside(table: Contents, others: Sequence[Contents], layout: Term) -> Contents:
-    """A column that `table` does not list may now be one of the others'."""
-    rest = term(table.rest, [each.values for each in others])
-    files = table.files.union(*(each.files for each in others))
-    return replace(table.with_other_rows(), rest=rest, layout=layout, files=files)
-
-
-def _stack(call: Event, subject: Event, package: str, *, across: bool) -> Contents | None:
-    listed = subject.held.made
-    if subject is call.receiver:
-        call.members = [subject, *call.arguments[:1]]
-    elif len(call.arguments) == 1 and listed and isinstance(listed.node, cst.List | cst.Tuple):
-        is_plain = all(type(each) is cst.Element for each in listed.node.elements)
-        # The list may have been made before its tables last changed.
-        fresh = all(each.held.now is each.contents for each in (listed, *listed.operands))
-        call.members = listed.operands if is_plain and (fresh or listed is subject) else []
-    if across and package == "pandas" and call.members and "keys" not in call.keywords:
-        first, *others = (each.contents for each in call.members)
-        call.members = []
-        layout = term([each.whole for each in (first, *others)])
-        return _beside(first, others, layout) if first.form is Form.FRAME else None
-    if across or call.name == "stack" or "join" in call.keywords or "keys" in call.keywords:
-        call.members = []
-    if not call.members:
+def followed(memory: Memory, event: Event, inside: Inside) -> Tracked | None:
+    """The result of the user's code, if the interpreter ran just that code on these objects."""
+    is_record = isinstance(event.value, Instance) and isinstance(event.operands[0].value, Class)
+    if is_record and not inside.calls and isinstance(event.value, Object):
+        # A class with a base that is out of sight may do anything with its arguments.
+        is_record = bool(event.value.of.record_fields) or not event.value.of.bases
+    if len(inside.calls) != 1 and not (is_record and not inside.calls):
         return None
-    stack = stacked([each.contents for each in call.members])
-    is_pandas = package == "pandas" or subject is call.receiver
-    return stack if is_pandas else replace(stack, form=_FORMS.get(package, Form.OTHER))
+    received = inside.calls[0].parameters if inside.calls else [event.value]
+    passed = {each for value in received for each in reach(value)}
+    for each in event.operands[0 if event.name == "pipe" else 1 :]:
+        if isinstance(each.value, Const | Code):
+            continue
+        is_same = settled(each.value) in passed and memory.find(each.value) is each.held
+        if not is_same or event.is_starred:
+            return None
+        memory.keep(each.held)
+    if inside.calls and not inside.calls[0].function.decorators <= _PLAIN_DECORATORS:
+        memory.escape_value(inside.calls[0].function, is_unseen=True)
+        return None
+    is_lazy = any(_is_lazy(each.function.node) for each in inside.calls)
+    if is_lazy or (isinstance(event.value, Object) and _acts_unasked(event.value.of)):
+        plain(memory, event.value, event)
+        return None
+    event.is_followed = True
+    results = inside.calls[0].results if inside.calls else []
+    if is_record or not results:
+        return plain(memory, event.value, event)
+    if len(results) == 1 and results[0] and settled(results[0].value) is event.value:
+        return results[0].held
+    for result in filter(None, results):
+        memory.escape(result.held)
+    return lost(memory, event)
 
 
-def _dropped(call: Event, table: Contents, how: Term, *, across: bool) -> Contents:
-    across |= constant(call.argument(1), 0) != 0 or "columns" in call.keywords
-    if not across:
-        return table.with_other_rows()
-    labels = call.argument(0, "columns", "labels")
-    if labels and labels.contents.names and "index" not in call.keywords:
-        return table.drop(labels.contents.names)
-    changed = table.each_column(lambda old: term(old, how))
-    changed = changed.with_other_rows() if "index" in call.keywords else changed
-    return replace(changed, layout=term(table.layout, how))
+@lru_cache(maxsize=256)
+def _is_lazy(function: cst.FunctionDef | cst.Lambda) -> bool:
+    """A generator or a coroutine runs later than its call, if at all."""
+    is_async = isinstance(function, cst.FunctionDef) and function.asynchronous is not None
+    return is_async or any(isinstance(each, cst.Yield) for each in walk(function))
 
 
-def _filled(call: Event, table: Contents, how: Term) -> Contents:
-    """`df.fillna({"a": v})` and `df["a"].fillna(v)` do the same to that column."""
-    filler = call.argument(0, "value")
-    if filler is None or len(call.arguments) + len(call.keywords.keys() - _INCIDENTAL) > 1:
-        return table.each_column(lambda old: term(old, how))
-    if isinstance(filler.value, Entries) and filler.contents.rest == term():
-        for name, value in filler.contents.columns.items():
-            table = table.assign(name, filled(table.column(name), value))
-        return table
-    return table.each_column(lambda old: filled(old, filler.contents.values))
+def _acts_unasked(kind: Class) -> bool:
+    """Whether `with`, an operator or an assignment may run a method that the interpreter skips."""
+    methods = [e for owner in kind.lineage() for e in owner.scope.fields.values()]
+    return any(
+        "setter" in each.statement.names
+        or (each.name.startswith("__") and each.name.endswith("__") and each.name not in _FOLLOWED)
+        for each in methods
+        if isinstance(each, Function)
+    )
 
 
-def filled(column: Term, filler: Term) -> Term:
-    return term("fillna", column, filler)
+def _library_function(memory: Memory, event: Event, path: str, inside: Inside) -> Tracked:
+    package, api = path.partition(".")[0], lookup.find(path)
+    event.name, event.does = path.rpartition(".")[2], api.does if api else None
+    if event.does in (Does.SET_ATTRIBUTE, Does.GET_ATTRIBUTE, Does.PARTIAL, Does.MAP):
+        return unseen(memory, event)
+    if not (api or lookup.is_library(package)):
+        return unseen(memory, event)
+    subject = event.argument(0, "X", "x", "data", "a", "objs", "filepath_or_buffer")
+    if event.does in (Does.ESTIMATOR, Does.SPLITTER):
+        _run_callbacks(memory, event, inside)
+        return made_by(memory, event, Contents(term(path, results.options(event, ()))))
+    made = _library_call(memory, event, subject, package, inside)
+    if event.does is Does.SPLIT_IN_TWO and isinstance(event.value, Items):
+        sides = [each for each in event.arguments for _ in range(2)]
+        if len(sides) == len(event.value.items) and not event.is_starred:
+            orders = [RowOrder(), RowOrder()] * len(event.arguments)
+            for side, given, order in zip(event.value.items, sides, orders, strict=True):
+                contents = replace(given.contents, order=given.contents.order and order, names=None)
+                memory.track(side, contents, event.run.guards).made = event
+    return made
 
 
-def of_estimator(call: Event, owner: Event, estimator: Estimator) -> Contents:
-    """A fit is left out of the term: tables that one kind of step scaled are in the same units."""
-    data = call.argument(0, "X", "x")
-    if data is None or protocol.VERBS.get(call.name) not in _GIVE_ROWS:
-        return Contents()
-    made = owner.held.history[0][1].whole
-    how = term(made, _SAME_CALL.get(call.name, call.name))
-    table = data.contents
-    if estimator.kind is Kind.SCALER or estimator.api.takes_labels:
-        return replace(table.each_column(lambda old: term(old, how)), form=Form.ARRAY)
-    # What the columns mean, and how many there are, depends on the fit.
-    fit = owner.held.now.whole
-    return Contents(term(table.whole, how, fit), layout=fit, order=table.order)
+def _library_call(
+    memory: Memory, event: Event, subject: Event | None, package: str, inside: Inside
+) -> Tracked:
+    is_pure = _run_callbacks(memory, event, inside)
+    how = results.options(event, [subject] if subject else [], inside.variables)
+    contents = results.of_function(event, subject, package, how) if is_pure else Contents()
+    if event.does is Does.SAVE:
+        memory.saved.update(each.contents.whole for each in event.operands)
+    elif event.does in guarantees.READ_DATA and contents.files & memory.saved:
+        contents = replace(contents, rest=unique())
+    keywords = event.keywords
+    shares = constant(keywords.get("copy"), True) is not True or "deep" in keywords
+    spoiled = [each for each in event.operands if settled(each.value) in inside.written]
+    spoiled += [keywords["out"]] if "out" in keywords else []
+    if package == "numpy" and event.does is Does.ELEMENTWISE and len(event.arguments) > 1:
+        # `np.log(X, X)` writes to its last argument.
+        spoiled += [each for each in event.arguments[1:] if each.data][-1:]
+    if subject and constant(keywords.get("inplace"), False) is True:
+        memory.change(subject.held, contents, event.run, _only_change(subject.contents, contents))
+        spoiled = [each for each in spoiled if each is not subject]
+    elif subject and (shares or "inplace" in keywords or "**" in keywords or _writes(event)):
+        is_read = constant(keywords.get("inplace")) is False or event.does is Does.PLOT
+        spoiled += [] if is_read else [subject]
+    for each in spoiled:
+        memory.change(each.held, Contents(), event.run)
+    copies = event.does in guarantees.MAKE_COPIES or event.name in guarantees.COPYING_NAMES
+    # `max(tables, key=len)` gives one of the tables.
+    copies = event.does in guarantees.READ_DATA or (copies and not _picks_an_item(event, package))
+    inputs = [each for each in event.operands if not isinstance(each.value, Const | External)]
+    views = [held for each in inputs for held in (each.held, *memory.within(each.value))]
+    return made_by(memory, event, contents, [] if copies and not shares else views)
 
 
-_GIVE_ROWS = frozenset({Verb.FIT_TRANSFORM, Verb.FIT_PREDICT, Verb.TRANSFORM, Verb.PREDICT})
+def _picks_an_item(event: Event, package: str) -> bool:
+    is_shallow = package in ("builtins", "copy") and event.name in ("copy", "max", "min", "sum")
+    return is_shallow and not (len(event.arguments) == 1 and event.arguments[0].data)
 
 
-def of_operator(symbol: str, operands: Sequence[Event]) -> Contents:
-    tables = [each for each in operands if each.data or each.contents.order]
-    if len(tables) == 1 and symbol != "MatrixMultiply" and not isinstance(tables[0].value, Items):
-        # The days since each row's stamp are in the same units as of any moment.
-        is_age = symbol == "Subtract" and is_moment(operands[0].value)
-        terms = [None if is_age or each is tables[0] else each.contents.whole for each in operands]
-        return tables[0].contents.each_column(lambda old: term(old, symbol, terms))
-    rest = term(symbol, [each.contents.whole for each in operands])
-    if not tables:
-        return Contents(rest)
-    # pandas aligns two tables by their labels, which may reorder the rows.
-    first = tables[0].contents
-    orders = [each.contents.order for each in tables]
-    is_paired = all(each is first.order for each in orders)
-    order = first.order if is_paired else RowOrder() if all(orders) else None
-    return Contents(rest, layout=first.layout, files=first.files, order=order, form=first.form)
+def _writes(event: Event) -> bool:
+    in_place = event.name in guarantees.IN_PLACE and event.does is not Does.SHUFFLED
+    is_copy = event.name == "sort" and isinstance(event.operands[0].value, External)
+    return (in_place and not is_copy) or event.name.endswith("_")
+
+
+def _only_change(old: Contents, new: Contents) -> object:
+    changed = [name for name, each in new.columns.items() if old.columns.get(name) != each]
+    is_one = len(changed) == 1 and (old.rest, old.order) == (new.rest, new.order)
+    return changed[0] if is_one else None
+
+
+def _run_callbacks(memory: Memory, event: Event, inside: Inside) -> bool:
+    """Whether the library calls none of the user's code, beyond what the interpreter ran."""
+    ran = {each.function for each in inside.calls}
+    given = (value for each in event.operands for value in reach(each.value))
+    unrun = [each for each in given if isinstance(each, Code | Object) and each not in ran]
+    if event.does in (Does.NOTHING, Does.SAVE, Does.LENGTH):
+        return True
+    for each in unrun:
+        memory.escape_value(each, is_unseen=True)
+    is_kept = event.does in (Does.ESTIMATOR, Does.SPLITTER)
+    for operand in event.operands if unrun and not is_kept else ():
+        # The function may be handed any of them, or a view of one.
+        if operand.data and operand.contents.form is not Form.SERIES:
+            memory.escape(operand.held)
+    return not unrun
+
+
+def _estimator_method(
+    memory: Memory, event: Event, owner: Event, estimator: Estimator, inside: Inside
+) -> Tracked:
+    if not estimator.api.framework.name:
+        return unseen(memory, event)
+    parts = [each for each in reach(estimator) if isinstance(each, Estimator)]
+    in_place = any(
+        not (isinstance(option, Const) and option.value)
+        for each in parts
+        for name, option in each.options.items()
+        if name in ("copy", "copy_X", "copy_x")
+    )
+    calls_back = any(isinstance(each, Code | Object | Unknown) for each in estimator.children)
+    is_pure = _run_callbacks(memory, event, inside) and not (calls_back or inside.calls)
+    verb = protocol.VERBS.get(event.name)
+    if in_place or "copy" in event.keywords or not is_pure:
+        for each in event.operands[1:]:
+            memory.escape(each.held)
+    if verb not in _USES and not event.name.startswith("get_"):
+        for held in dict.fromkeys([owner.held, *filter(None, map(memory.find, parts))]):
+            memory.change(held, Contents(), event.run)
+    if event.value is estimator:
+        return owner.held
+    return made_by(memory, event, results.of_estimator(event, owner, estimator))
+
+
+def _container_method(memory: Memory, event: Event, owner: Event) -> Tracked:
+    if event.name in guarantees.CONTAINER_READS:
+        return made_by(memory, event, Contents(), memory.within(owner.value))
+    memory.change(owner.held, Contents(), event.run)
+    for held in (*memory.within(owner.value), *(each.held for each in event.operands[1:])):
+        memory.escape(held)
+    return made_by(memory, event, Contents())

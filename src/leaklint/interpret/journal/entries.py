@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import libcst as cst
 
@@ -99,9 +100,9 @@ class Event:
     # Its own effects lie between `time` and `end`.
     time: int = field(default_factory=clock.__next__)
     end: int = 0
-    # The table's data, and the steps that shaped the value, as they were then.
+    # A table's data, or the marks of any other value, as they were then.
     data: Data | None = None
-    marks: Marks = NO_MARKS
+    other_marks: Marks = NO_MARKS
     consumer: "Event | None" = None
     held: Tracked = field(init=False)
     contents: Contents = field(init=False)
@@ -116,6 +117,10 @@ class Event:
     members: "list[Event]" = field(default_factory=list)
     # In a lambda, a comprehension or one side of a conditional expression.
     may_repeat: bool = False
+
+    @cached_property
+    def marks(self) -> Marks:
+        return self.data.marks if self.data else self.other_marks
 
     @property
     def code(self) -> str:

@@ -12,7 +12,7 @@ from leaklint.domain.rows import Relation, relate
 from leaklint.domain.values import Const, External, Indexer, Table, Unknown, Value, Zipped
 from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import marks_of
-from leaklint.interpret.journal.contents import Contents, term, unique
+from leaklint.interpret.journal.contents import Contents, Term, term, unique
 from leaklint.interpret.journal.entries import Binding, Guards, Run, Tracked
 from leaklint.interpret.journal.syntax import free_names
 from leaklint.interpret.objects import Bound, Class, Deferred, Function, Module, Object, Scope
@@ -36,6 +36,8 @@ class Memory:
         self.callbacks: set[Function] = set()
         self.escapes: list[Escape] = []
         self.changes: list[tuple[int, Tracked]] = []
+        # What the program gave to calls that write files, the paths among it.
+        self.saved: set[Term] = set()
         self._objects: dict[Value, Tracked] = {}
         self._unknowns: list[Unknown] = []
 

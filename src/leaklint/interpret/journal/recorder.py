@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain.alternatives import UndecidedError, members
+from leaklint.domain.data import NO_MARKS
 from leaklint.domain.heap import Mutable, clock
 from leaklint.domain.values import Const, External, Indexer, Table, Value
 from leaklint.effects.values.properties import marks_of, settled
 from leaklint.interpret.journal import stores, syntax, variables
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Guards, Run
-from leaklint.interpret.journal.expressions import Activation, Inside, describe
+from leaklint.interpret.journal.expressions import describe
 from leaklint.interpret.journal.memory import Memory
+from leaklint.interpret.journal.tracking import Activation, Inside, plain
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.observer import Observer
 from leaklint.library import guarantees
@@ -31,6 +33,7 @@ Place = tuple[Statement, cst.CSTNode]
 _DEFINE = (cst.FunctionDef, cst.ClassDef, cst.Import, cst.ImportFrom)
 _MAY_SKIP = (cst.IfExp, cst.BooleanOperation, cst.BaseComp)
 _ASSIGNERS = (cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.With, cst.Del, cst.CompFor)
+_LEAVES = frozenset({cst.Name, cst.SimpleString, cst.Integer, cst.Float, cst.Lambda})
 _QUERY_VARIABLE = re.compile(r"@(\w+)")
 
 
@@ -184,7 +187,7 @@ class Journal(Observer):
             return
         state = self._open[-1]
         self._activate(frame, state.run.guards)
-        operands = [] if isinstance(node, cst.Lambda) else list(self._operands(node, state))
+        operands = [] if type(node) in _LEAVES else list(self._operands(node, state))
         start = min((each.start for each in operands), default=next(clock))
         event = Event(node, state.run, value, operands, start)
         event.may_repeat = frame.scope is not state.run.scope
@@ -194,6 +197,8 @@ class Journal(Observer):
         self._settle(event)
         if isinstance(node, cst.Name):
             event.held = variables.read(self.memory, event, frame.scope, node.value)
+        elif type(node) in _LEAVES:
+            event.held = plain(self.memory, value, event)
         else:
             event.held = describe(self.memory, event, self._inside(event, state))
             self._distrust_if_uncertain(event, frame)
@@ -208,11 +213,11 @@ class Journal(Observer):
 
     def _settle(self, event: Event) -> None:
         """An unknown value turns out to be a table only once the code uses it as one."""
-        if event.data is None:
+        if event.data is None and not isinstance(event.value, Const | External):
             value = event.value = settled(event.value)
             table = value.table if isinstance(value, Indexer) else value
             event.data = table.data if isinstance(table, Table) else None
-            event.marks = marks_of(*members(table))
+            event.other_marks = NO_MARKS if event.data else marks_of(*members(table))
 
     def _inside(self, event: Event, state: _Open) -> Inside:
         since = max((each.time for each in event.operands), default=event.start)

@@ -3,7 +3,7 @@
 import libcst as cst
 
 from leaklint.domain.values import Const, Indexer, Instance
-from leaklint.interpret.journal import calls, subscripts, syntax
+from leaklint.interpret.journal import results, subscripts, syntax
 from leaklint.interpret.journal.contents import Contents, Form, term, unique
 from leaklint.interpret.journal.entries import Binding, Event, Run
 from leaklint.interpret.journal.memory import Memory
@@ -93,4 +93,4 @@ def _augmented(run: Run) -> Contents:
         return Contents()
     operands = [run.event(node.target), run.event(node.value)]
     symbol = type(node.operator).__name__.removesuffix("Assign")
-    return calls.of_operator(symbol, [each for each in operands if each])
+    return results.of_operator(symbol, [each for each in operands if each])

@@ -9,6 +9,10 @@ import libcst as cst
 _LAYOUT = ("whitespace", "lpar", "rpar", "comma", "leading", "trailing", "lines", "header")
 # `x.name` and `f(name=1)` mention no variable.
 _NOT_VARIABLES = ("attr", "keyword", "footer")
+# `isinstance` is slow on LibCST's abstract classes.
+_NODES = frozenset(
+    e for e in vars(cst).values() if isinstance(e, type) and issubclass(e, cst.CSTNode)
+)
 
 
 @cache
@@ -20,8 +24,8 @@ def _code_fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
 def children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     for name in _code_fields(type(node)):
         value = getattr(node, name)
-        for each in value if isinstance(value, list | tuple) else (value,):
-            if isinstance(each, cst.CSTNode):
+        for each in value if type(value) in (list, tuple) else (value,):
+            if type(each) in _NODES:
                 yield each
 
 

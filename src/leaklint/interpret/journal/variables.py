@@ -10,8 +10,8 @@ from leaklint.domain.values import External, Unknown, Value
 from leaklint.effects.values.properties import settled
 from leaklint.interpret.journal.contents import AS_READ, Contents, Form, RowOrder, unique
 from leaklint.interpret.journal.entries import Binding, Event, Guards, Run, Tracked
-from leaklint.interpret.journal.expressions import literal, plain
 from leaklint.interpret.journal.memory import Memory
+from leaklint.interpret.journal.tracking import literal, plain
 from leaklint.interpret.objects import Deferred, Scope
 from leaklint.library import guarantees
 
