@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Stage, TraceStep
 from leaklint.core.hints import Hints
+from leaklint.core.selection import MODEL_NOT_FOLLOWED
 from leaklint.core.spans import Span
 from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
+from leaklint.lineage.overview import studies
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import overview
 from leaklint.placing import findings_of, placed
+from leaklint.rules.checks import lk003_model_not_followed
 from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
@@ -28,10 +30,17 @@ class Analysis:
     findings: list[Finding]
     record: Lineage
 
-    def lineage(self) -> list[TraceStep]:
-        return sorted(
-            dict.fromkeys(placed(overview(self.record))), key=lambda step: step.span.order
-        )
+    def studies(self, entry: str) -> list[list[TraceStep]]:
+        return [list(dict.fromkeys(placed(notes))) for notes in studies(self.record, entry)]
+
+    def models(self) -> dict[Span, bool]:
+        """Each place that trains a model, and whether that was followed from data to score."""
+        return {training.site.span: not loss for training, loss in self.record.models}
+
+    def models_not_followed(self) -> list[Finding]:
+        """LK003 is about the analysis itself, so no assumption weakens it and no rule beats it."""
+        reports = lk003_model_not_followed.check(self.record)
+        return findings_of([(MODEL_NOT_FOLLOWED, each) for each in reports], self.record.naming)
 
 
 def analyse(

@@ -63,9 +63,13 @@ def _cause(reports: list[Report]) -> Cause:
     for site in (operation, first.site, *noted):
         span = site.outermost.span
         starts.setdefault(span.path, span)
-    others = (*former, *_chain(first.site), *_chain(operation), *noted)
-    other_places = tuple(dict.fromkeys(site.span for site in others))
-    return Cause(operation.span, _trace(first), tuple(starts.values()), other_places)
+    route = (*former, *_chain(first.site), *_chain(operation))
+    places = tuple(starts.values()), _spans((*route, *noted)), _spans(route)
+    return Cause(operation.span, _trace(first), *places)
+
+
+def _spans(sites: Iterable[Site]) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(site.span for site in sites))
 
 
 def _chain(site: Site) -> list[Site]:

@@ -15,7 +15,7 @@ from tests.command.samples import LEAKY
         (["LK4"], [], ["LK402", "LK001"], {"LK401"}),
         (["LK402"], [], ["LK402"], {"LK001"}),
         (None, ["LK103"], ["all"], {"LK103"}),
-        (None, ["ALL"], [], DEFAULT_RULES | {"LK504"}),
+        (None, ["ALL"], [], DEFAULT_RULES | {"LK003", "LK504"}),
     ],
 )
 def test_the_narrower_selector_wins(select, extend, ignore, expected):

@@ -157,7 +157,8 @@ def test_statistics_put_the_most_frequent_rule_first(tmp_path):
 
 def test_lineage_gives_each_step_with_its_code(tmp_path):
     steps = churn_finding(tmp_path).trace[1:]
-    assert render_lineage(steps, read=read_document, root=tmp_path).splitlines() == [
+    assert render_lineage("a", [steps], read=read_document, root=tmp_path).splitlines() == [
+        "a: study 1 of 1",
         "churn.ipynb:cell 6:2:1  train  model trained here",
         "    model.fit(X_train, y_train)",
         "churn.ipynb:cell 6:3:1  score  and scored here",

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.checking.cache import Cache
+from leaklint.checking.census import Census
 from leaklint.checking.merging import merged
 from leaklint.checking.options import Options
 from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
@@ -15,6 +16,7 @@ from leaklint.checking.single import without_shared_fixes
 from leaklint.checking.sources import Sources
 from leaklint.checking.workers import Failure, run_jobs
 from leaklint.core.findings import Finding
+from leaklint.core.models import Coverage
 
 # Told how many files are done, of how many.
 Progress = Callable[[int, int], None]
@@ -25,6 +27,7 @@ class Result(NamedTuple):
     failures: list[Failure]
     # Of each file that was analysed, by its real path.
     digests: dict[str, str]
+    coverage: Coverage
 
 
 class Checker:
@@ -68,11 +71,13 @@ class Checker:
                     outcomes[job.path] = result
                     self._remember(job, result)
                 self._progress(done, len(stale))
-        findings = without_shared_fixes(merged(outcomes, self.scope), project.imports.is_imported)
+        census = Census({path: each.review.models for path, each in outcomes.items()}, self.scope)
+        findings = list(filter(census.upholds, merged(outcomes, self.scope)))
+        findings = without_shared_fixes(findings, project.imports.is_imported)
         project.survey.save()
         read = (item for outcome in outcomes.values() for item in outcome.read.items())
         digests = {self.scope.real(path): digest for path, digest in read}
-        return Result(findings, sorted(failures), digests)
+        return Result(findings, sorted(failures), digests, census.coverage)
 
     def _remembered(self, job: Job) -> Outcome | None:
         if (job.key, job.plan) in self._earlier:

@@ -12,6 +12,7 @@ from leaklint.checking.project import Project
 from leaklint.checking.records import finding_from, finding_record
 from leaklint.checking.single import Review, review_document
 from leaklint.checking.sources import Sources, digest_of
+from leaklint.core.models import ModelPlace
 from leaklint.core.settings import Settings
 from leaklint.core.spans import Span
 from leaklint.source.documents import Document
@@ -103,16 +104,17 @@ class Job:
 
 
 def to_record(outcome: Outcome) -> list[Any]:
-    findings, idle, used = outcome.review
+    findings, idle, used, models = outcome.review
     listed = [[finding_record(finding) for finding in group] for group in (findings, idle)]
-    return [*listed, list(used), outcome.read, outcome.lookups, outcome.used]
+    return [*listed, list(used), models, outcome.read, outcome.lookups, outcome.used]
 
 
 def from_record(record: list[Any]) -> Outcome:
-    findings, idle, used, *inputs = record
+    findings, idle, used, models, *inputs = record
     review = Review(
         [finding_from(*fields) for fields in findings],
         [finding_from(*fields) for fields in idle],
         {Span(*span) for span in used},
+        [ModelPlace(Span(*span), *rest) for span, *rest in models],
     )
     return Outcome(review, *inputs)

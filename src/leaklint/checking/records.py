@@ -28,8 +28,9 @@ def finding_from(texts: Any, *others: Any) -> Finding:
     )
 
 
-def _cause(operation: Any, trace: Any, starts: Any, other_places: Any, *texts: Any) -> Cause:
-    return Cause(Span(*operation), _trace(trace), _spans(starts), _spans(other_places), *texts)
+def _cause(operation: Any, trace: Any, starts: Any, others: Any, route: Any, *texts: Any) -> Cause:
+    places = _spans(starts), _spans(others), _spans(route)
+    return Cause(Span(*operation), _trace(trace), *places, *texts)
 
 
 def _trace(steps: Any) -> tuple[TraceStep, ...]:

@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from leaklint.checking.census import identified_models
 from leaklint.checking.fingerprints import fingerprinted, identified
-from leaklint.checking.silencing import silencers, unused_ignores
+from leaklint.checking.silencing import unsilenced, unused_ignores
 from leaklint.checking.surroundings import Surroundings
 from leaklint.core.findings import Finding, TraceStep
-from leaklint.core.selection import UNREADABLE_CODE, UNUSED_IGNORE
+from leaklint.core.models import ModelPlace
+from leaklint.core.selection import MODEL_NOT_FOLLOWED, UNREADABLE_CODE, UNUSED_IGNORE
 from leaklint.core.settings import Settings
 from leaklint.core.spans import Span
 from leaklint.index.call_graph import graph_around
@@ -27,6 +29,7 @@ class Review(NamedTuple):
     # LK002 for the entry's own comments, which a file that imports the entry may yet use.
     idle_ignores: list[Finding]
     used_ignores: set[Span]
+    models: list[ModelPlace]
 
 
 def check_document(
@@ -82,13 +85,9 @@ def review_document(
     read_whole = all(finding.code != UNREADABLE_CODE for finding in analysis.findings)
     if not (starts or is_damaged):
         rules -= {UNREADABLE_CODE}
-    findings: list[Finding] = []
-    used: set[Span] = set()
-    for finding in analysis.findings:
-        comments = silencers(finding, read(finding.path), document)
-        used.update(comment.span for comment in comments)
-        if not comments and finding.code in rules & settings.rules_for(finding.path):
-            findings.append(finding)
+    unfollowed = analysis.models_not_followed() if MODEL_NOT_FOLLOWED in rules else []
+    findings, used = unsilenced([*analysis.findings, *unfollowed], document, read)
+    findings = [each for each in findings if each.code in rules & settings.rules_for(each.path)]
     if fixes and findings:
         from leaklint.fixes import attach_fixes
 
@@ -96,17 +95,20 @@ def review_document(
 
     # In a file that was read only in part, a comment may serve a finding that went unseen.
     idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []
-    return Review(_finished(findings, settings, read), _finished(idle, settings, read), used)
+    models = identified_models(analysis.models(), read)
+    return Review(
+        _finished(findings, settings, read), _finished(idle, settings, read), used, models
+    )
 
 
 def lineage_of(
     document: Document, settings: Settings, read: Callable[[Path], Document]
-) -> list[TraceStep]:
+) -> list[list[TraceStep]]:
     from leaklint.analysis import analyse
 
     finder = ModuleFinder(settings.src, read)
     finder.producers = Surroundings(document).producers
-    return analyse(document, settings.hints, finder).lineage()
+    return analyse(document, settings.hints, finder).studies(str(document.path))
 
 
 def _finished(

@@ -85,6 +85,7 @@ class Session:
                 root=Path.cwd(),
                 colour=for_people and self._colour,
                 summary=not arguments.quiet,
+                coverage=result.coverage,
             )
             self._deliver(report if for_people else _utf8(report))
             if arguments.statistics:
@@ -167,13 +168,15 @@ class Session:
             for done, path in enumerate(scope.files, start=1):
                 document = read(path)
                 try:
-                    steps = lineage_of(document, scope.settings.for_file(path), read)
+                    studies = lineage_of(document, scope.settings.for_file(path), read)
                 except Exception as error:
                     self._failures.append(Failure(path, internal_error(error)))
                     continue
-                table = render_lineage(steps, read=read, root=Path.cwd(), colour=self._colour)
+                table = render_lineage(
+                    shown_path(path), studies, read=read, root=Path.cwd(), colour=self._colour
+                )
                 notes = [f"not read: {problem.cause}" for problem in document.problems]
-                if not steps and not notes:
+                if not studies and not notes:
                     notes = ["no data, split or model was recognised"]
                 tables.append(
                     table + "".join(printable(f"{shown_path(path)}: {n}") + "\n" for n in notes)

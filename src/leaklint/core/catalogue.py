@@ -21,6 +21,13 @@ RULES: dict[str, Rule] = {
         Rule("LK001", "unreadable-code", _WARNING, "Code that could hold a leak could not be read"),
         Rule("LK002", "unused-ignore", _INFO, "An ignore comment silences nothing"),
         Rule(
+            "LK003",
+            "model-not-followed",
+            _INFO,
+            "A model could not be followed from its data to its score",
+            on_by_default=False,
+        ),
+        Rule(
             "LK101",
             "fit-on-combined",
             _ERROR,

@@ -56,6 +56,8 @@ class Cause(NamedTuple):
     starts: tuple[Span, ...] = ()
     # Where an earlier release may have put the finding, likeliest first.
     other_places: tuple[Span, ...] = ()
+    # Those of them that belong to this cause alone: the calls that lead to it, and former places.
+    route: tuple[Span, ...] = ()
     # Of the operation's code and its enclosing function.
     digest: str = ""
     # The checked file that leaks this way. None if that file only imports a module that does.

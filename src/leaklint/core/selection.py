@@ -7,6 +7,7 @@ from leaklint.core.catalogue import RULES
 DEFAULT_RULES = frozenset(code for code, rule in RULES.items() if rule.on_by_default)
 UNREADABLE_CODE = "LK001"
 UNUSED_IGNORE = "LK002"
+MODEL_NOT_FOLLOWED = "LK003"
 
 _CODES_BY_NAME = {rule.name: code for code, rule in RULES.items()}
 

@@ -16,7 +16,7 @@ from leaklint.report import full
 from leaklint.report.excerpts import excerpt
 from leaklint.report.places import Places
 from leaklint.report.run import Run
-from leaklint.report.text import printable
+from leaklint.report.text import headline, printable
 from leaklint.source.documents import Document
 
 _RGB = {Severity.ERROR: "229,72,77", Severity.WARNING: "214,148,0", Severity.INFO: "56,139,253"}
@@ -57,7 +57,7 @@ def _card(finding: Finding, places: Places) -> str:
     return (
         f'<div class="leaklint {_NO_MATHS}" style="margin:6px 0;padding:8px 12px;line-height:1.5;'
         f'border-left:4px solid rgb({rgb});background-color:rgba({rgb},0.08)">'
-        f"<div><b>{finding.severity}[{finding.code}] {_prose(finding.message)}</b></div>"
+        f"<div><b>{finding.severity}[{finding.code}] {_prose(headline(finding))}</b></div>"
         f'<div style="{_FAINT}">{escape(places.address(finding.span))}</div>'
         f'<div style="{_CODE};margin:4px 0 6px;padding:4px 8px;'
         f'background-color:rgba(128,128,128,0.12)">{"<br>".join(_code(finding, places))}</div>'

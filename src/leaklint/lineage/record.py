@@ -8,6 +8,7 @@ from leaklint.domain.facts import Evaluation, Facts
 from leaklint.domain.rows import Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure, exposures_of
+from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
 from leaklint.lineage.trials import Trial, trials_of
 
@@ -23,6 +24,10 @@ class Lineage:
     @cached_property
     def exposures(self) -> list[Exposure]:
         return exposures_of(self.facts, self.trials)
+
+    @cached_property
+    def models(self) -> list[Model]:
+        return models_of(self.facts, self.trials)
 
     @cached_property
     def splits(self) -> dict[Split, tuple[Rows, Trial | None]]:

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from leaklint.core.findings import Stage
 from leaklint.domain.assumptions import Assumptions
-from leaklint.domain.rows import Rows, Side, Source, Split
+from leaklint.domain.rows import Rows, Side, Split
 from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure
-from leaklint.lineage.record import Lineage
 from leaklint.lineage.trials import Trial
 
 
@@ -70,46 +69,3 @@ def exposure_notes(exposure: Exposure) -> list[Note]:
 
 def time_notes(evidence: Site | None) -> list[Note]:
     return [Note(evidence, "rows follow time here", Stage.TIME)] if evidence else []
-
-
-def overview(lineage: Lineage) -> list[Note]:
-    """Everything that was understood: sources, splits, learned steps, models and evaluations."""
-    facts = lineage.facts
-    used = {mark for trial in lineage.trials for mark in trial.feature_marks | trial.target_marks}
-    notes = [
-        Note(
-            origin.site,
-            f"{origin.role.name.lower() + ' ' if origin.role else ''}rows come from here",
-            Stage.SOURCE,
-        )
-        for origin in facts.origins
-        if origin.source is Source.FILE or origin.role
-    ]
-    for split in lineage.splits:
-        how = "at random" if split.random else f"by {split.style.name.lower()}"
-        notes.append(Note(split.site, f"split {how}", Stage.SPLIT))
-    for step in facts.steps:
-        if step in used or (step.is_learned and not step.by_hand):
-            rows = _described(lineage, step.rows)
-            notes.append(
-                Note(
-                    step.site,
-                    f"{step.name} {'summarises' if step.keys else 'learns from'} {rows}",
-                    Stage.STEP,
-                )
-            )
-    for training in facts.trainings:
-        if training.supervised:
-            rows = _described(lineage, training.features.rows)
-            notes.append(Note(training.site, f"{training.name} is trained on {rows}", Stage.TRAIN))
-    for trial in lineage.trials:
-        rows = _described(lineage, trial.evaluation.features.rows)
-        status = "held out" if trial.held_out else "seen in training" if trial.seen else "unplaced"
-        verb = "scored" if trial.scores else "predicted"
-        notes.append(Note(trial.judged_at, f"{verb} on {rows} ({status})", Stage.SCORE))
-    return notes
-
-
-def _described(lineage: Lineage, rows: Rows) -> str:
-    described = dict.fromkeys(lineage.facts.names.get(each, "unnamed rows") for each in rows)
-    return " + ".join(described) or "no known rows"

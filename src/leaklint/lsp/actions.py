@@ -79,7 +79,7 @@ def ignore_edit(finding: Finding, document: Document) -> Edit | None:
     for edit in _ignore_candidates(finding, document):
         with suppress(EditError):
             edited = document.edited([edit])
-            if silencers(finding, edited, edited):
+            if silencers(finding.code, finding.span, edited):
                 return edit
     return None
 

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.core.findings import Finding, TraceStep
+from leaklint.core.models import Coverage
 from leaklint.report.places import Places
 from leaklint.report.run import Run
 from leaklint.report.tables import lineage_table, render_rules, render_statistics
+from leaklint.report.text import Style, printable
 
 if TYPE_CHECKING:
     from leaklint.source.documents import Document
@@ -29,6 +31,7 @@ def render(
     root: Path,
     colour: bool = False,
     summary: bool = True,
+    coverage: Coverage | None = None,
 ) -> str:
     """The whole report, which ends in a newline unless it is empty.
 
@@ -37,14 +40,20 @@ def render(
     if output_format not in FORMATS:
         raise ValueError(f"unknown output format {output_format!r}")
     render_run: Callable[[Run], str] = import_module(f"{__name__}.{output_format}").render
-    return render_run(Run(findings, files_checked, Places(read, root), colour, summary))
+    return render_run(Run(findings, files_checked, Places(read, root), colour, summary, coverage))
 
 
 def render_lineage(
-    steps: Sequence[TraceStep],
+    name: str,
+    studies: Sequence[Sequence[TraceStep]],
     *,
     read: Callable[[Path], Document],
     root: Path,
     colour: bool = False,
 ) -> str:
-    return lineage_table(steps, Places(read, root), colour)
+    places = Places(read, root)
+    return "\n".join(
+        Style.BOLD.paint(f"{printable(name)}: study {number} of {len(studies)}", colour)
+        + f"\n{lineage_table(steps, places, colour)}"
+        for number, steps in enumerate(studies, 1)
+    )

@@ -67,6 +67,7 @@ def _block(entry: Entry, run: Run) -> Iterator[str]:
 def _summary(run: Run) -> str:
     totals = [LEVEL_STYLES[level].paint(text, run.colour) for level, text in run.totals().items()]
     summary = f"Checked {counted(run.files_checked, 'file')}: {', '.join(totals) or 'no findings'}."
+    summary = f"{summary} {run.understood()}".rstrip()
     if fixable := sum(finding.fixable for finding in run.findings):
         summary += f" {fixable:,} can be fixed: preview with --diff, apply with --fix."
     return summary

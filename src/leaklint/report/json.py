@@ -13,8 +13,9 @@ _VERSION = 1
 
 def render(run: Run) -> str:
     findings = [_finding(finding, run.places) for finding in run.findings]
-    report = {"version": _VERSION, "files_checked": run.files_checked, "findings": findings}
-    return dumped(report, indent=2)
+    models = {"models": run.coverage._asdict()} if run.coverage else {}
+    report = {"version": _VERSION, "files_checked": run.files_checked, **models}
+    return dumped({**report, "findings": findings}, indent=2)
 
 
 def dumped(value: object, indent: int | None = None) -> str:

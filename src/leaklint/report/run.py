@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from leaklint.core.findings import Finding, Severity
+from leaklint.core.models import Coverage
+from leaklint.core.selection import MODEL_NOT_FOLLOWED
 from leaklint.report.places import Places
 from leaklint.report.text import counted
 
@@ -15,6 +17,19 @@ class Run(NamedTuple):
     places: Places
     colour: bool
     summary: bool
+    coverage: Coverage | None = None
+
+    def understood(self) -> str:
+        """A sentence that tells a clean study from one that was not followed."""
+        if self.coverage is None:
+            return ""
+        seen, followed = self.coverage
+        if not seen:
+            return "No model was seen."
+        sentence = f"Followed {followed:,} of {counted(seen, 'model')} from data to score"
+        if followed == seen or any(each.code == MODEL_NOT_FOLLOWED for each in self.findings):
+            return f"{sentence}."
+        return f"{sentence}; --extend-select {MODEL_NOT_FOLLOWED} lists the rest."
 
     def totals(self) -> dict[Severity, str]:
         """Such as "2 errors", for each level that occurs, worst first."""

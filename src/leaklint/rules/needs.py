@@ -36,6 +36,7 @@ _STEP_ON_HELD_OUT = _MODEL + _each_with(_SPLIT + _NAMED_TEST + _NAMED_ROWS, Kind
 _EVALUATION = _MODEL + _NAMED_TEST + _each_with(_SPLIT, Kind.PREDICTION | Kind.NETWORK)
 
 NEEDS: dict[str, list[Need]] = {
+    "LK003": _MODEL,
     **dict.fromkeys(("LK101", "LK102", "LK103", "LK104", "LK105", "LK107"), _STEP_ON_HELD_OUT),
     "LK106": [
         *_MODEL,

@@ -42,7 +42,8 @@ def render(run: Run) -> str:
 </head>
 <body>
 <header><h1>Data leakage report</h1>{totals}
-<span>{counted(run.files_checked, "file")} checked by leaklint {VERSION}</span></header>
+<span>{counted(run.files_checked, "file")} checked by leaklint {VERSION}</span>
+<p>{run.understood()}</p></header>
 {_index(run, list(by_section.values())) if len(run.findings) > 1 else ""}
 <main>
 {sections or '<p class="clean">No findings.</p>'}

@@ -1,0 +1,116 @@
+"""Which models were followed from data to score, and where the rows of the others were lost."""
+
+import re
+from collections import defaultdict
+from enum import Enum, auto
+from typing import NamedTuple
+
+from leaklint.domain.assumptions import Basis
+from leaklint.domain.facts import Facts, Training
+from leaklint.domain.rows import Origin, Relation, Segment, Source, Style, relate, separator
+from leaklint.domain.sites import Site
+from leaklint.lineage.trials import Trial
+from leaklint.source.documents import Document
+from leaklint.source.imports import take_imports
+
+_LEADING_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+
+
+class Lost(Enum):
+    UNSEEN_SOURCE = auto()
+    UNSEEN_CALL = auto()
+    UNREAD_SELECTION = auto()
+    SPLIT_FILE = auto()
+    PARAMETER = auto()
+    UNDEFINED = auto()
+    UNJUDGED = auto()
+
+
+class Loss(NamedTuple):
+    how: Lost
+    site: Site
+
+
+class Model(NamedTuple):
+    """A place that trains, however often it runs. It has no loss if any run was followed."""
+
+    training: Training
+    loss: Loss | None
+
+
+def models_of(facts: Facts, trials: list[Trial]) -> list[Model]:
+    judged: dict[object, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        for training in trial.trainings:
+            judged[training.site.place].append(trial)
+    first = {each.site.place: each for each in reversed(facts.trainings) if each.supervised}
+    models = []
+    for place, training in reversed(first.items()):
+        losses = [_loss(facts, trial) for trial in judged[place]]
+        losses = losses or [Loss(Lost.UNJUDGED, training.site)]
+        models.append(Model(training, losses[0] if all(losses) else None))
+    return models
+
+
+def leading_name(site: Site) -> str:
+    """Such as `pd.read_csv` or `self.rows`. Empty if the code starts with no name."""
+    found = _LEADING_NAME.match(site.statement.code(site.node))
+    return found[0] if found else ""
+
+
+def import_behind(site: Site) -> tuple[str, Site] | None:
+    """The module that the code at a site comes from, and the statement that imports it."""
+    variable = leading_name(site).partition(".")[0]
+    document = site.statement.document
+    for statement in document.statements if isinstance(document, Document) else ():
+        if statement.text.startswith(("import", "from")):
+            for each in take_imports(statement.text)[0]:
+                if each.variable == variable and statement.parse():
+                    return each.module, Site(statement, statement.parse()[0])
+    return None
+
+
+def _loss(facts: Facts, trial: Trial) -> Loss | None:
+    losses = [_loss_of(facts, trial, each) for each in trial.evaluation.features.rows]
+    losses = losses or [Loss(Lost.UNSEEN_SOURCE, trial.evaluation.site)]
+    return losses[0] if all(losses) else None
+
+
+def _loss_of(facts: Facts, trial: Trial, judging: Segment) -> Loss | None:
+    """Sides of one table are followed wherever it came from. Separate tables must be in sight."""
+    related = [each for each in trial.trained if each.origin is judging.origin]
+    if not related:
+        ours, theirs = _root(judging.origin), [_root(each.origin) for each in trial.trained]
+        if unseen := next(filter(None, map(_out_of_sight, (*theirs, ours))), None):
+            return unseen
+        together = any(each is not ours and each.site == ours.site for each in theirs)
+        is_split_file = together and ours.source is Source.FILE and not _has_stated_role(ours)
+        return Loss(Lost.SPLIT_FILE, ours.site) if is_split_file else None
+    relation, cut = relate((judging,), trial.trained), separator(judging, trial.trained)
+    if relation is Relation.OVERLAP:
+        return None
+    cuts = [part.split for each in (judging, *related) for part in each.path]
+    if cut and relation is Relation.DISJOINT:
+        cuts = [cut.split] if Basis.UNSEEN_CODE in facts.assumed.get(cut.split.site, ()) else []
+    vague = [each.site for each in cuts if each.style is Style.OPAQUE and not each.fold]
+    unseen_calls = [site for site in vague if Basis.UNSEEN_CODE in facts.assumed.get(site, ())]
+    if unseen_calls:
+        return Loss(Lost.UNSEEN_CALL, unseen_calls[-1])
+    return Loss(Lost.UNREAD_SELECTION, vague[-1]) if vague else None
+
+
+def _root(origin: Origin) -> Origin:
+    return _root(origin.summarises[0].origin) if origin.summarises else origin
+
+
+def _has_stated_role(origin: Origin) -> bool:
+    return origin.role is not None and not origin.named
+
+
+def _out_of_sight(origin: Origin) -> Loss | None:
+    if origin.source is Source.PARAMETER:
+        return Loss(Lost.PARAMETER, origin.site)
+    if origin.source is Source.UNDEFINED:
+        return Loss(Lost.UNDEFINED, origin.site)
+    unknown = origin.source is Source.UNKNOWN and not _has_stated_role(origin)
+    return Loss(Lost.UNSEEN_SOURCE, origin.site) if unknown or origin.placeholder else None

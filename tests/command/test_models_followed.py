@@ -1,0 +1,106 @@
+"""The count of models, LK003 and --show-lineage."""
+
+import pytest
+
+SPLIT = "a, b, u, v = train_test_split(pd.read_csv('a.csv'), y)\n"
+JUDGE = "print(SVC().fit(a, u).score(b, v))\n"
+HELPER = "from sklearn.svm import SVC\n\n\ndef judge(a, b, u, v):\n    " + JUDGE
+CALLER = f"from helper import judge\n{SPLIT}judge(a, b, u, v)\n"
+CARVED = "from house import carve\na, b = carve(pd.read_csv('a.csv'))\n" + JUDGE
+
+
+def summary(project, *arguments):
+    return project.run(*arguments).stdout.splitlines()[-1]
+
+
+def unfollowed(project):
+    return [each for each in project.findings("--extend-select=LK003") if each["code"] == "LK003"]
+
+
+def test_the_summary_tells_a_clean_study_from_an_unseen_one(project):
+    project.write({"clean.py": SPLIT + JUDGE, "lost.py": CARVED, "plain.py": "x = 1\n"})
+    assert summary(project, "clean.py").endswith("Followed 1 of 1 model from data to score.")
+    assert summary(project, "plain.py") == "Checked 1 file: no findings. No model was seen."
+    assert "Followed 1 of 2 models from data to score; --extend-select LK003" in summary(project)
+    assert "Followed 1 of 2 models" in project.run("--output-format=html").stdout
+
+
+def test_a_model_counts_once_across_entries_and_from_the_cache(project, analysed):
+    project.write({"helper.py": HELPER, "one.py": CALLER, "two.py": CALLER})
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+    analysed.clear()
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+    assert analysed == []
+    project.write({"helper.py": "# Moves the lines down.\n" + HELPER, "two.py": CALLER + "\n"})
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+
+
+def test_a_model_that_any_caller_shows_is_followed(project):
+    project.write({"helper.py": HELPER})
+    assert [each["path"] for each in unfollowed(project)] == ["helper.py"]
+    project.write({"one.py": CALLER, "two.py": CALLER.replace(SPLIT, "")})
+    assert unfollowed(project) == []
+
+
+def test_identical_lines_are_separate_models(project):
+    project.write({"a.py": SPLIT + JUDGE + JUDGE})
+    assert project.report()["models"] == {"seen": 2, "followed": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "advice", "lines"),
+    [
+        (CARVED, "`carve`", "`splitters`", [1, 2]),
+        ("import house\na, b, u, v = house.load()\n" + JUDGE, "`house.load`", "`src`", [1, 2]),
+        ("import joblib\na, b, u, v = joblib.load('d.pkl')\n" + JUDGE, "file", "writes", [2]),
+        (HELPER, "`a`", "calling script", [4]),
+        (JUDGE, "`a`, which is not defined", "define", [1]),
+        (SPLIT + "SVC().fit(a, u)\n", "no prediction or score", "`src`", []),
+    ],
+)
+def test_lk003_says_where_the_rows_were_lost(project, text, cause, advice, lines):
+    project.write({"a.py": text})
+    assert project.places() == []
+    (finding,) = unfollowed(project)
+    assert cause in finding["message"]
+    assert advice in finding["help"]
+    assert [step["line"] for step in finding["trace"]] == lines
+    assert project.report()["models"] == {"seen": 1, "followed": 0}
+
+
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        {"leaklint.toml": "splitters = ['carve']"},
+        {
+            "leaklint.toml": "src = ['vendor/own']",
+            "vendor/own/house.py": "def carve(rows):\n    return rows[:90], rows[90:]\n",
+        },
+    ],
+)
+def test_the_setting_that_lk003_names_helps(project, remedy):
+    project.write({"a.py": CARVED, **remedy})
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+
+
+def test_lineage_gives_each_study_in_the_order_of_its_flow(project):
+    project.write(
+        {
+            "a.py": "def judge(rows):\n"
+            "    return cross_val_score(Ridge(), rows, t, cv=TimeSeriesSplit())\n"
+            "prices = pd.read_csv('prices.csv')\n" + SPLIT + "judge(prices)\n" + JUDGE
+        }
+    )
+    lines = project.run("--show-lineage").stdout.splitlines()
+    assert [" ".join(line.split()[1:]) for line in lines if line.startswith("a.py")] == [
+        "study 1 of 2",
+        "source rows are read as `prices`",
+        "split folds split `prices` into earlier and later rows",
+        "train Ridge is trained on the training fold of `prices`",
+        "score Ridge is scored on the held-out fold of `prices` (held out)",
+        "study 2 of 2",
+        "source rows are read",
+        "split split the rows from `pd.read_csv` at random",
+        "train SVC is trained on `a`",
+        "score SVC is scored on `b` (held out)",
+    ]
