@@ -7,6 +7,11 @@ import pytest
 import leaklint
 from benchmarks.oracle.generator import generate
 from benchmarks.shortcuts import without_shortcuts
+from leaklint.core.catalogue import RULES
+from leaklint.index.screening import RARE
+from leaklint.interpret import inlining
+from leaklint.library.vocabulary import EVERY_KIND
+from leaklint.rules.needs import NEEDS, may_report
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 PANDAS = "import pandas as pd\n"
@@ -42,9 +47,9 @@ QUIET_LEAKS = {
         "c.py": "def totals(rows, t):\n    return rows.groupby('shop')['paid'].sum()\n",
     },
     "moment in a global": {
-        "a.py": PANDAS + "T = pd.Timestamp.now() - pd.Timedelta(days=30)\n"
+        "a.py": PANDAS + "CUTOFF = pd.Timestamp.now() - pd.Timedelta(days=30)\n"
         "def totals():\n    rows = pd.read_csv('o.csv')\n"
-        "    return T - rows.groupby('shop')['seen'].max()\n"
+        "    return CUTOFF - rows.groupby('shop')['seen'].max()\n"
     },
     "functions that call each other": {
         "a.py": "def ping(rows):\n    return pong(rows)\n"
@@ -86,6 +91,39 @@ QUIET_LEAKS = {
 }
 
 
+# A long function in which no line alone shows a study, and whose helpers are in other files.
+BUSY = "import b\ndef main(rows):\n" + "    b.note(1)\n" * 200
+NOTE = "def note(n):\n    return n + 1\n"
+QUIET_LEAKS |= {
+    "a helper that scales by hand, late in a long function": {
+        "a.py": BUSY + "    one, other = b.cut(b.centred(rows))\n"
+        "    model.fit(one, one['y'])\n    model.predict(other)\n",
+        "b.py": NOTE + "def centred(rows):\n    return rows - rows.mean()\n"
+        "def cut(rows):\n    return rows[:80], rows[80:]\n",
+    },
+    "two halves of a study, each deep in another file": {
+        "a.py": BUSY + "    b.second(b.first(rows))\n",
+        "b.py": f"import c\n{NOTE}def first(rows):\n    return c.scaled(rows)\n"
+        "def second(rows):\n    return c.judged(rows)\n",
+        "c.py": "def scaled(rows):\n    return StandardScaler().fit_transform(rows)\n"
+        "def judged(rows):\n    a, b, u, v = train_test_split(rows, labels)\n"
+        "    return SVC().fit(a, u).score(b, v)\n",
+    },
+    "a class that is reached through an alias of a module": {
+        "a.py": f"{PANDAS}import p.b as q\ndef main():\n    return q.Cutter().cut({DAYS})\n",
+        "p/b.py": "class Cutter:\n    def cut(self, rows):\n        return self.inner(rows)\n"
+        "    def inner(self, rows):\n        return train_test_split(rows)\n",
+    },
+}
+
+
+@pytest.fixture(autouse=True)
+def eager_summaries(monkeypatch):
+    """These programs are too short for summaries, which would otherwise go untested."""
+    monkeypatch.setattr(inlining, "STEPS_BEFORE_SUMMARIES", 0)
+    monkeypatch.setattr(inlining, "STEPS_WORTH_A_SUMMARY", 0)
+
+
 def findings_both_ways(*paths):
     quick = leaklint.check(paths, select="ALL", fixes=False)
     with without_shortcuts():
@@ -115,5 +153,14 @@ def test_a_broken_display_is_not_skipped(display, tmp_path):
 @pytest.mark.parametrize("name", QUIET_LEAKS)
 def test_a_quiet_leak_is_not_skipped(name, tmp_path):
     for file, code in {"pyproject.toml": "", **QUIET_LEAKS[name]}.items():
+        (tmp_path / file).parent.mkdir(exist_ok=True)
         (tmp_path / file).write_text(code, encoding="utf-8")
     assert findings_both_ways(tmp_path)
+
+
+def test_every_rule_says_what_it_needs():
+    assert {code for code in RULES if not code.startswith("LK0")} <= NEEDS.keys()
+
+
+def test_the_common_kinds_of_fact_meet_no_need():
+    assert not may_report(EVERY_KIND & ~RARE)

@@ -56,6 +56,7 @@ def analyse(
     """
     if starts is None:
         graph = graph_around(document, hints, finder, may_report)
+        finder.may_study = graph.may_study
         starts = graph.entry_points(str(document.path), loads_a_stage=bool(finder.producers()))
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))

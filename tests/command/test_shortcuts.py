@@ -141,3 +141,30 @@ def test_spawned_workers_run_none_of_the_checked_code(project):
     assert b"a.py" in out
     assert b"b.py" in out
     assert not (project.root / "ran").exists()
+
+
+def test_an_edit_to_an_unused_function_costs_its_importers_nothing(project, analysed):
+    harmless = "def scale(rows):\n    return rows\ndef unused():\n    return 1\n"
+    project.write({"features.py": harmless, "train.py": CALLER})
+    assert project.paths() == []
+    analysed.clear()
+    project.write({"features.py": "# A comment\n" + harmless.replace("1", "2")})
+    assert (project.paths(), analysed) == ([], [])
+    project.write({"features.py": HELPER})
+    assert (project.paths(), analysed) == (["features.py"], ["features.py", "train.py"])
+
+
+def test_broken_code_on_the_way_to_a_leak_is_reported(project):
+    relay = "from scaling import scale as inner\ndef scale(rows):\n    return inner(rows\n"
+    plain = "def scale(rows):\n    return tidy(rows\n"
+    for text in (relay, plain):
+        project.write({"scaling.py": HELPER, "features.py": text, "train.py": CALLER})
+        assert project.places() == [("features.py", "LK001")]
+
+
+def test_no_fix_is_offered_in_a_file_that_another_imports(project):
+    project.write({"pyproject.toml": "", "a.py": LEAKY})
+    assert [each["fixable"] for each in project.findings("a.py")] == [True]
+    project.write({"b.py": "from a import unseen\n"})
+    assert [each["fixable"] for each in project.findings("a.py")] == [False]
+    assert [each.fix for each in leaklint.check_source(LEAKY, "a.py")] == [None]

@@ -54,7 +54,7 @@ class Checker:
             settings = self.scope.settings.for_file(entry.path)
             job = Job(*entry, settings, self._options.fixes, self._cache.is_on)
             remembered = self._remembered(job)
-            outcome = remembered and remembered.renewed(settings.src, project)
+            outcome = remembered and remembered.renewed(settings, project)
             if outcome is None:
                 stale.append(job)
             else:

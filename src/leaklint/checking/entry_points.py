@@ -1,13 +1,14 @@
 """Where the analysis of each file starts, if anywhere."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 
-from leaklint.checking.graph import ImportGraph, Roots, reachable
+from leaklint.checking.graph import ImportGraph, reachable
 from leaklint.checking.scope import Scope
 from leaklint.checking.survey import Survey
 from leaklint.core.hints import Hints
+from leaklint.core.settings import Settings
 from leaklint.index.call_graph import CallGraph
 from leaklint.index.screening import OF_A_DATA_PROGRAM
 from leaklint.index.unit_tests import UnitTests
@@ -19,7 +20,7 @@ class EntryPoints:
         self._scope = scope
         self._survey = survey
         self._imports = graph
-        self._call_graphs = cache(self._call_graph)
+        self.call_graphs: dict[Hashable, CallGraph] = {}
         self._in_a_data_program: dict[Hints, dict[str, bool]] = defaultdict(dict)
         self.may_save = cache(self._may_save)
         self.is_candidate = cache(self._is_candidate)
@@ -28,7 +29,7 @@ class EntryPoints:
         """The definitions to run, as the call graph names them. None if the file is passed over."""
         settings, found = self._scope.settings_of(path), frozenset[str]()
         if self.is_candidate(path):
-            graph = self._call_graphs(settings.src, settings.hints)
+            graph = self.call_graph(settings)
             found = graph.entry_points(path, loads_a_stage=loads_a_stage)
             found = found.difference(self._unit_tests(path).names)
         if found or (
@@ -66,12 +67,15 @@ class EntryPoints:
 
     def _may_save(self, path: str) -> bool:
         settings = self._scope.settings_of(path)
-        graph = self._call_graphs(settings.src, settings.hints)
+        graph = self.call_graph(settings)
         return self.is_candidate(path) and graph.may_save(path)
 
-    def _call_graph(self, roots: Roots, hints: Hints) -> CallGraph:
-        return CallGraph(
-            lambda path: self._survey.outline(path, hints),
-            lambda module, importer: self._imports.find(roots, module, importer),
-            may_report,
-        )
+    def call_graph(self, settings: Settings) -> CallGraph:
+        roots, hints = key = settings.src, settings.hints
+        if key not in self.call_graphs:
+            self.call_graphs[key] = CallGraph(
+                lambda path: self._survey.outline(path, hints),
+                lambda module, importer: self._imports.find(roots, module, importer),
+                may_report,
+            )
+        return self.call_graphs[key]

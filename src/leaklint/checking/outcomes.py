@@ -7,7 +7,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from leaklint.checking.graph import Roots
 from leaklint.checking.project import Project
 from leaklint.checking.records import finding_from, finding_record
 from leaklint.checking.single import Review, review_document
@@ -15,6 +14,8 @@ from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.models import ModelPlace
 from leaklint.core.settings import Settings
 from leaklint.core.spans import Span
+from leaklint.index.call_graph import CallGraph, Node, graph_around
+from leaklint.rules.needs import may_report
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder, Producers, spelled
 
@@ -29,8 +30,10 @@ class Outcome(NamedTuple):
     lookups: list[Lookup]
     # For an imported file in which no place matters: the definitions used, and `_used_digest`.
     used: dict[str, tuple[list[str], str]]
+    # The calls that the index said hold no study, and that were therefore not always followed.
+    quiet: list[tuple[Node, ...]]
 
-    def renewed(self, roots: Roots, project: Project) -> "Outcome | None":
+    def renewed(self, settings: Settings, project: Project) -> "Outcome | None":
         """The outcome for the files as they now are, unless an edit may have changed it."""
         survey, graph = project.survey, project.imports
         now = {path: survey.digest(path) for path in self.read}
@@ -38,7 +41,10 @@ class Outcome(NamedTuple):
             names, digest = self.used.get(path, ([], ""))
             if not digest or _used_digest(survey.document(path), names) != digest:
                 return None
-        if any(graph.find(roots, module, by) != found for module, by, found in self.lookups):
+        if any(graph.find(settings.src, module, by) != found for module, by, found in self.lookups):
+            return None
+        may_study = project.entry_points.call_graph(settings).may_study
+        if any(may_study(tuple((path, key) for path, key in call)) for call in self.quiet):
             return None
         return self if now == self.read else self._replace(read=now)
 
@@ -53,7 +59,7 @@ def _used_digest(document: Document, used: Collection[str]) -> str:
         elif statement.is_class:
             parts.append(statement.header.text)
             for each in statement.members:
-                is_unused = each.defines and f"{name}.{each.defines}" not in used
+                is_unused = each.defines and each.full_name not in used
                 parts.append(each.defines if is_unused else each.text)
         else:
             parts.append(statement.text)
@@ -73,6 +79,14 @@ class Job:
         document = sources.read(self.path)
         finder = ModuleFinder(self.settings.src, sources.read)
         finder.producers = lambda: self.producers
+        graph, quiet = self._call_graph(sources), set()
+
+        def may_study(call: tuple[Node, ...]) -> bool:
+            if not graph.may_study(call):
+                quiet.add(call)
+            return call not in quiet
+
+        finder.may_study = may_study
         review = review_document(
             document, self.settings, finder, starts=self.starts, fixes=self.fixes
         )
@@ -87,7 +101,14 @@ class Job:
                 if path != self.path and path.suffix == ".py":
                     names = finder.used[path]
                     used[str(path)] = sorted(names), _used_digest(imported, names)
-        return Outcome(review, read, lookups, used)
+        return Outcome(review, read, lookups, used, sorted(quiet))
+
+    def _call_graph(self, sources: Sources) -> CallGraph:
+        roots, hints = key = self.settings.src, self.settings.hints
+        if key not in sources.call_graphs:
+            finder = ModuleFinder(roots, sources.read)
+            sources.call_graphs[key] = graph_around(None, hints, finder, may_report)
+        return sources.call_graphs[key]
 
     @cached_property
     def plan(self) -> str:
@@ -106,7 +127,7 @@ class Job:
 def to_record(outcome: Outcome) -> list[Any]:
     findings, idle, used, models = outcome.review
     listed = [[finding_record(finding) for finding in group] for group in (findings, idle)]
-    return [*listed, list(used), models, outcome.read, outcome.lookups, outcome.used]
+    return [*listed, list(used), models, outcome.read, outcome.lookups, outcome.used, outcome.quiet]
 
 
 def from_record(record: list[Any]) -> Outcome:

@@ -29,20 +29,21 @@ class Project:
         self._scope = scope
         self.survey = Survey(sources, cache)
         self.imports = ImportGraph(scope, self.survey)
-        self._entry_points = EntryPoints(scope, self.survey, self.imports)
-        self.stages = StageGraph(scope, self.survey, self.imports, self._entry_points)
+        self.entry_points = EntryPoints(scope, self.survey, self.imports)
+        sources.call_graphs = self.entry_points.call_graphs
+        self.stages = StageGraph(scope, self.survey, self.imports, self.entry_points)
 
     def entries(self) -> Iterator[Entry]:
         """Of the named files, and the other files that depend on them, those worth analysing."""
         scope = self._scope
         named = set(map(str, scope.files))
         paths = named | self.imports.importers(named) if scope.surroundings else named
-        has_stages = self.stages.concerns(filter(self._entry_points.is_candidate, sorted(paths)))
+        has_stages = self.stages.concerns(filter(self.entry_points.is_candidate, sorted(paths)))
         if has_stages and scope.surroundings:
             paths = paths | self.stages.consumers(paths)
         for path in sorted(paths):
             if path in named or not scope.holds(path):
                 producers = self.stages.producers(path) if has_stages else {}
-                starts = self._entry_points.of(path, loads_a_stage=bool(producers))
+                starts = self.entry_points.of(path, loads_a_stage=bool(producers))
                 if starts is not None:
                     yield Entry(Path(path), starts, producers)

@@ -42,6 +42,7 @@ def check_document(
     around = Surroundings(document)
     finder.producers = around.producers
     graph = graph_around(document, settings.hints, finder, may_report)
+    finder.may_study = graph.may_study
     starts = graph.entry_points(str(document.path), loads_a_stage=bool(around.producers()))
     starts = starts.difference(tests.names)
     if not (starts or document.problems or document.ignores):

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
+from leaklint.index.call_graph import CallGraph
 from leaklint.source.documents import Document, document_from_bytes, read_document
 
 _NOTEBOOK_START = re.compile(
@@ -16,6 +17,11 @@ _NOTEBOOK_START = re.compile(
 class Sources:
     def __init__(self, unsaved: Mapping[Path, bytes] | None = None) -> None:
         self.unsaved = {real_path(path): data for path, data in (unsaved or {}).items()}
+        # A run's call graphs, by their settings. A forked worker inherits them.
+        self.call_graphs: dict[Hashable, CallGraph] = {}
+
+    def __reduce__(self) -> tuple[type["Sources"], tuple[object]]:
+        return Sources, (self.unsaved,)
 
     def is_unsaved(self, path: Path | str) -> bool:
         return bool(self.unsaved) and real_path(path) in self.unsaved

@@ -1,8 +1,9 @@
 """Which definitions can reach a finding, through all that they use in any file of the project."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,16 @@ Node = tuple[str, str]
 # A search from one definition asks the coarse one, which is shared, once it has met the first of
 # these numbers of blocks. At the second it takes the coarse answer, so that growth stays linear.
 _FEW_BLOCKS, _MANY_BLOCKS = 20, 500
+_OF_A_STUDY = (
+    FactKind.READ
+    | FactKind.LOADED_OBJECT
+    | FactKind.SPLIT
+    | FactKind.TRAINING
+    | FactKind.BACKPROPAGATION
+    | FactKind.PREDICTION
+    | FactKind.POINT_IN_TIME
+    | FactKind.SAVE
+)
 
 
 class _Vertex(NamedTuple):
@@ -52,6 +63,7 @@ class CallGraph:
         self._vertex = cache(self._make_vertex)
         self._methods = cache(self._methods_in)
         self._targets = cache(lambda path, dotted: set(self._resolve(path, dotted, set())))
+        self.may_study = cache(self._may_study)
         self._coarse: dict[Node, int] = {}
 
     def entry_points(self, path: str, *, loads_a_stage: bool = False) -> frozenset[str]:
@@ -59,7 +71,7 @@ class CallGraph:
         is_enough = self._may_report
         blocks = self._outline(path).blocks
         roots = [key for key in blocks if "." not in key]
-        kinds = {key: self._kinds((path, key), is_enough) for key in roots}
+        kinds = {key: self._kinds(self._whole((path, key)), is_enough) for key in roots}
         found = {key for key in roots if is_enough(kinds[key])}
         # Rows that one function names for training are the counterpart of any held-out rows.
         trains = _owners(blocks, FactKind.TRAINING_NAME)
@@ -72,12 +84,29 @@ class CallGraph:
 
     def may_save(self, path: str) -> bool:
         """Whether a file may save anything when it runs as a program."""
-        kinds = self._kinds((path, TOP_LEVEL), lambda kinds: kinds & FactKind.SAVE)
+        kinds = self._kinds([(path, TOP_LEVEL)], lambda kinds: kinds & FactKind.SAVE)
         return bool(kinds & FactKind.SAVE)
 
-    def _kinds(self, root: Node, is_enough: Callable[[int], object]) -> int:
-        """What a block may record. A method counts once both its class and its name are met."""
-        waiting = [root, *self._vertex(root).methods.values()]
+    def _may_study(self, nodes: tuple[Node, ...]) -> bool:
+        """Whether a function, with its arguments' classes, may read, split, train or predict."""
+        roots = []
+        for path, key in nodes:
+            outline = self._outline(path)
+            # What is defined under an `if` or a `try` is a part of the top level.
+            if key.partition(".")[0] in outline.variables:
+                roots.append((path, TOP_LEVEL))
+            elif key not in outline.blocks:
+                return True
+            if key in outline.blocks:
+                roots.append((path, key))
+        return bool(self._kinds(roots, lambda kinds: kinds & _OF_A_STUDY) & _OF_A_STUDY)
+
+    def _whole(self, node: Node) -> list[Node]:
+        return [node, *self._vertex(node).methods.values()]
+
+    def _kinds(self, roots: Sequence[Node], is_enough: Callable[[int], object]) -> int:
+        """What blocks may record. A method counts once both its class and its name are met."""
+        waiting, coarse = list(roots), 0
         seen, kinds = set(waiting), 0
         named: set[str] = set()
         unnamed: dict[str, list[Node]] = defaultdict(list)
@@ -87,7 +116,7 @@ class CallGraph:
             if is_enough(kinds):
                 break
             if len(seen) > _FEW_BLOCKS:
-                coarse = self._coarse_kinds(root)
+                coarse = coarse or reduce(or_, map(self._coarse_kinds, roots))
                 if len(seen) > _MANY_BLOCKS or not is_enough(coarse):
                     return coarse
             named |= vertex.attributes
@@ -187,12 +216,12 @@ def _owners(blocks: dict[str, Block], kinds: int) -> set[str]:
 
 
 def graph_around(
-    document: Document, hints: Hints, finder: ModuleFinder, may_report: Callable[[int], bool]
+    document: Document | None, hints: Hints, finder: ModuleFinder, may_report: Callable[[int], bool]
 ) -> CallGraph:
-    """The graph of an open document, with the modules that the finder sees."""
+    """The graph of the modules that a finder sees, and of an open document among them."""
 
     def outline(path: str) -> Outline:
-        if path == str(document.path):
+        if document and path == str(document.path):
             return outline_of(document, hints.special_words)
         return shared_outline(finder.load(Path(path)), hints.special_words)
 

@@ -82,14 +82,6 @@ def shared_outline(document: Document, special_words: tuple[str, ...]) -> Outlin
     return outlines[special_words]
 
 
-def kinds_in_code(code: str) -> int:
-    """For a piece of a file whose imports are not known: it may use any library."""
-    packages = frozenset(lookup.packages())
-    called = [word[:-1] for word in vocabulary.dotted_words(code) if word.endswith("(")]
-    kinds = (_kinds_of_attributes((each.rpartition(".")[2],), True, packages) for each in called)
-    return reduce(or_, kinds, 0)
-
-
 def _texts(document: Document) -> dict[str, str]:
     texts: dict[str, list[str]] = defaultdict(list, {TOP_LEVEL: []})
     for statement in document.statements:
@@ -98,8 +90,7 @@ def _texts(document: Document) -> dict[str, str]:
         if not text.startswith("__all__"):
             texts[name].append(text)
         for member in statement.members if statement.is_class else ():
-            key = f"{name}.{member.defines}" if member.defines else name
-            texts[key].append(member.without_prose)
+            texts[member.full_name].append(member.without_prose)
     return {key: "\n".join(parts) for key, parts in texts.items()}
 
 

@@ -1,52 +1,66 @@
 """Which calls a long function that nobody calls may leave to the analysis of another file.
 
-A function there is analysed with unknown parameters anyway. To call it with arguments of which
-nothing is known shows no more, unless the caller goes on to split or judge the rows itself. If it
-does, it runs again with every call followed.
+A function there is analysed with unknown parameters anyway. If it holds no part of a study, a call
+with arguments of which nothing is known shows no more, unless the caller goes on to split or judge
+the rows. A caller that does is run again with every call followed.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from leaklint.domain import names
-from leaklint.domain.data import Data
-from leaklint.domain.facts import Facts
-from leaklint.domain.values import Unknown
+from leaklint.domain.data import Data, Marks
+from leaklint.domain.facts import Facts, Lookahead, Step
+from leaklint.domain.rows import Role
+from leaklint.domain.values import Derived, Unknown
 from leaklint.effects.values.objects import Estimator
-from leaklint.index.outlines import kinds_in_code
-from leaklint.interpret.objects import Function
+from leaklint.effects.values.properties import is_moment, marks_of
+from leaklint.interpret.objects import Class, Function, Object
 from leaklint.interpret.signatures import OUT_OF_SIGHT, Signature
-from leaklint.library.vocabulary import FactKind
-
-_OF_A_STUDY = FactKind.TRAINING | FactKind.SPLIT | FactKind.READ | FactKind.POINT_IN_TIME
+from leaklint.source.modules import ModuleFinder
 
 
-def is_defined_elsewhere(function: Function) -> bool:
-    """Whether it is another file's, and has no sign of a study in its own lines."""
-    is_imported = function.scope.module.name != "__main__"
-    return is_imported and not _is_study(function.statement.without_prose)
+def may_study(function: Function, given: Signature, finder: ModuleFinder) -> bool:
+    """Whether the index leaves it possible that a call reads, splits, trains or predicts."""
+    reached = (each.of if isinstance(each, Object) else each for each in given.values)
+    passed = {_key(each) for each in reached if isinstance(each, Class | Function)}
+    return finder.may_study((_key(function), *sorted(passed)))
 
 
-@lru_cache(maxsize=1 << 14)
-def _is_study(code: str) -> bool:
-    return bool(kinds_in_code(code) & _OF_A_STUDY)
+def _key(code: Function | Class) -> tuple[str, str]:
+    """The index knows a nested function or a lambda only as a part of the code around it."""
+    path = str(code.scope.module.path)
+    if isinstance(code, Class):
+        return path, code.name
+    if code.owner:
+        return path, f"{code.owner.name}.{code.name}"
+    return path, code.statement.full_name
 
 
 def holds_nothing_known(given: Signature, facts: Facts) -> bool:
     for value in given.values:
         if isinstance(value, Estimator) and value.fields:
             return False
-        if isinstance(value, Function) and value.scope.module.name == "__main__":
+        if isinstance(value, Unknown) and (value.loaded or _holds_out(names.role_in(value.name))):
             return False
-        if isinstance(value, Unknown) and (value.loaded or names.role_in(value.name)):
+        if isinstance(value, Derived | Unknown) and (
+            is_moment(value) or _is_predicted(marks_of(value))
+        ):
             return False
     return not any(_is_known(data, facts) for data in given.tables)
 
 
 def _is_known(data: Data, facts: Facts) -> bool:
-    return bool(data.marks) or any(
-        each.origin.source not in OUT_OF_SIGHT or facts.role(each) for each in data.rows
+    return _is_predicted(data.marks) or any(
+        each.origin.source not in OUT_OF_SIGHT or facts.is_held_out(each) for each in data.rows
     )
+
+
+def _is_predicted(marks: Marks) -> bool:
+    return not all(isinstance(mark, Step | Lookahead) for mark in marks)
+
+
+def _holds_out(role: Role | None) -> bool:
+    return role in (Role.VALIDATION, Role.TEST)
 
 
 def counts(facts: Facts) -> tuple[int, int, int]:
@@ -54,10 +68,14 @@ def counts(facts: Facts) -> tuple[int, int, int]:
 
 
 def shows_a_study(facts: Facts, before: Sequence[int]) -> bool:
-    """Whether rows were split, or one table served in two ways, since `counts` gave `before`."""
+    """Whether, since `counts` gave `before`, rows were split or served a model in two ways."""
     trainings, evaluations = facts.trainings[before[1] :], facts.evaluations[before[2] :]
+    trainers = {each.site.outermost.statement for each in trainings}
     trained = {each.origin for training in trainings for each in training.features.rows}
     others = [each.target for each in trainings] + [each.features for each in evaluations]
-    return len(facts.splits) > before[0] or any(
-        each.origin in trained or facts.role(each) for data in others if data for each in data.rows
+    rows = [segment for data in others if data for segment in data.rows]
+    return (
+        len(facts.splits) > before[0]
+        or any(each.site.outermost.statement in trainers for each in evaluations)
+        or any(each.origin in trained or facts.is_held_out(each) for each in rows)
     )

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 # How many runs one operation may become: enough for every pair of two values' members.
 _MAX_RUNS = MAX_ALTERNATIVES**2
+# Each test in code that an operation calls back doubles its runs, until they have taken this long.
+_MAX_STEPS_OF_CALLBACKS = 2_000
 # How many conditions may be decided around a call or a loop, which may be of any size.
 _MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
 
@@ -50,7 +52,7 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
     if _are_fixed(operands):
         return operation(*operands)
     decisions = machine.decisions
-    forks = itertools.count()
+    forks, last_step = itertools.count(), machine.inliner.steps + _MAX_STEPS_OF_CALLBACKS
 
     def attempt() -> Any:
         outer, start = decisions.restartable_since, next(clock)
@@ -59,7 +61,10 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
         decisions.restartable_since = start
         machine.heap.begin()
         try:
-            result = operation(*map(_chosen_operand, operands))
+            chosen_operands = [*map(_chosen_operand, operands)]
+            if machine.inliner.steps > last_step:
+                decisions.restartable_since = 0
+            result = operation(*chosen_operands)
         except UndecidedError as undecided:
             condition = undecided.condition
         else:

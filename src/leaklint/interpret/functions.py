@@ -8,7 +8,7 @@ import libcst as cst
 from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
-from leaklint.domain.values import NONE, Const, Entries, External, Items, Table, Unknown, Value
+from leaklint.domain.values import NONE, Const, Entries, Items, Table, Unknown, Value
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
@@ -113,7 +113,7 @@ def instantiate(
     machine: "Machine", of: Class, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
 ) -> Value:
     made = blank_object(of, site)
-    fields = [name for each in reversed(of.lineage()) for name in each.record_fields]
+    fields = of.all_record_fields
     if fields and of.member("__init__") is None:
         values = dict(zip(fields, args, strict=False)) | dict(kwargs)
         holding(made, list(values.values())).fields.update(values)
@@ -128,8 +128,8 @@ def instantiate(
 
 def blank_object(of: Class, site: Site) -> Object:
     made = Object(of)
-    for base in (base for each in of.lineage() for base in each.bases):
-        api = lookup.find(base.path) if isinstance(base, External) else None
+    for base in of.library_bases:
+        api = lookup.find(base.path)
         if api and api.does is Does.ESTIMATOR and made.core is None:
             made.core = Estimator(api, of.name, site)
     return made

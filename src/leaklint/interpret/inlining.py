@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.domain.heap import Changes, clock
 from leaklint.domain.sites import Site
@@ -11,11 +11,14 @@ from leaklint.domain.values import Items, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import unseen
 from leaklint.interpret import forks
-from leaklint.interpret.deferring import holds_nothing_known, is_defined_elsewhere
+from leaklint.interpret.deferring import (
+    holds_nothing_known,
+    may_study,
+)
 from leaklint.interpret.functions import invoke
 from leaklint.interpret.objects import Function, Scope
-from leaklint.interpret.signatures import Signature
-from leaklint.interpret.summaries import Summary, UnlikeError
+from leaklint.interpret.signatures import Signature, constant_in
+from leaklint.interpret.summaries import CoarseSummary, Summary, UnlikeError
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
@@ -28,26 +31,45 @@ MAX_STEPS_AFTER_A_LIMIT = 20_000
 STEPS_BEFORE_SUMMARIES = 3_000
 STEPS_WORTH_A_SUMMARY = 15
 STEPS_BEFORE_DEFERRING = 300
+STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 
 
 class LimitError(Exception):
     """The analysis went past one of its limits. The message names it."""
 
 
+class _Call(NamedTuple):
+    function: Function
+    site: Site
+    args: Sequence[Value]
+    kwargs: Mapping[str, Value]
+
+    @property
+    def values(self) -> list[Value]:
+        return [*self.args, *self.kwargs.values()]
+
+    @property
+    def constants(self) -> Hashable:
+        """Equal for calls with the same constants, code and classes of object."""
+        return self.function, *self.kwargs, *map(constant_in, self.values)
+
+
 class Inliner:
     def __init__(self, machine: "Machine") -> None:
         self._machine = machine
         self.running: list[Function] = []
-        self.has_run_out = False
         self.steps = 0
-        self._earlier_steps = 0
-        self._allowance = MAX_STEPS
+        self.has_run_out = False
+        self.may_defer = False
         # How many calls were left to the analysis of the file that defines their function.
         self.deferred = 0
-        self.may_defer = False
-        # The functions whose latest call was long, and recorded nothing.
+        self._earlier_steps = 0
+        self._allowance = MAX_STEPS
+        # The functions whose latest call was long and recorded nothing, and all that have recorded.
         self._worth_a_summary: set[Function] = set()
+        self._recorders: set[Function] = set()
         self._summaries: dict[Hashable, Summary] = {}
+        self._coarse_summaries: dict[Hashable, CoarseSummary] = {}
         facts = machine.facts
         # Neither a new origin nor a repeated comparison of the same values tells a rule anything.
         logs = (getattr(facts, each.name) for each in fields(facts))
@@ -70,27 +92,38 @@ class Inliner:
     def call(
         self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
     ) -> Value:
-        machine = self._machine
+        call = _Call(function, site, args, kwargs)
         if function in self.running:
-            return self._as_unseen(function, site, args, kwargs)
-        may_defer = self.may_defer and self.steps > STEPS_BEFORE_DEFERRING
-        may_defer = may_defer and is_defined_elsewhere(function)
+            return self._as_unseen(call)
+        machine, finder = self._machine, self._machine.modules.finder
+        is_imported = function.scope.module.name != "__main__"
+        may_defer = self.may_defer and is_imported and self.steps > STEPS_BEFORE_DEFERRING
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
-        if not (may_defer or (is_long_run and function in self._worth_a_summary)):
-            return self._inline(function, site, args, kwargs)
-        given = Signature([*args, *kwargs.values()])
+        may_summarise = is_long_run and function in self._worth_a_summary
+        if not (may_defer or may_summarise):
+            return self._inline(call)
+        given = Signature(call.values)
         if may_defer and holds_nothing_known(given, machine.facts):
-            self.deferred += 1
-            return self._as_unseen(function, site, args, kwargs)
-        if not (is_long_run and function in self._worth_a_summary):
-            return self._inline(function, site, args, kwargs)
-        key = function, given.shape, tuple(kwargs), self._context(function)
+            if not may_study(function, given, finder):
+                self.deferred += 1
+                return self._as_unseen(call)
+        if not may_summarise:
+            return self._inline(call)
+        if self.steps > STEPS_BEFORE_COARSE_SUMMARIES and function not in self._recorders:
+            coarse = self._coarse_summaries.get(call.constants)
+            if coarse and not may_study(function, given, finder):
+                return coarse.result() or self._as_unseen(call)
+        return self._summarise(call, given)
+
+    def _summarise(self, call: _Call, given: Signature) -> Value:
+        machine, function = self._machine, call.function
+        key = function, given.shape, tuple(call.kwargs), self._context(function)
         if summary := self._summaries.get(key):
             with suppress(UnlikeError):
                 return self._finish(*summary.applied(machine, given))
         started, imports, origins = next(clock), machine.imports, len(machine.facts.origins)
         machine.heap.begin()
-        result = self._inline(function, site, args, kwargs)
+        result = self._inline(call)
         writes = machine.heap.roll_back()
         self._finish(result, writes)
         # What is appended inside a loop belongs to that loop's pass.
@@ -99,28 +132,28 @@ class Inliner:
             with suppress(UnlikeError):
                 made_origins = machine.facts.origins[origins:]
                 self._summaries[key] = Summary(given, result, writes, started, made_origins)
+            if not writes:
+                with suppress(UnlikeError):
+                    self._coarse_summaries[call.constants] = CoarseSummary(given, result, started)
         return result
 
-    def _as_unseen(
-        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
-    ) -> Value:
+    def _as_unseen(self, call: _Call) -> Value:
+        function, site, args, kwargs = call
         made = Call(self._machine, site, function.name, NO_API, args, kwargs, "<unknown>")
         return unseen.unseen_call(made, function)
 
-    def _inline(
-        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
-    ) -> Value:
+    def _inline(self, call: _Call) -> Value:
         if len(self.running) >= MAX_CALL_DEPTH:
             raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
         steps, recorded = self.steps, self._recorded()
-        self.running.append(function)
-        result = invoke(self._machine, function, site, args, kwargs)
+        self.running.append(call.function)
+        result = invoke(self._machine, *call)
         self.running.pop()
-        is_long = self.steps - steps >= STEPS_WORTH_A_SUMMARY
         if self._recorded() != recorded:
-            self._worth_a_summary.discard(function)
-        elif is_long and not self._machine.observer:
-            self._worth_a_summary.add(function)
+            self._worth_a_summary.discard(call.function)
+            self._recorders.add(call.function)
+        elif self.steps - steps >= STEPS_WORTH_A_SUMMARY and not self._machine.observer:
+            self._worth_a_summary.add(call.function)
         return result
 
     def _recorded(self) -> int:

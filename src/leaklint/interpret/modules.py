@@ -129,9 +129,7 @@ class Modules:
         used.add(name)
         # An observer follows the statements as they stand in the document.
         methods = statement.methods if statement.is_class and not self._machine.observer else {}
-        used.update(
-            f"{name}.{each.defines}" for each in statement.members if each.defines not in methods
-        )
+        used.update(each.full_name for each in statement.members if each.defines not in methods)
         scope = self._run_apart([statement.without_methods if methods else statement], module.scope)
         value: Value = scope.fields.get(name) or Derived()
         if isinstance(value, Class) or (isinstance(value, Function) and value.scope is scope):
@@ -143,7 +141,7 @@ class Modules:
 
     def _define_method(self, owner: Class, statements: Sequence[Statement]) -> Value:
         name, module = statements[0].defines, owner.scope.module
-        self.finder.used[module.path].add(f"{owner.name}.{name}")
+        self.finder.used[module.path].add(statements[0].full_name)
         scope = self._run_apart(statements, owner.scope)
         value: Value = scope.fields.get(name) or Derived()
         if isinstance(value, Function) and value.scope is scope:

@@ -57,8 +57,8 @@ def interpret(
                 with _within_limits(machine, statement):
                     _run_uncalled(machine, resolved(definition), statement)
                     machine.heap.roll_back()
-                if machine.inliner.deferred > deferred and shows_a_study(machine.facts, before):
-                    studies.add(statement)
+                    if machine.inliner.deferred > deferred and shows_a_study(machine.facts, before):
+                        studies.add(statement)
         if not studies:
             return Run(machine.facts, machine.modules.problems)
         followed |= studies

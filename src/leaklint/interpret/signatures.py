@@ -10,7 +10,7 @@ from leaklint.domain.rows import Source
 from leaklint.domain.values import Const, Derived, External, Table, Unknown, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
-from leaklint.interpret.objects import Bound, Object
+from leaklint.interpret.objects import Bound, Class, Function, Object
 
 # A container that is met after this many values is known by its identity, and not by its content.
 _MAX_VALUES = 150
@@ -77,3 +77,12 @@ class Signature:
         # What a function shows about a file, such as that it has a column, holds for that file.
         origins = [each.origin for each in data.rows if each.origin.source not in OUT_OF_SIGHT]
         return len(data.rows), tuple(origins), tuple(data.columns.items()), data[2:]
+
+
+def constant_in(value: Value) -> Hashable:
+    value = pruned(value)
+    if isinstance(value, Const):
+        return repr(value.value)
+    if isinstance(value, Object):
+        return value.of
+    return value if isinstance(value, Function | Class) else None

@@ -8,7 +8,7 @@ from leaklint.domain.data import Data, Nature
 from leaklint.domain.heap import Changes, Mutable, clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Count, Origin, Rows
-from leaklint.domain.values import Const, Derived, External, Table, Unknown, Value
+from leaklint.domain.values import Code, Const, Derived, External, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import as_table
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
@@ -59,6 +59,28 @@ class Summary:
         result = translation.of(self._result)
         world.facts.origins += translation.origins.values()
         return result, writes
+
+
+class CoarseSummary:
+    """Of a call that also wrote nothing. It serves any later call with the same constants."""
+
+    def __init__(self, given: Signature, result: Value, started: int) -> None:
+        made = Signature([result])
+        known = {each for table in given.tables for each in table.rows}
+        for data in made.tables:
+            # A function that cuts a table may be making the sides of a split.
+            if not data.element and any(each.path and each not in known for each in data.rows):
+                raise UnlikeError
+        self._started, self._object = started, None
+        if any(isinstance(each, Object | Estimator | Code) for each in made.values):
+            if made.tables or not set(made.values).isdisjoint(given.values):
+                raise UnlikeError
+            self._object = _Translation(started, {}, is_same=True).of(result)
+
+    def result(self) -> Value | None:
+        """An object that owes nothing to the arguments, or None if they make the result."""
+        made: Value | None = _Translation(self._started, {}, is_same=True).of(self._object)
+        return made
 
 
 class _Translation:

@@ -44,6 +44,8 @@ class ModuleFinder:
         self.missing: set[Path] = set()
         self.used: dict[Path, set[str]] = defaultdict(set)
         self.producers: Callable[[], Producers] = dict
+        # The index's answer for a function and its arguments' classes, each by file and name.
+        self.may_study: Callable[[tuple[tuple[str, str], ...]], bool] = lambda definitions: True
         self.roots = tuple(_absolute(root) for root in roots)
         self._read = read
         self._exists: dict[tuple[Path, str], bool] = {}

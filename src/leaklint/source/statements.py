@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import libcst
 
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_NEVER_EVALUATED = re.compile(r"(?:raise|assert) [^;]*")
 _DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
 
 
@@ -47,7 +48,9 @@ class Passage(NamedTuple):
 class Statement:
     """Statements with the same text share their nodes: only statement and node make a place."""
 
-    def __init__(self, document: File, passage: Passage, lines: Sequence[Line]) -> None:
+    def __init__(
+        self, document: File, passage: Passage, lines: Sequence[Line], owner: str = ""
+    ) -> None:
         self.document = document
         self._passage = passage
         self._lines = lines
@@ -61,6 +64,8 @@ class Statement:
         found = _DEFINITION.match(text, lines[self._header].first)
         # The name of the function or class that it defines, if any.
         self.defines = found[2] if found else ""
+        # The same, for a method with the name of its class and a dot before it.
+        self.full_name = ".".join(filter(None, (owner, self.defines)))
         self.is_class = found is not None and found[1] == "class"
 
     def __repr__(self) -> str:
@@ -83,7 +88,10 @@ class Statement:
     def members(self) -> Sequence[Statement]:
         """The statements in the body of a class."""
         body = self._lines[self._header + 1 :] if self.is_class else ()
-        return [self._part(lines) for lines in group(self._passage.snippet.text, body)]
+        return [
+            Statement(self.document, self._passage, each, self.defines)
+            for each in group(self._passage.snippet.text, body)
+        ]
 
     @property
     def header(self) -> Statement:
@@ -123,7 +131,7 @@ class Statement:
         return "\n".join(
             text[line.first : line.end]
             for line in self._lines
-            if not text.startswith(("raise ", "assert "), line.first)
+            if not _NEVER_EVALUATED.fullmatch(text, line.first, line.end)
             and (text[line.first] not in "'\"" or string_end(text, line.first) != line.end)
         )
 
