@@ -44,11 +44,13 @@ def run_again(notebooks):
     return [(str(number), cell) for number, cell in enumerate(notebooks[0])] * CELLS
 
 
-def replay(session, folder):
+def replay(session, folder, first=1):
     """For each cell, the CPU seconds of its check and the leaks that are shown under it."""
     executions, shown = [], frozenset()
     for count, (cell_id, source) in enumerate(session, start=1):
         executions.append(Execution(count, source, cell_id))
+        if count < first:
+            continue
         start = process_time()
         outcome = answer(Job("cell", executions, folder / "a.ipynb", folder, False, shown))
         yield process_time() - start, outcome.leaks - shown
@@ -72,7 +74,8 @@ def whole_check_seconds(session, folder):
 def measure(title, sessions, folder):
     seconds, whole = [], []
     for session in sessions:
-        seconds += [taken for taken, _ in replay(session, folder)][-MEASURED:]
+        # The first check of a replay parses every cell, which a session does one at a time.
+        seconds += [taken for taken, _ in replay(session, folder, first=CELLS - MEASURED)][1:]
         whole.append(whole_check_seconds(session, folder))
     median, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
     click.echo(

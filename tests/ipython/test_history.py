@@ -275,3 +275,11 @@ def test_the_users_text_stays_text(session):
     assert "&lt;script&gt;" in html
     assert "&lt;img" in html
     assert "\x1b" not in html + session.text
+
+
+def test_the_html_tells_what_the_text_tells(session):
+    session.run("X_train, X_test = unseen()\nscaler = StandardScaler().fit(X_train)")
+    session.run("X_test = scaler.fit_transform(X_test)\nmodel.predict(X_test)")
+    shown = re.sub(r"<[^>]+>", "", session.output["text/html"])
+    for remark in (r"assum\w+ ", r"(high|low) impact"):
+        assert re.search(remark, session.text)[0] in shown

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MAGIC = "leaklint"
 # After this long, a notebook's kernel moves on and the output follows when it is ready.
-_SECONDS_WAITED = 0.04
+_SECONDS_WAITED = 0.035
 # `%reload_ext` reloads only the top package, so this outlives it.
 _extensions: dict[InteractiveShell, Extension] = {}
 

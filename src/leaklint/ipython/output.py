@@ -13,10 +13,11 @@ from leaklint.core.findings import Finding, Severity, TraceStep
 from leaklint.core.spans import Span
 from leaklint.ipython.jobs import Output
 from leaklint.report import full
+from leaklint.report.digest import digest
 from leaklint.report.excerpts import excerpt
 from leaklint.report.places import Places
 from leaklint.report.run import Run
-from leaklint.report.text import headline, printable
+from leaklint.report.text import impact_label, printable
 from leaklint.source.documents import Document
 
 _RGB = {Severity.ERROR: "229,72,77", Severity.WARNING: "214,148,0", Severity.INFO: "56,139,253"}
@@ -44,7 +45,10 @@ class SessionPlaces(Places):
 
 def render(findings: Sequence[Finding], places: Places, *, colour: bool, summary: bool) -> Output:
     run = Run(findings, 1, places, colour, summary=False)
-    text, html = full.render(run), "".join(_card(finding, places) for finding in findings)
+    ordered = (
+        each for entry in digest(findings, places) for each in (entry.finding, *entry.copies)
+    )
+    text, html = full.render(run), "".join(_card(finding, places) for finding in ordered)
     if summary:
         totals = f"leaklint: {', '.join(run.totals().values()) or 'no findings'}."
         text, html = f"{text}\n{totals}".lstrip("\n"), f"{html}<div>{totals}</div>"
@@ -53,15 +57,21 @@ def render(findings: Sequence[Finding], places: Places, *, colour: bool, summary
 
 def _card(finding: Finding, places: Places) -> str:
     rgb = _RGB[finding.severity]
-    trace = "".join(_trace_line(step, places) for step in finding.trace)
+    trace = "".join(_trace_line(step, places) for step in finding.evidence)
+    assumptions = "".join(
+        f"<div><i>{_prose(step.message)}</i> "
+        f'<span style="{_FAINT}">({escape(places.address(step.span))})</span></div>'
+        for step in finding.assumptions
+    )
+    facts = " \u00b7 ".join(filter(None, [places.address(finding.span), impact_label(finding)]))
     return (
         f'<div class="leaklint {_NO_MATHS}" style="margin:6px 0;padding:8px 12px;line-height:1.5;'
         f'border-left:4px solid rgb({rgb});background-color:rgba({rgb},0.08)">'
-        f"<div><b>{finding.severity}[{finding.code}] {_prose(headline(finding))}</b></div>"
-        f'<div style="{_FAINT}">{escape(places.address(finding.span))}</div>'
+        f"<div><b>{finding.severity}[{finding.code}] {_prose(finding.message)}</b></div>"
+        f'<div style="{_FAINT}">{escape(facts)}</div>'
         f'<div style="{_CODE};margin:4px 0 6px;padding:4px 8px;'
         f'background-color:rgba(128,128,128,0.12)">{"<br>".join(_code(finding, places))}</div>'
-        f"{trace}"
+        f"{trace}{assumptions}"
         f'<div style="margin-top:6px"><b>Help:</b> {_prose(finding.help)} '
         f'<span style="{_FAINT}">(leaklint --explain {finding.code})</span></div></div>'
     )
