@@ -15,8 +15,8 @@ from leaklint.ipython.output import SessionPlaces, render
 from leaklint.source.documents import Document, document_from_cells
 from leaklint.source.modules import ModuleFinder
 
-# The next cell often settles these: it scores the test set, or completes the leak that is ignored.
-LISTED_ONLY = frozenset({"LK206", "LK502", UNUSED_IGNORE})
+# The next cell often settles these: it scores the model, or completes the leak that is ignored.
+LISTED_ONLY = frozenset({"LK003", "LK206", "LK502", UNUSED_IGNORE})
 
 
 def check(job: Job) -> Outcome:
