@@ -60,7 +60,9 @@ def test_a_notebook_with_a_test_inside_is_checked(project):
 
 
 def test_a_test_does_not_blame_the_code_that_it_calls(project):
-    test = "from features import scale\ndef test_it(X_train, X_test):\n    assert 1; scale(X_test)\n"
+    test = (
+        "from features import scale\ndef test_it(X_train, X_test):\n    assert 1; scale(X_test)\n"
+    )
     project.write({"features.py": HELPER, "check.py": test})
     assert project.places() == []
     project.write({"leaklint.toml": "check-tests = true"})

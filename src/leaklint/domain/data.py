@@ -32,12 +32,22 @@ class Reach(Enum):
     GROUP = auto()
 
 
+class InWindow(NamedTuple):
+    """A cell that a window's value holds, among those of other rows."""
+
+    offset: int
+
+
 class Input(NamedTuple):
     """A column as it was first seen. A name of `EVERY` stands for all of its table's columns."""
 
     table: Hashable
     name: Hashable
-    offset: int | Reach = 0
+    offset: int | Reach | InWindow = 0
+
+    @property
+    def in_window(self) -> "Input":
+        return self._replace(offset=InWindow(self.offset)) if isinstance(self.offset, int) else self
 
 
 EVERY = object()
@@ -73,6 +83,12 @@ class Column(NamedTuple):
         inputs = frozenset(Input(table, name, reach) for table, name, _ in self.inputs)
         return Column(self.marks, inputs, self.nature)
 
+    def windowed(self, *, own_row: bool) -> "Column":
+        """A value computed over a window of this column, which may hold the row itself."""
+        column = self.reaching(Reach.WINDOW)
+        own = [each.in_window for each in self.inputs if own_row and isinstance(each.offset, int)]
+        return column._replace(inputs=column.inputs.union(own))
+
     def identified(self, name: Hashable) -> "Column":
         """A column that is made in part from what we did not trace is an input in its own right."""
         vague = {i for i in self.inputs if i.name in (None, EVERY) or i.offset is Reach.WINDOW}
@@ -84,6 +100,7 @@ class Column(NamedTuple):
         inputs = frozenset(
             Input(table, name, offset + steps if isinstance(offset, int) else offset)
             for table, name, offset in self.inputs
+            if not (steps and isinstance(offset, InWindow))
         )
         return Column(self.marks, inputs, self.nature)
 
@@ -113,6 +130,9 @@ class Grouping(NamedTuple):
     inside: bool = False
     by_time: bool = False
     window: bool = False
+    holds_own_row: bool = False
+    # The first and the last row of a window that is being defined, counted from the row itself.
+    frame: tuple[float, float] | None = None
 
 
 class Data(NamedTuple):

@@ -12,7 +12,7 @@ from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.bindings import Bindings
 from leaklint.domain.data import Data, Mark, Marks
 from leaklint.domain.heap import clock
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import role_in, words
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.scores import Choice, Extreme, Score
@@ -87,6 +87,8 @@ class Lookahead(Mark):
     name: str
     steps: int | None = None
     fills_gaps: bool = False
+    # It blends later values into the series itself, whose lags then hold them too.
+    smooths: bool = False
     evidence: Site | None = None
     order: int = field(default_factory=clock.__next__)
 
@@ -132,7 +134,8 @@ class Loop:
     unrolled: bool = False
     over: Data | None = None
     counts: tuple[Linear, Linear] | None = None
-    strided: bool = False
+    # How far the counter moves on each pass.
+    stride: Linear = ONE
 
 
 def loops_in(number: Linear | None) -> list[Loop]:
@@ -174,6 +177,8 @@ class Evaluation(Mark):
     loaded: bool = False
     backpropagated: bool = False
     in_search: bool = False
+    # It was asked about periods, and has no rows until it is compared with some.
+    is_forecast: bool = False
     # The outcomes that it rests on, of conditions whose arms left different rows.
     case: Mapping[Condition, bool] = field(default_factory=dict)
     order: int = field(default_factory=clock.__next__)

@@ -50,3 +50,4 @@ class Linear(NamedTuple):
 
 
 ZERO = Linear()
+ONE = Linear(1)

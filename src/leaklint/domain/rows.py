@@ -70,6 +70,12 @@ class Timeline(NamedTuple):
     # When rows were last dropped or moved, which changes what a seeded split draws.
     disturbed: int = 0
 
+    @property
+    def runs_backwards(self) -> bool:
+        """Whether the rows are newest first, in the whole table or within each entity."""
+        keys = self.arrangement if isinstance(self.arrangement, tuple) else ()
+        return Order.NEWEST_FIRST in (self.order, *keys[-1:])
+
 
 class Style(Enum):
     RANDOM = auto()

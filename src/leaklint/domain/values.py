@@ -6,7 +6,7 @@ from typing import Any
 
 from leaklint.domain.data import BLANK, NO_MARKS, Column, Data, Marks
 from leaklint.domain.heap import Mutable
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 
@@ -101,6 +101,8 @@ class Labels(Value):
     complete: bool = True
     marks: Marks = NO_MARKS
     single: bool = False
+    # They lack, besides `without`, at most this many columns that we cannot name. 0 is any number.
+    all_but: int = 0
 
 
 @dataclass(eq=False, slots=True)
@@ -119,7 +121,7 @@ class Slice(Value):
 class Range(Value):
     start: Linear
     stop: Linear
-    strided: bool = False
+    stride: Linear = ONE
 
 
 @dataclass(eq=False, slots=True)

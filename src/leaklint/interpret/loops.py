@@ -5,15 +5,17 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 import libcst as cst
+from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.alternatives import Condition, chosen, members
+from leaklint.domain.data import BLANK, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import Const, Derived, Entries, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import marks_of, names_of
+from leaklint.effects.values.properties import is_moment, marks_of, names_of, number_of
 from leaklint.interpret.branches import decided, guarded, rejoin, under_each_outcome
 from leaklint.interpret.expressions import evaluate, evaluator
 from leaklint.interpret.forks import for_each_case, undecided_in
@@ -75,29 +77,51 @@ def _read_through(iterable: Value) -> None:
 
 def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
     """The one pass stands for all of them, so a constant that the body changes is not constant."""
-    for name, counts in _assigned_in(block):
+    for name, increment in _assigned_in(block):
         value = frame.scope.fields.get(name)
-        if any(
+        is_time = isinstance(value, Derived) and is_moment(value)
+        if not (is_time and increment) and not any(
             isinstance(each, Const) and not isinstance(each.value, str) for each in members(value)
         ):
-            frame.write(name, Derived(number=Linear.of(loop) if counts else None))
+            continue
+        step = _step_size(frame, increment)
+        counter = Linear.of(loop).times(step) if step else None
+        frame.write(name, Derived(Column(nature=Nature.TIME) if is_time else BLANK, counter))
+
+
+def _step_size(frame: Frame, increment: cst.BaseExpression | None) -> float | None:
+    """What `+=` adds on each pass, where that is a constant which is safe to work out early."""
+    is_constant = isinstance(increment, cst.Call) and all(
+        isinstance(each.value, cst.Integer | cst.SimpleString) for each in increment.args
+    )
+    called = get_full_name_for_node(increment) if increment and is_constant else None
+    if isinstance(increment, cst.Name):
+        value = frame.scope.fields.get(increment.value) or frame.scope.module.scope.fields.get(
+            increment.value
+        )
+    elif increment and (isinstance(increment, cst.Integer) or str(called).endswith("imedelta")):
+        value = evaluate(increment, frame)
+    else:
+        return None
+    number = number_of(value)
+    return number.constant if number and not number.terms else None
 
 
 @lru_cache(maxsize=512)
-def _assigned_in(block: cst.BaseSuite | None) -> list[tuple[str, bool]]:
+def _assigned_in(block: cst.BaseSuite | None) -> list[tuple[str, cst.BaseExpression | None]]:
     return list(_assigned(block))
 
 
-def _assigned(node: object) -> Iterator[tuple[str, bool]]:
-    """The names that a block assigns, and whether it only adds one to each."""
+def _assigned(node: object) -> Iterator[tuple[str, cst.BaseExpression | None]]:
+    """The names that a block assigns, each with what `+=` adds to it."""
     if isinstance(node, cst.AugAssign) and isinstance(node.target, cst.Name):
-        yield node.target.value, isinstance(node.value, cst.Integer) and node.value.value == "1"
+        yield node.target.value, node.value if isinstance(node.operator, cst.AddAssign) else None
     elif isinstance(node, cst.Assign):
         target = node.targets[0].target
         members = (
             [each.value for each in target.elements] if isinstance(target, cst.Tuple) else [target]
         )
-        yield from ((each.value, False) for each in members if isinstance(each, cst.Name))
+        yield from ((each.value, None) for each in members if isinstance(each, cst.Name))
     elif node is not None and not isinstance(node, cst.FunctionDef | cst.ClassDef):
         body = getattr(node, "body", None)
         for child in (
@@ -155,7 +179,7 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
     """`[c for c in df.columns if c not in ("id", "target")]`."""
     whole = evaluate(clause.iter, frame) if not isinstance(clause.iter, cst.Call) else labels
     complete = not isinstance(whole, Labels) or whole.complete
-    without, marks = labels.without, labels.marks
+    without, marks, unnamed = labels.without, labels.marks, 0
     tests = [each.test for each in clause.ifs]
     while tests:
         test = tests.pop()
@@ -167,5 +191,10 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
             if isinstance(test.comparisons[0].operator, cst.NotIn | cst.NotEqual):
                 excluded = evaluate(test.comparisons[0].comparator, frame)
                 gone, marks = names_of(excluded), marks | marks_of(excluded)
+                if isinstance(excluded, Items) and not excluded.is_open and gone is None:
+                    gone = [each.value for each in excluded.items if isinstance(each, Const)]
+                    unnamed += len(excluded.items) - len(gone)
+                elif isinstance(test.comparisons[0].operator, cst.NotEqual) and gone is None:
+                    gone, unnamed = [], unnamed + 1
         without, complete = without.union(gone or ()), complete and gone is not None
-    return Labels(labels.data, without, complete, marks)
+    return Labels(labels.data, without, complete and not unnamed, marks, all_but=unnamed * complete)

@@ -32,6 +32,7 @@ class Framework:
     own_methods: Table = field(default_factory=dict)
     expression_methods: str = ""
     verbs: Mapping[Verb, str] = field(default_factory=dict)
+    forecaster_methods: Table = field(default_factory=dict)
     network_methods: str = ""
     graph_methods: Table = field(default_factory=dict)
     attributes: Mapping[Attribute, str] = field(default_factory=dict)

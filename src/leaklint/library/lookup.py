@@ -32,7 +32,8 @@ def packages() -> list[str]:
 def every_row() -> Iterator[tuple[str, Api]]:
     """The functions and table methods of every framework. A name may come more than once."""
     for each in FRAMEWORKS:
-        for table in (each.functions, each.methods, each.own_methods, *each.modules.values()):
+        methods = (each.methods, each.own_methods, each.forecaster_methods)
+        for table in (each.functions, *methods, *each.modules.values()):
             yield from table.items()
 
 

@@ -134,7 +134,7 @@ def _kinds_of_row(api: Api | None) -> int:
     if api is None:
         return 0
     is_fitted_at_once = api.does is Does.ESTIMATOR and api.features is not None
-    if is_fitted_at_once or api.routines or "trains" in api.fixed:
+    if is_fitted_at_once or api.kind is Kind.FORECASTER or api.routines or "trains" in api.fixed:
         return _FITS
     kinds = _KINDS_BY_EFFECT.get(api.does, 0) | _K.FILL * ("fills_gaps" in api.fixed)
     return kinds | _K.NETWORK * (api.kind is Kind.NETWORK)

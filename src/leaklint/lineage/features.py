@@ -17,8 +17,9 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
         return
     temporal = features.timeline.evidence or lineage.configured_time(features.rows)
     for mark in in_order(features.marks, Lookahead):
-        makes_the_label = target is not None and mark in target.marks and not mark.fills_gaps
-        if not makes_the_label and (evidence := mark.evidence or temporal):
+        makes_the_label = target is not None and mark in target.marks
+        alters_the_series = mark.fills_gaps or mark.smooths
+        if (alters_the_series or not makes_the_label) and (evidence := mark.evidence or temporal):
             yield mark, evidence
 
 
@@ -42,8 +43,11 @@ def giveaways(features: Data, target: Data) -> list[object]:
     if target.name is not None and features.columns.get(target.name) == target.whole:
         return [target.name]
     needed = _made_from(target.whole)
-    if not needed or not all(map(features.holds, needed)):
+    if not needed:
         return []
+    if not all(map(features.holds, needed)):
+        windows = {each.in_window for each in needed}
+        return [name for name, column in features.columns.items() if windows <= column.inputs]
     named = [
         name
         for name, column in features.columns.items()
@@ -65,6 +69,8 @@ def _is_another_column(features: Data, target: Data) -> bool:
     """Whether the target is one column of the same rows, and not the features themselves."""
     if not target.series or set(features.rows) != set(target.rows):
         return False
+    if isinstance(target.name, int) and any(isinstance(name, str) for name in features.dropped):
+        return False  # the column at that position may be one that was dropped by name
     # What one key gives may be a matrix, of which the features and the target are different parts.
     one_key = {each.name for each in features.whole.inputs | target.whole.inputs} == {target.name}
     return not features.series or not (
@@ -74,6 +80,8 @@ def _is_another_column(features: Data, target: Data) -> bool:
 
 def _made_from(label: Column) -> list[Input]:
     """The cells that decide a row's label, if all of them are known."""
-    cells = [each for each in label.inputs if each.offset not in (Reach.STATISTIC, Reach.GROUP)]
+    cells = [
+        each for each in label.inputs if isinstance(each.offset, int) or each.offset is Reach.WINDOW
+    ]
     traced = all(isinstance(each.offset, int) and each.name not in (None, EVERY) for each in cells)
     return cells if traced else []

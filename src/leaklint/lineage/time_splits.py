@@ -44,7 +44,7 @@ class Holdout(NamedTuple):
     def horizon(self) -> Lookahead | None:
         """What takes the label furthest ahead, if that is more than one row."""
         marks = in_order(self.trial.target_marks, Lookahead) if self.trial else []
-        ahead = [mark for mark in marks if (mark.steps or 0) > 1]
+        ahead = [mark for mark in marks if (mark.steps or 0) > 1 and not mark.smooths]
         return max(ahead, key=lambda mark: mark.steps or 0, default=None)
 
     @property

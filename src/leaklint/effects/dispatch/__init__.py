@@ -1,7 +1,7 @@
 """Routes a call, an attribute or a subscript to its effect, by the kind of value."""
 
 # Importing a module registers its effects. The modules of this package import all the others.
-from leaklint.effects.models import estimators  # noqa: F401
+from leaklint.effects.models import estimators, forecasting  # noqa: F401
 from leaklint.effects.python import builtins  # noqa: F401
 from leaklint.effects.tables import gaps  # noqa: F401
-from leaklint.effects.time import time_series  # noqa: F401
+from leaklint.effects.time import window_functions  # noqa: F401

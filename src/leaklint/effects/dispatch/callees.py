@@ -22,6 +22,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, Call
+from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.dispatch import unseen
 from leaklint.effects.dispatch.attributes import calendar_field
 from leaklint.effects.dispatch.subscripts import get_item
@@ -45,6 +46,8 @@ def call(
         api = lookup.find(callee.path)
         made = Call(world, site, name, api or NO_API, args, kwargs, package)
         if api:
+            if api.does is Does.METRIC:
+                match_forecasts(made.values)
             return EFFECTS[api.does](made)
         return unseen.configured(made, callee.path) or unseen.unseen_call(
             made, callee.path, may_filter=not lookup.is_known(callee.path)
@@ -59,6 +62,8 @@ def call(
         if len(names.words(name)) == 1 or callee.loaded:
             callee = fitting.as_estimator(callee, Kind.NETWORK)
     if isinstance(callee, Estimator):
+        if callee.kind is Kind.LOSS:
+            match_forecasts(made.values)
         return estimators.forward(made, callee)
     if isinstance(callee, Unknown):
         return unseen.configured(made, name) or unseen.unseen_call(made, callee)
@@ -84,6 +89,9 @@ def call_method(
     if isinstance(owner, Table):
         return _table_method(Call(world, site, name, NO_API, [owner, *args], kwargs), owner)
     if isinstance(owner, Estimator):
+        own = owner.api.framework.forecaster_methods if owner.kind is Kind.FORECASTER else {}
+        if name in own:
+            return EFFECTS[own[name].does](replace(made, api=own[name], args=[owner, *args]))
         return estimators.call_method(made, owner)
     if isinstance(owner, Unknown):
         return _unknown_method(made, owner)
@@ -108,6 +116,7 @@ def call_method(
             Does.ARG_EXTREME,
             Does.BACKPROPAGATE,
             Does.OVER,
+            Does.ROLLING,
         ):
             return EFFECTS[api.does](replace(made, api=api, args=[owner, *args]))
         if api.does is Does.ALIAS and world.subjects:

@@ -14,6 +14,7 @@ from leaklint.domain.values import Derived, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
+from leaklint.effects.models.splitting import note_splitters
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
 from leaklint.library import lookup
@@ -63,6 +64,8 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
             if data.timeline.evidence or data.rows[0].origin.events:
                 world.facts.assume(Basis.UNSEEN_AGGREGATE, call.site, call.name)
                 return point_in_time(dated, data)
+    for table in [value for value in values if isinstance(value, Table)][:1]:
+        note_splitters(call, values, table.data)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:

@@ -8,7 +8,7 @@ from leaklint.domain.rows import Part, Resampled, Style
 from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import NOT_CONSTANT, Call
-from leaklint.effects.models.splitting import folds
+from leaklint.effects.models.splitting import folds, note_splitters
 from leaklint.effects.scoring import score
 from leaklint.effects.tables import sampling
 from leaklint.effects.tables.combining import side_by_side
@@ -90,6 +90,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
     world, kind = call.world, estimator.kind
     built = call.construction(estimator)
     _note_guess(call, estimator)
+    note_splitters(call, built.values, data)
     if kind is Kind.AUGMENTER and any(map(key_of, built.keywords("learns").values())):
         kind = Kind.SCALER
     if (name := built.constant("target_column")) and name in data.columns:

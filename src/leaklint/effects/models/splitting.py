@@ -1,6 +1,6 @@
 """Explicit splits: `train_test_split`, splitter objects and their kin."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from leaklint.domain.data import Data
 from leaklint.domain.heap import clock
@@ -82,7 +82,7 @@ def split_in_two(call: Call) -> Value:
     ]
     return (
         Entries(dict(zip(("train", "test"), pieces, strict=False)))
-        if call.is_method
+        if call.is_method and not by_time
         else Items(pieces)
     )
 
@@ -138,6 +138,13 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
         split.ignores_groups = not split.grouped and split.style is not Style.FORWARD
     kept, held = _register(call, split, data, cut)
     return _side(data, kept), _side(data, held)
+
+
+def note_splitters(call: Call, given: Iterable[Value], data: Data) -> None:
+    """A splitter that is handed over with some rows cuts them, whatever then uses the folds."""
+    for each in given:
+        if isinstance(each, Estimator) and each.api.splitter:
+            folds(call, each, data, None)
 
 
 def _describe(split: Split, built: Call) -> None:

@@ -1,6 +1,6 @@
 """Python's built-in functions, and their kin in the standard library."""
 
-from leaklint.domain.linear import ZERO, Linear
+from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.values import (
     ANY_KEY,
     NONE,
@@ -64,7 +64,7 @@ def number(call: Call) -> Value:
 def counting(call: Call) -> Value:
     numbers = [number_of(bound) or Linear.of(bound) for bound in call.args] or [ZERO]
     start, stop = (ZERO, numbers[0]) if len(numbers) == 1 else numbers[:2]
-    return Range(start, stop, strided=len(numbers) > 2 and numbers[2] != Linear(1))
+    return Range(start, stop, *numbers[2:3])
 
 
 @effect(Does.ZIP, Does.ENUMERATE)
@@ -90,7 +90,7 @@ def as_list(call: Call) -> Value:
             return Labels(data)
         return Table(data._replace(array=True))
     if isinstance(value, Range) and rows_of_size(Derived(number=value.stop)):
-        if value.start == ZERO and not value.strided:
+        if value.start == ZERO and value.stride == ONE:
             return positions(call.with_args(Derived(number=value.stop)))
     if isinstance(value, Items):
         return Items(value.items, is_open=value.is_open)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import is_time
 from leaklint.domain.rows import (
     Part,
@@ -40,7 +40,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.joining import one_of_each_kind
-from leaklint.effects.tables.row_ranges import visited_rows
+from leaklint.effects.tables.row_ranges import clock_window, visited_rows
 from leaklint.effects.values.properties import column_of, marks_of, settled
 from leaklint.effects.world import World
 
@@ -57,7 +57,11 @@ def listed(value: Value) -> list[Value] | None:
         return None if ANY_KEY in value.fields else keys_in(value)
     if isinstance(value, Labels) and value.complete and value.data.rest is None:
         return [Const(name) for name in value.data.columns if name not in value.without]
-    if isinstance(value, Range) and not (value.start.terms or value.stop.terms or value.strided):
+    if (
+        isinstance(value, Range)
+        and value.stride == ONE
+        and not (value.start.terms or value.stop.terms)
+    ):
         numbers = range(int(value.start.constant), int(value.stop.constant))
         return [Const(n) for n in numbers] if _are_few(numbers) else None
     if isinstance(value, Zipped):
@@ -99,7 +103,7 @@ def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
     value = settled(value)
     counter = Derived(number=Linear.of(loop))
     if isinstance(value, Range):
-        loop.counts, loop.strided = (value.start, value.stop), value.strided
+        loop.counts, loop.stride = (value.start, value.stop), value.stride
         if rows := counted(value.stop):
             loop.over = fresh(rows, array=True)
         return [counter]
@@ -142,6 +146,8 @@ def _row_of(data: Data, loop: Loop) -> Value:
     made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
     listed_times = made_up or data.grain == (data.name,)
     if listed_times and data.series and (data.whole.nature is Nature.TIME or is_time(data.name)):
+        spacing = data.timeline.arrangement
+        loop.stride = spacing if isinstance(spacing, Linear) else Linear.of(("step", loop))
         return Derived(Column(nature=Nature.TIME), Linear.of(loop))
     if made_up and (data.positions or data.rest is MYSTERY):
         return Derived(Column(data.marks), Linear.of(loop))  # a grid of settings
@@ -205,6 +211,8 @@ def _absorbed(kept: Value, other: Value) -> Value:
 
 def _as_row(world: World, value: Value, loops: list[Loop], site: Site) -> Data | None:
     over = next((loop.over for loop in loops if loop.over), None)
+    if window := clock_window(value, loops, site):
+        return window
     if isinstance(value, Unknown) and (value.inputs or value.element):
         row = as_data(world, value, site)
     elif isinstance(value, Table | Entries):

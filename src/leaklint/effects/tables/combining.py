@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, mix
-from leaklint.domain.facts import Lookahead, Step
+from leaklint.domain.facts import Lookahead, Step, loops_in
 from leaklint.domain.rows import (
     Order,
     Resampled,
@@ -13,6 +13,7 @@ from leaklint.domain.rows import (
     covers,
     overlap,
     resampled,
+    snapshot_time,
     union,
 )
 from leaklint.domain.sites import Site
@@ -20,16 +21,25 @@ from leaklint.domain.values import NONE, Derived, Entries, Items, Table, Unknown
 from leaklint.effects.calls.as_rows import as_data, known_data, principal
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.masks import unseen_selection, without
+from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.effects.values.properties import column_of, marks_of, names_of
 from leaklint.effects.world import World
 from leaklint.library.api import Does
 
 
 def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
+    if world.loops and not tables[0].element:
+        # A table that grows by one window on each pass holds the windows of all the passes.
+        tables = [
+            data._replace(rows=visited_rows(data), element=False)
+            if data.element and data.timeline.windows
+            else data
+            for data in tables
+        ]
     tables = [data for data in tables if data.rows] or tables[:1]
-    first = tables[0]
+    first, snapshots = tables[0], site if _are_snapshots(world, tables) else None
     if len(tables) == 1:
-        return first._replace(grouping=None)
+        return first._replace(grouping=None).temporal(snapshots)
     rows = union(data.rows for data in tables)
     _note_confined_steps(world, tables)
     if _are_copies(tables):
@@ -46,7 +56,9 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
         }
         rests = [data.rest for data in tables if data.rest]
         result = first.having(columns, mix(rests) if rests else None)
-    evidence = next((data.timeline.evidence for data in tables if data.timeline.evidence), None)
+    evidence = next(
+        (data.timeline.evidence for data in tables if data.timeline.evidence), snapshots
+    )
     timeline = first.timeline._replace(
         evidence=evidence, order=Order.AS_READ, arrangement=None, ordered_at=None
     )
@@ -60,6 +72,13 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
         label=first.label,
         element=all(data.element for data in tables),
     )
+
+
+def _are_snapshots(world: World, tables: Sequence[Data]) -> bool:
+    """Whether they summarise events as of several times, such as those of a loop that has ended."""
+    summaries = [data.rows for data in tables if data.rows and data.rows[0].origin.summarises]
+    times = set(filter(None, map(snapshot_time, summaries)))
+    return len(times) > 1 or any(loop not in world.loops for t in times for loop in loops_in(t))
 
 
 def _note_confined_steps(world: World, tables: Sequence[Data]) -> None:

@@ -55,6 +55,24 @@ def _ungrouped(data: Data) -> Data:
 
 @data_effect(Does.FILL_FORWARD)
 def fill_forward(call: Call, data: Data) -> Value:
+    if data.timeline.runs_backwards:
+        return _from_later_rows(call, data, "a forward fill of rows sorted newest first")
+    return _from_earlier_rows(call, data)
+
+
+@data_effect(Does.FILL_BACKWARD, Does.INTERPOLATE)
+def fill_backward(call: Call, data: Data) -> Value:
+    # A spline of order zero holds the last value.
+    if call.constant("method") in ("pad", "ffill", "zero", "previous"):
+        return fill_forward(call, data)
+    if call.api.does is Does.INTERPOLATE:
+        return _from_later_rows(call, data, "`interpolate`")
+    if data.timeline.runs_backwards:
+        return _from_earlier_rows(call, data)
+    return _from_later_rows(call, data, "a backward fill")
+
+
+def _from_earlier_rows(call: Call, data: Data) -> Value:
     def filled(column: Column) -> Column:
         plain = column.nature is Nature.PLAIN
         return column._replace(nature=Nature.FILLED_FORWARD) if plain else column
@@ -62,13 +80,9 @@ def fill_forward(call: Call, data: Data) -> Value:
     return call.result(_ungrouped(data).each_column(filled))
 
 
-@data_effect(Does.FILL_BACKWARD, Does.INTERPOLATE)
-def fill_backward(call: Call, data: Data) -> Value:
-    if call.constant("method") in ("pad", "ffill"):
-        return fill_forward(call, data)
+def _from_later_rows(call: Call, data: Data, name: str) -> Value:
     if data.element or call.along_columns:
         return call.result(data)
-    name = "`interpolate`" if call.api.does is Does.INTERPOLATE else "a backward fill"
     ahead = Lookahead(call.site, name, fills_gaps=True, evidence=data.timeline.evidence)
 
     def filled(column: Column) -> Column:

@@ -37,7 +37,7 @@ ORDINAL = "<place in its group>"
 SORTED = "<sorted>"
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _QUERY_TEST = re.compile(
-    r"""\s*\(?\s*`?(\w+)`?\s*(<=|>=|==|!=|<|>)\s*(@[\w.]+|'[^']*'|"[^"]*"|-?\d+\.?\d*)\s*\)?\s*"""
+    r"""\s*\(?\s*`?(\w+)`?\s*(<=|>=|==?|!=|<|>)\s*(@[\w.]+|'[^']*'|"[^"]*"|-?\d+\.?\d*)\s*\)?\s*"""
 )
 
 
@@ -162,6 +162,8 @@ def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
         selector.timeline.order is Order.SHUFFLED or selector.name == SORTED
     ):
         timeline = selector.timeline._replace(evidence=timeline.evidence, windows=timeline.windows)
+    elif selector.positions and timeline.runs_backwards and not selector.timeline.runs_backwards:
+        timeline = timeline._replace(order=Order.AS_READ, arrangement=None)
     elif timeline.order is Order.BY_OTHER_KEY and not selector.positions:
         timeline = timeline._replace(order=Order.AS_READ)
     rows = _picked(data, chosen, timeline.evidence, timeline.windows)
@@ -285,13 +287,15 @@ def is_between(call: Call, data: Data) -> Value:
 def query(call: Call, data: Data) -> Value:
     """The interpreter passes the variables that the text names with `@` as keywords."""
     text = call.constant("text")
-    clauses = re.split(r" and |&", text) if isinstance(text, str) else [""]
+    clauses = re.split(r" and | AND |&", text) if isinstance(text, str) else [""]
     for clause in clauses:
         found = _QUERY_TEST.fullmatch(clause)
         operand = found and _query_operand(call, found[3])
         if found and operand:
             series = data.holding(data.column(found[1]), found[1])
-            mask = comparison(call.world, series, found[2], operand, call.site)
+            mask = comparison(
+                call.world, series, "==" if found[2] == "=" else found[2], operand, call.site
+            )
             data = selected(call.world, data, mask, call.site)
         else:
             split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from leaklint.domain import names
-from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
+from leaklint.domain.data import MYSTERY, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
@@ -14,6 +14,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data, principal
+from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.values.properties import (
@@ -87,9 +88,23 @@ def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) ->
         if symbol == "+" and _are_lists_of_rows(first, second):
             return Table(stack(world, [first, second], site))
     result = elementwise(world, [left, right], site)
+    if symbol == "-" and second and second.series and isinstance(result, Table):
+        return Table(
+            result.data.each_column(lambda each: _left_out(each, column_of(left), second.whole))
+        )
     if isinstance(result, Table) and symbol == "@":
         return Table(result.data.remade())
     return result
+
+
+def _left_out(difference: Column, total: Column, own: Column) -> Column:
+    """A running total or a group's total, less the row's own value, no longer holds that value."""
+    held = {each.in_window for each in own.inputs}
+    grouped = own.reaching(Reach.GROUP).inputs
+    if own.inputs.isdisjoint(total.inputs) and (held <= total.inputs or grouped <= total.inputs):
+        inputs = (difference.inputs - held - own.inputs) | own.reaching(Reach.WINDOW).inputs
+        return difference._replace(inputs=inputs)
+    return difference
 
 
 def _has_text(value: Value) -> bool:
@@ -253,6 +268,8 @@ def elementwise(world: World, operands: Sequence[Value], site: Site) -> Value:
     ]
     if not any(found):
         found = [known_data(world, each, site) for each in operands]
+    if world.facts.evaluations:
+        match_forecasts(operands)
     tables = [data for data in found if data]
     main = principal(tables)
     if main is None:

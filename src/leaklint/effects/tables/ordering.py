@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
-from leaklint.domain.rows import ANY_TIME, Order, Split, Style
+from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
 from leaklint.domain.values import (
     NONE,
     Derived,
@@ -19,12 +19,12 @@ from leaklint.domain.values import (
 )
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
-from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, row_ranges
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import summary_of
 from leaklint.effects.tables.table_subscripts import choose_columns, choose_rows, cross_section
-from leaklint.effects.values.properties import key_of, names_of, number_of
+from leaklint.effects.values.properties import column_of, key_of, names_of, number_of, text_of
 from leaklint.library.api import Does
 
 
@@ -53,7 +53,9 @@ def sort(call: Call, data: Data) -> Value:
         order = Order.BY_OTHER_KEY
     else:
         order = Order.AS_READ
-    timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=tuple(keys))
+    backwards = any(dated) and _direction(call, dated.index(True)) is Order.NEWEST_FIRST
+    arrangement = (*keys, *[Order.NEWEST_FIRST] * backwards)
+    timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=arrangement)
     ordered = data._replace(timeline=timeline).disturbed()
     return call.result(ordered.temporal(call.site if any(dated) else None))
 
@@ -73,10 +75,28 @@ def truncate(call: Call, data: Data) -> Value:
     return Table(row_ranges.sliced(call.world, data, key, call.site, by_label=True))
 
 
-def _direction(call: Call) -> Order:
+def _direction(call: Call, at: int = 0) -> Order:
+    """The direction of one of a sort's keys."""
     ascending = names_of(call.arg("ascending")) or [True]
     descending = names_of(call.arg("descending")) or [False]
-    return Order.BY_TIME if ascending[0] and not descending[0] else Order.NEWEST_FIRST
+    key = call.arg(at + 1)
+    marked = isinstance(key, Table) and not key.data.rows and key.data.timeline.runs_backwards
+    forwards = ascending[: at + 1][-1] and not descending[: at + 1][-1] and not marked
+    return Order.BY_TIME if forwards else Order.NEWEST_FIRST
+
+
+@effect(Does.DESCENDING)
+def descending_key(call: Call) -> Value:
+    """A sort key such as Spark's `desc("date")`: a column with an order and no rows."""
+    value = call.arg(0)
+    columns = {next(iter(keys_of(value)), None): column_of(value)}
+    return Table(Data((), columns, series=True, timeline=Timeline(order=Order.NEWEST_FIRST)))
+
+
+@data_effect(Does.REVERSE)
+def reverse(call: Call, data: Data) -> Value:
+    along_rows = call.constant("axis") == 0 and not data.element
+    return call.result(row_ranges.reversed_rows(data) if along_rows else data)
 
 
 @data_effect(Does.SORT_INDEX)
@@ -150,6 +170,8 @@ def take(call: Call, data: Data) -> Value:
 @data_effect(Does.FILTER)
 def filter_rows(call: Call, data: Data) -> Value:
     chosen = call.arg("chosen")
+    if call.flag("takes_text") and text_of(chosen):
+        return masks.query(call.read_as(Does.QUERY), data)
     if not isinstance(chosen, Table | Unknown | Derived):
         whole_groups = data.grouping is not None
         columns = data if whole_groups else choose_columns(data, chosen or Derived())

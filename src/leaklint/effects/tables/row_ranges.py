@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable
 from functools import reduce
+from itertools import filterfalse
 
-from leaklint.domain.data import INDEX, Data, Reach
-from leaklint.domain.facts import loops_in
-from leaklint.domain.linear import INSTANT, ZERO, Linear
+from leaklint.domain.data import INDEX, Column, Data, Reach
+from leaklint.domain.facts import Loop, Step, in_order, loops_in
+from leaklint.domain.linear import INSTANT, ONE, ZERO, Linear
 from leaklint.domain.rows import (
     Count,
     Interval,
@@ -18,11 +19,12 @@ from leaklint.domain.rows import (
     counted,
     length,
     overlap,
+    periods,
     restrict,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Slice, Table
-from leaklint.effects.values.properties import is_moment, number_of
+from leaklint.domain.values import Const, Slice, Table, Value
+from leaklint.effects.values.properties import column_of, is_moment, number_of
 from leaklint.effects.world import World
 
 _MAX_MEASURED_CUTS = 24
@@ -118,7 +120,9 @@ def as_windows(data: Data, site: Site) -> Data:
 
 def _window(world: World, data: Data, low: Linear, high: Linear, site: Site) -> Data:
     loop = loops_in(low)[0]
-    slides = not loop.strided and (loop, 1) in low.terms and high.minus(low) != Linear(1)
+    step, width = _step(loop, low), high.minus(low)
+    # Strided slices that reach one row further, for their labels, do not count as overlapping.
+    slides = width != ONE if step == ONE else step.sign() == width.compare(step.moved(1)) == 1
     visited = one_row(world, data, Linear.of(loop), site)
     if not slides:
         visited = visited if high.minus(low) == Linear(1) else data._replace(element=True)
@@ -129,12 +133,50 @@ def _window(world: World, data: Data, low: Linear, high: Linear, site: Site) -> 
     return as_windows(visited, site) if slides else visited
 
 
+def _step(loop: Loop, bound: Linear) -> Linear:
+    """How far a bound moves on each pass of a loop."""
+    return loop.stride.times(dict(bound.terms)[loop])
+
+
+def clock_window(value: Value, loops: list[Loop], site: Site) -> Data | None:
+    """A value as one window, if it is read from a period that overlaps the next pass's."""
+    column = column_of(value)
+    steps = [step for step in in_order(column.marks, Step) if _slides(step.rows, loops)]
+    data = value.data if isinstance(value, Table) else None
+    if steps and not any(step.keys or not step.by_hand for step in steps):
+        data = steps[0].data.remade().holding(Column(column.marks.difference(steps)))
+    if data is None or data.element or not _slides(data.rows, loops):
+        return None
+
+    def moves(part: Part) -> bool:
+        return isinstance(part.side, Interval) and any(map(loops_in, part.side))
+
+    rows = tuple(each._replace(path=tuple(filterfalse(moves, each.path))) for each in data.rows)
+    return as_windows(data._replace(rows=rows, element=True), site)
+
+
+def _slides(rows: Rows, loops: list[Loop]) -> bool:
+    bounds = periods(rows)
+    return any(
+        high.minus(low).compare(_step(loop, low).moved(INSTANT)) == 1
+        for low, _ in bounds
+        for _, high in bounds
+        if low and high and not loops_in(high.minus(low))
+        for loop in loops_in(low)
+        if loop in loops
+    )
+
+
+def reversed_rows(data: Data) -> Data:
+    order = _REVERSED.get(data.timeline.order, data.timeline.order)
+    arrangement = ("reversed", data.timeline.arrangement)
+    return data._replace(timeline=data.timeline._replace(order=order, arrangement=arrangement))
+
+
 def _strided(world: World, data: Data, key: Slice, site: Site) -> Data:
     step = number_of(key.step)
     if step and step.sign() == -1:
-        order = _REVERSED.get(data.timeline.order, data.timeline.order)
-        arrangement = ("reversed", data.timeline.arrangement)
-        return data._replace(timeline=data.timeline._replace(order=order, arrangement=arrangement))
+        return reversed_rows(data)
     side: Hashable = number_of(key.start) or ZERO
     part = world.part(("stride", data.rows, step), side, Split(site, Style.VALUE))
     return data._replace(rows=restrict(data.rows, part))

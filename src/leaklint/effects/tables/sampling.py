@@ -60,7 +60,8 @@ def sample(call: Call, data: Data) -> Value:
     fraction = call.constant("fraction")
     everything = fraction == 1 or rows_of_size(call.arg("count")) == data.rows
     if everything and not replaces:
-        return Table(shuffled(call, data)._replace(grouping=None))
+        drawn = shuffled(call, data) if call.flag("shuffle") else data
+        return Table(drawn._replace(grouping=None))
     copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
     return Table(_sampled(call, data, (fraction, key_of(call.arg("count"))), copies))
 

@@ -109,7 +109,8 @@ def _summary(call: Call, data: Data) -> Data:
     grouping = data.grouping
     assert grouping is not None
     if grouping.window or grouping.by_time:
-        windowed = data.each_column(lambda column: column.reaching(Reach.WINDOW))
+        own_row = grouping.holds_own_row and call.constant("takes") is not Takes.COUNT
+        windowed = data.each_column(lambda column: column.windowed(own_row=own_row))
         return windowed._replace(grouping=None)
     result = summary_of(call.world, data, grouping.keys, call.site)
     step = learn(call, data)
@@ -236,26 +237,6 @@ def transform(call: Call, data: Data) -> Value:
         return Table(data)
     summary = _summary(call, data)
     return Table(data._replace(columns=summary.columns, rest=summary.rest, grouping=None))
-
-
-@effect(Does.OVER)
-def over(call: Call) -> Value:
-    """`mean().over(key)`: the statistic that was just taken is one per group."""
-    value = call.args[0]
-    keys = tuple(keys_of(Items(call.args[1:])))
-    column = column_of(value)
-    if (
-        isinstance(value, Derived)
-        and call.world.subjects
-        and not any(isinstance(m, Step) for m in column.marks)
-    ):
-        column = column.marked([learn(call, call.world.subjects[-1])])
-    for mark in column.marks:
-        if isinstance(mark, Step) and mark.site.statement is call.site.statement:
-            mark.keys = mark.keys or keys
-    if isinstance(value, Table):
-        return value
-    return Derived(column.reaching(Reach.GROUP))
 
 
 @data_effect(Does.PIVOT)

@@ -14,7 +14,7 @@ from leaklint.domain.data import (
     mix,
     unseen_columns,
 )
-from leaklint.domain.facts import Learns, Step, loops_in
+from leaklint.domain.facts import Learns, Lookahead, Step, in_order, loops_in
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source, covers, restrict, union
 from leaklint.domain.sites import Site
@@ -112,7 +112,8 @@ def _chooses_rows(data: Data, key: Value) -> bool:
         return data.series or (bool(loops_in(key.number)) and data.array)
     if isinstance(key, Items):
         rows = any(isinstance(item, Table) and item.data.positions for item in key.items)
-        return rows or any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
+        counters = any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
+        return rows or (counters and (data.array or data.series))
     if isinstance(key, Unknown):
         return names.is_position(key.name) or bool(key.inputs and data.array)
     return isinstance(key, Slice | Range | Code)
@@ -180,10 +181,21 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         added_since = data.columns.keys() - other.columns.keys()
         if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
+        if key.all_but and not added_since:
+            return data.blurred().marked(marks_of(key) | _surely_kept(data, key.all_but))
     for mark in data.marks - (data.rest.marks if data.rest else frozenset()):
         if isinstance(mark, Step):
             mark.may_be_left_out = True
     return data.blurred().marked(marks_of(key))
+
+
+def _surely_kept(data: Data, dropped: int) -> set[Lookahead]:
+    """Of more columns that look ahead than are dropped, one stays."""
+    found = [in_order(each.marks, Lookahead) for each in data.columns.values()]
+    ahead = [marks for marks in found if any(mark.needs_proof for mark in marks)]
+    # The place is certain only if one line made them all.
+    one_place = len({mark.site.place for marks in ahead for mark in marks}) == 1
+    return {ahead[0][0]} if len(ahead) > dropped and one_place else set()
 
 
 def aligned(data: Data) -> Data:
@@ -241,7 +253,7 @@ def set_item(
         )
     else:
         for name in wanted:
-            new = new_column(data, name, value, given)
+            new = new_column(_written_rows(world, data, row_key, given, site), name, value, given)
             if not replaces:
                 chooser = column_of(row_key) if isinstance(row_key, Table) else MYSTERY
                 new = _partly_written(data, name, new, chooser)
@@ -251,6 +263,14 @@ def set_item(
 
 def _is_made_up(data: Data) -> bool:
     return data.rows[0].origin.source is Source.SYNTHETIC
+
+
+def _written_rows(
+    world: World, data: Data, row_key: Value | None, given: Data | None, site: Site
+) -> Data:
+    """Values of the very rows that a mask picks stay in their rows."""
+    picked = masks.picks_of(world, row_key.data, site)[0] if isinstance(row_key, Table) else ()
+    return data._replace(rows=picked) if given and given.rows == picked else data
 
 
 def _partly_written(data: Data, name: Hashable, new: Column, chooser: Column) -> Column:

@@ -4,7 +4,7 @@ import re
 
 from leaklint.domain.data import Column, Nature
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Latest
+from leaklint.domain.rows import Latest, Timeline
 from leaklint.domain.values import Const, Derived, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
@@ -16,12 +16,12 @@ _DAYS_IN = {
     **dict.fromkeys(("d", "day", "days"), 1.0),
     **dict.fromkeys(("w", "week", "weeks"), 7.0),
     **dict.fromkeys(("h", "hour", "hours"), 1 / 24),
-    **dict.fromkeys(("min", "minute", "minutes"), 1 / 1440),
+    **dict.fromkeys(("t", "min", "minute", "minutes"), 1 / 1440),
     **dict.fromkeys(("s", "second", "seconds"), 1 / 86400),
     **dict.fromkeys(("month", "months"), 30.0),
     **dict.fromkeys(("year", "years"), 365.0),
 }
-_DURATION = re.compile(r"\s*(\d{1,9})\s*([a-z]+)\s*")
+_DURATION = re.compile(r"\s*(\d{0,9})\s*([a-z]+)\s*")
 
 
 def moment(number: Linear | None) -> Derived:
@@ -33,7 +33,8 @@ def to_time(call: Call) -> Value:
     value = call.arg("data")
     if call.flag("as_range"):
         stamps = made_up(call).holding(Column(nature=Nature.TIME))
-        return Table(stamps)
+        spacing = _days(call.constant("spacing"))
+        return Table(stamps._replace(timeline=Timeline(arrangement=spacing)))
     if call.flag("takes_date_parts") and len(call.args) > 2:
         return date(call.read_as(Does.DATE))
     if isinstance(value, Const) and value.value in ("now", "today"):
@@ -67,8 +68,13 @@ def duration(call: Call) -> Value:
     for keyword, value in call.kwargs.items():
         if keyword in _DAYS_IN:
             amount, unit = value, keyword
-    if isinstance(amount, Const) and (found := _DURATION.fullmatch(str(amount.value).lower())):
-        amount, unit = Const(int(found[1])), found[2]
     number = number_of(amount) or Linear.of(key_of(amount))
-    days = number.times(_DAYS_IN.get(str(unit).lower(), 1))
+    days = _days(key_of(amount)) or number.times(_DAYS_IN.get(str(unit).lower(), 1))
     return Derived(Column(column_of(amount).marks, nature=Nature.DURATION), days)
+
+
+def _days(text: object) -> Linear | None:
+    """The length of a duration such as `"90D"` or `"h"`."""
+    found = _DURATION.fullmatch(text.lower()) if isinstance(text, str) else None
+    known = found and found[2] in _DAYS_IN
+    return Linear(int(found[1] or 1) * _DAYS_IN[found[2]]) if found and known else None

@@ -1,22 +1,40 @@
 """Operations that read a row's neighbours in time."""
 
+from collections.abc import Hashable
+from math import inf
+
 from leaklint.domain import names
-from leaklint.domain.data import Column, Data, Grouping, Nature, Reach, mix
+from leaklint.domain.data import MYSTERY, Column, Data, Grouping, Nature, Reach, mix
 from leaklint.domain.facts import Lookahead, loops_in
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Order, Timeline
-from leaklint.domain.values import Table, Value
-from leaklint.effects.calls.call import Call, data_effect
+from leaklint.domain.sites import Site
+from leaklint.domain.values import Derived, Instance, Items, Table, Value
+from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.row_ranges import as_windows
-from leaklint.effects.values.properties import number_of
+from leaklint.effects.tables.table_subscripts import choose_columns
+from leaklint.effects.values.properties import key_of, marks_of, number_of
 from leaklint.library.api import Does
+
+# The first and the last row of a window, counted from the row that it belongs to.
+Frame = tuple[float, float]
+TRAILING: Frame = (-inf, 0)
+EARLIER: Frame = (-inf, -1)
 
 
 def _along_time(call: Call, data: Data) -> Data:
     inside = data.grouping if data.grouping and data.grouping.inside else None
     return data._replace(grouping=inside, picks=None).temporal(None if data.element else call.site)
+
+
+@data_effect(Does.TIME_SERIES)
+def time_series(call: Call, data: Data) -> Value:
+    if columns := call.arg("columns"):
+        data = choose_columns(data, columns)
+    timeline = Timeline(call.site, Order.BY_TIME, indexed=True)
+    return Table(data._replace(timeline=timeline, library=call.api.framework.name))
 
 
 @data_effect(Does.TIME_BINS)
@@ -26,33 +44,65 @@ def time_bins(call: Call, data: Data) -> Value:
     return filled_by_option(call, data._replace(timeline=timeline, grouping=grouping))
 
 
-@data_effect(Does.ROLLING)
-def rolling(call: Call, data: Data) -> Value:
-    windows = _along_time(call, _centred(call, data))
-    return Table(windows._replace(grouping=Grouping((), window=True)))
-
-
-def _centred(call: Call, data: Data) -> Data:
-    if not call.flag("center"):
+def looking_ahead(data: Data, frame: Frame, site: Site, *, backwards: bool) -> Data:
+    """`data` with the taint of a window, if that reaches later rows."""
+    start, end = frame
+    reach = -start if backwards else end
+    if reach <= 0 or data.element:
         return data
+    name = "a centred window" if start == -end else "a forward window"
+    name = "a window over rows sorted newest first" if backwards else name
+    steps = None if reach == inf else int(reach)
+    return data.marked([Lookahead(site, name, steps, evidence=site)])
+
+
+def holds_own_row(frame: Frame) -> bool:
+    return frame[0] <= 0 <= frame[1]
+
+
+def frame_of(call: Call) -> Frame:
+    """The frame that the options of a rolling or cumulative call give."""
     width = call.constant("window")
-    reach = width // 2 if isinstance(width, int) else None
-    return data.marked([Lookahead(call.site, "a centred window", reach, evidence=call.site)])
+    if call.flag("center"):
+        half = width // 2 if isinstance(width, int) else inf
+        return -half, half
+    if isinstance(window := call.arg("window"), Instance) and "<ahead>" in window.fields:
+        size = number_of(window.fields["<ahead>"])
+        return 0, size.constant - 1 if size and not size.terms else inf
+    if call.flag("reverse"):
+        return 0, inf
+    closed = call.constant("closed")
+    unknown = closed is NOT_CONSTANT or call.arg("offset")
+    return EARLIER if unknown or closed in ("left", "neither", "none") else TRAILING
+
+
+@effect(Does.FORWARD_WINDOW)
+def forward_window(call: Call) -> Value:
+    return Instance({"<ahead>": call.arg("window") or Derived()})
+
+
+def rolling(call: Call, data: Data) -> Value:
+    frame = frame_of(call)
+    data = looking_ahead(data, frame, call.site, backwards=data.timeline.runs_backwards)
+    grouping = Grouping((), window=True, holds_own_row=holds_own_row(frame))
+    return Table(_along_time(call, data)._replace(grouping=grouping))
 
 
 @data_effect(Does.CUMULATE)
 def cumulate(call: Call, data: Data) -> Value:
     if call.flag("numbers_rows"):
-        data = data.holding(Column(), masks.ORDINAL)._replace(
-            grain=data.grouping.keys if data.grouping else ()
-        )
-    result = _centred(call, data).each_column(lambda column: column.reaching(Reach.WINDOW))
-    result = result._replace(grouping=None)
-    return Table(result.temporal(call.site if call.flag("over_time") else None))
+        keys = data.grouping.keys if data.grouping else ()
+        return Table(data.holding(Column(), masks.ORDINAL)._replace(grain=keys, grouping=None))
+    frame, temporal = frame_of(call), call.flag("over_time")
+    if temporal or data.timeline.evidence:
+        data = looking_ahead(data, frame, call.site, backwards=data.timeline.runs_backwards)
+    own_row = holds_own_row(frame) and call.constant("takes") is None and not call.along_columns
+    result = data.each_column(lambda column: column.windowed(own_row=own_row))
+    return Table(result._replace(grouping=None).temporal(call.site if temporal else None))
 
 
-def _shifted(call: Call, data: Data) -> Data:
-    periods = number_of(call.arg("periods")) or Linear(1)
+def shifted(data: Data, periods: Linear, site: Site, name: str) -> Data:
+    """Each row takes the value of the row that lies `periods` earlier in time."""
     steps = None if periods.terms else int(periods.constant)
     starts = [
         loop.counts[0] for loop in loops_in(periods) if loop.counts and periods == Linear.of(loop)
@@ -60,10 +110,7 @@ def _shifted(call: Call, data: Data) -> Data:
     if periods.sign() == -1 or any(start.sign() == -1 for start in starts):
         calendar = data.whole.nature is Nature.CALENDAR or names.is_calendar(data.name)
         if not (calendar or data.whole.nature is Nature.TIME):
-            reach = steps and -steps
-            ahead = Lookahead(call.site, f"`{call.name}` by a negative step", reach)
-            ahead.evidence = call.site
-            data = data.marked([ahead])
+            data = data.marked([Lookahead(site, name, steps and -steps, evidence=site)])
     else:
         data = data.each_column(lambda column: _lagged(column, steps))
     return data.each_column(
@@ -78,21 +125,71 @@ def _lagged(column: Column, steps: int | None) -> Column:
         for mark in column.marks
         if isinstance(mark, Lookahead)
         and not mark.fills_gaps
+        and not (mark.smooths and mark.steps is None)
         and (steps is None or mark.steps is None or mark.steps <= steps)
     }
     return column._replace(marks=column.marks - undone)
 
 
-@data_effect(Does.SHIFT, Does.DIFFERENCE)
-def shift(call: Call, data: Data) -> Value:
+@effect(Does.SHIFT, Does.DIFFERENCE)
+def shift(call: Call) -> Value:
+    data, subjects = call.data(), call.world.subjects
+    if data is None and subjects and call.flag("by_name") and call.args:
+        data = choose_columns(subjects[-1], call.args[0])
+    if data is None:
+        return call.no_rows()
+    # `np.roll` also rotates folds and images, so it says nothing of time by itself.
+    if call.flag("wraps_around") and not (data.series and data.timeline.evidence):
+        return Table(data.each_column(lambda column: column.reaching(Reach.WINDOW)))
     if data.element or call.along_columns:
         return Table(data.each_column(lambda column: column.reaching(Reach.WINDOW)))
-    moved = _shifted(call, data)
+    given = call.arg("periods")
+    if isinstance(given, Items) and given.items:
+        columns: dict[Hashable, Column] = {
+            f"{name}_{key_of(each)}": _moved(call, data, each).column(name)
+            for each in given.items
+            for name in data.columns
+        }
+        return Table(_along_time(call, data.having(columns, data.rest and MYSTERY)))
+    moved = _moved(call, data, given)
     if call.api.does is Does.DIFFERENCE:
-        columns = {name: mix([data.columns[name], each]) for name, each in moved.columns.items()}
+        differences = {
+            name: mix([data.columns[name], each]) for name, each in moved.columns.items()
+        }
         rest = data.rest and moved.rest and mix([data.rest, moved.rest])
-        moved = moved._replace(columns=columns, rest=rest)
+        moved = moved._replace(columns=differences, rest=rest)
     return Table(_along_time(call, moved.holding(moved.whole) if moved.series else moved))
+
+
+def _moved(call: Call, data: Data, given: Value | None) -> Data:
+    periods, name = number_of(given) or Linear(1), f"`{call.name}` by a negative step"
+    if call.flag("leads"):
+        periods, name = periods.times(-1), f"`{call.name}`"
+    # A shift by a frequency moves the time stamps, whatever the order of the rows.
+    if data.timeline.runs_backwards and call.arg("freq") is None:
+        periods, name = periods.times(-1), f"`{call.name}` on rows sorted newest first"
+    return shifted(data, periods, call.site, name)
+
+
+@data_effect(Does.SMOOTH)
+def smooth(call: Call, data: Data) -> Value:
+    """A filter or a decomposition, whose value at each row reads both sides of it."""
+    evidence = call.site if call.flag("over_time") else data.timeline.evidence
+    along_rows = data.series or call.constant("axis") == 0
+    sides = call.constant("sides")
+    two_sided = (sides is True or sides in (None, 2, "same")) and not key_of(call.arg("origin"))
+    if evidence and along_rows and two_sided and not data.element:
+        width = call.constant("window")
+        steps = width // 2 if isinstance(width, int) else None
+        ahead = Lookahead(call.site, f"`{call.name}`", steps, smooths=True, evidence=evidence)
+        data = data.marked([ahead])
+    result = data.marked(marks_of(*call.values) - data.marks).each_column(
+        lambda column: column.windowed(own_row=False)
+    )
+    result = result.holding(result.whole) if result.series else result
+    if count := call.constant("components"):
+        return Items(Table(result) for _ in range(count))
+    return Table(result)
 
 
 @data_effect(Does.WINDOWS)

@@ -10,9 +10,12 @@ from leaklint.library.api import (
 )
 
 _STATISTICS = {Takes.HIGHEST: "max", Takes.LOWEST: "min", Takes.AVERAGE: "mean median", None: "std"}
+_ROLLING = """ewm_mean ewm_std ewm_sum ewm_var rolling_kurtosis rolling_map rolling_max rolling_mean
+    rolling_median rolling_min rolling_quantile rolling_rank rolling_skew rolling_std rolling_sum
+    rolling_var""".split()
 
 _METHODS = {
-    **rows(Does.SAME, "cast collect lazy"),
+    **rows(Does.SAME, "cast collect lazy rechunk set_sorted"),
     **rows(Does.SAME, "to_pandas", library="pandas"),
     **rows(Does.ELEMENTWISE, "otherwise then"),
     **rows(Does.FILL, "fill_nan fill_null", "*, strategy as method", fills_gaps=True),
@@ -44,16 +47,15 @@ _METHODS = {
     **rows(Does.OVER, "over"),
     **rows(Does.TO_TIME, "strptime to_date to_datetime"),
     **rows(Does.TIME_BINS, "group_by_dynamic"),
-    **rows(Does.CUMULATE, "cum_count cum_max cum_min cum_sum"),
-    **rows(
-        Does.CUMULATE,
-        "ewm_mean rolling_max rolling_mean rolling_median rolling_min rolling_std rolling_sum",
-        "data, window_size as window",
-        over_time=True,
-    ),
+    **rows(Does.TIME_BINS, "upsample", only_reshapes=True),
+    **rows(Does.CUMULATE, "cum_max cum_min cum_prod cum_sum"),
+    **rows(Does.CUMULATE, "cum_count", takes=Takes.COUNT),
+    **rows(Does.CUMULATE, " ".join(_ROLLING), "data, window_size as window", over_time=True),
+    **rows(Does.CUMULATE, " ".join(f"{name}_by" for name in _ROLLING), "data, _", over_time=True),
+    **rows(Does.INTERPOLATE, "interpolate_by", "data, _"),
     **rows(Does.FILL_FORWARD, "forward_fill"),
     **rows(Does.FILL_BACKWARD, "backward_fill"),
-    **rows(Does.SAVE, "write_csv write_parquet"),
+    **rows(Does.SAVE, "sink_csv sink_parquet write_csv write_ipc write_parquet"),
 }
 
 _FUNCTIONS = {
@@ -61,7 +63,7 @@ _FUNCTIONS = {
         Does.READ_TABLE,
         "read_csv read_excel read_ipc read_json read_ndjson read_parquet scan_csv scan_parquet",
     ),
-    **rows(Does.READ_QUERY, "read_database"),
+    **rows(Does.READ_QUERY, "read_database read_database_uri", "query as path"),
     **rows(Does.FRAME, "DataFrame LazyFrame from_numpy from_pandas", "data, schema as columns"),
     **rows(Does.FRAME, "Series", as_series=True),
     **rows(Does.CONCATENATE, "concat", "items as parts, *, how as axis"),
@@ -80,6 +82,12 @@ POLARS = Framework(
     keywords="source as path, fraction, with_replacement as replace, mapping, n as periods",
     aliases={"pl": "polars"},
     methods=_METHODS,
+    own_methods={
+        **rows(Does.SAMPLE, "sample", "*, shuffle=False"),
+        **rows(Does.PIVOT, "pivot", "data, _, _"),
+        **rows(Does.REVERSE, "reverse"),
+        **rows(Does.TAKE, "gather"),
+    },
     expression_methods="agg filter select sort with_columns",
     attributes={Attribute.HEIGHT: "height", Attribute.ELEMENTS: "arr list"},
 )

@@ -111,9 +111,10 @@ _FUNCTIONS = {
     ),
     **splitters(
         Splitter(Style.BLOCKS, grouped=True),
-        """GroupKFold GroupShuffleSplit LeaveOneGroupOut LeavePGroupsOut PredefinedSplit
-        StratifiedGroupKFold""",
+        "GroupKFold LeaveOneGroupOut LeavePGroupsOut PredefinedSplit StratifiedGroupKFold",
+        "*, shuffle",
     ),
+    **splitters(Splitter(Style.RANDOM, grouped=True), "GroupShuffleSplit"),
     **splitters(Splitter(Style.FORWARD), "TimeSeriesSplit", "*, gap"),
     **rows(Does.CROSS_VALIDATE, "learning_curve permutation_test_score validation_curve"),
     **rows(Does.CROSS_VALIDATE, "cross_val_score", per_fold=True),

@@ -14,11 +14,16 @@ _STATISTICS = {
     Takes.HIGHEST: "max",
     Takes.LOWEST: "min",
     Takes.AVERAGE: "avg mean median",
-    None: "stddev",
+    None: "mode percentile_approx stddev stddev_pop stddev_samp variance",
+}
+
+_WINDOW_CLAUSES = {
+    **rows(Does.WINDOW_CLAUSE, "partitionBy", clause="partition"),
+    **rows(Does.WINDOW_CLAUSE, "rangeBetween rowsBetween", clause="frame"),
 }
 
 _METHODS = {
-    **rows(Does.SAME, "cache persist repartition"),
+    **rows(Does.SAME, "cache checkpoint persist repartition unpersist"),
     **rows(Does.SAME, "toPandas", library="pandas"),
     **rows(Does.FILL, "fill", fills_gaps=True),
     **rows(Does.RENAME, "withColumnRenamed"),
@@ -27,6 +32,10 @@ _METHODS = {
     **rows(Does.IS_PRESENT, "isNotNull"),
     **rows(Does.OTHER_POSITIONS, "exceptAll"),
     **rows(Does.SORT, "orderBy", variadic=True),
+    **rows(Does.DESCENDING, "desc"),
+    **rows(Does.SAME, "asc"),
+    **_WINDOW_CLAUSES,
+    **rows(Does.SAMPLE, "sampleBy", "data, _, _, seed"),
     **rows(Does.UNIQUE, "distinct"),
     **rows(Does.DEDUPLICATE, "dropDuplicates"),
     **rows(Does.APPEND, "union unionAll unionByName", "data, other, _"),
@@ -42,30 +51,45 @@ _FUNCTIONS = {
     **rows(Does.FRAME, "createDataFrame", "data, schema as columns"),
     **rows(
         Does.SAME_LIBRARY,
-        "SQLContext SparkSession appName config format getOrCreate master option options schema",
+        """SQLContext SparkSession Window appName config enableHiveSupport format getOrCreate master
+        option options schema""",
     ),
     **rows(Does.COLUMN, "col"),
-    **rows(Does.IDENTITY, "lit"),
+    **rows(Does.IDENTITY, "asc broadcast lit when"),
+    **rows(Does.DESCENDING, "desc"),
+    **_WINDOW_CLAUSES,
+    **rows(Does.WINDOW_CLAUSE, "orderBy", clause="order", variadic=True),
+    **rows(Does.SHIFT, "lag", "col as data, offset as periods", by_name=True),
+    **rows(Does.SHIFT, "lead", "col as data, offset as periods", by_name=True, leads=True),
+    **rows(Does.ELEMENTWISE, "date_diff date_sub datediff months_between", operator="-"),
+    **rows(Does.ELEMENTWISE, "date_add", operator="+"),
+    **rows(Does.NOW, "current_date current_timestamp now"),
     **statistics(Does.STATISTIC, _STATISTICS, by_name=True),
-    **statistics(Does.TOTAL, {Takes.COUNT: "count countDistinct", Takes.SUM: "sum"}, by_name=True),
+    **statistics(
+        Does.TOTAL,
+        {Takes.COUNT: "approx_count_distinct count countDistinct count_distinct", Takes.SUM: "sum"},
+        by_name=True,
+    ),
     **rows(Does.TO_TIME, "to_date to_timestamp"),
     **rows(
         Kind.SCALER,
         "Imputer MaxAbsScaler MinMaxScaler QuantileDiscretizer RobustScaler StandardScaler",
     ),
-    **rows(Kind.TRANSFORMER, "CountVectorizer IDF PCA VarianceThresholdSelector Word2Vec"),
+    **rows(Kind.TRANSFORMER, "CountVectorizer IDF LDA PCA VarianceThresholdSelector Word2Vec"),
     **rows(Kind.SELECTOR, "ChiSqSelector UnivariateFeatureSelector"),
     **rows(Kind.ENCODER, "OneHotEncoder OneHotEncoderEstimator StringIndexer VectorIndexer"),
     **rows(Kind.TARGET_ENCODER, "TargetEncoder"),
     **rows(
         Kind.STATELESS,
-        """Binarizer Bucketizer HashingTF NGram Normalizer PolynomialExpansion RegexTokenizer
-        SQLTransformer StopWordsRemover Tokenizer VectorAssembler""",
+        """Binarizer Bucketizer DCT ElementwiseProduct FeatureHasher HashingTF IndexToString
+        Interaction NGram Normalizer PolynomialExpansion RegexTokenizer SQLTransformer
+        StopWordsRemover Tokenizer VectorAssembler VectorSlicer""",
     ),
     **rows(Kind.CLUSTERER, "BisectingKMeans GaussianMixture KMeans"),
     **rows(
         Kind.MODEL,
-        """ALS DecisionTreeClassifier DecisionTreeRegressor GBTClassifier GBTRegressor
+        """AFTSurvivalRegression ALS DecisionTreeClassifier DecisionTreeRegressor FMClassifier
+        FMRegressor GBTClassifier GBTRegressor IsotonicRegression OneVsRest
         GeneralizedLinearRegression LinearRegression LinearSVC LogisticRegression
         MultilayerPerceptronClassifier NaiveBayes RandomForestClassifier RandomForestRegressor""",
     ),
@@ -73,7 +97,8 @@ _FUNCTIONS = {
     **rows(Kind.SEARCH, "CrossValidator TrainValidationSplit"),
     **rows(
         Kind.LOSS,
-        "BinaryClassificationEvaluator MulticlassClassificationEvaluator RegressionEvaluator",
+        """BinaryClassificationEvaluator MulticlassClassificationEvaluator
+        MultilabelClassificationEvaluator RankingEvaluator RegressionEvaluator""",
     ),
 }
 
@@ -83,7 +108,12 @@ SPARK = Framework(
     keywords="dataset as data, withReplacement as replace",
     aliases={"spark": "pyspark.session"},
     methods=_METHODS,
-    own_methods=rows(Does.OTHER_POSITIONS, "subtract"),
+    own_methods={
+        **rows(Does.OTHER_POSITIONS, "subtract"),
+        **rows(Does.FILTER, "filter where", "data, condition as chosen", takes_text=True),
+        **rows(Does.SAMPLE, "sample", "data, replace, fraction, seed", shuffle=False),
+        **rows(Does.SKIP, "offset"),
+    },
     expression_methods="agg filter orderBy select sort where withColumn",
     attributes={
         Attribute.ACCESSOR: "rdd",

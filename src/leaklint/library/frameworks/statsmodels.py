@@ -23,9 +23,15 @@ _FUNCTIONS = {
     ),
     **rows(
         Kind.FORECASTER,
-        "AR ARIMA ARMA AutoReg ETSModel ExponentialSmoothing Holt SARIMAX SimpleExpSmoothing VAR",
+        """AR ARDL ARIMA ARMA AutoReg DynamicFactor ETSModel ExponentialSmoothing Holt SARIMAX
+        STLForecast SimpleExpSmoothing ThetaModel UnobservedComponents VAR VARMAX VECM""",
         "endog as features",
     ),
+    **rows(Does.SMOOTH, "seasonal_decompose", "data, _, _, _, two_sided as sides", over_time=True),
+    **rows(Does.SMOOTH, "MSTL STL bkfilter", "endog as data", over_time=True),
+    **rows(Does.SMOOTH, "cffilter hpfilter", over_time=True, components=2),
+    **rows(Does.SMOOTH, "convolution_filter", "data, _, nsides as sides"),
+    **rows(Does.SMOOTH, "detrend lowess", "endog as data"),
     **rows(Does.SAME, "add_constant"),
     **metrics(Better.LOWER, "meanabs mse rmse"),
     **rows(Does.PLOT, "plot_acf plot_pacf qqplot"),
@@ -37,5 +43,6 @@ STATSMODELS = Framework(
     _FUNCTIONS,
     keywords="exog as data",
     aliases={"sm": "statsmodels.api"},
+    forecaster_methods=rows(Does.FORECAST, "forecast get_forecast", "*, exog as future"),
     verbs={Verb.FIT: "fit_regularized", Verb.PREDICT: "forecast get_forecast get_prediction"},
 )
