@@ -1,6 +1,6 @@
 """The values that the interpreter passes around."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,28 @@ class Derived(Value):
     number: Linear | None = None
     looks_back_from: Linear | None = None
     text: str | None = None
+
+
+class Option(Derived):
+    """A text or a switch that whoever runs the program may set. The first value is its default.
+
+    A test of it has no known outcome. Where it names a file, a column or a class, its values count.
+    """
+
+    __slots__ = ("is_listed", "name", "origin", "values")
+
+    def __init__(self, values: Sequence[Any], name: str | None, *, is_listed: bool = False) -> None:
+        self.values, self.name, self.origin = tuple(values), name, object()
+        # Its values are all that the project offers, so no other class is looked for.
+        self.is_listed = is_listed
+        text = values[0] if isinstance(values[0], str) else None
+        Derived.__init__(self, number=Linear.of(self.origin), text=text)
+
+    def changed(self, values: Sequence[Any], how: Hashable) -> "Option":
+        """What an operation makes of each of the values."""
+        made = Option(values, self.name, is_listed=self.is_listed)
+        made.origin, made.number = self.origin, Linear.of((self.number, how))
+        return made
 
 
 def derived(marks: Marks) -> Derived:
@@ -82,6 +104,14 @@ ANY_KEY = object()
 
 class Entries(Value, Mutable):
     """A dict. What is stored under keys that we do not know is under `ANY_KEY`."""
+
+    # It may have other keys too, each with a value of its own.
+    is_open = False
+
+    def copy(self, fields: dict[Any, Any] | None = None) -> "Entries":
+        twin = Entries(dict(self.fields) if fields is None else fields)
+        twin.is_open = self.is_open
+        return twin
 
 
 class Instance(Value, Mutable):

@@ -12,6 +12,7 @@ from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Spli
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Instance, Table, Value
 from leaklint.effects.values.properties import key_of
+from leaklint.source.resources import Resources
 
 
 def spread(data: Data, marks: Marks) -> Data:
@@ -38,6 +39,8 @@ class World(ABC):
         self.files = Mutable({})
         # Objects that a library keeps for the whole process, such as TensorFlow 1's graph.
         self.singletons: dict[Hashable, Value] = {}
+        # The key, such as `test_file`, under which a configuration file gave each path.
+        self.path_names: dict[str | None, str] = {}
         self.decisions = Decisions()
         self._cuts: dict[Hashable, int] = {}
         self._origins: dict[Hashable, Origin] = {}
@@ -61,6 +64,19 @@ class World(ABC):
     @abstractmethod
     def dataset(self, instance: Instance, site: Site) -> Data | None:
         """The rows that an object with `__getitem__` yields."""
+
+    @property
+    @abstractmethod
+    def resources(self) -> Resources:
+        """The project's files other than code."""
+
+    @abstractmethod
+    def module(self, name: str, site: Site) -> Value:
+        """What an import at `site` gives. A relative name starts with its dots."""
+
+    @abstractmethod
+    def definitions(self, owner: Value, like: str) -> list[str]:
+        """The classes or functions of the user's that a look-up such as `like` may mean."""
 
     def save(self, path: Value, value: Value) -> None:
         self.heap.write(self.files, key_of(path), value)

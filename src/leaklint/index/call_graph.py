@@ -68,7 +68,10 @@ class CallGraph:
 
     def entry_points(self, path: str, *, loads_a_stage: bool = False) -> frozenset[str]:
         """The definitions of a file that are worth running, with `TOP_LEVEL` if that is."""
-        is_enough = self._may_report
+
+        def is_enough(kinds: int) -> bool:
+            return bool(kinds & FactKind.CODE_BY_NAME) or self._may_report(kinds)
+
         blocks = self._outline(path).blocks
         roots = [key for key in blocks if "." not in key]
         kinds = {key: self._kinds(self._whole((path, key)), is_enough) for key in roots}

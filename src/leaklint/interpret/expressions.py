@@ -395,6 +395,7 @@ def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict
             fields: dict[Any, Value] = {ANY_KEY: value}
             if isinstance(value, Entries):
                 fields = {key: value.stored(key) for key in value.fields}
+                fields |= {ANY_KEY: Derived()} if value.is_open else {}
             kwargs |= {k if isinstance(k, str) else "**": each for k, each in fields.items()}
         elif node.star and isinstance(value, Items) and type(value.stored("items")) is tuple:
             args += value.stored("items")

@@ -91,6 +91,8 @@ class Frame:
         name, module = node.value, self.scope.module
         if name == "__name__":
             return Const(module.name)
+        if name == "__file__":
+            return Const(self.machine.resources.as_written(module.path))
         for star in reversed(module.star_imports):
             if isinstance(star, Module) and (found := self.machine.modules.member(star, name)):
                 return found

@@ -8,11 +8,13 @@ import libcst as cst
 from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
-from leaklint.domain.values import NONE, Const, Entries, Items, Table, Unknown, Value
+from leaklint.domain.values import NONE, Entries, Items, Option, Table, Unknown, Value
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import marks_of
+from leaklint.effects.wiring.options import overridable
+from leaklint.interpret import supplied
 from leaklint.interpret.branches import rejoin, returned
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.forks import holding
@@ -93,13 +95,19 @@ def _bind(
 ) -> None:
     fields, named = frame.scope.fields, dict(kwargs)
     positional = [*params.posonly_params, *params.params]
+    if frame.function and frame.function.decorators:
+        missing = [each.name.value for each in (*positional[len(args) :], *params.kwonly_params)]
+        missing = [name for name in missing if name not in named]
+        named |= supplied.by_decorators(frame, missing)
     for at, param in enumerate([*positional, *params.kwonly_params]):
         name = param.name.value
         value = args[at] if at < min(len(args), len(positional)) else named.pop(name, None)
-        if value is None and param.default is not None and "**" not in named:
+        if value is None and param.default is not None:
             value = evaluate(param.default, frame)
-            if frame.caller is None and isinstance(value, Const) and value.value is None:
-                value = None
+            if "**" in named:
+                value = value if isinstance(value, Option) else overridable(value, name)
+            elif frame.caller is None:
+                value = supplied.when_left_open(frame, name, value)
         fields[name] = value or Unknown(frame.site(param), name, Source.PARAMETER)
         frame.note_binding(name, fields[name], frame.site(param.name), is_given=True)
     if isinstance(params.star_arg, cst.Param):

@@ -10,21 +10,23 @@ from leaklint.domain.alternatives import OneOf, chosen
 from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Code, Instance, Items, Unknown, Value
+from leaklint.domain.values import Code, External, Instance, Items, Unknown, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import attributes, callees, subscripts, unseen
 from leaklint.effects.values.objects import Partial
 from leaklint.effects.values.properties import marks_of, settled
 from leaklint.effects.world import World
-from leaklint.interpret import forks, instances
+from leaklint.interpret import forks, instances, registries
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import instantiate
 from leaklint.interpret.inlining import Inliner
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
 from leaklint.interpret.observer import Observer
+from leaklint.library import lookup
 from leaklint.library.protocol import VERBS
 from leaklint.source.modules import ModuleFinder
+from leaklint.source.resources import Resources
 
 _CALLS = (callees.call, callees.call_method)
 
@@ -141,6 +143,8 @@ class Machine(World):
     ) -> Value:
         if isinstance(owner, Object | Super):
             return self._call_own_method(owner, name, site, args, kwargs)
+        if isinstance(owner, Function | Partial) and lookup.find(task := f"airflow.<task>.{name}"):
+            return self.call(External(task), site, [owner, *args], kwargs)
         if isinstance(owner, Module | Code) or (
             isinstance(owner, Instance) and name in owner.fields
         ):
@@ -201,6 +205,17 @@ class Machine(World):
 
     def set_item(self, owner: Value, key: Value, value: Value, site: Site) -> None:
         self._effect(subscripts.set_item, owner, key, value, site)
+
+    @property
+    def resources(self) -> Resources:
+        return self.modules.resources
+
+    def module(self, name: str, site: Site) -> Value:
+        importer, absolute = Module(site.statement.document.path, ""), name.lstrip(".")
+        return self.modules.find(absolute, importer, len(name) - len(absolute))
+
+    def definitions(self, owner: Value, like: str) -> list[str]:
+        return registries.definitions(self, owner, like)
 
     def own_method(self, instance: Instance, name: str) -> Value | None:
         member = instance.of.member(name) if isinstance(instance, Object) else None

@@ -18,6 +18,7 @@ from leaklint.source.documents import Document
 from leaklint.source.imports import take_imports
 from leaklint.source.modules import ModuleFinder
 from leaklint.source.problems import Problem
+from leaklint.source.resources import Resources
 from leaklint.source.statements import Statement
 from leaklint.source.strings import string_end
 
@@ -35,8 +36,11 @@ class Modules:
         self.problems: list[Problem] = []
         self._known: dict[Path, Module] = {}
         self._searching: set[tuple[Module, str]] = set()
+        self.resources = Resources(finder, Path())
 
     def entry(self, document: Document) -> Module:
+        if not self._known:
+            self.resources = Resources(self.finder, document.path)
         module = self._known[document.path] = Module(document.path, "__main__")
         module.has_run = True
         return module

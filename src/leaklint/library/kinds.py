@@ -41,9 +41,15 @@ class Does(_WithSignature):
     SYNTHESISE = ""
     ALLOCATE = "shape"
     LOAD_OBJECT = _PATH
-    SAVE = f"obj|value as saved, {_PATH}"
+    SAVE = f"obj|value as saved, {_PATH}, *, mode"
     JOIN_PATH = ""
     FILE_EXISTS = _PATH
+    PART_OF_PATH = _PATH
+    WORKING_FOLDER = ""
+    OPEN = _PATH
+    READ_TEXT = _PATH
+    ROW_WRITER = _PATH
+    WRITE_ROW = ""
     PLOT = ""
     SET_LIMITS = ""
     NOTHING = ""
@@ -182,6 +188,32 @@ class Does(_WithSignature):
     SCORE_MODEL = _VALIDATE
     OPTIMISE = "func|fn as function"
     BACKPROPAGATE = ""
+    # Options, configuration and orchestration
+    LIBRARY_OBJECT = ""
+    DECLARE_OPTION = "*, default, choices, action"
+    COMMAND_OPTION = "*, default"
+    OPTION = "default"
+    SET_DEFAULTS = ""
+    PARSE_OPTIONS = ""
+    RUN_COMMAND = "function"
+    LOAD_CONFIGURATION = f"{_PATH}, *, suffix='.yaml'"
+    MERGE_CONFIGURATION = ""
+    CONFIGURATION_FOLDER = "config_path|config_dir as folder"
+    COMPOSE = ""
+    INSTANTIATE = "config as settings"
+    IMPORT_BY_NAME = "name, package"
+    ATTRIBUTES = ""
+    CALL_IN_WORKER = ""
+    MAP_IN_WORKERS = "func as function, iterable as data"
+    COLLECTOR = ""
+    NODE = "func as function, inputs, outputs"
+    RUN_NODES = "nodes|pipe as nodes, *, namespace, inputs|outputs|parameters as renames"
+    FIND_PIPELINES = ""
+    ASSET = "*, name, ins as inputs, outs as outputs"
+    TASK_OPERATOR = """*, task_id as task, python_callable as function, op_args as arguments,
+        op_kwargs as named"""
+    PUSH = "key, value"
+    PULL = "task_ids as task, _, key='return_value'"
     # Python
     LENGTH = ""
     NUMBER = ""
@@ -202,7 +234,7 @@ class Does(_WithSignature):
     HAS_ATTRIBUTE = ""
     SET_ATTRIBUTE = ""
     SLICE = ""
-    TEXT = "file as data"
+    TEXT = ""
 
 
 class Kind(_WithSignature):

@@ -41,6 +41,7 @@ class FactKind(IntEnum):
     AS_OF_NAME = 1 << 19
     BACKPROPAGATION = 1 << 20
     NETWORK_LIBRARY = 1 << 21
+    CODE_BY_NAME = 1 << 30  # a module or a class that a string names
 
 
 EVERY_KIND: int = reduce(or_, FactKind)
@@ -64,8 +65,11 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
             *(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN, Does.FREQUENCIES),
         ),
         _K.STEP | _K.GROUPING: (Does.GROUP, Does.PIVOT, Does.OVER),
-        _K.LOADED_OBJECT: (Does.LOAD_OBJECT,),
-        _K.SAVE: (Does.SAVE,),
+        _K.LOADED_OBJECT: (Does.LOAD_OBJECT, Does.LOAD_CONFIGURATION),
+        _K.SAVE: (Does.SAVE, Does.ROW_WRITER),
+        _K.CODE_BY_NAME: (Does.IMPORT_BY_NAME,),
+        # Only data programs use these, and they may run any code.
+        EVERY_KIND: (Does.INSTANTIATE, Does.FIND_PIPELINES),
         _K.SAMPLE: (Does.SAMPLE, Does.CHOICE),
         _K.REMAINDER: (Does.DROP, Does.DELETE, Does.IS_IN, Does.OTHER_POSITIONS),
         _K.TIME: (Does.TO_TIME, Does.DATE, Does.NOW, Does.DURATION),

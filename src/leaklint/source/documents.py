@@ -61,7 +61,9 @@ def read_document(path: Path) -> Document:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            return _unreadable(path, b"", "this is not a regular file")
+            # A folder's data is its listing, so that its digest changes when a file is added.
+            names = sorted(each.name for each in path.iterdir()) if path.is_dir() else ()
+            return _unreadable(path, os.fsencode("/".join(names)), "this is not a regular file")
         if status.st_size > limits.MAX_FILE_BYTES:
             return _unreadable(path, b"", limits.FILE_TOO_LARGE)
         data = path.read_bytes()

@@ -73,6 +73,11 @@ class ModuleFinder:
             self.loaded[path] = self._read(path).shared()
         return self.loaded[path]
 
+    def listing(self, folder: Path) -> tuple[str, ...]:
+        """The names in a folder, which is then an input like any file."""
+        data = self.load(folder).data
+        return tuple(os.fsdecode(data).split("/")) if data and os.path.isdir(folder) else ()  # noqa: PTH112
+
     def _find(self, parts: list[str], importer: Path, level: int) -> Path | None:
         if not all(part.isidentifier() for part in parts) or level > len(importer.parents):
             return None
@@ -114,12 +119,12 @@ class ModuleFinder:
     def _search_path(self, folder: Path) -> list[Path]:
         if folder not in self._search_paths:
             bases = []
-            for base in self._project_folders(folder):
+            for base in self.project_folders(folder):
                 bases += [base, base / "src"] if self._has(base, "src") else [base]
             self._search_paths[folder] = list(dict.fromkeys((*bases, *self.roots)))
         return self._search_paths[folder]
 
-    def _project_folders(self, folder: Path) -> list[Path]:
+    def project_folders(self, folder: Path) -> list[Path]:
         """The folder and its ancestors, as far as they belong to the same project."""
         folders = []
         for candidate in _up_to_home(folder):

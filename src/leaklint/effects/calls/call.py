@@ -9,7 +9,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Table, Value, derived
 from leaklint.effects.calls.as_rows import as_data, as_samples
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import marks_of, settled
+from leaklint.effects.values.properties import by_default, marks_of, settled
 from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does
@@ -62,6 +62,7 @@ class Call:
         value = self.arg(role)
         if value is None:
             return self.api.parameters.get(str(role), ABSENT).default
+        value = by_default(value)
         return value.value if isinstance(value, Const) else NOT_CONSTANT
 
     def flag(self, role: str) -> bool:

@@ -5,3 +5,4 @@ from leaklint.effects.models import estimators, forecasting  # noqa: F401
 from leaklint.effects.python import builtins  # noqa: F401
 from leaklint.effects.tables import gaps  # noqa: F401
 from leaklint.effects.time import window_functions  # noqa: F401
+from leaklint.effects.wiring import hydra, options, pipelines  # noqa: F401

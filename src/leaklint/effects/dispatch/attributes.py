@@ -7,6 +7,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
     Derived,
+    Entries,
     External,
     Indexer,
     Instance,
@@ -20,6 +21,7 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.models import estimators, fitting
+from leaklint.effects.python import containers, paths
 from leaklint.effects.tables import (
     columns,
     ordering,
@@ -58,6 +60,10 @@ def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
         return estimators.attribute(world, owner, name, site)
     if isinstance(owner, Unknown):
         return unknown_attribute(world, owner, name, site)
+    if isinstance(owner, Entries) and (name in owner.fields or not hasattr(dict, name)):
+        return containers.entry_of(world, owner, Const(name), site)  # as in OmegaConf
+    if isinstance(owner, Const | Derived) and (part := paths.attribute(owner, name)):
+        return part
     holds = ATTRIBUTES.get(name)
     if isinstance(owner, Derived) and holds is Attribute.METADATA:
         return Derived()
@@ -153,7 +159,7 @@ def set_attribute(world: World, owner: Value, name: str, value: Value, site: Sit
     if isinstance(owner, Unknown) and holds in (Attribute.INDEX, Attribute.COLUMNS):
         owner = as_table(world, owner)
     if not isinstance(owner, Table):
-        if isinstance(owner, Instance | Unknown | Estimator):
+        if isinstance(owner, Instance | Unknown | Estimator | Entries):
             world.heap.write(owner, name, value)
     elif holds is Attribute.COLUMNS:
         world.store(owner, columns.renamed(owner.data, value))

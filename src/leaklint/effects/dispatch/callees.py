@@ -28,7 +28,7 @@ from leaklint.effects.dispatch.attributes import calendar_field
 from leaklint.effects.dispatch.subscripts import get_item
 from leaklint.effects.models import estimators, fitting, graphs
 from leaklint.effects.models.splitting import split_by
-from leaklint.effects.python import containers
+from leaklint.effects.python import containers, strings
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
@@ -99,11 +99,10 @@ def call_method(
         return containers.dict_method(made, owner)
     if isinstance(owner, Labels):
         return containers.labels_method(made, owner)
-    of_paths = isinstance(owner, Const | Derived) and lookup.find(f"pathlib.{name}")
-    if of_paths:  # a `Path` is kept as its text
-        return EFFECTS[of_paths.does](made.read_as(of_paths).with_args(owner))
-    if isinstance(owner, Const):
-        return containers.text_method(made, owner)
+    if isinstance(owner, Const) or (isinstance(owner, Derived) and owner.text is not None):
+        if of_paths := lookup.find(f"pathlib.{name}"):  # a `Path` is kept as its text
+            return EFFECTS[of_paths.does](replace(made, api=of_paths, args=[owner, *args]))
+        return strings.method(made, owner) or operators.elementwise(world, [owner, *args], site)
     api = lookup.method(name) or NO_API
     if isinstance(owner, Items) and (
         name in protocol.AMBIGUOUS or api is NO_API or name == "tolist"

@@ -26,7 +26,7 @@ from leaklint.effects.python import containers
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import column_of, key_of, marks_of, names_of
+from leaklint.effects.values.properties import by_default, column_of, key_of, marks_of, names_of
 from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Does, Kind
@@ -56,7 +56,7 @@ def _item(world: World, owner: Value, key: Value, site: Site) -> Value:
             return unknown_attribute(world, owner, f"[{name}]", site)
         owner = as_table(world, owner)
     if isinstance(owner, Table):
-        return table_subscripts.get_item(world, owner, key, site)
+        return table_subscripts.get_item(world, owner, by_default(key), site)
     if isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
         return table_subscripts.get_item(world, owner.table, key, site, via=via)
@@ -101,7 +101,7 @@ def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -
     if isinstance(owner, Unknown):
         owner = as_table(world, owner)
     if isinstance(owner, Table):
-        table_subscripts.set_item(world, owner, key, value, site)
+        table_subscripts.set_item(world, owner, by_default(key), value, site)
     elif isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
         table_subscripts.set_item(world, owner.table, key, value, site, via=via)

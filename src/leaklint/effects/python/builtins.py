@@ -24,10 +24,12 @@ from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
+from leaklint.effects.tables.operators import text
 from leaklint.effects.tables.sampling import positions
 from leaklint.effects.tables.sources import rows_of_size
 from leaklint.effects.values.objects import Estimator, Partial
 from leaklint.effects.values.properties import (
+    is_moment,
     key_of,
     marks_of,
     names_of,
@@ -114,12 +116,16 @@ def as_dict(call: Call) -> Value:
             fields[key.value if isinstance(key, Const) else ANY_KEY] = pair.items[1]
     if call.flag("takes_factory") and value:
         fields[ANY_KEY] = call.world.call(value, call.site)
+    elif isinstance(value, Unknown) and value.loaded and not call.kwargs:
+        return value
     elif value and not fields:
         fields[ANY_KEY] = derived(
             marks_of(*(value.parts if isinstance(value, Zipped) else [value]))
         )
     fields.update(call.kwargs)
-    return Entries(fields) if call.api.does is Does.DICT else Instance(fields)
+    if call.api.does is Does.NAMESPACE:
+        return Instance(fields)
+    return value.copy(fields) if isinstance(value, Entries) else Entries(fields)
 
 
 class Record(Instance, Items):
@@ -186,22 +192,10 @@ def copy(call: Call) -> Value:
     if isinstance(value, Estimator):
         return value.copy()
     if isinstance(value, Entries):
-        return Entries(dict(value.fields))
+        return value.copy()
     if isinstance(value, Items):
         return Items(value.items, is_open=value.is_open)
     return Table(value.data) if isinstance(value, Table) else value
-
-
-@effect(Does.GET_ATTRIBUTE, Does.SET_ATTRIBUTE)
-def named_attribute(call: Call) -> Value:
-    owner, name = call.arg(0), call.constant(1)
-    if owner is None or not isinstance(name, str):
-        return Unknown(call.site)
-    if call.api.does is Does.GET_ATTRIBUTE:
-        return call.world.attribute(owner, name, call.site)
-    if isinstance(owner, Instance) and len(call.args) == 3:
-        call.world.heap.write(owner, name, call.args[2])
-    return NONE
 
 
 @effect(Does.HAS_ATTRIBUTE)
@@ -221,8 +215,9 @@ def make_slice(call: Call) -> Value:
 
 @effect(Does.TEXT)
 def as_text(call: Call) -> Value:
-    """`str(x)`, and `open(path)`: a file stands for its path."""
     value = call.arg("data") or NONE
-    if isinstance(value, Const) and call.flag("converts"):
+    if isinstance(value, Const):
         return Const(str(value.value))
+    if isinstance(value, Derived) and value.text is None and not is_moment(value):
+        return text(["*"], [value])
     return value if not isinstance(value, Items | Entries) else call.no_rows()

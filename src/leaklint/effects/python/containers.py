@@ -13,6 +13,7 @@ from leaklint.domain.values import (
     Entries,
     Items,
     Labels,
+    Option,
     Slice,
     Table,
     Unknown,
@@ -22,7 +23,6 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
-from leaklint.effects.tables import operators
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
@@ -35,7 +35,7 @@ from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Does
 
-_TEXT_METHODS = {"startswith": 1, "endswith": 1, "lower": 0, "upper": 0, "strip": 0}
+_MAX_NESTING = 4
 
 
 def any_of(world: World, values: list[Value], asked: Hashable) -> Value:
@@ -86,6 +86,9 @@ def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
         if isinstance(key, Const):
             entries.fields[key.value] = made
         return made
+    if isinstance(key, Option) and (usual := entries.fields.get(key.values[0])):
+        if isinstance(usual, Const) and isinstance(usual.value, str):
+            return key.changed([usual.value], entries)
     found = any_of(world, list(entries.fields.values()), (entries, key_of(key)))
     if isinstance(found, Derived) and isinstance(key, Table):
         return Table(key.data.marked(found.column.marks))
@@ -138,7 +141,7 @@ def extend(world: World, items: Items, more: Value, site: Site) -> None:
 def dict_method(call: Call, entries: Entries) -> Value:
     world, fields, key = call.world, entries.fields, call.args[0] if call.args else NONE
     keys = keys_in(entries)
-    is_open = ANY_KEY in fields
+    is_open = ANY_KEY in fields or entries.is_open
     if call.name == "keys":
         return Items(keys, is_open=is_open)
     if call.name == "values":
@@ -146,8 +149,10 @@ def dict_method(call: Call, entries: Entries) -> Value:
     if call.name == "items":
         return Items(map(Items, zip(keys, fields.values(), strict=True)), is_open=is_open)
     if call.name == "copy":
-        return Entries(dict(fields))
+        return entries.copy()
     if call.name == "update":
+        if isinstance(key, Unknown) or (isinstance(key, Entries) and key.is_open):
+            unsettle(world, entries, call.site)
         for name, value in {
             **(key.fields if isinstance(key, Entries) else {}),
             **call.kwargs,
@@ -183,19 +188,14 @@ def labels_method(call: Call, labels: Labels) -> Value:
     return Labels(labels.data, labels.without, False, labels.marks | marks_of(*call.values))
 
 
-def text_method(call: Call, value: Const) -> Value:
-    if call.name == "format" and isinstance(value.value, str):
-        pieces = value.value.split("{}")
-        if len(pieces) == len(call.args) + 1:
-            filled = [text_of(each) or "*" for each in call.args]
-            return operators.text(
-                [a + b for a, b in zip(pieces, [*filled, ""], strict=True)], call.args
-            )
-        return operators.text([value.value, "*"], call.values)
-    if isinstance(value.value, str) and all(isinstance(key_of(each), str) for each in call.args):
-        if call.name in _TEXT_METHODS and len(call.args) == _TEXT_METHODS[call.name]:
-            return Const(getattr(value.value, call.name)(*map(key_of, call.args)))
-    if call.name == "split" and isinstance(value.value, str) and len(call.args) <= 1:
-        separator = text_of(call.arg(0))
-        return Items(map(Const, value.value.split(separator or None)))
-    return operators.elementwise(call.world, call.args, call.site)
+def unsettle(world: World, entries: Entries, site: Site, depth: int = 0) -> None:
+    """Settings that are out of sight were merged in, so each constant is only a default."""
+    entries.is_open = True
+    for key, value in list(entries.fields.items()):
+        name = key if isinstance(key, str) else None
+        if isinstance(value, Entries) and depth < _MAX_NESTING:
+            unsettle(world, value, site, depth + 1)
+        elif isinstance(value, Const):
+            is_plain = isinstance(value.value, str | bool) and not is_moment(value)
+            made = Option([value.value], name) if is_plain else Unknown(site, name)
+            world.heap.write(entries, key, made)

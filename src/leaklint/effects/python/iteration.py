@@ -54,7 +54,7 @@ def listed(value: Value) -> list[Value] | None:
     if isinstance(value, Items):
         return None if value.is_open else list(value.items)
     if isinstance(value, Entries):
-        return None if ANY_KEY in value.fields else keys_in(value)
+        return None if ANY_KEY in value.fields or value.is_open else keys_in(value)
     if isinstance(value, Labels) and value.complete and value.data.rest is None:
         return [Const(name) for name in value.data.columns if name not in value.without]
     if (

@@ -1,6 +1,7 @@
 """Arithmetic, comparison and logic on abstract values."""
 
 import operator
+import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -43,6 +44,7 @@ _FOLD: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+_PLACEHOLDER = re.compile(r"%([-+ #.\d]*)[a-z]")
 _MAX_FOLDED = 10**18
 _MAX_TEXT = 1000
 
@@ -66,6 +68,8 @@ def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) ->
         listed = _of_lists(world, symbol, left, right, site)
         if listed:
             return listed
+    if symbol == "%" and (filled := _filled(left, right)):
+        return filled
     if symbol in ("+", "/", "%") and not (is_moment(left) or is_moment(right)):
         texts = [text_of(each) for each in (left, right)]
         if any(isinstance(key_of(each), str) or _has_text(each) for each in (left, right)) and not (
@@ -118,6 +122,29 @@ def text(pieces: Sequence[str], parts: Sequence[Value]) -> Value:
         return Const(joined)
     identity = Linear.of(("text", joined, tuple(map(key_of, parts))))
     return Derived(Column(marks_of(*parts)), identity, text=joined)
+
+
+def joined(parts: Sequence[Value]) -> Value:
+    return text([_shown(part) for part in parts], parts)
+
+
+def _shown(part: Value) -> str:
+    written = text_of(part)
+    return "*" if written is None else written
+
+
+def _filled(template: Value, given: Value) -> Value | None:
+    """`"fold_%d.csv" % fold`."""
+    if not isinstance(template, Const) or not isinstance(template.value, str):
+        return None
+    values = given.items if isinstance(given, Items) else (given,)
+    first, *rest = _PLACEHOLDER.split(template.value)
+    if len(rest) != 2 * len(values):
+        return None
+    parts: list[Value] = [Const(first)]
+    for layout, literal, value in zip(rest[::2], rest[1::2], values, strict=True):
+        parts += [text(["*"], [value]) if layout else value, Const(literal)]
+    return joined(parts)
 
 
 def _fold(symbol: str, left: Const, right: Const) -> Const | None:

@@ -13,27 +13,51 @@ from leaklint.domain.values import (
     External,
     Instance,
     Items,
+    Option,
     Table,
     Unknown,
     Value,
 )
-from leaklint.effects.calls.as_rows import fresh, known_data, looks_like_data
+from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.calls.call import Call, effect
-from leaklint.effects.tables.operators import text
+from leaklint.effects.tables import saved
+from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.ordering import indexed_by
 from leaklint.effects.tables.table_subscripts import is_event_time
-from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of, text_of
 from leaklint.library.api import Does
+
+
+def _name_of(call: Call, path: Value | None) -> str | None:
+    """The path itself, unless only the option or the setting that holds it shows a role."""
+    written = text_of(path)
+    if written and names.role_in_path(written):
+        return written
+    holder = path.name if isinstance(path, Unknown | Option) else call.world.path_names.get(written)
+    return holder if names.role_in(holder) or not written else written
+
+
+def _as_read(call: Call, data: Data) -> Data:
+    """A text file keeps the rows and the values, and not the kind of object that held them."""
+    is_array = call.api.does is Does.READ_ARRAY
+    if call.flag("keeps_type") or is_array:
+        return data._replace(array=data.array or is_array)
+    if data.series and data.name is None:
+        data = data.having({}, data.whole)
+    return data._replace(array=False, series=False, label=None)
 
 
 def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows:
     """Reading one file twice gives the same rows, unless the reads take different parts of it."""
     written = text_of(path)
-    named = None if role else path.name if isinstance(path, Unknown) else written
+    named = None if role else _name_of(call, path)
     role = role or (names.role_in_path(named) if named else None)
     portion = tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
-    key = ("file", key_of(path), role, portion) if path else None
+    key = (
+        ("file", key_of(saved.normalised(path) if type(path) is Const else path), role, portion)
+        if path
+        else None
+    )
     rows = call.world.rows(Source.FILE, call.site, key, role)
     rows[0].origin.named = named
     if written and names.is_events(written.rpartition("/")[2]):
@@ -44,9 +68,12 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
 @effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
 def read(call: Call) -> Value:
     path, library = call.arg("path"), call.api.framework.name
-    saved = path and call.world.load(path)
-    if saved is not None:
-        return Table(saved.data._replace(library=library)) if isinstance(saved, Table) else saved
+    # A read of some rows or of one sheet is not of all that was saved.
+    found = None if call.keywords("portion").keys() - {"key"} else saved.at(call, path)
+    if isinstance(found, Table) and found.data.rows:
+        return _with_dates(call, _as_read(call, found.data)._replace(library=library))
+    if found is not None:
+        return saved.snapshot(found)
     data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
     data, origin = data._replace(library=library), data.rows[0].origin
     if call.api.does is Does.READ_QUERY:
@@ -54,6 +81,10 @@ def read(call: Call) -> Value:
         origin.may_end_at = (ANY_TIME,) * ("where" in (text_of(path) or "where").lower())
     if call.arg("filters"):
         origin.may_end_at = (ANY_TIME,)
+    return _with_dates(call, data)
+
+
+def _with_dates(call: Call, data: Data) -> Value:
     dates, index = call.arg("dates"), call.arg("index")
     parsed = list(dates.fields) if isinstance(dates, Entries) else names_of(dates) or []
     for name in parsed:
@@ -85,7 +116,23 @@ def read_folder(call: Call) -> Value:
     role = (Role.TRAIN if flag else Role.TEST) if isinstance(flag, bool) else None
     role = role or names.role_in(call.constant("portion"))
     path = call.arg("path") or Const(call.name)
+    if found := _saved_in_folder(call, path):
+        return found
     return Table(fresh(_file_rows(call, path, role), array=True))
+
+
+def _saved_in_folder(call: Call, path: Value) -> Value | None:
+    """The files that the program has put there: one for each row, or each a table."""
+    pattern = text_of(path) or "*"
+    if not call.flag("is_pattern"):
+        pattern += f"/{text_of(call.arg('pattern')) or '*'}"
+    paths = saved.under(call.world, pattern)
+    found = [each.data for each in map(call.world.load, paths) if isinstance(each, Table)]
+    if not found or call.arg("portion"):
+        return None
+    if all((text_of(each) or "").endswith("/*") for each in paths):
+        return Table(stack(call.world, found, call.site))
+    return Items(paths) if call.flag("is_pattern") or call.flag("lists_paths") else None
 
 
 def _features_and_target(rows: Rows) -> list[Value]:
@@ -157,51 +204,6 @@ def random_numbers(call: Call) -> Value:
     if sizes and not call.flag("integers"):
         return Table(Data(sizes[0], {None: column}, series=True, array=True))
     return Table(made_up(call, column))
-
-
-@effect(Does.LOAD_OBJECT)
-def load_object(call: Call) -> Value:
-    path = call.arg("path")
-    saved = path and call.world.load(path)
-    if isinstance(saved, Estimator):
-        saved = saved.copy()
-        saved.site = call.site
-        saved.mark_loaded()
-    if saved is not None:
-        return saved
-    value = Unknown(call.site, source=Source.FILE)
-    value.loaded = value.is_object = True
-    written = text_of(path)
-    if written and names.role_in_path(written):
-        value.name = written.rpartition("/")[2].partition(".")[0]
-    return value
-
-
-@effect(Does.SAVE)
-def save(call: Call) -> Value:
-    path, saved = call.arg("path"), call.arg("saved")
-    if call.flag("saves_keywords"):
-        saved = Entries(dict(call.kwargs))
-    for value in call.values:
-        if data := known_data(call.world, value, call.site):
-            call.world.facts.kept.append(data)
-    if path is not None and saved is not None:
-        call.world.save(path, Table(saved.data) if isinstance(saved, Table) else saved)
-    return NONE
-
-
-@effect(Does.FILE_EXISTS)
-def file_exists(call: Call) -> Value:
-    """Only a file that the program has saved is known to exist."""
-    path = call.arg("path")
-    return Const(True) if path and call.world.load(path) is not None else Derived()
-
-
-@effect(Does.JOIN_PATH)
-def join_path(call: Call) -> Value:
-    if call.args and looks_like_data(call.args[-1]):
-        return call.args[-1]
-    return text(["/".join(text_of(part) or "*" for part in call.args)], call.args)
 
 
 @effect(Does.PLOT)

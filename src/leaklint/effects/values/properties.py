@@ -14,6 +14,7 @@ from leaklint.domain.values import (
     External,
     Items,
     Labels,
+    Option,
     Slice,
     Table,
     Unknown,
@@ -28,6 +29,10 @@ _MAX_NESTING = 4
 
 def settled(value: Value) -> Value:
     return value.became or value if type(value) is Unknown else value
+
+
+def by_default(value: Value) -> Value:
+    return Const(value.values[0]) if type(value) is Option else value
 
 
 def day_number(year: int, month: int, day: int) -> Linear | None:
@@ -86,10 +91,11 @@ def text_of(value: Value | None) -> str | None:
 
 def names_of(value: Value | None) -> list[Hashable] | None:
     """The column names that a constant, or a list of constants, gives."""
+    value = value and by_default(value)
     if isinstance(value, Const):
         return [value.value] if isinstance(value.value, str | int) else None
     if isinstance(value, Items) and not value.is_open:
-        names = [item.value for item in value.items if isinstance(item, Const)]
+        names = [item.value for item in map(by_default, value.items) if isinstance(item, Const)]
         return names if len(names) == len(value.items) else None
     return None
 

@@ -11,8 +11,9 @@ from leaklint.library.api import (
 
 _FUNCTIONS = {
     **rows(Does.READ_ARRAY, "fromfile genfromtxt load loadtxt memmap"),
-    **rows(Does.SAVE, "save savetxt", "path, arr as saved"),
-    **rows(Does.SAVE, "savez savez_compressed", "path, _", saves_keywords=True),
+    **rows(Does.SAVE, "savetxt", "fname as path, X as saved"),
+    **rows(Does.SAVE, "save", "path, arr as saved", suffix=".npy"),
+    **rows(Does.SAVE, "savez savez_compressed", "path, _", saves_keywords=True, suffix=".npz"),
     **rows(Does.ALLOCATE, "empty full ndarray ones zeros"),
     **rows(Does.SYNTHESISE, "eye linspace logspace meshgrid"),
     **rows(Does.POSITIONS, "arange"),

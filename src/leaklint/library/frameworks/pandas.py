@@ -111,8 +111,9 @@ _FUNCTIONS = {
     **rows(
         Does.READ_TABLE,
         """from_csv read_csv read_excel read_feather read_fwf read_hdf read_json read_orc
-        read_parquet read_pickle read_sas read_spss read_stata read_table""",
+        read_parquet read_sas read_spss read_stata read_table""",
     ),
+    **rows(Does.READ_TABLE, "read_pickle", keeps_type=True),
     **rows(Does.READ_QUERY, "read_gbq read_sql read_sql_query read_sql_table"),
     **rows(Does.FRAME, "DataFrame from_dict from_records"),
     **rows(Does.FRAME, "Series", as_series=True),

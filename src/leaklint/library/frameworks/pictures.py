@@ -7,9 +7,10 @@ from leaklint.library.api import (
 )
 
 _READERS = rows(Does.READ_ITEM, "imread open", "fname as path")
+_WRITERS = rows(Does.SAVE, "imsave imwrite", "path, saved", one_row=True)
 _PLOTS = _READERS | rows(Does.SET_LIMITS, "axis set_xlim set_ylim xlim ylim")
 
-IMAGES = Framework("PIL cv2 imageio skimage", _READERS)
+IMAGES = Framework("PIL cv2 imageio skimage", _READERS | _WRITERS)
 MATPLOTLIB = Framework("matplotlib", _PLOTS, aliases={"plt": "matplotlib.pyplot"}, plots=True)
 PYLAB = Framework("pylab", _PLOTS, star_import="numpy", plots=True)
 SEABORN = Framework(

@@ -28,8 +28,10 @@ _BUILTINS = {
     **rows(Does.HAS_ATTRIBUTE, "hasattr"),
     **rows(Does.SET_ATTRIBUTE, "setattr"),
     **rows(Does.SLICE, "slice"),
-    **rows(Does.TEXT, "open"),
-    **rows(Does.TEXT, "str", converts=True),
+    **rows(Does.OPEN, "open"),
+    **rows(Does.TEXT, "str"),
+    **rows(Does.ATTRIBUTES, "vars"),
+    **rows(Does.IMPORT_BY_NAME, "__import__", "name, _"),
     **rows(
         Does.NOTHING,
         "all any bool callable dir display format help isinstance print repr type",
@@ -61,20 +63,59 @@ DATETIME = Framework(
 )
 DATEUTIL = Framework("dateutil", rows(Does.DURATION, "relativedelta") | rows(Does.TO_TIME, "parse"))
 FUNCTOOLS = Framework("functools", rows(Does.PARTIAL, "partial"))
-GLOB = Framework("glob", rows(Does.READ_FOLDER, "glob"))
+CSV = Framework(
+    "csv",
+    {
+        **rows(Does.ROW_WRITER, "DictWriter writer"),
+        **rows(Does.WRITE_ROW, "<writerow>"),
+        **rows(Does.SAVE, "<writerows>", "path, saved"),
+    },
+)
+COMPRESSORS = Framework("bz2 codecs gzip io lzma", rows(Does.OPEN, "BZ2File GzipFile open"))
+GLOB = Framework("glob", rows(Does.READ_FOLDER, "glob iglob", is_pattern=True))
 MATH = Framework("math", rows(Does.NUMBER, "ceil exp floor log sqrt"))
+NUMBA = Framework("numba", rows(Does.RANGE, "prange"))
 OS = Framework(
     "os",
-    rows(Does.JOIN_PATH, "join")
-    | rows(Does.FILE_EXISTS, "exists isfile")
-    | rows(Does.READ_FOLDER, "listdir"),
+    {
+        **rows(Does.JOIN_PATH, "join"),
+        **rows(Does.IDENTITY, "abspath expanduser fspath normpath realpath"),
+        **rows(Does.PART_OF_PATH, "dirname", part="parent"),
+        **rows(Does.PART_OF_PATH, "basename", part="name"),
+        **rows(Does.PART_OF_PATH, "splitext", part="root and suffix"),
+        **rows(Does.WORKING_FOLDER, "getcwd"),
+        **rows(Does.FILE_EXISTS, "exists isfile"),
+        **rows(Does.READ_FOLDER, "listdir"),
+    },
 )
+# A path is kept as its text and an open file as its path, so these are methods of text too.
 PATHLIB = Framework(
-    "pathlib", rows(Does.JOIN_PATH, "Path") | rows(Does.FILE_EXISTS, "exists is_file")
+    "pathlib",
+    {
+        **rows(Does.JOIN_PATH, "Path PosixPath PurePath joinpath"),
+        **rows(Does.IDENTITY, "absolute as_posix expanduser resolve"),
+        **rows(Does.PART_OF_PATH, "with_name", "path, name as new", part="name"),
+        **rows(Does.PART_OF_PATH, "with_suffix", "path, suffix as new", part="suffix"),
+        **rows(Does.WORKING_FOLDER, "cwd"),
+        **rows(Does.FILE_EXISTS, "exists is_file"),
+        **rows(Does.OPEN, "open"),
+        **rows(Does.READ_TEXT, "read read_bytes read_text"),
+        **rows(Does.READ_FOLDER, "glob iterdir rglob", "path, pattern", lists_paths=True),
+    },
 )
 PICKLERS = Framework(
-    "cPickle cloudpickle dill joblib mlflow pickle",
-    rows(Does.LOAD_OBJECT, "load load_model loads") | rows(Does.SAVE, "dump"),
+    "cPickle _pickle cloudpickle dill mlflow pickle",
+    rows(Does.LOAD_OBJECT, "load load_model loads") | rows(Does.SAVE, "dump", streams=True),
+    re_exported=True,
+)
+JOBLIB = Framework(
+    "joblib",
+    {
+        **rows(Does.LOAD_OBJECT, "load"),
+        **rows(Does.SAVE, "dump"),
+        **rows(Does.COLLECTOR, "Parallel"),
+        **rows(Does.IDENTITY, "delayed"),
+    },
     keywords="filename as path",
     re_exported=True,
 )
@@ -86,7 +127,9 @@ RANDOM = Framework(
         **rows(Does.RANDOM_NUMBERS, "gauss randint random randrange uniform", single=True),
     },
 )
-SETTINGS = Framework("json tomllib yaml", rows(Does.LOAD_OBJECT, "full_load load safe_load"))
+SHUTIL = Framework(
+    "shutil", rows(Does.SAVE, "copy copy2 copyfile move", "src as saved, dst as path", one_row=True)
+)
 STATISTICS = Framework(
     "statistics",
     statistics(Does.STATISTIC, {Takes.AVERAGE: "fmean mean median", None: "mode pstdev stdev"}),

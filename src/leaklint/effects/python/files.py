@@ -1,0 +1,167 @@
+"""Saves values to files, and loads them again. An open file stands for its path."""
+
+import posixpath
+from copy import copy
+
+from leaklint.domain import names
+from leaklint.domain.rows import Source
+from leaklint.domain.values import (
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.python.iteration import collect
+from leaklint.effects.python.paths import PathOfRow
+from leaklint.effects.tables import saved
+from leaklint.effects.tables.combining import stack
+from leaklint.effects.tables.operators import text
+from leaklint.effects.values.objects import Estimator, Partial
+from leaklint.effects.values.properties import settled, text_of
+from leaklint.library.api import Does
+from leaklint.source.resources import CONFIGURATION_SUFFIXES
+
+
+class Stream(Items):
+    """The objects that were pickled, one after another, into one open file."""
+
+
+@effect(Does.OPEN)
+def open_file(call: Call) -> Value:
+    """Each opening is a value of its own, with its own position in the file."""
+    path = call.arg("path") or NONE
+    if isinstance(path, Items | Entries):
+        return call.no_rows()
+    return copy(path) if isinstance(path, Const | Derived) else path
+
+
+@effect(Does.READ_TEXT)
+def read_text(call: Call) -> Value:
+    """A parser is given the file in place of its text, so that it can tell where that came from."""
+    path = call.arg("path") or NONE
+    written = (text_of(path) or "").lower()
+    if written.endswith(".sql") and "*" not in written:
+        found = call.world.resources.read(text_of(path) or "", call.site.statement.document.path)
+        return Const(found.text) if found else Derived()
+    return path if written.endswith(CONFIGURATION_SUFFIXES) else Derived()
+
+
+@effect(Does.SAVE)
+def save(call: Call) -> Value:
+    world, path, value = call.world, call.arg("path"), call.arg("saved")
+    if call.flag("saves_keywords"):
+        numbered = {f"arr_{at}": each for at, each in enumerate(call.args[1:])}
+        value = Entries({**numbered, **call.kwargs})
+    if path is None or value is None:
+        _keep(call)
+        return NONE
+    suffix, written = call.constant("suffix"), text_of(path)
+    if suffix and written and not written.endswith((suffix, "*")):
+        path = text([written, suffix], [path])
+    if call.flag("one_row") or (isinstance(value, Table) and value.data.element):
+        if folder := _folder_of_rows(path):
+            _add_row(call, text([f"{folder}/*"], []), value, ("folder", folder))
+            return NONE
+        if call.flag("one_row"):
+            return NONE
+    _keep(call)
+    value = saved.snapshot(value)
+    if call.flag("streams") and isinstance(path, Const | Derived):
+        earlier = world.files.fields.get(path)
+        stream = Stream([*(earlier.items if isinstance(earlier, Stream) else ()), value])
+        world.heap.write(world.files, path, stream)
+        value = stream if len(stream.items) > 1 else value
+    elif call.constant("mode") in ("a", "a+") and isinstance(value, Table):
+        if isinstance(earlier := saved.at(call, path), Table):
+            value = Table(stack(world, [earlier.data, value.data], call.site))
+    saved.store(world, path, value)
+    return NONE
+
+
+def _keep(call: Call) -> None:
+    for value in call.values:
+        if data := known_data(call.world, value, call.site):
+            call.world.facts.kept.append(data)
+            call.world.facts.saved.append(data)
+
+
+def _folder_of_rows(path: Value) -> str | None:
+    """The known folder of a path that differs from row to row."""
+    written = f"{path.folder}/*" if isinstance(path, PathOfRow) else text_of(path) or ""
+    known, star, _ = written.partition("*")
+    folder = posixpath.dirname(known)
+    return saved.tidied(folder) if star and folder else None
+
+
+def _add_row(call: Call, path: Value, row: Value, sink: object) -> None:
+    """A file or folder that is written row by row is like a list that a loop appends to."""
+    world = call.world
+    rows = world.files.fields.get(sink)
+    if not isinstance(rows, Items):
+        rows = Items()
+        rows.born = sink.born if isinstance(sink, Instance) else 0
+        world.heap.write(world.files, sink, rows)
+    if not isinstance(row, Table) and (data := known_data(world, row, call.site)):
+        row = Table(data)
+    if isinstance(row, Table):
+        collect(world, rows, row, call.site)
+    if data := known_data(world, rows, call.site):
+        world.facts.kept.append(data)
+        world.facts.saved.append(data)
+        saved.store(world, path, Table(data))
+
+
+@effect(Does.ROW_WRITER)
+def row_writer(call: Call) -> Value:
+    path, writer = call.arg("path") or NONE, Instance({})
+    writer.fields["writerow"] = Partial(External("csv.<writerow>"), (path, writer), {})
+    writer.fields["writerows"] = Partial(External("csv.<writerows>"), (path,), {})
+    return writer
+
+
+@effect(Does.WRITE_ROW)
+def write_row(call: Call) -> Value:
+    if len(call.args) == 3:
+        path, writer, row = call.args
+        _add_row(call, path, settled(row), writer)
+    return NONE
+
+
+@effect(Does.LOAD_OBJECT)
+def load_object(call: Call) -> Value:
+    path = call.arg("path")
+    value = saved.at(call, path)
+    if isinstance(value, Stream):
+        last = call.world.files.fields.get((path, "position"))
+        position = last.value + 1 if isinstance(last, Const) else 0
+        call.world.heap.write(call.world.files, (path, "position"), Const(position))
+        value = value.items[position] if position < len(value.items) else None
+    if isinstance(value, Estimator):
+        value = value.copy()
+        value.site = call.site
+        value.mark_loaded()
+    return unseen_file(call, path) if value is None else saved.snapshot(value)
+
+
+def unseen_file(call: Call, path: Value | None) -> Unknown:
+    value = Unknown(call.site, source=Source.FILE)
+    value.loaded = value.is_object = True
+    written = text_of(path)
+    if written and names.role_in_path(written):
+        value.name = written.rpartition("/")[2].partition(".")[0]
+    return value
+
+
+@effect(Does.FILE_EXISTS)
+def file_exists(call: Call) -> Value:
+    """Only a file that the program has saved is known to exist."""
+    path = call.arg("path")
+    return Const(True) if path and call.world.load(saved.normalised(path)) else Derived()

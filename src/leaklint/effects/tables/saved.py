@@ -1,0 +1,88 @@
+"""Finds what a program has saved, by the path of a file or a folder."""
+
+import posixpath
+from fnmatch import fnmatchcase
+
+from leaklint.domain.assumptions import Basis
+from leaklint.domain.values import Const, Entries, Items, Table, Value
+from leaklint.effects.calls.call import Call
+from leaklint.effects.values.properties import key_of, marks_of, settled, text_of
+from leaklint.effects.world import World
+
+# In `World.files`, it starts the key under which each saved path itself is kept.
+_WRITTEN = object()
+_MAX_NESTING = 3
+
+
+def normalised(path: Value) -> Value:
+    """One value for all the spellings of a known path."""
+    written = text_of(path)
+    return Const(tidied(written)) if written and "*" not in written else path
+
+
+def tidied(written: str) -> str:
+    return posixpath.normpath(written.replace("\\", "/"))
+
+
+def snapshot(value: Value, depth: int = 0) -> Value:
+    """Later changes to a value do not reach its file, nor those to what was loaded."""
+    value = settled(value)
+    if isinstance(value, Table):
+        return Table(value.data)
+    if type(value) is Entries and depth < _MAX_NESTING:
+        return Entries({key: snapshot(each, depth + 1) for key, each in value.fields.items()})
+    if type(value) is Items and depth < _MAX_NESTING:
+        return Items((snapshot(each, depth + 1) for each in value.items), is_open=value.is_open)
+    return value
+
+
+def store(world: World, path: Value, value: Value) -> None:
+    path = normalised(path)
+    world.save(path, value)
+    if written := text_of(path):
+        world.heap.write(world.files, (_WRITTEN, key_of(path), tidied(written)), path)
+
+
+def at(call: Call, path: Value | None) -> Value | None:
+    """What was saved at `path`, or at the only path that may be the same."""
+    if path is None:
+        return None
+    world, written = call.world, tidied(text_of(path) or "*")
+    found = world.load(normalised(path))
+    name = posixpath.basename(written)
+    if found is not None or "*" in name:
+        return found
+    alike = [
+        each
+        for other, each in _written(world)
+        if posixpath.basename(other) == name and (_fits(other, written) or _fits(written, other))
+    ]
+    found = world.load(alike[0]) if len(alike) == 1 else None
+    # What a model has learned from already does not depend on this file.
+    proven = frozenset().union(*(each.features.marks for each in world.facts.trainings))
+    for mark in marks_of(found) - proven:
+        if site := getattr(mark, "site", None):
+            world.facts.assume(Basis.LOOSE_PATH, site, name)
+    return found
+
+
+def under(world: World, pattern: str) -> list[Value]:
+    """The saved paths that match a pattern whose folder is known. A `*` also crosses folders."""
+    pattern = tidied(pattern)
+    if pattern.startswith("*"):
+        return []
+    folder = f"{posixpath.dirname(pattern)}/*"
+    return [
+        path
+        for written, path in _written(world)
+        if _fits(written, folder if written.endswith("/*") else pattern)
+    ]
+
+
+def _written(world: World) -> list[tuple[str, Value]]:
+    keys = (key for key in world.files.fields if type(key) is tuple and key[:1] == (_WRITTEN,))
+    return [(key[2], world.files.fields[key]) for key in keys]
+
+
+def _fits(written: str, pattern: str) -> bool:
+    return fnmatchcase(written, pattern.replace("**/", "*"))
