@@ -7,7 +7,7 @@ from functools import lru_cache
 from leaklint.domain.rows import Role
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_AFFIX = r"(?:x|y|df|data|set|dataset|features|feats|raw|all|full|new)?"
+_AFFIX = r"(?:x|y|df|data|set|dataset|loader|dataloader|features|feats|raw|all|full|new)?"
 _ROLES = {
     role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
     for role, words in {
@@ -195,6 +195,18 @@ def is_size(name: Hashable) -> bool:
 
 def is_metric(name: Hashable) -> bool:
     return not _METRICS.isdisjoint(words(name))
+
+
+def is_fitting(name: Hashable) -> bool:
+    return words(name) in (("train",), ("learn",), ("train", "model"), ("fit", "model"))
+
+
+def is_predicting(name: Hashable) -> bool:
+    return words(name)[:1] in (("predict",), ("classify",), ("infer",), ("inference",))
+
+
+def is_scoring(name: Hashable) -> bool:
+    return is_metric(name) or words(name)[:1] in (("evaluate",), ("test",))
 
 
 def is_filter(name: Hashable) -> bool:

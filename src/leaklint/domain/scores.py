@@ -97,6 +97,8 @@ class Choice(NamedTuple):
     site: Site
     how: Chosen
     scores: tuple[Score, ...]
+    # Where each score stood when the choice was made. A function's caller may take it over later.
+    scored_at: tuple[Site, ...]
     of_averages: bool = False
     # Set if all that it gives is the winning score.
     extreme: Extreme | None = None

@@ -16,6 +16,7 @@ from leaklint.domain.scores import (
     Ranked,
     Residual,
     Score,
+    have_rivals,
     scores_in,
 )
 from leaklint.domain.sites import Site
@@ -95,6 +96,12 @@ def compared(result: Value, left: Value, right: Value) -> Value:
     marks = marks_of(left, right)
     if not (scores := scores_in(marks)) or _has_predictions(marks):
         return result
+    ours, theirs = (
+        {each.evaluation.features.rows for each in scores_in(marks_of(side))}
+        for side in (left, right)
+    )
+    if ours and theirs and ours.isdisjoint(theirs) and not have_rivals(scores):
+        return result  # one model on two sets of rows, as in a check for overfitting
     both_vary = all(isinstance(settled(each), Derived | Table) for each in (left, right))
     return _with_marks(result, marks_of(result) | {Compared(tuple(scores), both_vary)})
 
@@ -160,7 +167,7 @@ def summarised(call: Call, marks: Marks) -> Value | None:
         return None
     if takes in (Takes.AVERAGE, Takes.SUM):
         return averaged(world, scores_in(marks))
-    if not is_extreme:
+    if not is_extreme or call.constant("axis") in (1, -1):
         return derived(marks)
     scores, highest = _ranked_by(call, marks), takes is Takes.HIGHEST
     if call.api.does is Does.ARG_EXTREME or call.arg("key"):
@@ -232,4 +239,5 @@ def choose(
     scores = scores_in(marks) if scores is None else scores
     if ranked := tuple(each for each in scores if each.better is not Better.NEITHER):
         averages = any(isinstance(mark, Averaged) for mark in marks)
-        world.facts.choices.append(Choice(site, how, ranked, averages, extreme))
+        sites = tuple(each.site for each in ranked)
+        world.facts.choices.append(Choice(site, how, ranked, sites, averages, extreme))

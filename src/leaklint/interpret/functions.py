@@ -131,6 +131,8 @@ def instantiate(
         args, kwargs = (), {}
     if start := machine.own_method(made, "__init__") or machine.own_method(made, "__post_init__"):
         machine.call(start, site, args, kwargs)
+    elif made.core:
+        machine.call_method(made, "__init__", site, args, kwargs)
     return made
 
 

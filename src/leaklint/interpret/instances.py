@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from leaklint.domain import names
+from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import BLANK, Data
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Source
+from leaklint.domain.rows import Part, Source, Style
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects import scoring
@@ -79,6 +81,11 @@ def call_method(
     if name == "score" and target.of.member("predict"):
         marks = marks_of(call_method(machine, target, "predict", site, args[:1], {}))
         return scoring.score(machine, site, marks)
+    if name == "__init__" and target.core and target.core.kind in (Kind.TRAINER, Kind.STOPPER):
+        target.core.args, target.core.options = (
+            tuple(map(chosen, args)),
+            {k: chosen(v) for k, v in kwargs.items()},
+        )
     if name == "__init__" or (name in RETURN_SELF and not target.core):
         return NONE if name == "__init__" else target
     if target.core:
@@ -89,23 +96,29 @@ def call_method(
 
 
 def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") -> Value:
-    """A class with `fit` and `predict` that uses no model that we know is a model itself."""
+    """A class that fits and predicts, and that uses no model that we know is a model itself."""
     facts = machine.facts
     before = len(facts.trainings), len(facts.evaluations)
     result = machine.call(method, call.site, call.args, call.kwargs)
-    verb = VERBS.get(call.name)
-    if verb not in (Verb.FIT, Verb.PREDICT) or not target.of.member("predict"):
-        return result
     if before != (len(facts.trainings), len(facts.evaluations)) or not call.args:
+        return result
+    verb = training.verb_by_name(call) or VERBS.get(call.name)
+    if verb not in (Verb.FIT, Verb.PREDICT, Verb.EVALUATE) or not _predicts(target.of):
         return result
     data, labels = training.features_and_target(call)
     if data and verb is Verb.FIT:
         kind = Kind.MODEL if labels else Kind.DETECTOR
         target.core = target.core or Estimator(Api(Does.ESTIMATOR, kind), target.of.name, call.site)
         fitting.fit(call, target.core, data, labels)
+    elif data and target.core and verb is Verb.EVALUATE:
+        return fitting.evaluate(call, target.core, data, labels) if labels else result
     elif data and target.core:
         return Table(fitting.predict(call, target.core, data.marked(marks_of(result)), None))
     return result
+
+
+def _predicts(of: Class) -> bool:
+    return any(names.is_predicting(name) for each in of.lineage() for name in each.scope.fields)
 
 
 def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
@@ -124,4 +137,15 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
         stand_in = instance.fields.setdefault("<rows>", Unknown(site))
         data = loop.over or as_data(machine, stand_in, site)
     label = column_of(parts[-1]) if len(parts) > 1 else BLANK
-    return data and data._replace(rows=visited_rows(data), element=False, array=True, label=label)
+    if data is None:
+        return None
+    # What `__getitem__` slices out for one sample moves over all the rows with its index.
+    rows = tuple(
+        each._replace(path=tuple(part for part in each.path if not _is_sliced_in(part, site)))
+        for each in visited_rows(data)
+    )
+    return data._replace(rows=rows, element=False, array=True, label=label)
+
+
+def _is_sliced_in(part: Part, call: Site) -> bool:
+    return part.split.style is Style.POSITION and part.split.site.caller == call

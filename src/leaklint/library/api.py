@@ -39,6 +39,7 @@ class Framework:
     star_import: str = ""
     used_unimported: bool = False
     re_exported: bool = False
+    may_be_own: bool = False
     plots: bool = False
     returns_arrays: bool = False
     appends_columns: bool = False
@@ -92,6 +93,7 @@ class Api:
     splitter: Splitter | None = None
     takes_labels: bool = False
     routines: Mapping[str, Routine] = field(default_factory=dict)
+    verbs: Mapping[str, Verb] = field(default_factory=dict)
     # `lookup` fills in these two.
     framework: Framework = Framework("")  # noqa: RUF009
     keywords: str = ""
@@ -117,6 +119,7 @@ def rows(
     splitter: Splitter | None = None,
     takes_labels: bool = False,
     routines: Mapping[str, Routine] | None = None,
+    verbs: Mapping[str, Verb] | None = None,
     **fixed: Any,
 ) -> Table:
     """The same row for each of the names. A `Kind` makes them constructors of such estimators."""
@@ -124,6 +127,7 @@ def rows(
     if does is Does.SPLITTER:
         kind = Kind.SPLITTER
     api = Api(does, kind, signature, fixed, better, splitter, takes_labels, routines or {})
+    api.verbs = verbs or {}
     return dict.fromkeys(names.split(), api)
 
 

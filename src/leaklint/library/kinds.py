@@ -37,6 +37,9 @@ class Does(_WithSignature):
     READ_FOLDER = f"{_PATH}, *, subset|split as portion"
     DATASET = "name|data_id as name, *, subset as portion, return_X_y as as_pair"
     DATASET_IN_TWO = ""
+    READ_SPLITS = "path, name, _, data_files as files, split"
+    NAME_SPLITS = ""
+    READ_AND_SPLIT_FOLDER = f"{_PATH}, *, validation_split as share, subset as side, shuffle=True"
     PRICES = ""
     SYNTHESISE = ""
     ALLOCATE = "shape"
@@ -66,6 +69,7 @@ class Does(_WithSignature):
     APPLY = _APPLY
     APPLY_ELEMENTS = _APPLY
     PIPE = ""
+    MAP_ROWS = "data, function"
     # Columns
     SOME_COLUMNS = ""
     DROP = "data, labels, axis, *, columns, index"
@@ -85,6 +89,7 @@ class Does(_WithSignature):
     # Rows
     FILTER = "data, items as chosen"
     QUERY = "data, expr as text"
+    FILTER_ROWS = "data, function"
     DROP_MISSING = "*, subset"
     IS_IN = "data, values|other as values"
     IS_MISSING = ""
@@ -95,6 +100,7 @@ class Does(_WithSignature):
     TAIL = "data, n as count"
     SKIP = "data, count"
     TAKE = "data, indices, axis=0"
+    GATHER = "data, indices, *, axis=0"
     DELETE = "data, obj as indices, axis=0"
     OTHER_POSITIONS = "data, other"
     CROSS_SECTION = "data, key"
@@ -122,6 +128,10 @@ class Does(_WithSignature):
     # Splitting and resampling
     SPLIT_IN_TWO = _SPLIT
     SPLIT_AT_RANDOM = "data, lengths|weights as sizes"
+    RANDOM_SUBSETS = "data, lengths as sizes"
+    SUBSET = "data, indices, *, axis=0"
+    SHUFFLE_STREAM = "data, _, seed, reshuffle_each_iteration as anew=True"
+    READ_STREAM = ""
     SPLIT_AT_POSITIONS = "data, indices_or_sections as sections, axis=0"
     SPLIT_BY_TIME = _SPLIT
     SPLITTER = "n_splits|n_iter as splits"
@@ -285,6 +295,7 @@ class Verb(Enum):
 
     FIT = auto()
     FIT_MORE = auto()
+    FIT_OVER_GRID = auto()  # the settings to try come before the rows
     FIT_TRANSFORM = auto()
     FIT_PREDICT = auto()
     RESAMPLE = auto()
@@ -300,9 +311,15 @@ class Verb(Enum):
     RESET = auto()
     OPTIMISE = auto()
     CONFIGURE = auto()
+    TELL = auto()  # gives a tuner or a scheduler the score to go by
+    GIVE_WINNERS = auto()
+    BUILD = auto()
     ADD_LAYER = auto()
     GIVE_WEIGHTS = auto()  # as to an optimiser
     RETURN_SELF = auto()
+    # Methods of the user's callback, which a fit calls
+    FIT_BEGINS = auto()
+    EPOCH_ENDS = auto()
 
 
 class Attribute(Enum):
@@ -332,3 +349,4 @@ class Attribute(Enum):
     CLUSTERS = auto()
     PARTS = auto()
     TRAINED_MODEL = auto()
+    HISTORY = auto()

@@ -17,6 +17,7 @@ FRAMEWORKS = tuple(
     if isinstance(each, Framework)
 )
 _BY_PACKAGE = {package: each for each in FRAMEWORKS for package in each.packages.split()}
+_ONLY_LIBRARIES = {package for package, each in _BY_PACKAGE.items() if not each.may_be_own}
 _METHODS = {name: api for each in FRAMEWORKS for name, api in each.methods.items()}
 _ALIASES = {name: path for each in FRAMEWORKS for name, path in each.aliases.items()}
 _EVERY_KEYWORD = ", ".join(each.keywords for each in FRAMEWORKS)
@@ -39,12 +40,12 @@ def every_row() -> Iterator[tuple[str, Api]]:
 
 def is_library(package: str) -> bool:
     """Whether a top-level name is never looked for among the user's modules."""
-    return package in _BY_PACKAGE and package not in sys.stdlib_module_names
+    return package in _ONLY_LIBRARIES and package not in sys.stdlib_module_names
 
 
 def is_known(path: str) -> bool:
     package = path.partition(".")[0]
-    return package in _BY_PACKAGE or package in sys.stdlib_module_names
+    return package in _ONLY_LIBRARIES or package in sys.stdlib_module_names
 
 
 @cache

@@ -21,12 +21,12 @@ GRAPH_METHODS = {
     name: in_any_library(api) for each in FRAMEWORKS for name, api in each.graph_methods.items()
 }
 
-_TELLING = {
+TELLING = {
     *(Verb.FIT, Verb.FIT_MORE, Verb.FIT_TRANSFORM, Verb.FIT_PREDICT, Verb.RESAMPLE),
     *(Verb.TRANSFORM, Verb.UNDO, Verb.PREDICT, Verb.SCORE, Verb.EVALUATE),
 }
 # Methods that only an estimator has, so that an object of unknown class is taken for one.
-TELLING_VERBS = frozenset(name for name, verb in VERBS.items() if verb in _TELLING)
+TELLING_VERBS = frozenset(name for name, verb in VERBS.items() if verb in TELLING)
 RETURN_SELF = {name for name, verb in VERBS.items() if verb in (Verb.RETURN_SELF, Verb.CONFIGURE)}
 # Methods of tables that lists, dicts, strings, files and models have too.
 AMBIGUOUS = frozenset(

@@ -56,8 +56,15 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
         _K.BACKPROPAGATION: (Does.BACKPROPAGATE,),
         _K.PREDICTION: (Does.SCORE_MODEL,),
         _K.SPLIT: (Does.SPLIT_AT_RANDOM, Does.SPLIT_BY_TIME, Does.SPLIT_IN_TWO, Does.SPLITTER),
+        _K.SPLIT | _K.READ: (Does.RANDOM_SUBSETS, Does.READ_AND_SPLIT_FOLDER),
         _K.POINT_IN_TIME: (Does.POINT_IN_TIME,),
-        _K.READ: (Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY, Does.DATASET),
+        _K.READ: (
+            Does.READ_TABLE,
+            Does.READ_ARRAY,
+            Does.READ_QUERY,
+            Does.DATASET,
+            Does.READ_SPLITS,
+        ),
         _K.READ | _K.TIME: (Does.PRICES,),
         _K.READ | _K.TRAINING_NAME | _K.HELD_OUT_NAME: (Does.DATASET_IN_TWO,),
         _K.STEP: (
@@ -138,7 +145,13 @@ def _kinds_of_row(api: Api | None) -> int:
     if api is None:
         return 0
     is_fitted_at_once = api.does is Does.ESTIMATOR and api.features is not None
-    if is_fitted_at_once or api.kind is Kind.FORECASTER or api.routines or "trains" in api.fixed:
+    if (
+        is_fitted_at_once
+        or api.kind is Kind.FORECASTER
+        or api.routines
+        or api.verbs
+        or "trains" in api.fixed
+    ):
         return _FITS
     kinds = _KINDS_BY_EFFECT.get(api.does, 0) | _K.FILL * ("fills_gaps" in api.fixed)
     return kinds | _K.NETWORK * (api.kind is Kind.NETWORK)

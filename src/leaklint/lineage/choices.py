@@ -64,9 +64,15 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
 def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Trial] | None:
     """The score that decides, if test sets alone do. Beside a validation score, that one may."""
     held_out = [(score, trial) for score, trial in decision.trials.items() if trial.held_out]
-    if held_out and all(lineage.is_test(trial) for _, trial in held_out):
+    if held_out and all(_is_test(lineage, trial) for _, trial in held_out):
         return held_out[0]
     return None
+
+
+def _is_test(lineage: Lineage, trial: Trial) -> bool:
+    """A library's or a folder's test rows serve for validation once they are named for it."""
+    named = {lineage.facts.named_roles.get(each) for each in trial.held_out}
+    return lineage.is_test(trial) and named != {Role.VALIDATION}
 
 
 def role_assumptions(facts: Facts, trial: Trial) -> Assumptions:

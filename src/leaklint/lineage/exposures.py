@@ -56,7 +56,7 @@ class Exposure:
 def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     found: dict[object, Exposure] = {}
     distinct: dict[object, Trial] = {}
-    for trial in sorted(trials, key=lambda trial: not trial.scores):
+    for trial in sorted(map(Trial.within_one_fold, trials), key=lambda trial: not trial.scores):
         distinct.setdefault(
             (trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial
         )

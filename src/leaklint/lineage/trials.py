@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_MARKS, Data, Marks
-from leaklint.domain.facts import Evaluation, Facts, Training
+from leaklint.domain.facts import Evaluation, Facts, Training, loops_in
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
     Interval,
@@ -22,6 +22,7 @@ from leaklint.domain.rows import (
     covers,
     overlap,
     relate,
+    restrict,
     separator,
     union,
 )
@@ -79,11 +80,31 @@ class Trial:
         if not self.trained:
             cuts = [part for each in rows[:1] for part in each.path if part.side is Side.HELD_OUT]
             return cuts[-1] if cuts else None
-        return next(filter(None, (separator(segment, self.trained) for segment in rows)), None)
+        return next(filter(None, (self._cut_from_training(each) for each in rows)), None)
+
+    def _cut_from_training(self, segment: Segment) -> Part | None:
+        """A slice that moves with a loop is a batch, unless it moves along the training rows."""
+        cuts = {part.cut for each in self.trained for part in each.path}
+        path = tuple(
+            part
+            for part in segment.path
+            if part.cut in cuts
+            or not (isinstance(part.side, Interval) and all(map(loops_in, part.side)))
+        )
+        return separator(segment._replace(path=path), self.trained)
 
     @cached_property
     def is_fold(self) -> bool:
         return self.rotates(self.separator())
+
+    def within_one_fold(self) -> "Trial":
+        """The trial that was meant, where one model is carried from fold to fold."""
+        for part in (part for each in self.seen for part in each.path):
+            if part.split.fold and part.side is Side.HELD_OUT and not self.held_out:
+                if any(each.loop and part.split.loop for each in self.trainings):
+                    kept = restrict(self.trained, Part(part.cut, Side.KEPT, part.split))
+                    return Trial(self.evaluation, kept, self.seen, (), self.scores)
+        return self
 
     def rotates(self, part: Part | None) -> bool:
         """A splitter's fold, or a slice in a loop with training rows on both sides of it."""

@@ -20,7 +20,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
-from leaklint.effects.models import estimators, fitting
+from leaklint.effects.models import datasets, estimators, fitting
 from leaklint.effects.python import containers, paths
 from leaklint.effects.tables import (
     columns,
@@ -102,6 +102,10 @@ def unknown_attribute(world: World, owner: Unknown, name: str, site: Site) -> Va
 
 def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value:
     data, holds = table.data, ATTRIBUTES.get(name)
+    if isinstance(table, datasets.Subset) and name in table.attributes:
+        return table.attributes[name]
+    if data.array and names.role_in(name) and names.is_position(name) and name not in data.columns:
+        return Unknown(site, name)  # a graph's `train_mask`
     if name in data.columns and not data.series:
         return table_subscripts.column(world, table, name, site)
     if holds in _INDEXERS:

@@ -26,7 +26,7 @@ from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.dispatch import unseen
 from leaklint.effects.dispatch.attributes import calendar_field
 from leaklint.effects.dispatch.subscripts import get_item
-from leaklint.effects.models import estimators, fitting, graphs
+from leaklint.effects.models import datasets, estimators, fitting, graphs, training
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.python import containers, strings
 from leaklint.effects.tables import operators
@@ -96,7 +96,7 @@ def call_method(
     if isinstance(owner, Unknown):
         return _unknown_method(made, owner)
     if isinstance(owner, Entries):
-        return containers.dict_method(made, owner)
+        return datasets.on_each_split(made, owner) or containers.dict_method(made, owner)
     if isinstance(owner, Labels):
         return containers.labels_method(made, owner)
     if isinstance(owner, Const) or (isinstance(owner, Derived) and owner.text is not None):
@@ -137,6 +137,8 @@ def _settled_by_method(call: Call, owner: Unknown) -> Value:
     grouped = of_tables and call.args and not looks_like_data(call.args[0])
     if name in protocol.TELLING_VERBS and not (grouped and looks_like_data(owner)):
         return fitting.as_estimator(owner)
+    if training.verb_by_name(call) is Verb.FIT:
+        return fitting.as_estimator(owner, Kind.MODEL)
     if name in protocol.NETWORK_METHODS and not (name in protocol.RETURN_SELF and call.values):
         return fitting.as_estimator(owner, Kind.NETWORK)
     if of_tables and name not in protocol.AMBIGUOUS:

@@ -22,6 +22,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_table, known_data, looks_like_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
+from leaklint.effects.models import graphs
 from leaklint.effects.python import containers
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
@@ -56,7 +57,8 @@ def _item(world: World, owner: Value, key: Value, site: Site) -> Value:
             return unknown_attribute(world, owner, f"[{name}]", site)
         owner = as_table(world, owner)
     if isinstance(owner, Table):
-        return table_subscripts.get_item(world, owner, by_default(key), site)
+        picked = table_subscripts.get_item(world, owner, by_default(key), site)
+        return graphs.for_nodes(world, owner, key, picked)
     if isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
         return table_subscripts.get_item(world, owner.table, key, site, via=via)

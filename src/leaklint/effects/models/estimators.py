@@ -6,7 +6,7 @@ from dataclasses import replace
 from leaklint.domain.data import Column, Data
 from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, restrict
-from leaklint.domain.scores import Better
+from leaklint.domain.scores import Better, Chosen
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     NONE,
@@ -24,7 +24,7 @@ from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.models.trainers import run_routine
-from leaklint.effects.models.training import features_and_target, train
+from leaklint.effects.models.training import features_and_target, train, verb_by_name
 from leaklint.effects.models.validation import optimise
 from leaklint.effects.tables.sources import read_folder
 from leaklint.effects.values.objects import Estimator, Method, clone
@@ -113,7 +113,15 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     """`call.args` does not hold the estimator."""
     if routine := estimator.api.routines.get(call.name):
         return run_routine(call, estimator, routine)
-    call, verb = call.read_as(protocol.ESTIMATOR_METHOD), protocol.VERBS.get(call.name)
+    call, verb = call.read_as(protocol.ESTIMATOR_METHOD), _verb(call, estimator)
+    if verb is Verb.FIT_OVER_GRID:
+        call, verb = replace(call, args=call.args[1:]), Verb.FIT
+    if verb is Verb.TELL:
+        scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks_of(*call.values))
+    if verb is Verb.GIVE_WINNERS:
+        return Items([estimator], is_open=True)
+    if verb is Verb.BUILD:
+        return Estimator(Api(Does.ESTIMATOR, Kind.NETWORK), "the tuned model", call.site)
     estimator.is_optimised |= verb is Verb.GIVE_WEIGHTS
     if verb in (Verb.RESET, Verb.LOAD):
         estimator.reset_at = next(clock)
@@ -135,9 +143,9 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         estimator.options.update(call.kwargs)
     if verb is Verb.ADD_LAYER:
         estimator.args += tuple(call.args)
-    if call.name in protocol.RETURN_SELF:
+    if verb in (Verb.RETURN_SELF, Verb.CONFIGURE):
         return estimator
-    if verb is None or call.name not in protocol.TELLING_VERBS:
+    if verb is None or verb not in protocol.TELLING:
         steps = estimator.steps or protocol.ATTRIBUTES.get(call.name) is Attribute.IMPORTANCES
         return derived(frozenset(fitting.learned_by(call, estimator) if steps else ()))
     data, target = features_and_target(call)
@@ -152,6 +160,14 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if data is None:
         return estimator if verb in (Verb.FIT, Verb.FIT_MORE) else call.no_rows()
     return _on_rows(call, verb, estimator, data, target)
+
+
+def _verb(call: Call, estimator: Estimator) -> Verb | None:
+    verb = estimator.api.verbs.get(call.name) or protocol.VERBS.get(call.name)
+    if estimator.is_guessed and verb in (None, Verb.RETURN_SELF):
+        guess = verb_by_name(call)
+        return guess if guess and (guess is Verb.FIT or estimator.trainings) else verb
+    return verb
 
 
 def _on_rows(

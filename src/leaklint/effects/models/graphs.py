@@ -1,10 +1,18 @@
-"""TensorFlow 1 graphs, which train or predict whenever they are fed."""
+"""TensorFlow 1 graphs, which run whenever they are fed, and networks over a graph's nodes."""
 
-from leaklint.domain.values import ANY_KEY, Entries, External, Items, Table, Value
+from dataclasses import replace
+
+from leaklint.domain import names
+from leaklint.domain.data import Column, Mark
+from leaklint.domain.facts import Evaluation, in_order
+from leaklint.domain.heap import clock
+from leaklint.domain.scores import Residual
+from leaklint.domain.values import ANY_KEY, Entries, External, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting
 from leaklint.effects.values.objects import Estimator
+from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind
 
@@ -30,3 +38,26 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
 def _trains(fetch: Value | None) -> bool:
     api = lookup.find(fetch.path) if isinstance(fetch, External) else None
     return api is not None and "trains" in api.fixed
+
+
+def for_nodes(world: World, outputs: Table, key: Value, picked: Value) -> Value:
+    """A network may run on every node. `outputs[mask]` says which are trained on or scored."""
+    if isinstance(key, Unknown):
+        chooses = names.role_in(key.name) is not None
+    else:
+        chooses = isinstance(key, Table) and key.data.positions
+    if not (chooses and isinstance(picked, Table)) or picked.data.element:
+        return picked
+    rows, narrowed = picked.data.rows, dict[Mark, Mark]()
+    for each in in_order(outputs.data.marks, Evaluation):
+        is_network = isinstance(each.model, Estimator) and each.model.kind is Kind.NETWORK
+        if is_network and each.features.rows == outputs.data.rows != rows:
+            part = replace(each, features=each.features._replace(rows=rows), order=next(clock))
+            part.backpropagated = False
+            world.facts.evaluations.append(part)
+            narrowed |= {each: part, Residual(each): Residual(part)}
+
+    def renamed(column: Column) -> Column:
+        return column._replace(marks=frozenset(narrowed.get(m, m) for m in column.marks))
+
+    return Table(picked.data.each_column(renamed)) if narrowed else picked

@@ -7,6 +7,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting, training
+from leaklint.effects.models.callbacks import has_stopper
 from leaklint.effects.values.objects import Estimator
 from leaklint.library import lookup
 from leaklint.library.api import Does, Kind, Pass, Purpose, Routine
@@ -15,8 +16,11 @@ from leaklint.library.api import Does, Kind, Pass, Purpose, Routine
 def run_routine(call: Call, trainer: Estimator, routine: Routine) -> Value:
     call = call.read_as(lookup.usual(Does.NOTHING, routine.signature))
     world = call.world
-    # A trainer that is given no model goes on with its last one.
-    model = call.arg("model") or trainer.fields.get("<model>")
+    # A trainer that is given no model goes on with its last one, or with the one it was built with.
+    built = call.construction(trainer)
+    model = call.arg("model") or trainer.fields.get("<model>") or built.arg("model")
+    if model is None and built.arg("model_factory"):
+        model = Unknown(call.site)
     if model is None:
         return Derived()
     model = fitting.as_estimator(model, Kind.NETWORK)
@@ -41,13 +45,14 @@ def _run_pass(
     call: Call, trainer: Estimator, model: Value, providers: list[Instance], each: Pass
 ) -> Value:
     world, facts = call.world, call.world.facts
-    batches = call.arg(each.batches)
+    built = call.construction(trainer)
+    batches = call.arg(each.batches) or built.arg(each.batches)
     if isinstance(batches, Unknown) and not names.role_in(batches.name):
         return Derived()  # it may be a provider, which gives each pass other rows
     if batches is None or isinstance(batches, Instance):
         loaders = (world.own_method(provider, each.loader) for provider in providers)
         loader = next(filter(None, loaders), None)
-        batches = loader and world.call(loader, call.site)
+        batches = world.call(loader, call.site) if loader else batches
     data = as_data(world, batches, call.site)
     if data is None:
         return Derived()
@@ -66,6 +71,6 @@ def _run_pass(
     if each.purpose is Purpose.WATCH:
         for score in facts.scores[scores:]:
             score.shown = Shown.LOGGED
-        if training.has_stopper(call.construction(trainer)):
+        if has_stopper(built, built.arg("settings")):
             training.stop_on(call, result.column.marks)
     return result

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from leaklint.domain import names
 from leaklint.domain.data import Data, Marks
-from leaklint.domain.facts import Evaluation, Training, in_order
+from leaklint.domain.facts import Evaluation, Loop, Training, in_order
+from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, overlap, restrict
 from leaklint.domain.scores import Chosen, Shown, scores_in
 from leaklint.domain.values import (
@@ -13,15 +15,17 @@ from leaklint.domain.values import (
     Derived,
     Entries,
     Items,
+    Table,
     Unknown,
     Value,
 )
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
+from leaklint.effects.models.callbacks import has_stopper, run_callbacks
 from leaklint.effects.values.objects import Estimator, continued
 from leaklint.effects.values.properties import key_of, marks_of
-from leaklint.library.api import Api, Does, Kind
+from leaklint.library.api import Api, Does, Kind, Verb
 from leaklint.library.protocol import ESTIMATOR_METHOD
 
 _WATCHED = ("watched_data", "watched_target")
@@ -33,6 +37,20 @@ def features_and_target(call: Call) -> tuple[Data | None, Data | None]:
     if data and data.label is not None:
         return data._replace(label=None), target or data.holding(data.label)
     return data, target
+
+
+def verb_by_name(call: Call) -> Verb | None:
+    """What a method that no table lists does to rows, going by its name."""
+    given = [each.data for each in call.args[:2] if isinstance(each, Table)]
+    if not (given and isinstance(call.args[0], Table)):
+        return None
+    if names.is_fitting(call.name):
+        # `train(X, y)` is a fit, and `train(training_set, validation_set)` may be anything.
+        sides = {tuple((s.path, call.world.facts.role(s)) for s in each.rows) for each in given}
+        return Verb.FIT if len(given) == 2 and len(sides) == 1 else None
+    if names.is_predicting(call.name):
+        return Verb.PREDICT
+    return Verb.EVALUATE if names.is_scoring(call.name) and len(given) == 2 else None
 
 
 def train(
@@ -53,10 +71,13 @@ def train(
     asked = any(map(key_of, (options.keywords("stops") | options.keywords("keeps_best")).values()))
     by_default = framework.keeps_best and not asked and options.arg("keeps_best") is None
     hidden = by_default and (options.constant("verbose") == 0 or options.flag("silent"))
+    epochs = Loop(call.site, next(clock))
     for result in results:
         for each in scores_in(result.column.marks):
-            each.shown = Shown.NEVER if hidden else Shown.LOGGED
-    if asked or by_default or has_stopper(options):
+            each.shown, each.loop = Shown.NEVER if hidden else Shown.LOGGED, epochs
+    if results or options.arg("callbacks"):
+        run_callbacks(options, estimator, epochs, results[-1] if results else Derived())
+    if asked or by_default or has_stopper(options, estimator):
         judged = list(zip(results, watched, strict=True))
         for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
             if not overlap(rows.rows, data.rows):
@@ -95,18 +116,6 @@ def _options(call: Call, estimator: Estimator) -> Call:
         if isinstance(given, Entries):
             options |= given.fields
     return Call(call.world, call.site, call.name, ESTIMATOR_METHOD, (), options)
-
-
-def has_stopper(call: Call) -> bool:
-    """Whether one of the callbacks chooses by the score of the watched rows."""
-    given = call.arg("callbacks")
-    for callback in given.items if isinstance(given, Items) else [given]:
-        if isinstance(callback, Estimator) and callback.kind is Kind.STOPPER:
-            built = call.construction(callback)
-            monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
-            if built.flag("selects") and str(monitor).startswith("val"):
-                return True
-    return False
 
 
 @effect(Does.BACKPROPAGATE)

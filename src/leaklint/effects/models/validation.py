@@ -1,6 +1,7 @@
 """Functions that judge a model: cross-validation, plots of its scores, and optimisers."""
 
-from leaklint.domain.facts import Search, in_order
+from leaklint.domain.facts import Loop, Search, in_order
+from leaklint.domain.heap import clock
 from leaklint.domain.scores import Better, Chosen, scores_in
 from leaklint.domain.values import (
     ANY_KEY,
@@ -22,7 +23,16 @@ from leaklint.library.api import Does
 def optimise(call: Call) -> Value:
     objective = call.arg("function")
     if objective is not None:
-        marks = marks_of(call.world.call(objective, call.site, [Derived()]))
+        scores, trials = call.world.facts.scores, Loop(call.site, next(clock))
+        before = len(scores)
+        result = call.world.call(objective, call.site, [Derived()])
+        for each in scores[before:]:
+            each.loop = each.loop or trials
+        # Of a dict of results, hyperopt reads one entry.
+        read = (
+            result.fields.get(call.constant("result_key")) if isinstance(result, Entries) else None
+        )
+        marks = marks_of(read or result)
         scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks)
     return Derived()
 

@@ -7,7 +7,7 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Column, Data, Nature, mix
 from leaklint.domain.facts import Elapsed, Learns, Step, TimeTest
-from leaklint.domain.linear import INSTANT
+from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import (
     ANY_TIME,
     Interval,
@@ -313,8 +313,11 @@ def _query_operand(call: Call, text: str) -> Value | None:
 @data_effect(Does.OTHER_POSITIONS)
 def other_positions(call: Call, data: Data) -> Value:
     other = call.data("other")
-    if other is None or not data.rows:
+    if not data.rows:
         return Table(data)
+    if other is None:
+        lost = Derived(number=Linear.of(("not", key_of(call.arg("other")))))
+        return Table(unseen_selection(call.world, data, lost, call.site))
     return Table(data._replace(rows=without(call.world, data, other.rows, call.site)[1]))
 
 

@@ -121,7 +121,8 @@ def labelled(call: Call) -> Value:
     data, label = call.data(), call.data("target")
     if data is None:
         return call.no_rows()
-    return Table(data._replace(array=True, label=label.whole if label else BLANK))
+    library = call.constant("library") or data.library
+    return Table(data._replace(array=True, label=label.whole if label else BLANK, library=library))
 
 
 @data_effect(Does.BATCHES)

@@ -6,11 +6,16 @@ from leaklint.library.api import (
     Kind,
     Splitter,
     Style,
+    Verb,
     rows,
 )
 
 _FUNCTIONS = {
-    **rows(Kind.MODEL, "CatBoost CatBoostClassifier CatBoostRanker CatBoostRegressor"),
+    **rows(
+        Kind.MODEL,
+        "CatBoost CatBoostClassifier CatBoostRanker CatBoostRegressor",
+        verbs=dict.fromkeys(("grid_search", "randomized_search"), Verb.FIT_OVER_GRID),
+    ),
     **rows(Does.LABELLED, "Pool"),
     **rows(Does.TRAIN, "train", "features, params"),
     **rows(

@@ -1,9 +1,55 @@
-"""Hugging Face. Only a method is known: `datasets` is also a common name for users' own modules."""
+"""Hugging Face: `datasets`, and the models and trainers of `transformers`."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    rows,
+from leaklint.library.api import Does, Framework, Kind, Pass, Purpose, Routine, rows
+
+DATASETS = Framework(
+    "datasets",
+    {
+        **rows(Does.READ_SPLITS, "load_dataset"),
+        **rows(Does.NAME_SPLITS, "DatasetDict"),
+        **rows(Does.SAME, "from_dict from_list from_pandas", library="datasets"),
+        **rows(Does.CONCATENATE, "concatenate_datasets", "dsets as parts"),
+    },
+    methods=rows(Does.SPLIT_IN_TWO, "train_test_split"),
+    own_methods={
+        **rows(
+            Does.SAME,
+            """cast cast_column class_encode_column flatten_indices remove_columns rename_column
+            rename_columns select_columns set_format set_transform to_tf_dataset with_format
+            with_transform""",
+        ),
+        **rows(Does.MAP_ROWS, "map"),
+        **rows(Does.FILTER_ROWS, "filter"),
+        **rows(Does.GATHER, "select"),
+    },
+    may_be_own=True,
 )
 
-HUGGINGFACE = Framework("", {}, methods=rows(Does.SPLIT_IN_TWO, "train_test_split"))
+_ROUTINES = {
+    "train": Routine(
+        "", "", (Pass(Purpose.TRAIN, "", "training", ""), Pass(Purpose.WATCH, "", "watched", ""))
+    ),
+    "evaluate": Routine("eval_dataset as watched", "", (Pass(Purpose.SCORE, "", "watched", ""),)),
+    "predict": Routine("test_dataset", "", (Pass(Purpose.PREDICT, "", "test_dataset", ""),)),
+}
+_MODELS = rows(Kind.NETWORK, "from_config from_pretrained")
+
+TRANSFORMERS = Framework(
+    "transformers",
+    {
+        **rows(
+            Kind.TRAINER,
+            "Seq2SeqTrainer Trainer",
+            """model, args as settings, _, train_dataset as training, eval_dataset as watched, *,
+            model_init as model_factory, callbacks""",
+            routines=_ROUTINES,
+        ),
+        **rows(
+            Kind.STOPPER,
+            "Seq2SeqTrainingArguments TrainingArguments",
+            "*, load_best_model_at_end as selects=False",
+        ),
+        **rows(Kind.STOPPER, "EarlyStoppingCallback"),
+    },
+    modules={"Model": _MODELS, "For": _MODELS},
+)

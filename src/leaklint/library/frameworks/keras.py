@@ -29,9 +29,17 @@ _FUNCTIONS = {
     ),
     **rows(Does.LOAD_OBJECT, "load_model"),
     **rows(Does.DATASET_IN_TWO, "load_data"),
-    **rows(Does.READ_FOLDER, "image_dataset_from_directory text_dataset_from_directory"),
+    **rows(
+        Does.READ_AND_SPLIT_FOLDER,
+        "audio_dataset_from_directory image_dataset_from_directory text_dataset_from_directory",
+    ),
     **rows(Does.READ_ITEM, "load_img"),
-    **rows(Does.LABELLED, "from_tensor_slices"),
+    **rows(Does.LABELLED, "from_tensor_slices", library="keras"),
+    **rows(
+        Does.SPLIT_IN_TWO,
+        "split_dataset",
+        "*, left_size as kept, right_size as held_out, shuffle=False",
+    ),
     **rows(Does.WINDOWS, "TimeseriesGenerator timeseries_dataset_from_array"),
     **rows(Does.ARRAY, "cast constant convert_to_tensor expand_dims img_to_array pad_sequences"),
     **rows(
@@ -42,6 +50,9 @@ _FUNCTIONS = {
     **rows(Does.SAME_LIBRARY, "apply_gradients minimize", trains=True),
     **rows(Does.SAME, "normalize to_categorical"),
     **rows(Does.CONCATENATE, "concat"),
+    **rows(Does.GATHER, "gather", "params as data, indices, _, axis=0"),
+    **rows(Does.GATHER, "boolean_mask", "tensor as data, mask as indices"),
+    **rows(Does.SHUFFLED, "shuffle"),
     **rows(Does.STATISTIC, "reduce_max reduce_mean reduce_min reduce_std"),
 }
 
@@ -59,7 +70,17 @@ KERAS = Framework(
         **rows(Does.APPEND, "concatenate"),
         **rows(Does.SHUFFLED, "shuffle"),
     },
+    own_methods={
+        **rows(Does.SHUFFLE_STREAM, "shuffle"),
+        **rows(Does.READ_STREAM, "take", then=Does.HEAD),
+        **rows(Does.READ_STREAM, "skip", then=Does.SKIP),
+        **rows(Does.READ_STREAM, "cache", then=Does.SAME),
+        **rows(Does.FILTER_ROWS, "filter", "data, predicate as function"),
+        **rows(Does.SAME, "repeat unbatch"),
+    },
     verbs={
+        Verb.FIT_BEGINS: "on_train_begin",
+        Verb.EPOCH_ENDS: "on_epoch_end",
         Verb.FIT: "adapt fit_generator",
         Verb.FIT_MORE: "fit_on_texts train_on_batch",
         Verb.TRANSFORM: "texts_to_matrix texts_to_sequences",
@@ -76,6 +97,6 @@ KERAS = Framework(
         **rows(Does.NOTHING, "run", "fetches, feed_dict as feed"),
         **rows(Does.NOTHING, "eval", "feed_dict as feed"),
     },
-    attributes={Attribute.TRAINED_MODEL: "model"},
+    attributes={Attribute.TRAINED_MODEL: "model", Attribute.HISTORY: "history"},
     used_unimported=True,
 )

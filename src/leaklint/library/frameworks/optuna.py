@@ -8,7 +8,7 @@ from leaklint.library.api import (
 )
 
 _FUNCTIONS = {
-    **rows(Kind.STUDY, "create_study load_study"),
+    **rows(Kind.STUDY, "create_study load_study", verbs={"tell": Verb.TELL}),
     **rows(Kind.SEARCH, "OptunaSearchCV"),
 }
 

@@ -4,6 +4,7 @@ from leaklint.library.api import (
     Does,
     Framework,
     Kind,
+    Verb,
     rows,
 )
 
@@ -12,7 +13,9 @@ _FUNCTIONS = {
     **rows(Kind.SELECTOR, "BorutaPy ExhaustiveFeatureSelector SequentialFeatureSelector"),
     **rows(Kind.CLUSTERER, "HDBSCAN KMedoids KModes KPrototypes"),
     **rows(Kind.SEARCH, "BayesSearchCV"),
-    **rows(Does.OPTIMISE, "fmin forest_minimize gp_minimize"),
+    **rows(Does.OPTIMISE, "fmin", result_key="loss"),
+    **rows(Does.OPTIMISE, "forest_minimize gp_minimize"),
+    **rows(Kind.STUDY, "Optimizer", verbs={"tell": Verb.TELL}),
     **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
     **rows(Does.RESCALE, "minmax_scaling select_features standardize", "*, params as parameters"),
 }

@@ -1,5 +1,7 @@
 """PyTorch, torchvision and timm."""
 
+from typing import Any
+
 from leaklint.library.api import (
     Api,
     Attribute,
@@ -15,6 +17,8 @@ from leaklint.library.api import (
 )
 
 _TESTS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
+
+_SUBSET: dict[str, Any] = {"whole_attribute": "dataset", "positions_attribute": "indices"}
 
 TENSORS = {
     **rows(Does.ARRAY, "squeeze"),
@@ -43,6 +47,7 @@ _FUNCTIONS = {
     ),
     **{name: Api(Does.ELEMENTWISE, fixed={"operator": each}) for name, each in _TESTS.items()},
     **rows(Does.LOAD_OBJECT, "load"),
+    **rows(Kind.STOPPER, "ReduceLROnPlateau", verbs={"step": Verb.TELL}, needs_import=True),
     **rows(Does.SAVE, "save"),
     **rows(
         Does.ARRAY,
@@ -50,9 +55,9 @@ _FUNCTIONS = {
     ),
     **rows(Does.LABELLED, "TensorDataset"),
     **rows(Does.BATCHES, "DataLoader"),
-    **rows(Does.TAKE, "Subset"),
+    **rows(Does.SUBSET, "Subset", **_SUBSET),
     **rows(Does.IDENTITY, "SubsetRandomSampler"),
-    **rows(Does.SPLIT_AT_RANDOM, "random_split"),
+    **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
     **rows(Does.PERMUTATION, "randperm"),
     **rows(Does.POSITIONS, "arange"),
     **rows(Does.RANDOM_NUMBERS, "rand randn"),

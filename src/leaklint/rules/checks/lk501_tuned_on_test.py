@@ -35,7 +35,7 @@ def _report(lineage: Lineage, choice: Choice, score: Score, trial: Trial) -> Rep
     test = lineage.name(trial.held_out, "the test set")
     judged = {each.evaluation for each in choice.scores}
     return Report(
-        score.site,
+        choice.scored_at[choice.scores.index(score)],
         Stage.CHOICE if stops else Stage.SCORE,
         f"{test} chooses {'when training stops' if stops else 'the winner'}, "
         "and also gives the score",

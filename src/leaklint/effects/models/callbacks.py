@@ -1,0 +1,73 @@
+"""What a fit does with the scores of the rows that it watches: callbacks and logs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from leaklint.domain.facts import Loop
+from leaklint.domain.linear import Linear
+from leaklint.domain.values import Derived, Entries, Instance, Items, Value
+from leaklint.effects.calls.call import Call
+from leaklint.effects.values.objects import Estimator
+from leaklint.library.api import Attribute, Kind, Verb
+from leaklint.library.protocol import ATTRIBUTES, VERBS
+
+_HOOKS = [
+    name for verb in (Verb.FIT_BEGINS, Verb.EPOCH_ENDS) for name in VERBS if VERBS[name] is verb
+]
+
+
+def _is_of_watched_rows(metric: object) -> bool:
+    return str(metric).startswith("val")
+
+
+def _callbacks(call: Call) -> Sequence[Value]:
+    given = call.arg("callbacks")
+    return given.items if isinstance(given, Items) else [given] if given else []
+
+
+def has_stopper(call: Call, *others: Value | None) -> bool:
+    """Whether a callback, or one of `others`, chooses by the score of the watched rows."""
+    for each in (*_callbacks(call), *others):
+        if isinstance(each, Estimator) and "selects" in each.api.parameters:
+            built = call.construction(each)
+            monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
+            if built.flag("selects") and _is_of_watched_rows(monitor):
+                return True
+    return False
+
+
+class _Metrics(dict[Any, Any]):
+    """A log has an entry for any metric's name, and those of the watched rows are `watched`."""
+
+    def __init__(self, watched: Value) -> None:
+        super().__init__(loss=Derived())
+        self._watched = watched
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str)
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._watched if _is_of_watched_rows(key) else Derived()
+
+
+def run_callbacks(call: Call, model: Estimator, epochs: Loop, watched: Value) -> None:
+    """Hand the log of an epoch to the user's own callbacks, and keep it as the fit's history."""
+    world, log = call.world, Entries(_Metrics(watched))
+    if model.kind in (Kind.NETWORK, Kind.UNKNOWN):
+        for name in _named(Attribute.HISTORY):
+            world.heap.write(model, name, log)
+    for callback in _callbacks(call):
+        for name in _HOOKS:
+            if isinstance(callback, Instance) and (hook := world.own_method(callback, name)):
+                for attribute in _named(Attribute.TRAINED_MODEL):
+                    world.heap.write(callback, attribute, model)
+                if VERBS[name] is Verb.FIT_BEGINS:
+                    world.call(hook, call.site, [Entries({})])
+                    continue
+                world.loops.append(epochs)
+                world.call(hook, call.site, [Derived(number=Linear.of(epochs)), log])
+                world.loops.pop()
+
+
+def _named(attribute: Attribute) -> list[str]:
+    return [name for name, holds in ATTRIBUTES.items() if holds is attribute]

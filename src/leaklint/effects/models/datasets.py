@@ -1,0 +1,188 @@
+"""The data sets of deep-learning frameworks: named splits, subsets, folders and streams."""
+
+import re
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from leaklint.domain import names
+from leaklint.domain.data import Data
+from leaklint.domain.linear import Linear
+from leaklint.domain.rows import Role, Side, Source, Split, Style, restrict, union
+from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
+from leaklint.effects.calls.as_rows import fresh, known_data
+from leaklint.effects.calls.call import EFFECTS, NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables.combining import stack
+from leaklint.effects.tables.sampling import shuffled
+from leaklint.effects.tables.table_subscripts import choose_rows
+from leaklint.effects.values.objects import CALLABLE, Method
+from leaklint.effects.values.properties import key_of, marks_of, text_of
+from leaklint.library.api import Does
+
+_USUAL_SPLITS = ("train", "validation", "test")
+# `train`, `train[:800]` or `train[80%:]`.
+_SPLIT = re.compile(r"(\w+)(?:\[(-?\d{1,18}%?)?:(-?\d{1,18}%?)?\])?")
+
+
+@effect(Does.READ_SPLITS)
+def read_splits(call: Call) -> Value:
+    """A dict of splits by name, or the splits that an expression such as `train+test` asks for."""
+    wanted, files = call.arg("split"), call.arg("files")
+    if isinstance(wanted, Items):
+        return Items(_asked_for(call, each) for each in wanted.items)
+    if wanted:
+        return _asked_for(call, wanted)
+    if isinstance(files, Entries) and all(isinstance(name, str) for name in files.fields):
+        return Entries({name: Table(_split(call, name)) for name in files.fields})
+    listed = _USUAL_SPLITS[:1] if text_of(files) else _USUAL_SPLITS
+    return Entries({name: Table(_split(call, name)) for name in listed})
+
+
+def _asked_for(call: Call, wanted: Value) -> Value:
+    pieces = []
+    for text in (text_of(wanted) or "").replace(" ", "").split("+"):
+        if not (found := _SPLIT.fullmatch(text)):
+            return Unknown(call.site)
+        data = _split(call, found[1])
+        low, high = (_bound(each, data) for each in found.group(2, 3))
+        pieces.append(row_ranges.between(call.world, data, low, high, call.site))
+    return Table(stack(call.world, pieces, call.site))
+
+
+def _bound(text: str | None, data: Data) -> Linear | None:
+    if text and text.endswith("%"):
+        return row_ranges.row_count(data.rows).times(int(text[:-1]) / 100)
+    return Linear(int(text)) if text else None
+
+
+def _split(call: Call, name: str) -> Data:
+    files = call.arg("files")
+    role = Role.VALIDATION if name == "val" else names.role_in(name)
+    if isinstance(files, Entries):
+        key: Hashable = (key_of(files.fields.get(name)) or name,)
+    else:
+        key = (key_of(call.arg("path")), key_of(call.arg("name")), key_of(files), name)
+    # A lone file is called `train` whatever it holds.
+    path = text_of(files)
+    role = names.role_in_path(path) if path else role
+    rows = call.world.rows(Source.FILE, call.site, ("split", key), role)
+    rows[0].origin.named = path
+    return fresh(rows, array=True)._replace(library=call.api.framework.name)
+
+
+@effect(Does.NAME_SPLITS)
+def name_splits(call: Call) -> Value:
+    given = call.arg(0)
+    splits = {**(given.fields if isinstance(given, Entries) else {}), **call.kwargs}
+    for name, value in splits.items():
+        if isinstance(name, str) and isinstance(value, Table):
+            call.world.facts.name_rows(value.data.rows, f"{name} split", call.site, shown=False)
+    return Entries(splits)
+
+
+def on_each_split(call: Call, splits: Entries) -> Value | None:
+    """A dict of data sets passes the methods that no dict has on to each of them."""
+    tables = splits.fields
+    if hasattr(dict, call.name) or not tables or not all(type(t) is Table for t in tables.values()):
+        return None
+    world, site = call.world, call.site
+    methods = {name: Method(table, call.name) for name, table in tables.items()}
+    return Entries({n: world.call(m, site, call.args, call.kwargs) for n, m in methods.items()})
+
+
+@data_effect(Does.MAP_ROWS)
+def map_rows(call: Call, data: Data) -> Value:
+    function = call.arg("function")
+    if isinstance(function, CALLABLE):
+        function = call.world.call_per_row(function, call.site, data)
+    return Table(data.blurred().marked(marks_of(function) - data.marks))
+
+
+@data_effect(Does.FILTER_ROWS)
+def filter_rows(call: Call, data: Data) -> Value:
+    test = call.arg("function") or Derived()
+    return Table(masks.unseen_selection(call.world, data, test, call.site))
+
+
+class Subset(Table):
+    """Some rows of a data set, which it still holds whole, beside their positions."""
+
+    def __init__(self, call: Call, part: Table) -> None:
+        super().__init__(part.data)
+        rows, whole = part.data.rows, call.data() or part.data
+        if call.world.facts.held_out(rows):
+            # Whoever reads this side's whole table still means to hold some of it out.
+            rest = masks.without(call.world, whole, rows, call.site)[1]
+            whole = whole._replace(rows=union([rest, rows]))
+        self.attributes: dict[str, Value] = {
+            call.constant("whole_attribute"): Table(whole),
+            call.constant("positions_attribute"): Table(masks.positions_of(part.data)),
+        }
+
+
+@data_effect(Does.GATHER)
+def gather(call: Call, data: Data) -> Value:
+    if call.constant("axis") != 0:
+        return Table(data.blurred())
+    positions = call.arg("indices") or Derived()
+    return Table(choose_rows(call.world, data, positions, call.site, by_label=False))
+
+
+@effect(Does.SUBSET, Does.RANDOM_SUBSETS)
+def subsets(call: Call) -> Value:
+    made = EFFECTS[Does.GATHER if call.api.does is Does.SUBSET else Does.SPLIT_AT_RANDOM](call)
+    if isinstance(made, Items):
+        return Items(Subset(call, each) if isinstance(each, Table) else each for each in made.items)
+    return Subset(call, made) if isinstance(made, Table) else made
+
+
+@effect(Does.READ_AND_SPLIT_FOLDER)
+def read_and_split_folder(call: Call) -> Value:
+    """Two calls give the two sides of one split only if they shuffle the files alike."""
+    subset = call.constant("side")
+    if subset is NOT_CONSTANT:
+        return Unknown(call.site)
+    whole = EFFECTS[Does.READ_FOLDER](
+        Call(call.world, call.site, call.name, call.api, [call.arg("path") or Derived()], {})
+    )
+    data = known_data(call.world, whole, call.site)
+    if data is None or subset is None:
+        return whole
+    shuffles = call.constant("shuffle")
+    draw = (shuffles, shuffles and call.constant("seed"), call.constant("share"))
+    style = Style.OPAQUE if NOT_CONSTANT in draw else Style.RANDOM if shuffles else Style.POSITION
+    split = Split(call.site, style, validation=True)
+    kept, held_out = (
+        Table(data._replace(rows=restrict(data.rows, call.world.part((data.rows, draw), s, split))))
+        for s in Side
+    )
+    return (
+        Items([kept, held_out]) if subset == "both" else kept if subset == "training" else held_out
+    )
+
+
+class _Redrawn(NamedTuple):
+    """The order of a stream that is shuffled anew each time that it is read."""
+
+    order: Hashable
+
+
+@data_effect(Does.SHUFFLE_STREAM)
+def shuffle_stream(call: Call, data: Data) -> Value:
+    data = shuffled(call, data)
+    return Table(
+        _arranged(data, _Redrawn(data.timeline.arrangement)) if call.flag("anew") else data
+    )
+
+
+@data_effect(Does.READ_STREAM)
+def read_stream(call: Call, data: Data) -> Value:
+    """`take`, `skip` and `cache` each see a draw of their own."""
+    if isinstance(data.timeline.arrangement, _Redrawn):
+        data = _arranged(data, object())
+    does = call.constant("then")
+    return EFFECTS[does](call.with_args(Table(data), *call.args[1:]).read_as(does))
+
+
+def _arranged(data: Data, arrangement: Hashable) -> Data:
+    return data._replace(timeline=data.timeline._replace(arrangement=arrangement))
