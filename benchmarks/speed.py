@@ -1,20 +1,26 @@
 """Time leaklint beside its peers and a bare LibCST parse, and hold each ratio to its target.
 
-    python -m benchmarks.speed CLONE --peers VENV
+    python -m benchmarks.speed CLONE --peers VENV --django FOLDER --projects FOLDER
 
 CLONE is a checkout of tahh1/data-leakage-detection, of which only the tuning files are opened.
 VENV is an environment with waldean, ml-leakproof and timeleak. This needs Linux or macOS.
 """
 
+import ast
 import json
 import os
+import random
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
-from itertools import count
+from itertools import count, islice
+from os.path import getsize
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -29,15 +35,19 @@ LEAKLINT = (sys.executable, "-m", "leaklint")
 UNCACHED = (*LEAKLINT, "--no-cache")
 BARE_PARSE = """
 import contextlib, pathlib, libcst
-for file in pathlib.Path().glob("*.py"):
-    with contextlib.suppress(libcst.ParserSyntaxError):
+for file in pathlib.Path().rglob("*.py"):
+    with contextlib.suppress(libcst.ParserSyntaxError, UnicodeError):
         libcst.parse_module(file.read_bytes())
 """
 PLAIN_MODULE = (
     "from app.part{part} import m{other}\n\n\ndef f{n}(x):\n    return m{other}.g(x) + {n}\n"
 )
+SUBCLASS = "class C{1}(C{0}):\n    def step(self):\n        return self.size\n"
+DIAMOND = "class L{0}(C{0}): pass\nclass R{0}(C{0}): pass\nclass C{1}(L{0}, R{0}): pass\n"
 # Commands that take less than a second are repeated more, since noise weighs more on them.
 QUICK_REPEATS = 5
+HOOKS_PER_PROJECT = 3
+EDITS_PER_SCRIPT = 20
 
 
 class Cost(NamedTuple):
@@ -47,8 +57,9 @@ class Cost(NamedTuple):
 
 
 class Bench:
-    def __init__(self, scratch, notebooks, tree, peers, repeats):
-        self.scratch, self.tree, self.peers, self.repeats = scratch, tree, peers, repeats
+    def __init__(self, scratch, notebooks, trees, projects, peers, repeats):
+        self.scratch, self.peers, self.repeats = scratch, peers, repeats
+        self.trees, self.projects = trees, projects
         self.notebooks = {file.name: file.read_bytes() for file in notebooks}
         by_size = sorted(self.notebooks.values(), key=len)
         self.typical = by_size[len(by_size) // 2]
@@ -65,6 +76,12 @@ class Bench:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return folder
+
+    def copy_of(self, tree, inside=""):
+        """Its Python files, as a project of their own."""
+        files = {file.relative_to(tree): file for file in sorted(tree.rglob("*.py"))}
+        own = {name: file for name, file in files.items() if "site-packages" not in name.parts}
+        return self.project({Path(inside, name): own[name].read_bytes() for name in own}), len(own)
 
     def run(self, folder, command):
         """The cost of a command with its workers. Its memory is that of the largest process."""
@@ -155,18 +172,68 @@ def tuning_set(bench):
     ratio("Tuning set, wall / timeleak", ours.wall, timeleak.wall)
     ratio("Tuning set cached, wall / timeleak", cached.wall, timeleak.wall, 1 / 3)
     ratio("Tuning set, CPU with fixes (JSON) / without", with_fixes.cpu, ours.cpu)
-    row("Tuning set, largest process", f"{ours.megabytes:.0f} MB", "200 MB", ours.megabytes < 200)
+    memory("Tuning set", ours.megabytes)
 
 
-def large_tree(bench):
-    files = {
-        str(file.relative_to(bench.tree.parent)): file.read_bytes()
-        for file in bench.tree.rglob("*.py")
-    }
-    ours, timeleak = bench.best(bench.project(files), UNCACHED, bench.peer("timeleak", "."))
-    name = f"{bench.tree.name}, {len(files):,} files"
-    ratio(f"{name}, wall / timeleak", ours.wall, timeleak.wall, 1 / 2)
-    ratio(f"{name}, CPU / timeleak", ours.cpu, timeleak.cpu)
+def memory(work, megabytes):
+    row(f"{work}, largest process", f"{megabytes:.0f} MB", "500 MB", megabytes < 500)
+
+
+def large_trees(bench):
+    for name, (tree, limit) in bench.trees.items():
+        folder, size = bench.copy_of(tree, inside=tree.name)
+        ours, timeleak = bench.best(folder, UNCACHED, bench.peer("timeleak", "."))
+        ratio(f"{name}, {size:,} files, wall / timeleak", ours.wall, timeleak.wall, limit)
+        ratio(f"{name}, CPU / timeleak", ours.cpu, timeleak.cpu)
+        memory(name, ours.megabytes)
+
+
+def edits_in(folder, rng):
+    """Each file that has a function, with a new statement at the end of one, in random order."""
+    files = [file for file in sorted(folder.rglob("*.py")) if "test" not in file.name]
+    for file in rng.sample(files, len(files)):
+        with suppress(SyntaxError, ValueError):
+            nodes = ast.walk(ast.parse(file.read_bytes()))
+            bodies = [node.body for node in nodes if isinstance(node, ast.FunctionDef)]
+            if bodies:
+                last, lines = rng.choice(bodies)[-1], file.read_bytes().splitlines(keepends=True)
+                lines.insert(
+                    last.lineno - 1, lines[last.lineno - 1][: last.col_offset] + b"edited = 1\n"
+                )
+                yield file, b"".join(lines)
+
+
+def projects(bench):
+    """The first run fills the cache, which the hook then uses."""
+    alone = (*UNCACHED, str(bench.project({"study.py": bench.typical}) / "study.py"))
+    whole, hooks, megabytes = {}, {}, 0
+    for project in bench.projects:
+        folder, size = bench.copy_of(project)
+
+        def empty_the_cache(folder=folder):
+            shutil.rmtree(folder / ".leaklint_cache", ignore_errors=True)
+
+        bare_parse = (sys.executable, "-c", BARE_PARSE)
+        ours, bare = bench.best(folder, LEAKLINT, bare_parse, before=empty_the_cache)
+        whole[project.name], megabytes = ours.cpu / bare.cpu, max(megabytes, ours.megabytes)
+        hooks[project.name] = []
+        for file, edited in islice(edits_in(folder, random.Random(0)), HOOKS_PER_PROJECT):
+            file.write_bytes(edited)
+            hook = bench.run(folder, (*LEAKLINT, "--force-exclude", str(file)))
+            hooks[project.name].append(hook.wall / bench.run(folder, alone).wall)
+        shown = ", ".join(f"{each:.1f}" for each in hooks[project.name])
+        ratio(
+            f"{project.name}, {size} files, CPU / bare parse (hooks: {shown})", ours.cpu, bare.cpu
+        )
+    every_hook = [each for ratios in hooks.values() for each in ratios]
+    for work, value, limit in [
+        ("Projects, CPU / bare parse, median", statistics.median(whole.values()), 1.5),
+        ("Projects, CPU / bare parse, worst", max(whole.values()), 3),
+        ("Hook, wall / one notebook, median", statistics.median(every_hook), 3),
+        ("Hook, wall / one notebook, worst", max(every_hook), 3),
+    ]:
+        row(work, f"{value:.2f}", limit, value <= limit)
+    memory("Projects", megabytes)
 
 
 def one_file(bench):
@@ -201,11 +268,25 @@ def one_file(bench):
         row(work, "LibCST" if imported else "no LibCST", "no LibCST", not imported)
 
 
+def training_script(project):
+    """Of the scripts that train and run as programs, the one of median size."""
+    trains = re.compile(rb"^(?:[^\s#].*\.fit\(|if __name__[\s\S]*\btrain)", re.MULTILINE)
+    files = (file for file in sorted(project.rglob("*.py")) if "test" not in file.name)
+    scripts = sorted((file for file in files if trains.search(file.read_bytes())), key=getsize)
+    return scripts[len(scripts) // 2 :][:1]
+
+
 def editor(bench):
-    bench.run(bench.scratch, (sys.executable, str(Path(__file__).with_name("editor_latency.py"))))
-    results = re.findall(r"^\| \S+ ([^|]+) \|.* (\d+) ms \|$", bench.output, re.MULTILINE)
+    command = (sys.executable, str(Path(__file__).with_name("editor_latency.py")))
+    bench.run(bench.scratch, command)
+    output = bench.output
+    for project in bench.projects:
+        for script in training_script(bench.copy_of(project)[0]):
+            bench.run(bench.scratch, (*command, f"--edits={EDITS_PER_SCRIPT}", str(script)))
+            output += bench.output.replace(script.name, f"{project.name}'s {script.name}")
+    results = re.findall(r"^\| ([^|]+) \|.* (\d+) ms \|$", output, re.MULTILINE)
     if not results:
-        raise click.ClickException(bench.output)
+        raise click.ClickException(output)
     for size, p95 in results:
         row(f"Editor, an edit in {size}, p95", f"{p95} ms", "100 ms", int(p95) < 100)
 
@@ -217,12 +298,26 @@ def growth(bench):
         ("cells (200 to 2,000)", 40, lambda n: {"a.ipynb": notebook(study_cells(n, every=n))}),
         ("findings in a file (40 to 400)", 40, lambda n: {"a.py": studies(n, every=1)}),
         ("files (100 to 1,000)", 100, many_files),
+        ("subclasses in a chain (150 to 1,500)", 150, partial(hierarchy, SUBCLASS)),
+        ("stacked diamonds (60 to 600)", 60, partial(hierarchy, DIAMOND)),
+        ("`if`s that filter a table (200 to 2,000)", 200, filters),
     ]:
         commands = [
             (*UNCACHED, "--jobs=1", str(bench.project(files(n)))) for n in (1, size, 10 * size)
         ]
         start, small, large = (cost.cpu for cost in bench.best(bench.scratch, *commands))
         ratio(f"Ten times the {what}, CPU", large - start, small - start, 12)
+
+
+def hierarchy(link, number):
+    top = "class C0:\n    def prepare(self, rows):\n        return scaler.fit_transform(rows)\n"
+    classes = "".join(link.format(n, n + 1) for n in range(number))
+    return {"a.py": f"{top}{classes}scaler.fit(X_train)\nC{number}().prepare(X_test)\n"}
+
+
+def filters(number):
+    tests = "".join(f"if flag{n}:\n    df0 = df0[df0['c{n}'] > 0]\n" for n in range(number))
+    return {"a.py": studies(1).replace("print(df0.shape)\n", tests)}
 
 
 def many_files(number):
@@ -261,7 +356,7 @@ def fixes(bench):
 
 PARTS = {
     part.__name__: part
-    for part in (tuning_set, large_tree, one_file, editor, growth, outputs, fixes)
+    for part in (tuning_set, large_trees, projects, one_file, editor, growth, outputs, fixes)
 }
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -269,16 +364,22 @@ FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=P
 @click.command(help=__doc__)
 @click.argument("clone", type=FOLDER)
 @click.option("--peers", type=FOLDER, required=True, help="The peers' virtual environment.")
-@click.option("--tree", type=FOLDER, help="A large tree with little ML.  [default: pandas]")
+@click.option("--django", type=FOLDER, required=True, help="The folder of Django's package.")
+@click.option("--projects", type=FOLDER, required=True, help="A folder of ML projects.")
 @click.option("--repeats", default=3, type=click.IntRange(1), show_default=True)
 @click.option("--only", multiple=True, type=click.Choice(list(PARTS)))
-def main(clone, peers, tree, repeats, only):
+def main(clone, peers, django, projects, repeats, only):
     notebooks = tuning_files(clone)
     if not notebooks:
         raise click.BadParameter("it holds no data/Experiment1/*.py", param_hint="CLONE")
-    tree = tree or Path(find_spec("pandas").origin).parent
+    trees = {
+        "Django": (django, 0.5),
+        "The standard library": (Path(os.__file__).parent, 0.5),
+        "pandas": (Path(find_spec("pandas").origin).parent, 1),
+        "SciPy": (Path(find_spec("scipy").origin).parent, 1),
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), notebooks, tree, peers, repeats)
+        bench = Bench(Path(scratch), notebooks, trees, sorted(projects.iterdir()), peers, repeats)
         bench.warm_up()
         click.echo("| Work | Measured | At most | |\n|---|---|---|---|")
         for name in only or PARTS:

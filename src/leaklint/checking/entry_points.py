@@ -41,13 +41,17 @@ class EntryPoints:
     def _is_candidate(self, path: str) -> bool:
         """A coarse test, by whole files, that spares most other software the call graph."""
         hints = self._scope.settings_of(path).hints
-        if self._unit_tests(path).fill_the_file:
-            return False
-        return may_report(self._survey.rare_kinds(path, hints)) or self._uses_data(path, hints)
+        if self._survey.is_ordinary(path, hints):
+            return self._uses_data(path, hints) and not self._unit_tests(path).fill_the_file
+        return not self._unit_tests(path).fill_the_file and (
+            may_report(self._survey.rare_kinds(path, hints)) or self._uses_data(path, hints)
+        )
 
     def _uses_data(self, start: str, hints: Hints) -> bool:
         """Whether the file, or one that it imports directly or not, shows a data program."""
         known = self._in_a_data_program[hints]
+        if start in known:
+            return known[start]
         importers: dict[str, list[str]] = defaultdict(list)
 
         def unexplored(path: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 from operator import or_
 from pathlib import Path
 from time import time_ns
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from leaklint.checking.cache import Cache
 from leaklint.checking.sources import Sources, digest_of
@@ -45,19 +45,31 @@ class Survey:
     def outline(self, path: str, hints: Hints) -> Outline:
         words = hints.special_words
         key = " ".join(("outline", *words))
-        blocks, imports, variables = self._fact(path, key, lambda it: outline_of(it, words))
-        return Outline({key: Block(*block) for key, block in blocks.items()}, imports, variables)
+        outline: Any = self._fact(path, key, lambda it: outline_of(it, words))
+        if type(outline) is not Outline:
+            # The cache gives plain lists back.
+            blocks, imports, variables = outline
+            outline = Outline(
+                {name: Block(*each) for name, each in blocks.items()}, imports, variables
+            )
+            self._record(path)[key] = outline
+        return cast(Outline, outline)
 
-    def rare_kinds(self, path: str, hints: Hints) -> int:
-        """The kinds of fact in the file itself, or none if it has only the common ones."""
+    def is_ordinary(self, path: str, hints: Hints) -> bool:
+        """Whether the file surely has only the kinds of fact that any software has."""
         words = hints.special_words
 
-        def learn(document: Document) -> int:
-            if not (may_hold_rare_kinds(document.code) or any(w in document.code for w in words)):
-                return 0
-            return reduce(or_, (block.kinds for block in self.outline(path, hints).blocks.values()))
+        def learn(document: Document) -> bool:
+            code = document.code
+            self.is_always_checked(path)  # Spares reading the file again.
+            return not (may_hold_rare_kinds(code) or any(word in code for word in words))
 
-        return self._fact(path, " ".join(("kinds", *words)), learn)
+        return self._fact(path, " ".join(("ordinary", *words)), learn)
+
+    def rare_kinds(self, path: str, hints: Hints) -> int:
+        """The kinds of fact in the file itself, or none if it is ordinary."""
+        blocks = {} if self.is_ordinary(path, hints) else self.outline(path, hints).blocks
+        return reduce(or_, (block.kinds for block in blocks.values()), 0)
 
     def unit_tests(self, path: str) -> UnitTests:
         return UnitTests(*self._fact(path, "tests", unit_tests_in))

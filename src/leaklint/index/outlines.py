@@ -10,6 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from leaklint.library import lookup, vocabulary
+from leaklint.library.vocabulary import FactKind
 from leaklint.source.documents import Document
 from leaklint.source.imports import take_imports
 
@@ -117,15 +118,20 @@ class _Meanings:
         stars = [module for module, _ in imports.get("*", ())]
         self._library_stars = tuple(filter(lookup.is_known, stars))
         self._has_own_stars = not all(map(is_library_module, stars))
-        paths = [module for targets in imports.values() for module, _ in targets]
+        used = set()
         for word in words:
             dotted, head, *_ = _parts(word)
             # A variable of the file's own is often called `stats` or `tf`.
-            for path in () if head in imports or head in words else self._library_paths(head):
-                paths += [path] if lookup.find(path + dotted[len(head) :]) else []
-        packages = {path.partition(".")[0] for path in paths}
-        self._packages = frozenset(packages.intersection(lookup.packages()))
-        self._everywhere = reduce(or_, map(vocabulary.kinds_of_package, self._packages), 0)
+            if head in imports or head not in words:
+                for path in self._library_paths(head):
+                    if lookup.find(path + dotted[len(head) :]):
+                        used.add(path.partition(".")[0])
+        named = (module.partition(".")[0] for each in imports.values() for module, _ in each)
+        self._packages = frozenset(used.union(named).intersection(lookup.packages()))
+        # An import alone makes no data program: the tables must know something that it calls.
+        self._everywhere = reduce(or_, map(vocabulary.kinds_of_package, used), 0)
+        for package in self._packages:
+            self._everywhere |= vocabulary.kinds_of_package(package) & FactKind.NETWORK_LIBRARY
         self._known = {word: self._meaning(word) for word in words}
 
     def block(self, words: Iterable[str], kinds: int) -> Block:

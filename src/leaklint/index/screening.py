@@ -11,6 +11,7 @@ from leaklint.library.vocabulary import FactKind
 # across files, where any large program has them all: a `max` here, a `test` there.
 OF_A_DATA_PROGRAM = (
     FactKind.DATA_LIBRARY
+    | FactKind.NETWORK_LIBRARY
     | FactKind.TRAINING
     | FactKind.TRAINING_NAME
     | FactKind.SPLIT
@@ -22,7 +23,6 @@ RARE = (
     | FactKind.BACKPROPAGATION
     | FactKind.FILL
     | FactKind.GROUPING
-    | FactKind.NETWORK_LIBRARY
     | FactKind.PREDICTION
     | FactKind.READ
 )

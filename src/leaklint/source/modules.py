@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class ModuleFinder:
         self.roots = tuple(_absolute(root) for root in roots)
         self._read = read
         self._exists: dict[tuple[Path, str], bool] = {}
+        self._resolve = cache(self._resolve_afresh)
         self._search_paths: dict[Path, list[Path]] = {}
 
     def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
@@ -59,7 +61,7 @@ class ModuleFinder:
         key = (name, importer, level)
         if key not in self.found:
             self.found[key] = self._find(
-                name.split(".") if name else [], _absolute(importer), level
+                tuple(name.split(".")) if name else (), _absolute(importer), level
             )
         return self.found[key]
 
@@ -78,7 +80,7 @@ class ModuleFinder:
         data = self.load(folder).data
         return tuple(os.fsdecode(data).split("/")) if data and os.path.isdir(folder) else ()  # noqa: PTH112
 
-    def _find(self, parts: list[str], importer: Path, level: int) -> Path | None:
+    def _find(self, parts: tuple[str, ...], importer: Path, level: int) -> Path | None:
         if not all(part.isidentifier() for part in parts) or level > len(importer.parents):
             return None
         if level:
@@ -101,7 +103,7 @@ class ModuleFinder:
             namespace = namespace or found
         return None if parts[0] in sys.stdlib_module_names else namespace
 
-    def _resolve(self, folder: Path, parts: Sequence[str]) -> Path | None:
+    def _resolve_afresh(self, folder: Path, parts: tuple[str, ...]) -> Path | None:
         if not parts:
             return folder / "__init__.py" if self._has(folder, "__init__.py") else folder
         for part in parts[:-1]:
