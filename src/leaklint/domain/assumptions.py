@@ -19,6 +19,9 @@ class Basis(Enum):
     UNSEEN_CODE = "assumed of unseen code: {} keeps the rows that it is given"
     UNSEEN_AGGREGATE = "assumed of unseen code: {} does not cut its events"
     UNCALLED_FUNCTION = "assumed to run: no call of {} is in sight"
+    UNKNOWN_ARGUMENT = "assumed of its callers, which are out of sight: {} holds all the rows"
+    UNSEEN_MODEL = "assumed to reach a model: none that uses {} is in sight"
+    INNER_SPLIT = "assumed to give a reported score: this split is made inside {}"
     LOOSE_PATH = "assumed from its path: {} is the file that was saved"
 
 

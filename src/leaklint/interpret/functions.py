@@ -9,6 +9,7 @@ from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Entries, Items, Option, Table, Unknown, Value
+from leaklint.effects.models.inner_splits import note_inner_splits
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
@@ -44,7 +45,7 @@ def invoke(
         facts.uncalled.setdefault(function.statement, []).append((frame.site(node), function.name))
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
-    before = len(facts.steps), len(facts.as_ofs), len(facts.scores)
+    before = len(facts.steps), len(facts.as_ofs), len(facts.scores), len(facts.evaluations)
     decisions = machine.decisions
     restarts, decisions.restartable_since, decided = (
         decisions.restartable_since,
@@ -66,12 +67,12 @@ def invoke(
 
 
 def _judge(
-    frame: Frame, site: Site | None, arguments: dict[str, Value], before: tuple[int, int, int]
+    frame: Frame, site: Site | None, arguments: dict[str, Value], before: tuple[int, ...]
 ) -> None:
     """Relate what a call recorded to what it was given. `before` counts the earlier facts."""
     assert frame.function is not None
     machine, function, facts = frame.machine, frame.function, frame.machine.facts
-    steps, as_ofs, scores = before
+    steps, as_ofs, scores, evaluations = before
     if machine.decisions.has_alternatives:
         arguments = {
             name + " " * at: member
@@ -79,6 +80,8 @@ def _judge(
             for at, member in enumerate(members(value))
             if not at or isinstance(member, Table)
         }
+    if function.owner and len(facts.evaluations) > evaluations:
+        note_inner_splits(facts, function.name, arguments.values(), facts.evaluations[evaluations:])
     if site and len(facts.steps) > steps:
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]

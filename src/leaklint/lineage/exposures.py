@@ -99,7 +99,17 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
         seen = labelled_apart(step.rows, trial.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, trial)
+        assumptions += _given_by_unseen_callers(step, trial)
         yield Exposure(step, trial, held_out, saw_training, combined, assumptions)
+
+
+def _given_by_unseen_callers(step: Step, trial: Trial) -> Assumptions:
+    """A function that splits its argument may be given only the training rows of a larger study."""
+    part, origin = trial.separator(), step.rows[0].origin
+    inner = part and (part.split.fold or part.split.validation or not trial.reported_scores)
+    if origin.source is Source.PARAMETER and (inner or not trial.trainings):
+        return (Assumption(Basis.UNKNOWN_ARGUMENT, origin.site, origin.named),)
+    return ()
 
 
 def _repeating(step: Step, trial: Trial) -> Assumptions:
@@ -194,8 +204,12 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
     if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
         return None
     for training in facts.trainings:
-        if training.supervised and overlap(training.features.rows, held_out):
-            if step in training.features.marks or covers(held_out, training.features.rows):
+        if training.site != step.site and overlap(training.features.rows, held_out):
+            if not training.supervised and _are_for_validation(facts, held_out):
+                return None  # they joined the training rows
+            if training.supervised and (
+                step in training.features.marks or covers(held_out, training.features.rows)
+            ):
                 return None
     judged = [trial for trial in trials if trial.supervised]
     if step.by_hand:
@@ -211,7 +225,15 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
         if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.compared):
             return None
     mixed = len(held_out) < len(step.rows)
-    return Exposure(step, None, held_out, mixed, mixed, assumed.of_roles(facts, held_out))
+    assumptions = assumed.of_roles(facts, held_out)
+    if step.by_hand and not step.fills_gaps and step.site.caller:
+        # A helper takes statistics for many ends: a metric, a label, or the scale of one window.
+        assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
+    return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _are_for_validation(facts: Facts, rows: Rows) -> bool:
+    return all(facts.role(each) is Role.VALIDATION for each in rows)
 
 
 def _is_made_up(segment: Segment) -> bool:

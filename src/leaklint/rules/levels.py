@@ -15,6 +15,9 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.UNSEEN_CODE: Severity.ERROR,
     Basis.UNSEEN_AGGREGATE: Severity.INFO,
     Basis.UNCALLED_FUNCTION: Severity.ERROR,
+    Basis.UNKNOWN_ARGUMENT: Severity.INFO,
+    Basis.UNSEEN_MODEL: Severity.INFO,
+    Basis.INNER_SPLIT: Severity.INFO,
     Basis.LOOSE_PATH: Severity.INFO,
 }
 _GRAVEST_FIRST = [*Severity, None]

@@ -1,0 +1,66 @@
+"""A finding says what it assumed, and one table turns that into its level."""
+
+import pytest
+
+from leaklint import check_source
+from leaklint.domain.assumptions import Basis
+from leaklint.rules.levels import CEILINGS
+
+IMPORTS = """
+import pandas as pd
+import inhouse
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+"""
+STUDY = """
+df = pd.read_csv("a.csv")
+X = {scaler}.fit_transform(df.drop(columns="y"))
+a, b, u, v = train_test_split({rows}, df["y"])
+print(Ridge().fit(a, u).score(b, v))
+"""
+PROVEN = STUDY.format(scaler="StandardScaler()", rows="X")
+
+
+def assumed(code):
+    (finding,) = check_source(IMPORTS + code, fixes=False)
+    assert set(finding.assumptions) <= set(finding.trace)
+    return [each.message for each in finding.assumptions]
+
+
+def test_a_proven_finding_assumes_nothing():
+    assert assumed(PROVEN) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "basis", "subject"),
+    [
+        (STUDY.format(scaler="inhouse.Step()", rows="X"), Basis.METHOD_NAMES, "this"),
+        (
+            STUDY.format(scaler="StandardScaler()", rows="inhouse.tidy(X)"),
+            Basis.UNSEEN_CODE,
+            "`tidy`",
+        ),
+        ("def run():" + PROVEN.replace("\n", "\n    "), Basis.UNCALLED_FUNCTION, "`run`"),
+        ("StandardScaler().fit(X_test)", Basis.CONVENTIONAL_NAME, "`X_test`"),
+        (
+            "train_test_split(pd.read_csv('a.csv').sort_values('date'))",
+            Basis.TIME_IN_NAME,
+            "`date`",
+        ),
+    ],
+)
+def test_each_guess_is_named(code, basis, subject):
+    assert assumed(code) == [basis.value.format(subject)]
+
+
+def test_unseen_code_before_the_step_is_not_assumed():
+    assert assumed(PROVEN.replace('pd.read_csv("a.csv")', "inhouse.tidy(pd.read_csv('a'))")) == []
+
+
+def test_the_table_sets_the_level(monkeypatch):
+    code = IMPORTS + "StandardScaler().fit(X_test)"
+    assert CEILINGS.keys() == set(Basis)
+    for ceiling, levels in (("error", ["error"]), ("info", ["info"]), (None, [])):
+        monkeypatch.setitem(CEILINGS, Basis.CONVENTIONAL_NAME, ceiling)
+        assert [each.severity for each in check_source(code, fixes=False)] == levels
