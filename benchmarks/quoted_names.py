@@ -3,8 +3,8 @@
 python -m benchmarks.quoted_names PATH ...
 
 Scopes are read with Python's own `ast`, apart from the analyser. A quoted name passes if it is a
-variable in scope, a word of the reported code or of its trace, a column that the program spells
-out, or an API that the rule itself recommends.
+variable in scope, a word of the reported code or of its trace, a column that the program or its
+configuration spells out, or an API that the rule itself recommends.
 """
 
 import ast
@@ -29,6 +29,7 @@ VARIABLE_SLOT = re.compile(
     r"(?:fit on|fitted on|transform|it on|value to|from|outside|resample only|multiply only|sort"
     r"|score on|and score|scored on|tunes on|`predict` on|rows of|out of|that gave|before) $"
 )
+CONFIGURATION = (".cfg", ".ini", ".json", ".toml", ".yaml", ".yml")
 ASTRAY = "out of scope"
 
 
@@ -89,11 +90,17 @@ def columns_in(path):
     }
 
 
+@cache
+def configured_words(project):
+    files = [file for file in Path(project).rglob("*") if file.suffix in CONFIGURATION]
+    return {word for file in files for word in re.findall(r"\w+", file.read_text("latin-1"))}
+
+
 def code_at(span):
     return "\n".join(document(span.path).lines(span.cell)[span.line - 1 : span.end_line])
 
 
-def kinds_of_names(finding):
+def kinds_of_names(finding, project):
     """Each quoted name, with what it was found to be."""
     spans = [finding.span, *(step.span for step in finding.trace)]
     for text in (finding.message, finding.help):
@@ -109,6 +116,8 @@ def kinds_of_names(finding):
                 yield name, "column or method"
             elif any(name.rpartition(".")[2] in code_at(span) for span in spans):
                 yield name, "in the code shown"
+            elif name in configured_words(project):
+                yield name, "column or method"
             else:
                 yield name, "advice" if lookup.unimported(name, []) else ASTRAY
 
@@ -120,7 +129,7 @@ def main(paths):
     for path in paths:
         for finding in leaklint.check(path, select="ALL", ignore="LK0", fixes=False):
             total += finding.is_leak
-            for name, kind in kinds_of_names(finding) if finding.is_leak else ():
+            for name, kind in kinds_of_names(finding, path) if finding.is_leak else ():
                 counts[kind] += 1
                 if kind == ASTRAY:
                     place = f"{finding.path}:{finding.cell or ''}:{finding.line}"

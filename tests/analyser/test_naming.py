@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import leaklint
 from benchmarks.quoted_names import ASTRAY, kinds_of_names
+from tests.projects import as_project
 
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 TABLE = "df = pd.read_csv('a.csv')\nX, y = df.drop(columns='y'), df['y']\n"
 SPLIT = "a, b, u, v = train_test_split(X, y)\n"
 FILES = "train, test = pd.read_csv('train.csv'), pd.read_csv('test.csv')\n"
@@ -89,4 +92,20 @@ def test_no_name_comes_from_another_module(tmp_path):
     refit, unpiped = leaklint.check(tmp_path, fixes=False)
     assert refit.help == "fit on the training rows and only transform the held-out rows"
     assert unpiped.help.startswith("put PCA in a `Pipeline`")
-    assert ("a", ASTRAY) in kinds_of_names(replace(refit, help="fit on `a`"))
+    assert ("a", ASTRAY) in kinds_of_names(replace(refit, help="fit on `a`"), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(FIXTURES.glob("*/LK*")), ids=lambda f: "/".join(f.parts[-2:])
+)
+def test_every_quoted_name_in_the_fixtures_is_in_scope(folder, tmp_path):
+    astray = [
+        (case.name, finding.line, name)
+        for case in sorted(folder.glob("leak_*"))
+        for finding in leaklint.check(
+            as_project(case, tmp_path / case.stem), select="ALL", ignore="LK0", fixes=False
+        )
+        for name, kind in kinds_of_names(finding, tmp_path / case.stem)
+        if kind == ASTRAY
+    ]
+    assert astray == []

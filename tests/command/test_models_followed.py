@@ -42,6 +42,11 @@ def test_a_model_that_any_caller_shows_is_followed(project):
     assert unfollowed(project) == []
 
 
+def test_an_unknown_object_that_transforms_is_no_model(project):
+    project.write({"a.py": SPLIT + "step.fit(a, u)\na = step.transform(a)\n" + JUDGE})
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+
+
 def test_identical_lines_are_separate_models(project):
     project.write({"a.py": SPLIT + JUDGE + JUDGE})
     assert project.report()["models"] == {"seen": 2, "followed": 2}
@@ -55,6 +60,7 @@ def test_identical_lines_are_separate_models(project):
         ("import joblib\na, b, u, v = joblib.load('d.pkl')\n" + JUDGE, "file", "writes", [2]),
         (HELPER, "`a`", "calling script", [4]),
         (JUDGE, "`a`, which is not defined", "define", [1]),
+        (f"import kit\n{SPLIT}kit.judge(SVC().fit(a, u), b)\n", "`kit.judge`", "`kit`", [1, 3]),
         (SPLIT + "SVC().fit(a, u)\n", "no prediction or score", "`src`", []),
     ],
 )
@@ -95,12 +101,12 @@ def test_lineage_gives_each_study_in_the_order_of_its_flow(project):
     assert [" ".join(line.split()[1:]) for line in lines if line.startswith("a.py")] == [
         "study 1 of 2",
         "source rows are read as `prices`",
-        "split folds split `prices` into earlier and later rows",
+        "split folds are cut from `prices` as earlier and later rows",
         "train Ridge is trained on the training fold of `prices`",
         "score Ridge is scored on the held-out fold of `prices` (held out)",
         "study 2 of 2",
         "source rows are read",
-        "split split the rows from `pd.read_csv` at random",
+        "split sides are cut from the rows from `pd.read_csv` at random",
         "train SVC is trained on `a`",
         "score SVC is scored on `b` (held out)",
     ]

@@ -236,6 +236,8 @@ class Facts:
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
     saved: list[Data] = field(default_factory=list)
+    # By the place of a training, the first call out of sight that was given its model.
+    handed_over: dict[object, Site] = field(default_factory=dict)
     bindings: Bindings = field(default_factory=lambda: defaultdict(list))
     names: dict[Segment, str] = field(default_factory=dict)
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)

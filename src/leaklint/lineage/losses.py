@@ -23,6 +23,7 @@ class Lost(Enum):
     SPLIT_FILE = auto()
     PARAMETER = auto()
     UNDEFINED = auto()
+    HANDED_OVER = auto()
     UNJUDGED = auto()
 
 
@@ -43,12 +44,18 @@ def models_of(facts: Facts, trials: list[Trial]) -> list[Model]:
     for trial in trials:
         for training in trial.trainings:
             judged[training.site.place].append(trial)
+    # An object of unknown class that is fitted with a target may turn out to be a transformer.
+    transformers = {step.site.place for step in facts.steps if step.is_learned}
     first = {each.site.place: each for each in reversed(facts.trainings) if each.supervised}
     models = []
     for place, training in reversed(first.items()):
         losses = [_loss(facts, trial) for trial in judged[place]]
-        losses = losses or [Loss(Lost.UNJUDGED, training.site)]
-        models.append(Model(training, losses[0] if all(losses) else None))
+        if losses:
+            models.append(Model(training, losses[0] if all(losses) else None))
+        elif call := facts.handed_over.get(place):
+            models.append(Model(training, Loss(Lost.HANDED_OVER, call)))
+        elif place not in transformers:
+            models.append(Model(training, Loss(Lost.UNJUDGED, training.site)))
     return models
 
 

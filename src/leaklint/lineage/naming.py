@@ -63,6 +63,9 @@ class Naming:
         if isinstance(subject, Linear | str):
             found = self._in_scope(site, lambda each: subject in (each.name, _number_in(each)))
             bound = [each.spelling for each in found if each.is_bound]
+            # Another method may have set a field that the reported code reads.
+            field = self._facts.time_names.get(subject) if isinstance(subject, Linear) else subject
+            bound += sorted(each for each in used if each.endswith(f".{field}"))
             return sorted(bound, key=lambda spelling: spelling not in used)
         return self._tables(subject, site, used)
 

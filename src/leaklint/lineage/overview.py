@@ -15,8 +15,8 @@ from leaklint.lineage.trials import Trial
 
 _HOW = {
     Style.RANDOM: "at random",
-    Style.BLOCKS: "into consecutive blocks",
-    Style.FORWARD: "into earlier and later rows",
+    Style.BLOCKS: "as consecutive blocks",
+    Style.FORWARD: "as earlier and later rows",
     Style.POSITION: "by position",
     Style.TIME: "by time",
     Style.VALUE: "by a column's values",
@@ -43,7 +43,9 @@ def studies(lineage: Lineage, entry: str) -> list[list[Note]]:
     notes: dict[int, list[Note]] = {}
     for note, origins in events:
         notes.setdefault(min(map(number.__getitem__, origins), default=-1), []).append(note)
-    return list(notes.values())
+    # A file that leads nowhere, such as one of settings, is no study beside others.
+    worked = [each for each in notes.values() if any(n.stage is not Stage.SOURCE for n in each)]
+    return worked or list(notes.values())
 
 
 def _when(note: Note, entry: str) -> tuple[object, ...]:
@@ -78,7 +80,7 @@ def _operations(lineage: Lineage) -> Iterator[_Event]:
 
     for split, (rows, _) in lineage.splits.items():
         table = _described(lineage, _before(split, rows))
-        verb = "folds split" if split.fold else "split"
+        verb = "folds are cut from" if split.fold else "sides are cut from"
         yield event(split.site, f"{verb} {table} {_HOW[split.style]}", Stage.SPLIT, rows)
     used = {mark for trial in lineage.trials for mark in trial.feature_marks | trial.target_marks}
     for step in lineage.facts.steps:
@@ -104,7 +106,7 @@ def _step_message(lineage: Lineage, step: Step) -> str:
 
 
 def _trial_message(lineage: Lineage, trial: Trial) -> str:
-    model = trial.trainings[-1].name if trial.trainings else "a model from elsewhere"
+    model = trial.trainings[-1].name if trial.trainings else "a model with no training in sight"
     rows = _described(lineage, trial.evaluation.features.rows)
     verdicts = ["held out"] * bool(trial.held_out) + ["seen in training"] * bool(trial.seen)
     verdict = " and partly ".join(verdicts) or "not known to be held out"

@@ -9,13 +9,14 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.rows import Style
-from leaklint.domain.scores import Residual
+from leaklint.domain.scores import Residual, Training
 from leaklint.domain.values import Derived, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
 from leaklint.effects.time.point_in_time import point_in_time
+from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Splitter
@@ -66,6 +67,12 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
                 return point_in_time(dated, data)
     for table in [value for value in values if isinstance(value, Table)][:1]:
         note_splitters(call, values, table.data)
+    for model in (each for each in values if may_filter and isinstance(each, Estimator)):
+        # Reading `model.trainings` would run this call once for each alternative fit.
+        fits = model.stored("<trainings>")
+        for fit in fits if isinstance(fits, tuple) else ():
+            if isinstance(fit, Training):
+                world.facts.handed_over.setdefault(fit.site.place, call.site)
     if len(inputs) > 1:
         world.facts.compared.append(marks)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:

@@ -9,7 +9,8 @@ from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
-_BY_HAND = "no setting describes this, so check by hand that the two sides share no rows"
+_AT_A_CALL = (Lost.UNSEEN_SOURCE, Lost.UNSEEN_CALL, Lost.HANDED_OVER)
+_BY_HAND = "no setting describes this, so check by hand which rows train and judge the model"
 # The cause and the help. Each `{}` is the code at which the rows were lost.
 _WORDS = {
     Lost.UNSEEN_SOURCE: ("its rows cannot be traced back past {}", _BY_HAND),
@@ -31,6 +32,7 @@ _WORDS = {
         "its rows come from {}, which is not defined",
         "define or import {}; if `import *` gives it, add its module's folder to the `src` setting",
     ),
+    Lost.HANDED_OVER: ("it is passed to {}, and is not scored in sight", _BY_HAND),
     Lost.UNJUDGED: (
         "no prediction or score of it is in sight",
         "if your own code scores it elsewhere, add that code's folder to the `src` setting",
@@ -41,9 +43,9 @@ _WORDS = {
 def check(lineage: Lineage) -> Iterator[Report]:
     for training, loss in lineage.models:
         if loss:
-            name = leading_name(loss.site)
+            name = leading_name(loss.site) if loss.site != training.site else ""
             cause, advice = (
-                each.format(f"`{name}`" if name else "an expression") for each in _WORDS[loss.how]
+                each.format(f"`{name}`" if name else "this code") for each in _WORDS[loss.how]
             )
             notes = (
                 []
@@ -60,7 +62,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 
 def _missing_module(loss: Loss) -> tuple[str, Note] | None:
-    found = import_behind(loss.site) if loss.how in (Lost.UNSEEN_SOURCE, Lost.UNSEEN_CALL) else None
+    found = import_behind(loss.site) if loss.how in _AT_A_CALL else None
     if found is None or lookup.is_known(found[0]):
         return None
     return found[0], Note(found[1], "imported here", Stage.SOURCE)

@@ -61,8 +61,8 @@ def _uncut(lineage: Lineage, as_of: AsOf, assumptions: Assumptions) -> Report:
 
 
 def _shown(lineage: Lineage, as_of: AsOf) -> str:
-    if name := as_of.name or lineage.facts.time_names.get(as_of.moment):
-        return f"`{name}`"
+    if as_of.name:
+        return f"`{as_of.name}`"
     if not as_of.moment.terms and 1 <= as_of.moment.constant <= date.max.toordinal():
-        return date.fromordinal(int(as_of.moment.constant)).isoformat()
-    return "its as-of time"
+        return lineage.name(as_of.moment, date.fromordinal(int(as_of.moment.constant)).isoformat())
+    return lineage.name(as_of.moment, "its as-of time")
