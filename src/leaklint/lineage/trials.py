@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_MARKS, Data, Marks
-from leaklint.domain.facts import Evaluation, Facts, Training, loops_in
+from leaklint.domain.facts import Evaluation, Facts, Step, Training, loops_in
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
     Interval,
@@ -41,6 +41,8 @@ class Trial:
     seen: Rows
     scores: list[Score]
     assumptions: Assumptions = ()
+    # Steps that were learned from predictions, and applied to these before they were scored.
+    thresholds: Marks = NO_MARKS
 
     @property
     def trainings(self) -> tuple[Training, ...]:
@@ -67,7 +69,7 @@ class Trial:
     @cached_property
     def feature_marks(self) -> Marks:
         trained = (training.features.marks for training in self.trainings)
-        return self.evaluation.features.marks.union(*trained)
+        return self.evaluation.features.marks.union(*trained, self.thresholds)
 
     @cached_property
     def target_marks(self) -> Marks:
@@ -143,7 +145,18 @@ def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
             by_role.append(segment)
             held_out.append(segment)
     assumptions = assumed.of_roles(facts, tuple(by_role)) if by_role == held_out else ()
-    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions)
+    thresholds = _thresholds(facts, evaluation) if scores else NO_MARKS
+    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions, thresholds)
+
+
+def _thresholds(facts: Facts, evaluation: Evaluation) -> Marks:
+    return frozenset(
+        mark
+        for marks in facts.compared
+        if evaluation in marks
+        for mark in marks
+        if isinstance(mark, Step) and mark.data.stacked and evaluation in mark.data.marks
+    )
 
 
 def saved_sides(facts: Facts, trials: list[Trial]) -> Iterator[tuple[Data, Data]]:

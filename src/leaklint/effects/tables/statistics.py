@@ -92,6 +92,9 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and (
         data.series or not data.columns
     )
+    if predicted and learned and data.stacked and len(data.rows) > 1:
+        # A cut-off that is taken from the predictions for several sets of rows.
+        return Derived(Column(frozenset([learn(call, data)])))
     if predicted or whole.nature is Nature.MISSING or data.positions:
         return Derived(Column(whole.marks))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
