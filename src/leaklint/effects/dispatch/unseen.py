@@ -7,9 +7,9 @@ from typing import TypeGuard
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
-from leaklint.domain.facts import Evaluation
+from leaklint.domain.facts import Evaluation, Training
 from leaklint.domain.rows import Style
-from leaklint.domain.scores import Residual, Training
+from leaklint.domain.scores import Residual
 from leaklint.domain.values import Derived, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
