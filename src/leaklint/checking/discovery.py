@@ -13,8 +13,10 @@ from leaklint.checking.gitignores import GitignoreLookup, Gitignores
 from leaklint.checking.options import Options, SettingsLookup
 from leaklint.checking.projects import project_root
 from leaklint.core.patterns import Patterns, user_patterns
+from leaklint.source.resources import RESOURCE_SUFFIXES
 
 SUFFIXES = (".py", ".ipynb", ".qmd")
+_READ_SUFFIXES = (*SUFFIXES, ".pyw", *RESOURCE_SUFFIXES)
 # Emacs locks and macOS resource forks take the name of the file that they belong to.
 _SIDECAR_PREFIXES = (".#", "._")
 _PYTHON_SHEBANG = re.compile(rb"#!.*(?:[/ ](?:i?python|pypy)[\d.]*t?(?:\s|$)|\buv run\b)")
@@ -104,7 +106,7 @@ class Discovery:
 
 def may_hold_python(path: Path) -> bool:
     """Whether a named path is a folder, has an extension that we read, or has a Python shebang."""
-    if path.name.lower().endswith((*SUFFIXES, ".pyw")) or not os.path.isfile(path):  # noqa: PTH113
+    if path.name.lower().endswith(_READ_SUFFIXES) or not os.path.isfile(path):  # noqa: PTH113
         return True
     try:
         with path.open("rb") as file:

@@ -20,17 +20,25 @@ def merged(outcomes: Mapping[Path, Outcome], scope: Scope) -> list[Finding]:
     sightings: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
     for entry, review in reviews:
         idle = (f for f in review.idle_ignores if (real(f.path), f.span[1:]) not in used)
-        for finding in _touching((*review.findings, *idle), entry, scope):
+        read = outcomes[Path(entry)].read if scope.resources else ()
+        is_reader = any(real(path) in scope.resources for path in read)
+        for finding in _touching((*review.findings, *idle), entry, scope, is_reader=is_reader):
             place = (finding.code, real(finding.path), finding.span[1:])
             sightings[place].append((entry, finding))
     return fingerprinted(map(_as_one, sightings.values()))
 
 
-def _touching(findings: Iterable[Finding], entry: str, scope: Scope) -> Iterator[Finding]:
-    """The findings with any cause that touches a named file, each with a trace that does."""
+def _touching(
+    findings: Iterable[Finding], entry: str, scope: Scope, *, is_reader: bool
+) -> Iterator[Finding]:
+    """The findings with any cause that touches a named file, each with a trace that does.
+
+    Any finding may rest on a named configuration file that its entry has read.
+    """
     for finding in (attributed(each, entry) for each in findings):
         by_cause = (replace(finding, trace=cause.trace) for cause in finding.causes)
-        yield from islice(touching(chain([finding], by_cause), scope.holds), 1)
+        found = touching(chain([finding], by_cause), scope.holds)
+        yield from islice(chain(found, [replace(finding, fix=None)] if is_reader else ()), 1)
 
 
 def _as_one(sightings: list[tuple[str, Finding]]) -> Finding:

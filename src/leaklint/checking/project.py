@@ -33,11 +33,20 @@ class Project:
         sources.call_graphs = self.entry_points.call_graphs
         self.stages = StageGraph(scope, self.survey, self.imports, self.entry_points)
 
+    def _readers(self) -> set[str]:
+        """The files that may read one of the named files that are not code."""
+        scope = self._scope
+        suffixes = {path.suffix.lower() for path in scope.resources.values()}
+        files = scope.project_files if suffixes else ()
+        readers = (each for each in files if suffixes & set(self.survey.resource_suffixes(each)))
+        return set(filter(scope.is_wanted, readers))
+
     def entries(self) -> Iterator[Entry]:
         """Of the named files, and the other files that depend on them, those worth analysing."""
         scope = self._scope
         named = set(map(str, scope.files))
-        paths = named | self.imports.importers(named) if scope.surroundings else named
+        paths = named | self._readers()
+        paths |= self.imports.importers(paths) if scope.surroundings else set()
         has_stages = self.stages.concerns(filter(self.entry_points.is_candidate, sorted(paths)))
         if has_stages and scope.surroundings:
             paths = paths | self.stages.consumers(paths)

@@ -12,6 +12,7 @@ from leaklint.checking.projects import project_root
 from leaklint.checking.sources import Sources, absolute
 from leaklint.core.findings import Finding
 from leaklint.core.settings import Settings
+from leaklint.source.resources import RESOURCE_SUFFIXES
 
 # Outside a project the surroundings may be a whole disk, so only this many entries are looked at.
 _NEIGHBOURHOOD = 3000
@@ -26,6 +27,8 @@ class Scope:
         self.real = cache(self._real)
         self._folders: list[Path] = []
         self._named: dict[str, Path] = {}
+        # The named files that are not code, by their real paths. Their readers are checked.
+        self.resources: dict[str, Path] = {}
         for given in paths:
             path = absolute(given)
             if not sources.is_unsaved(path):
@@ -53,6 +56,9 @@ class Scope:
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises if access is denied)
             self._folders.append(path)
             files = [candidate.path for candidate in self._discovery.walk(path) if candidate.wanted]
+        elif path.name.lower().endswith(RESOURCE_SUFFIXES):
+            self.resources[self.real(str(path))] = path
+            return
         for file in files:
             real = self.real(str(file))
             if real not in self._named or real == str(file):
@@ -68,7 +74,8 @@ class Scope:
     @cached_property
     def surroundings(self) -> dict[str, Candidate]:
         """The files of the named files' projects, unless those were named whole."""
-        tops = {top for folder in {file.parent for file in self.files} for top in _tops(folder)}
+        folders = {file.parent for file in (*self.files, *self.resources.values())}
+        tops = {top for folder in folders for top in _tops(folder)}
         return {
             str(candidate.path): candidate
             for top, limit in sorted(tops)

@@ -5,7 +5,8 @@ Only the files' names are compared here. The interpreter compares the paths.
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from leaklint.checking.graph import ImportGraph, reachable
 from leaklint.checking.projects import project_root
 from leaklint.checking.scope import Scope
 from leaklint.checking.survey import Survey
+from leaklint.index.data_files import CONFIGURED
 from leaklint.source.modules import Producer
 
 # With more programs that may save one name, none is taken for its producer.
@@ -61,19 +63,39 @@ class StageGraph:
     def _links(self) -> dict[str, dict[str, list[Producer]]]:
         """For each file, the producers of each name that it may load."""
         links: dict[str, dict[str, list[Producer]]] = defaultdict(dict)
+        imports = self._graph.imports
         for (root, name), mentions in self._mentions.items():
             if not any(mentions.values()):
                 continue
             writers = self._writers(tuple(path for path in mentions if mentions[path]))
             if 0 < len(writers) <= _MAX_PRODUCERS:
-                for reader in self._graph.importers(mentions).union(mentions):
+                readers = set(mentions).union(*self._mentions_like(root, name))
+                for reader in self._graph.importers(readers).union(readers):
                     if writers != [reader] and self._root_of(reader) == root:
-                        own = self._graph.imports(reader)
+                        own = imports(reader)
                         links[reader][name] = [
-                            Producer(each, root, not own.isdisjoint(self._graph.imports(each)))
+                            Producer(each, root, name == CONFIGURED or bool(own & imports(each)))
                             for each in writers
                         ]
         return links
+
+    def _mentions_like(self, root: str, name: str) -> Iterator[Iterable[str]]:
+        """The files that give the same name another way: whole, or by building it."""
+        for other in self._names[root] if "*" in name else self._patterns[root]:
+            if CONFIGURED not in (name, other):
+                if fnmatchcase(name, other) or fnmatchcase(other, name):
+                    yield self._mentions[root, other]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for root, name in self._mentions:
+            found[root].append(name)
+        return found
+
+    @cached_property
+    def _patterns(self) -> dict[str, list[str]]:
+        return {root: [n for n in names if "*" in n] for root, names in self._names.items()}
 
     @cached_property
     def _mentions(self) -> dict[tuple[str, str], dict[str, bool]]:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from leaklint.checking.cache import Cache
 from leaklint.checking.sources import Sources, digest_of
 from leaklint.core.hints import Hints
-from leaklint.index.data_files import data_files_in
+from leaklint.index.data_files import data_files_in, resource_suffixes_in
 from leaklint.index.outlines import Block, Outline, outline_of
 from leaklint.index.screening import may_hold_rare_kinds
 from leaklint.index.unit_tests import UnitTests, unit_tests_in
@@ -76,6 +76,9 @@ class Survey:
 
     def data_files(self, path: str) -> dict[str, bool]:
         return self._fact(path, "data files", data_files_in)
+
+    def resource_suffixes(self, path: str) -> list[str]:
+        return self._fact(path, "resources", resource_suffixes_in)
 
     def is_always_checked(self, path: str) -> bool:
         """Unreadable code and idle ignore comments are reported without any leak."""

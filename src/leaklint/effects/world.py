@@ -39,7 +39,7 @@ class World(ABC):
         self.files = Mutable({})
         # Objects that a library keeps for the whole process, such as TensorFlow 1's graph.
         self.singletons: dict[Hashable, Value] = {}
-        # The key, such as `test_file`, under which a configuration file gave each path.
+        # The key, such as `test_file`, under which a configuration file gave each text.
         self.path_names: dict[str | None, str] = {}
         self.decisions = Decisions()
         self._cuts: dict[Hashable, int] = {}

@@ -70,6 +70,7 @@ SYMBOLS: dict[type, str] = {
     cst.GreaterThanEqual: ">=",
 }
 _KEYWORDS = {"None": NONE, "True": Const(True), "False": Const(False)}
+_DEFINES_REGISTER = re.compile(r"\bdef \w*regist")
 _QUERY_VARIABLE = re.compile(r"@([\w.]+)")
 
 
@@ -181,8 +182,19 @@ def _sequence(node: cst.List | cst.Tuple | cst.Set, frame: Frame) -> Value:
     return holding(Items(items, is_open=is_open), items)
 
 
+class Registry(Entries):
+    """A dict that decorators may fill. Definitions run lazily, so they run when it is read."""
+
+    is_open = True
+
+
 @evaluator(cst.Dict)
 def _dict(node: cst.Dict, frame: Frame) -> Value:
+    if not node.elements:
+        statement = frame.statement
+        around = [statement.text] if frame.scope.parent else statement.document.lines(None)
+        if any("regist" in text and _DEFINES_REGISTER.search(text) for text in around):
+            return Registry({})
     entries = Entries({})
     for element in node.elements:
         value = evaluate(element.value, frame)

@@ -10,13 +10,14 @@ from leaklint.domain.alternatives import OneOf, chosen
 from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Code, External, Instance, Items, Unknown, Value
+from leaklint.domain.values import Code, Const, External, Instance, Items, Unknown, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import attributes, callees, subscripts, unseen
 from leaklint.effects.values.objects import Partial
 from leaklint.effects.values.properties import marks_of, settled
 from leaklint.effects.world import World
 from leaklint.interpret import forks, instances, registries
+from leaklint.interpret.expressions import Registry
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import instantiate
 from leaklint.interpret.inlining import Inliner
@@ -141,6 +142,8 @@ class Machine(World):
         args: Sequence[Value],
         kwargs: Mapping[str, Value],
     ) -> Value:
+        if type(owner) is Registry:
+            registries.fill(self)
         if isinstance(owner, Object | Super):
             return self._call_own_method(owner, name, site, args, kwargs)
         if isinstance(owner, Function | Partial) and lookup.find(task := f"airflow.<task>.{name}"):
@@ -181,6 +184,8 @@ class Machine(World):
             each = partial(self.attribute, name=name, site=site)
             return self._for_caller(forks.for_each_member(self, owner, each))
         owner = resolved(owner)
+        if name == "__name__" and isinstance(owner, Function | Class):
+            return Const(owner.name)
         if isinstance(owner, Module):
             return self._for_caller(self.modules.member(owner, name) or Unknown(site, name))
         if isinstance(owner, Instance) and type(stored := owner.stored(name)) is OneOf:
@@ -199,6 +204,8 @@ class Machine(World):
         if type(owner) is OneOf:
             result: Value = forks.for_each_member(self, owner, lambda it: self.item(it, key, site))
             return result
+        if type(owner) is Registry:
+            registries.fill(self)
         if isinstance(owner, Instance) and not isinstance(owner, Items):
             return instances.item(self, owner, key, site)
         return self._effect(subscripts.get_item, settled(owner), key, site)

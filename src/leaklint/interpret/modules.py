@@ -45,6 +45,10 @@ class Modules:
         module.has_run = True
         return module
 
+    @property
+    def entry_module(self) -> Module:
+        return next(iter(self._known.values()))
+
     def run_program(self, path: Path) -> None:
         document = self.finder.load(path)
         module = self.entry(document)

@@ -1,12 +1,48 @@
 """The definitions that code may look up by a string."""
 
+import re
 from typing import TYPE_CHECKING
 
 from leaklint.domain.values import Value
+from leaklint.interpret.expressions import Registry, evaluate
+from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Class, Module, Object
+from leaklint.source.imports import imported_modules
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
+
+_REGISTERED = re.compile(r"^@[\w.]*regist", re.I | re.M)
+
+
+def fill(machine: "Machine") -> None:
+    """Apply the registering decorators of the program and of all that it imports."""
+    if Registry in machine.handled:
+        return
+    machine.handled.add(Registry)
+    waiting = [machine.modules.entry_module]
+    for module in waiting:
+        code = machine.modules.finder.load(module.path).code
+        for name in imported_modules(code):
+            found = machine.modules.find(
+                name.lstrip("."), module, len(name) - len(name.lstrip("."))
+            )
+            if isinstance(found, Module) and found.path.suffix == ".py" and found not in waiting:
+                waiting.append(found)
+        if _REGISTERED.search(code):
+            machine.modules.member(module, "__name__")  # This runs it.
+            for _, statement, definition in list(module.definitions):
+                if _REGISTERED.search(statement.text):
+                    _register(Frame(machine, module.scope, statement), definition)
+
+
+def _register(frame: Frame, definition: Value) -> None:
+    nodes = (each for node in frame.statement.parse() for each in getattr(node, "decorators", ()))
+    with frame.machine.at_top_level():
+        for node in nodes:
+            if _REGISTERED.match(f"@{frame.statement.code(node.decorator)}"):
+                decorator = evaluate(node.decorator, frame)
+                frame.machine.call(decorator, frame.site(node), [resolved(definition)])
 
 
 def definitions(machine: "Machine", owner: Value, like: str) -> list[str]:

@@ -7,6 +7,7 @@ does when it is imported.
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from leaklint.interpret.inlining import LimitError
 from leaklint.interpret.machine import Machine
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.observer import Observer
-from leaklint.source.modules import ModuleFinder
+from leaklint.source.modules import ModuleFinder, Producer
 
 
 @dataclass
@@ -57,7 +58,7 @@ class StagedMachine(Machine):
         finder = self.modules.finder
         matches = {
             Path(producer.path): (saved, producer.shares_a_module)
-            for producer in finder.producers().get(file_name(written), ())
+            for producer in self._producers_of(file_name(written))
             for saved in _outputs_of(Path(producer.path), self.hints, finder)
             if is_same_file(saved, producer, written, self.stage.path)
         }
@@ -73,6 +74,19 @@ class StagedMachine(Machine):
             for site in (*stage.sites, *_sites_in(marks_of(value))):
                 self.facts.assume(Basis.LOOSE_PATH, site, file_name(written))
         return value
+
+    def _producers_of(self, name: str) -> list[Producer]:
+        """A program may spell the name, build it, or take it from configuration (under `*`)."""
+        known = self.modules.finder.producers()
+        if "*" in name:
+            return []
+        stem = name.partition(".")[0]
+        if "*" in known and any(
+            file_name(each or "").partition(".")[0] == stem for each in self.path_names
+        ):
+            return [*known.get(name, ()), *known["*"]]
+        built = (key for key in known if key[:1] == "*" != key and fnmatchcase(name, key))
+        return list(known.get(name) or (each for key in built for each in known[key]))
 
     def _run_stage(self, path: Path) -> _Stage:
         """It is another process, with modules of its own."""

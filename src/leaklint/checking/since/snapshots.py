@@ -8,6 +8,7 @@ from pathlib import Path
 from leaklint.checking.discovery import SUFFIXES
 from leaklint.checking.since.trees import Blob, contents
 from leaklint.core.settings import SETTINGS_FILES
+from leaklint.source.resources import RESOURCE_SUFFIXES
 
 _OTHER_NAMES = frozenset({*SETTINGS_FILES, "setup.cfg", "pyvenv.cfg"})
 
@@ -75,4 +76,5 @@ class Snapshot:
 
 
 def _is_read(name: str) -> bool:
-    return is_source(name) or name.rpartition("/")[2] in _OTHER_NAMES
+    is_resource = name.lower().endswith(RESOURCE_SUFFIXES)
+    return is_source(name) or is_resource or name.rpartition("/")[2] in _OTHER_NAMES

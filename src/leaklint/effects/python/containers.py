@@ -189,13 +189,13 @@ def labels_method(call: Call, labels: Labels) -> Value:
 
 
 def unsettle(world: World, entries: Entries, site: Site, depth: int = 0) -> None:
-    """Settings that are out of sight were merged in, so each constant is only a default."""
+    """Settings that are out of sight were merged in, so its constants and switches are defaults."""
     entries.is_open = True
     for key, value in list(entries.fields.items()):
         name = key if isinstance(key, str) else None
         if isinstance(value, Entries) and depth < _MAX_NESTING:
             unsettle(world, value, site, depth + 1)
-        elif isinstance(value, Const):
+        elif isinstance(value, Const) and (not depth or isinstance(value.value, bool)):
             is_plain = isinstance(value.value, str | bool) and not is_moment(value)
             made = Option([value.value], name) if is_plain else Unknown(site, name)
             world.heap.write(entries, key, made)

@@ -4,7 +4,18 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
-from leaklint.domain.rows import ANY_TIME, Order, Role, Rows, Source, Timeline, counted
+from leaklint.domain.rows import (
+    ANY_TIME,
+    Order,
+    Role,
+    Rows,
+    Source,
+    Split,
+    Style,
+    Timeline,
+    counted,
+    restrict,
+)
 from leaklint.domain.values import (
     NONE,
     Const,
@@ -37,8 +48,15 @@ def _name_of(call: Call, path: Value | None) -> str | None:
     return holder if names.role_in(holder) or not written else written
 
 
+def _portion(call: Call) -> tuple[Hashable, ...]:
+    return tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
+
+
 def _as_read(call: Call, data: Data) -> Data:
     """A text file keeps the rows and the values, and not the kind of object that held them."""
+    if portion := _portion(call):
+        some = call.world.part((data.rows, portion), True, Split(call.site, Style.OPAQUE))
+        data = data._replace(rows=restrict(data.rows, some))
     is_array = call.api.does is Does.READ_ARRAY
     if call.flag("keeps_type") or is_array:
         return data._replace(array=data.array or is_array)
@@ -52,7 +70,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
     written = text_of(path)
     named = None if role else _name_of(call, path)
     role = role or (names.role_in_path(named) if named else None)
-    portion = tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
+    portion = _portion(call)
     key = (
         ("file", key_of(saved.normalised(path) if type(path) is Const else path), role, portion)
         if path
@@ -68,8 +86,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
 @effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
 def read(call: Call) -> Value:
     path, library = call.arg("path"), call.api.framework.name
-    # A read of some rows or of one sheet is not of all that was saved.
-    found = None if call.keywords("portion").keys() - {"key"} else saved.at(call, path)
+    found = saved.at(call, path)
     if isinstance(found, Table) and found.data.rows:
         return _with_dates(call, _as_read(call, found.data)._replace(library=library))
     if found is not None:

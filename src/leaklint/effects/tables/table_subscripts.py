@@ -229,6 +229,8 @@ def set_item(
     row_key, column_key = _parts(data, settled(key), via)
     given = known_data(world, value, site)
     blank = all(segment.origin.placeholder for segment in data.rows)
+    if given and isinstance(row_key, Derived) and _is_a_whole_table(given):
+        given = given._replace(rows=())  # Its rows become the values of one row.
     if given and given.rows and (blank or (given.element and _is_made_up(data))):
         data = _filled_from(world, data, given, row_key)
     elif not data.rows:
@@ -259,6 +261,10 @@ def set_item(
                 new = _partly_written(data, name, new, chooser)
             data = with_column(world, data, name, new, given, site)
     world.store(table, data)
+
+
+def _is_a_whole_table(data: Data) -> bool:
+    return not (data.element or data.timeline.windows or any(each.path for each in data.rows))
 
 
 def _is_made_up(data: Data) -> bool:

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from leaklint.domain import names
+from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.values import (
     ANY_KEY,
@@ -81,7 +82,7 @@ def as_value(
 ) -> Value:
     """One value for what several files hold at one place.
 
-    Where the program may be given another file, each setting is an option and may be anything.
+    Where the program may be given another file, it may have other keys and other switches.
     """
     first, name = trees[0], key if isinstance(key, str) else None
     if isinstance(first, dict) and len(first) <= _MAX_NAMES:
@@ -103,18 +104,25 @@ def as_value(
     if isinstance(first, list) and _are_settings(first, name) and trees.count(first) == len(trees):
         is_plain = not any(isinstance(each, dict | list) for each in first)
         return Items(as_value(call, [each], is_certain=is_certain or is_plain) for each in first)
-    if isinstance(first, str) and name and names.role_in(name):
-        call.world.path_names.setdefault(first, name)
+    for written in (each for each in trees if isinstance(each, str)):
+        if written not in call.world.path_names or names.role_in(name):
+            call.world.path_names[written] = name or ""
     if isinstance(first, str) and _REFERENCE.search(first):
         return text([_REFERENCE.sub("*", first)], [Unknown(call.site)])
-    if is_certain and isinstance(first, str | int | float | date | None):
+    is_agreed = trees.count(first) == len(trees) and not isinstance(first, bool | None)
+    if (is_certain or is_agreed) and isinstance(first, str | int | float | date | None):
         return Const(first.isoformat() if isinstance(first, date) else first)
     known = [each for each in trees if isinstance(each, str | bool) and each != ""]
+    value: Option | Unknown
     if known and not is_moment(Const(known[0])):
-        return Option(list(dict.fromkeys(known)), name, is_listed=True)
-    unknown = Unknown(call.site, name, Source.FILE)
-    unknown.loaded = isinstance(first, dict | list)
-    return unknown
+        value = Option(list(dict.fromkeys(known)), name, is_listed=True)
+    else:
+        value = Unknown(call.site, name, Source.FILE)
+        value.loaded = isinstance(first, dict | list)
+    if len(trees) > 1 and all(isinstance(each, str | int | float) for each in trees):
+        # Two settings that are equal in every file are equal, whichever file is given.
+        value.number = Linear.of((name, *trees))
+    return value
 
 
 def _are_settings(items: list[Any], name: str | None) -> bool:

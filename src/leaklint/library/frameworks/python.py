@@ -66,6 +66,7 @@ FUNCTOOLS = Framework("functools", rows(Does.PARTIAL, "partial"))
 CSV = Framework(
     "csv",
     {
+        **rows(Does.READ_ARRAY, "reader"),
         **rows(Does.ROW_WRITER, "DictWriter writer"),
         **rows(Does.WRITE_ROW, "<writerow>"),
         **rows(Does.SAVE, "<writerows>", "path, saved"),
