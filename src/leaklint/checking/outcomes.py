@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     # For an imported file in which no place matters: the definitions used, and `_used_digest`.
     used: dict[str, tuple[list[str], str]]
     # The calls that the index said hold no study, and that were therefore not always followed.
-    quiet: list[tuple[Node, ...]]
+    quiet: list[tuple[tuple[Node, ...], bool]]
 
     def renewed(self, settings: Settings, project: Project) -> "Outcome | None":
         """The outcome for the files as they now are, unless an edit may have changed it."""
@@ -44,7 +44,9 @@ class Outcome(NamedTuple):
         if any(graph.find(settings.src, module, by) != found for module, by, found in self.lookups):
             return None
         may_study = project.entry_points.call_graph(settings).may_study
-        if any(may_study(tuple((path, key) for path, key in call)) for call in self.quiet):
+        if any(
+            may_study(tuple((path, key) for path, key in call), flag) for call, flag in self.quiet
+        ):
             return None
         return self if now == self.read else self._replace(read=now)
 
@@ -81,10 +83,10 @@ class Job:
         finder.producers = lambda: self.producers
         graph, quiet = self._call_graph(sources), set()
 
-        def may_study(call: tuple[Node, ...]) -> bool:
-            if not graph.may_study(call):
-                quiet.add(call)
-            return call not in quiet
+        def may_study(call: tuple[Node, ...], or_report: bool) -> bool:
+            if not (answer := graph.may_study(call, or_report)):
+                quiet.add((call, or_report))
+            return answer
 
         finder.may_study = may_study
         review = review_document(

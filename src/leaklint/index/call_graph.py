@@ -90,8 +90,11 @@ class CallGraph:
         kinds = self._kinds([(path, TOP_LEVEL)], lambda kinds: kinds & FactKind.SAVE)
         return bool(kinds & FactKind.SAVE)
 
-    def _may_study(self, nodes: tuple[Node, ...]) -> bool:
-        """Whether a function, with its arguments' classes, may read, split, train or predict."""
+    def _may_study(self, nodes: tuple[Node, ...], or_report: bool) -> bool:
+        """Whether a function, with its arguments' classes, may read, split, train or predict.
+
+        With `or_report`, any other way to a finding counts too.
+        """
         roots = []
         for path, key in nodes:
             outline = self._outline(path)
@@ -102,7 +105,11 @@ class CallGraph:
                 return True
             if key in outline.blocks:
                 roots.append((path, key))
-        return bool(self._kinds(roots, lambda kinds: kinds & _OF_A_STUDY) & _OF_A_STUDY)
+
+        def is_enough(kinds: int) -> bool:
+            return bool(kinds & _OF_A_STUDY) or (or_report and self._may_report(kinds))
+
+        return is_enough(self._kinds(roots, is_enough))
 
     def _whole(self, node: Node) -> list[Node]:
         return [node, *self._vertex(node).methods.values()]

@@ -17,6 +17,9 @@ from leaklint.source.imports import take_imports
 # The key of the code outside all definitions.
 TOP_LEVEL = ""
 _ASSIGNED = re.compile(r"^(\w+) *=|\b(?:def|class) +(\w+)", re.M)
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""" + "|#.*")
+# A line that sets the variable `?`, or gives it as a parameter or a keyword.
+_BINDING = re.compile(r"def .*\?|for [\w, ()]*\?|.* as \?|[\w, ]*\?[\w, ]*[:=](?!=)|.*\? *=(?!=)")
 _GLOBAL = re.compile(r"^global +([\w, ]+)", re.M)
 
 # What each imported variable may be: a module, or a name in one. `*` holds the star imports.
@@ -71,7 +74,10 @@ def outline_of(document: Document, special_words: Sequence[str] = ()) -> Outline
         own = (
             [f".{word}" for word in words[key] if f"{key}.{word}" in code] if "." not in key else []
         )
-        blocks[key] = meanings.block([*words[key], *own], kinds)
+        block = meanings.block([*words[key], *own], kinds)
+        if block.kinds & FactKind.HELD_OUT_NAME and _lacks_held_out_rows(text, words[key]):
+            block = block._replace(kinds=block.kinds | FactKind.UNDEFINED_HELD_OUT_NAME)
+        blocks[key] = block
     return Outline(blocks, dict(imports), sorted(variables))
 
 
@@ -81,6 +87,19 @@ def shared_outline(document: Document, special_words: tuple[str, ...]) -> Outlin
     if special_words not in outlines:
         outlines[special_words] = outline_of(document, special_words)
     return outlines[special_words]
+
+
+def _lacks_held_out_rows(code: str, words: Iterable[str]) -> bool:
+    """Whether it may use a variable with such a name before it sets it, as a fragment does."""
+    heads = {_parts(word)[1] for word in words if word[-1] != "(" or "." in word}
+    for name in heads:
+        if vocabulary.kinds_of_name(name, False) & FactKind.HELD_OUT_NAME:
+            for line in _STRING.sub("", code).split("\n"):
+                if name in line and len(parts := re.split(rf"(?<![\w.]){name}\b", line)) > 1:
+                    if len(parts) > 2 or not _BINDING.match(f"{parts[0]}?{parts[1]}"):
+                        return True
+                    break
+    return False
 
 
 def _texts(document: Document) -> dict[str, str]:

@@ -1,8 +1,8 @@
-"""Which calls a long function that nobody calls may leave to the analysis of another file.
+"""Which calls a long function that nobody calls may pass over.
 
-A function there is analysed with unknown parameters anyway. If it holds no part of a study, a call
-with arguments of which nothing is known shows no more, unless the caller goes on to split or judge
-the rows. A caller that does is run again with every call followed.
+A callee that holds no part of a study, given arguments of which nothing is known, shows no more
+than the analysis of its own file. That changes if the caller goes on to split or judge the rows, so
+such a caller is run again with every call followed.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,9 @@ def may_study(function: Function, given: Signature, finder: ModuleFinder) -> boo
     """Whether the index leaves it possible that a call reads, splits, trains or predicts."""
     reached = (each.of if isinstance(each, Object) else each for each in given.values)
     passed = {_key(each) for each in reached if isinstance(each, Class | Function)}
-    return finder.may_study((_key(function), *sorted(passed)))
+    # No other analysis comes to a function of the entry file, so it must have nothing to report.
+    is_own = function.scope.module.name == "__main__"
+    return finder.may_study((_key(function), *sorted(passed)), is_own)
 
 
 def _key(code: Function | Class) -> tuple[str, str]:

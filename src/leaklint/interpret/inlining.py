@@ -30,7 +30,7 @@ MAX_STEPS_AFTER_A_LIMIT = 20_000
 # A summary costs about as much as inlining a short function, and a short program needs none.
 STEPS_BEFORE_SUMMARIES = 3_000
 STEPS_WORTH_A_SUMMARY = 15
-STEPS_BEFORE_DEFERRING = 300
+STEPS_BEFORE_DEFERRING = 100
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 
 
@@ -61,7 +61,7 @@ class Inliner:
         self.steps = 0
         self.has_run_out = False
         self.may_defer = False
-        # How many calls were left to the analysis of the file that defines their function.
+        # How many calls were passed over.
         self.deferred = 0
         self._earlier_steps = 0
         self._allowance = MAX_STEPS
@@ -96,8 +96,7 @@ class Inliner:
         if function in self.running:
             return self._as_unseen(call)
         machine, finder = self._machine, self._machine.modules.finder
-        is_imported = function.scope.module.name != "__main__"
-        may_defer = self.may_defer and is_imported and self.steps > STEPS_BEFORE_DEFERRING
+        may_defer = self.may_defer and self.steps > STEPS_BEFORE_DEFERRING
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
         may_summarise = is_long_run and function in self._worth_a_summary
         if not (may_defer or may_summarise):
@@ -106,6 +105,7 @@ class Inliner:
         if may_defer and holds_nothing_known(given, machine.facts):
             if not may_study(function, given, finder):
                 self.deferred += 1
+                function.was_called = True
                 return self._as_unseen(call)
         if not may_summarise:
             return self._inline(call)

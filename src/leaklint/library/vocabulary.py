@@ -41,6 +41,7 @@ class FactKind(IntEnum):
     AS_OF_NAME = 1 << 19
     BACKPROPAGATION = 1 << 20
     NETWORK_LIBRARY = 1 << 21
+    UNDEFINED_HELD_OUT_NAME = 1 << 22
     CODE_BY_NAME = 1 << 30  # a module or a class that a string names
 
 

@@ -30,7 +30,7 @@ _NAMED_TEST: list[Need] = [
 _NAMED_ROWS: list[Need] = [
     (Kind.HELD_OUT_NAME, Kind.TRAINING_NAME),
     (Kind.HELD_OUT_NAME, Kind.FEATURES_NAME, Kind.READ),
-    (Kind.HELD_OUT_NAME, Kind.FILL),
+    (Kind.UNDEFINED_HELD_OUT_NAME, Kind.FILL),
 ]
 _STEP_ON_HELD_OUT = _MODEL + _each_with(_SPLIT + _NAMED_TEST + _NAMED_ROWS, Kind.STEP)
 _EVALUATION = _MODEL + _NAMED_TEST + _each_with(_SPLIT, Kind.PREDICTION | Kind.NETWORK)

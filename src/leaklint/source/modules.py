@@ -46,7 +46,7 @@ class ModuleFinder:
         self.used: dict[Path, set[str]] = defaultdict(set)
         self.producers: Callable[[], Producers] = dict
         # The index's answer for a function and its arguments' classes, each by file and name.
-        self.may_study: Callable[[tuple[tuple[str, str], ...]], bool] = lambda definitions: True
+        self.may_study: Callable[[tuple[tuple[str, str], ...], bool], bool] = lambda *_: True
         self.roots = tuple(_absolute(root) for root in roots)
         self._read = read
         self._exists: dict[tuple[Path, str], bool] = {}
