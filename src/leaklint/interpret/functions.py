@@ -99,6 +99,8 @@ def _bind(
     fields, named = frame.scope.fields, dict(kwargs)
     positional = [*params.posonly_params, *params.params]
     if frame.function and frame.function.decorators:
+        if positional and positional[0].name.value == "context":
+            args = [*supplied.context(frame), *args]
         missing = [each.name.value for each in (*positional[len(args) :], *params.kwonly_params)]
         missing = [name for name in missing if name not in named]
         named |= supplied.by_decorators(frame, missing)

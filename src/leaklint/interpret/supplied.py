@@ -41,6 +41,13 @@ def by_decorators(frame: Frame, parameters: list[str]) -> dict[str, Value]:
     return found
 
 
+def context(frame: Frame) -> list[Unknown]:
+    """Dagster gives an op its `context` ahead of the arguments that the job writes."""
+    assert frame.function is not None
+    calls = _decorators(frame.machine, frame.function)
+    return [Unknown(call.site, "context") for call in calls if call.api.does is Does.ASSET][:1]
+
+
 def _decorators(machine: "Machine", function: Function) -> list[Call]:
     if _DECORATORS.isdisjoint(function.decorators) or isinstance(function.node, cst.Lambda):
         return []

@@ -121,7 +121,8 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
             index = index.marked(data.marks)
         return Table(index._replace(positions=True))
     if holds is Attribute.SHAPE:
-        count = Derived() if data.element else Derived(number=row_ranges.row_count(data.rows))
+        is_known = data.rows and not data.element
+        count = Derived(number=row_ranges.row_count(data.rows) if is_known else None)
         return Shape([count, Derived()])
     if holds is Attribute.HEIGHT or (holds is Attribute.SIZE and data.series):
         return Derived(number=row_ranges.row_count(data.rows))

@@ -46,7 +46,7 @@ def length(call: Call) -> Value:
     if (items := listed(value)) is not None:
         return Const(len(items))
     data = known_data(call.world, value, call.site)
-    if data is None:
+    if data is None or not data.rows:  # An array that is only allocated has no rows yet.
         return Derived(number=Linear.of(("length", key_of(value))))
     if data.element:
         return Table(data.holding(data.whole))

@@ -93,7 +93,17 @@ def frame(call: Call) -> Value:
         data = data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
     element = data.element and not (data.transposed or isinstance(value, Items))
     library = call.api.framework.name
-    return Table(data._replace(array=False, element=element, transposed=False, library=library))
+    data = data._replace(array=False, element=element, transposed=False, library=library)
+    return Table(transposed(data) if _are_columns(value) else data)
+
+
+def _are_columns(value: Value | None) -> bool:
+    """Named columns of one table. A frame that is made from a list of them has each as a row."""
+    if not isinstance(value, Items) or value.is_open or len(value.items) < 2:
+        return False
+    found = [each.data for each in value.items if isinstance(each, Table)]
+    columns = [each for each in found if each.series and each.name and not each.element]
+    return len(columns) == len(value.items) and len({each.rows for each in columns}) == 1
 
 
 def _from_entries(call: Call, entries: Entries) -> Data:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.rows import Source
-from leaklint.domain.values import NONE, Const, External, Items, Option, Unknown, Value
+from leaklint.domain.values import NONE, Code, Const, External, Items, Option, Unknown, Value
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.values.properties import is_moment, text_of
 from leaklint.library.api import Does
@@ -81,7 +81,8 @@ def parse_options(call: Call) -> Value:
 @effect(Does.COMMAND_OPTION, Does.ASSET)
 def decorator(call: Call) -> Value:
     """It is read when the function that it decorates runs."""
-    return Unknown(call.site)
+    function = call.arg(0)
+    return function if isinstance(function, Code) else Unknown(call.site)
 
 
 @effect(Does.OPTION)

@@ -53,7 +53,7 @@ AIRFLOW = Framework(
 DAGSTER = Framework(
     "dagster",
     {
-        **rows(Does.ASSET, "asset multi_asset"),
+        **rows(Does.ASSET, "asset multi_asset op"),
         **rows(Does.IDENTITY, "AssetIn AssetKey"),
         **rows(Does.IDENTITY, "Output", "value as data"),
     },
