@@ -46,7 +46,7 @@ class Program:
     def exposures(self) -> dict[Line, list[Exposure]]:
         found = defaultdict(list)
         for exposure in self.record.exposures:
-            found[line_of(exposure.step.site.span)].append(exposure)
+            found[line_of(exposure.site.span)].append(exposure)
         return found
 
     @cached_property

@@ -1,7 +1,8 @@
 """The question that the LK1 rules share: did a learned step see rows that judge the model?"""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from leaklint.domain import names
@@ -21,6 +22,7 @@ from leaklint.domain.rows import (
     overlap,
     relate,
 )
+from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 from leaklint.lineage.trials import Trial, labelled_apart, saved_sides
 
@@ -38,6 +40,12 @@ class Exposure:
     saw_training: bool
     combined: bool
     assumptions: Assumptions
+    # All the statistics that make up the step, such as a mean and a deviation, in order.
+    parts: list[Step] = field(default_factory=list)
+
+    @property
+    def site(self) -> Site:
+        return (self.parts[0] if self.parts else self.step).site
 
     @cached_property
     def separator(self) -> Part | None:
@@ -68,7 +76,22 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
     unjudged = (_alone(facts, trials, step, trains) for step in facts.steps if step not in exposed)
     saved = (each for each in _saved(facts, trials) if each.step not in exposed)
-    return [*found.values(), *saved, *filter(None, unjudged)]
+    exposures = [*found.values(), *saved, *filter(None, unjudged)]
+    _gather_statistics(exposures)
+    return exposures
+
+
+def _gather_statistics(exposures: list[Exposure]) -> None:
+    """Statistics that one piece of code takes of the very same values are one step."""
+    together: dict[object, list[Step]] = defaultdict(list)
+    for exposure in sorted(exposures, key=lambda each: each.step.order):
+        step, data = exposure.step, exposure.step.data
+        if step.learns is Learns.STATISTIC and not step.fills_gaps and not step.keys:
+            code = (step.site.caller, step.site.statement.document, step.site.statement.cell)
+            values = (data.rows, data.name, data.whole, exposure.held_out, exposure.in_folds)
+            exposure.parts = together[code, values]
+            if step not in exposure.parts:
+                exposure.parts.append(step)
 
 
 def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:

@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Severity, Stage
+from leaklint.core.findings import Severity
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    exposure_notes,
-)
 from leaklint.rules.report import Report, called, reuse_advice
+from leaklint.rules.steps import step_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for exposure in lineage.exposures:
         if exposure.is_general and exposure.saw_training and not exposure.in_folds:
-            yield Report(
-                exposure.step.site,
-                Stage.STEP,
+            yield step_report(
+                exposure,
                 f"{called(exposure.step)} learns from rows that are later held out",
                 f"split first, then {reuse_advice(lineage, exposure)}",
-                exposure_notes(exposure),
                 Severity.INFO if lineage.is_harmless(exposure) else None,
             )

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Stage
 from leaklint.domain.facts import (
     Learns,
 )
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    exposure_notes,
-)
 from leaklint.rules.report import Report, called, reuse_advice
+from leaklint.rules.steps import step_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -18,10 +15,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
         step = exposure.step
         if not exposure.saw_training and step.learns is not Learns.DUMMIES:
             verb = "is computed" if step.learns is Learns.STATISTIC else "is fitted"
-            yield Report(
-                step.site,
-                Stage.STEP,
+            yield step_report(
+                exposure,
                 f"{called(step)} {verb} on held-out rows",
                 reuse_advice(lineage, exposure),
-                exposure_notes(exposure),
             )

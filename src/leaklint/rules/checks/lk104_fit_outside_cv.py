@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Severity, Stage
+from leaklint.core.findings import Severity
 from leaklint.domain.facts import (
     Learns,
 )
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    exposure_notes,
-)
 from leaklint.rules.report import Report, called
+from leaklint.rules.steps import step_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -23,11 +21,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
             moved = lineage.name(step.variable, step.name if step.name[0] != "`" else "the step")
             if step.learns is Learns.STATISTIC:
                 moved = "a transformer that does this"
-            yield Report(
-                step.site,
-                Stage.STEP,
+            yield step_report(
+                exposure,
                 f"{called(step)} learns from {seen} of every fold",
                 f"put {moved} in a `Pipeline` with the model, so that each fold fits its own",
-                exposure_notes(exposure),
                 severity,
             )
