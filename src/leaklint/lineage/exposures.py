@@ -155,7 +155,8 @@ def _saved(facts: Facts, trials: list[Trial]) -> Iterator[Exposure]:
             crosses = overlap(step.rows, held_out.rows) and overlap(step.rows, training.rows)
             if step.is_learned and crosses and not may_label and not _is_per_entity(step):
                 unseen = assumed.between(facts, step.rows, held_out.rows)
-                yield Exposure(step, None, held_out.rows, True, False, unseen)
+                named = assumed.of_roles(facts, held_out.rows)
+                yield Exposure(step, None, held_out.rows, True, False, unseen + named)
 
 
 def _defines_the_label(step: Step, trial: Trial) -> bool:

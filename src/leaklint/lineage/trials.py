@@ -161,13 +161,16 @@ def _thresholds(facts: Facts, evaluation: Evaluation) -> Marks:
 
 def saved_sides(facts: Facts, trials: list[Trial]) -> Iterator[tuple[Data, Data]]:
     """The training and held-out sides of each split that only a later stage will judge on."""
+    roles = {each.rows: {facts.role(segment) for segment in each.rows} for each in facts.saved}
     for held_out in facts.saved:
-        cuts = [part for each in held_out.rows for part in each.path if part.side is Side.HELD_OUT]
-        if cuts and not any(overlap(trial.held_out, held_out.rows) for trial in trials):
+        rows = held_out.rows
+        if not rows or roles[rows] - {Role.VALIDATION, Role.TEST}:
+            continue
+        if not any(overlap(trial.held_out, rows) for trial in trials):
             for training in facts.saved:
-                kept = (part for each in training.rows for part in each.path)
-                if any(part.cut == cuts[0].cut and part.side is Side.KEPT for part in kept):
-                    yield training, held_out
+                if roles[training.rows] == {Role.TRAIN} and separator(rows[0], training.rows):
+                    if relate(rows, training.rows) is Relation.DISJOINT:
+                        yield training, held_out
 
 
 def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:
