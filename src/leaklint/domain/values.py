@@ -33,6 +33,8 @@ class Derived(Value):
     number: Linear | None = None
     looks_back_from: Linear | None = None
     text: str | None = None
+    # The constants and the other values that the text was put together from, in order.
+    pieces: tuple[Value, ...] = ()
 
 
 class Option(Derived):

@@ -31,6 +31,7 @@ from leaklint.domain.values import (
 from leaklint.effects import scoring
 from leaklint.effects.python import containers
 from leaklint.effects.python.iteration import collect, listed
+from leaklint.effects.sql.queries import is_query, names_after_from
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.table_subscripts import Key
 from leaklint.effects.values.objects import Estimator
@@ -383,7 +384,12 @@ def _method_arguments(
         frame.machine.subjects.pop()
         return found
     args, kwargs = arguments(nodes, frame)
-    if name == "query" and args:
+    if args and is_query(args[0]):
+        # DuckDB reads a table name as the variable of that name.
+        for table in names_after_from(args[0]):
+            if any(table in scope.fields for scope in (frame.scope, frame.scope.module.scope)):
+                kwargs[f"@{table}"] = frame.read(cst.Name(table))
+    elif name == "query" and args:
         for dotted in _QUERY_VARIABLE.findall(text_of(args[0]) or ""):
             first, *rest = dotted.split(".")
             value = frame.read(cst.Name(first)) if first.isidentifier() else NONE

@@ -32,7 +32,9 @@ class Does(_WithSignature):
     # Sources and sinks
     READ_TABLE = _READ
     READ_ARRAY = _READ
-    READ_QUERY = _READ
+    READ_QUERY = f"{_READ}, params as parameters"
+    NAME_TABLE = "data, name"
+    QUERY_PARAMETER = "name, _, value"
     READ_ITEM = _PATH
     READ_FOLDER = f"{_PATH}, *, subset|split as portion"
     DATASET = "name|data_id as name, *, subset as portion, return_X_y as as_pair"

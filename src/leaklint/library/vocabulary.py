@@ -62,7 +62,7 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
         _K.READ: (
             Does.READ_TABLE,
             Does.READ_ARRAY,
-            Does.READ_QUERY,
+           
             Does.DATASET,
             Does.READ_SPLITS,
         ),
@@ -73,6 +73,7 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
             *(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN, Does.FREQUENCIES),
         ),
         _K.STEP | _K.GROUPING: (Does.GROUP, Does.PIVOT, Does.OVER),
+        _K.READ | _K.STEP | _K.GROUPING: (Does.READ_QUERY,),
         _K.LOADED_OBJECT: (Does.LOAD_OBJECT, Does.LOAD_CONFIGURATION),
         _K.SAVE: (Does.SAVE, Does.ROW_WRITER),
         _K.CODE_BY_NAME: (Does.IMPORT_BY_NAME,),

@@ -29,6 +29,7 @@ from leaklint.effects.dispatch.subscripts import get_item
 from leaklint.effects.models import datasets, estimators, fitting, graphs, training
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.python import containers, strings
+from leaklint.effects.sql.queries import is_query, read_query
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
@@ -153,6 +154,10 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
         return owner
     if protocol.VERBS.get(call.name) is Verb.SPLIT and call.args and looks_like_data(call.args[0]):
         return split_by(call, owner)
+    # A connection that is out of sight is known by the query that it is given.
+    runs = lookup.find(f"duckdb.{call.name}") if is_query(call.arg(0)) else None
+    if runs and runs.does is Does.READ_QUERY:
+        return read_query(call.read_as(replace(runs, fixed={})))
     if call.name == "get" and call.args:
         return get_item(call.world, owner, call.args[0], call.site)
     if looks_like_data(owner) and not any(map(_is_table, call.args)):

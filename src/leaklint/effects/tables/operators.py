@@ -47,6 +47,7 @@ _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 _PLACEHOLDER = re.compile(r"%([-+ #.\d]*)[a-z]")
 _MAX_FOLDED = 10**18
 _MAX_TEXT = 1000
+_MAX_PIECES = 200
 
 
 def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
@@ -75,7 +76,8 @@ def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) ->
         if any(isinstance(key_of(each), str) or _has_text(each) for each in (left, right)) and not (
             isinstance(left, Table) or isinstance(right, Table)
         ):
-            return text([texts[0] or "*", "/" * (symbol == "/"), texts[1] or "*"], (left, right))
+            between = {"+": [], "/": ["/"], "%": [""]}[symbol]
+            return text([texts[0] or "*", *between, texts[1] or "*"], (left, right))
     first, second = (_operand(world, a, b, site) for a, b in ((left, right), (right, left)))
     if first is None and second is None:
         return _scalar(world, symbol, left, right, site)
@@ -118,10 +120,18 @@ def _has_text(value: Value) -> bool:
 def text(pieces: Sequence[str], parts: Sequence[Value]) -> Value:
     """A string made of `parts`, which shows as `pieces`."""
     joined = "".join(pieces)[-_MAX_TEXT:]
-    if all(isinstance(part, Const) for part in parts) and "*" not in joined:
+    is_whole = len(joined) < _MAX_TEXT and "*" not in joined
+    if all(isinstance(part, Const) for part in parts) and is_whole:
         return Const(joined)
     identity = Linear.of(("text", joined, tuple(map(key_of, parts))))
-    return Derived(Column(marks_of(*parts)), identity, text=joined)
+    inner = [
+        part.pieces if isinstance(part, Derived) and part.pieces else (part,) for part in parts
+    ]
+    known = [piece.strip() for piece in pieces] == [_shown(part).strip() for part in parts]
+    known &= sum(map(len, inner)) <= _MAX_PIECES
+    return Derived(
+        Column(marks_of(*parts)), identity, text=joined, pieces=sum(inner, ()) if known else ()
+    )
 
 
 def joined(parts: Sequence[Value]) -> Value:

@@ -83,25 +83,22 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
     return rows
 
 
-@effect(Does.READ_TABLE, Does.READ_ARRAY, Does.READ_QUERY)
+@effect(Does.READ_TABLE, Does.READ_ARRAY)
 def read(call: Call) -> Value:
     path, library = call.arg("path"), call.api.framework.name
     found = saved.at(call, path)
     if isinstance(found, Table) and found.data.rows:
-        return _with_dates(call, _as_read(call, found.data)._replace(library=library))
+        return with_dates(call, _as_read(call, found.data)._replace(library=library))
     if found is not None:
         return saved.snapshot(found)
     data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
     data, origin = data._replace(library=library), data.rows[0].origin
-    if call.api.does is Does.READ_QUERY:
-        origin.role = None
-        origin.may_end_at = (ANY_TIME,) * ("where" in (text_of(path) or "where").lower())
     if call.arg("filters"):
         origin.may_end_at = (ANY_TIME,)
-    return _with_dates(call, data)
+    return with_dates(call, data)
 
 
-def _with_dates(call: Call, data: Data) -> Value:
+def with_dates(call: Call, data: Data) -> Value:
     dates, index = call.arg("dates"), call.arg("index")
     parsed = list(dates.fields) if isinstance(dates, Entries) else names_of(dates) or []
     for name in parsed:

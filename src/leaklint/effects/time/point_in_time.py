@@ -93,7 +93,7 @@ def judge_call(
     )
     for step in steps:
         inner = [each for each in as_ofs if each.aggregate is step]
-        if not inner and step.keys and len(moments) == 1 and _are_events(world, step.data):
+        if not inner and step.keys and len(moments) == 1 and are_events(world, step.data):
             inner = [AsOf(step.site, step, next(iter(moments)))]
             world.facts.as_ofs += inner
         passed = any(covers(data.rows, step.rows) for data in given)
@@ -106,7 +106,7 @@ def judge_call(
                     each.name = each.name or parameter
 
 
-def _are_events(world: World, data: Data) -> bool:
+def are_events(world: World, data: Data) -> bool:
     if data.timeline.evidence or any(column.nature is Nature.TIME for column in data.parts):
         return True
     return any(

@@ -103,6 +103,7 @@ _METHODS = {
     **rows(Does.FILL_BACKWARD, "backfill bfill"),
     **rows(Does.INTERPOLATE, "interpolate"),
     **rows(Does.SAVE, "to_csv to_excel to_feather to_hdf to_json to_parquet to_pickle"),
+    **rows(Does.NAME_TABLE, "to_sql"),
     **rows(Does.PLOT, "boxplot hist plot"),
     **rows(Does.NOTHING, "equals info memory_usage reorder_categories to_markdown to_string"),
 }
@@ -114,7 +115,9 @@ _FUNCTIONS = {
         read_parquet read_sas read_spss read_stata read_table""",
     ),
     **rows(Does.READ_TABLE, "read_pickle", keeps_type=True),
-    **rows(Does.READ_QUERY, "read_gbq read_sql read_sql_query read_sql_table"),
+    **rows(Does.READ_QUERY, "read_sql read_sql_query", "path, con as connection, index"),
+    **rows(Does.READ_QUERY, "read_sql_table", "table_name as path, con as connection"),
+    **rows(Does.READ_QUERY, "read_gbq", "query as path", dialect="bigquery"),
     **rows(Does.FRAME, "DataFrame from_dict from_records"),
     **rows(Does.FRAME, "Series", as_series=True),
     **rows(Does.SAME, "Index to_numeric"),

@@ -63,7 +63,11 @@ _FUNCTIONS = {
         Does.READ_TABLE,
         "read_csv read_excel read_ipc read_json read_ndjson read_parquet scan_csv scan_parquet",
     ),
-    **rows(Does.READ_QUERY, "read_database read_database_uri", "query as path"),
+    **rows(
+        Does.READ_QUERY,
+        "read_database read_database_uri",
+        "query as path, connection|uri as connection",
+    ),
     **rows(Does.FRAME, "DataFrame LazyFrame from_numpy from_pandas", "data, schema as columns"),
     **rows(Does.FRAME, "Series", as_series=True),
     **rows(Does.CONCATENATE, "concat", "items as parts, *, how as axis"),

@@ -42,12 +42,13 @@ _METHODS = {
     **rows(Does.SPLIT_AT_RANDOM, "randomSplit"),
     **rows(Does.QUANTILE, "approxQuantile"),
     **rows(Does.GROUP, "groupBy"),
+    **rows(Does.NAME_TABLE, "createOrReplaceTempView createTempView registerTempTable"),
     **rows(Does.NOTHING, "printSchema show"),
 }
 
 _FUNCTIONS = {
     **rows(Does.READ_TABLE, "csv json load orc parquet table"),
-    **rows(Does.READ_QUERY, "sql"),
+    **rows(Does.READ_QUERY, "sql", "sqlQuery as path, args as parameters", dialect="spark"),
     **rows(Does.FRAME, "createDataFrame", "data, schema as columns"),
     **rows(
         Does.SAME_LIBRARY,
