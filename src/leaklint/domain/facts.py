@@ -115,8 +115,6 @@ class AsOf:
     function: str | None = None
     # The parameters that took the moment, the innermost first.
     parameters: tuple[str, ...] = ()
-    # What the moment is called at `site`, if that is in a function that was given it.
-    name: str | None = None
 
 
 class TimeTest(NamedTuple):

@@ -62,7 +62,6 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
         _K.READ: (
             Does.READ_TABLE,
             Does.READ_ARRAY,
-           
             Does.DATASET,
             Does.READ_SPLITS,
         ),

@@ -151,7 +151,7 @@ def _before_the_label(facts: Facts, training: Training) -> Iterator[AsOf]:
         if given is None:
             yield AsOf(step.site, step, moment)
         elif time_reach.is_later(given.moment, moment.moved(INSTANT)):
-            yield replace(given, moment=moment, name=None, parameters=())
+            yield replace(given, moment=moment, parameters=())
 
 
 def whole_history(lineage: Lineage) -> Iterator[Exposure]:

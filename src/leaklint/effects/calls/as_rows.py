@@ -100,7 +100,8 @@ def as_table(world: World, value: Unknown) -> Table:
         rows = world.rows(value.source, value.site, role=role)
         data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
         rows[0].origin.may_end_at, rows[0].origin.named = value.given, value.name
-        if names.is_events(value.name):
+        is_one_of_several = value.maker is not None and value.maker[1] is not None
+        if names.is_events(value.name) and not is_one_of_several:
             rows[0].origin.events = True
             world.facts.assume(Basis.TIME_IN_NAME, value.site, value.name)
             data = data._replace(timeline=Timeline(value.site), array=False)

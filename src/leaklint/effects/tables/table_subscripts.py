@@ -16,7 +16,7 @@ from leaklint.domain.data import (
 )
 from leaklint.domain.facts import Learns, Lookahead, Step, in_order, loops_in
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Source, covers, restrict, union
+from leaklint.domain.rows import Source, Timeline, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Code,
@@ -55,6 +55,8 @@ class Key(Items):
 def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "") -> Value:
     """`via` is `loc` or `iloc` for a subscript that goes through one of those."""
     data = table.data
+    if isinstance(key, Key) and not via and _is_temporal_by_name_alone(data):
+        data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
     row_key, column_key = _parts(data, settled(key), via)
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
@@ -67,6 +69,11 @@ def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
             return Table(data, (table, EVERY))
     return Table(data)
+
+
+def _is_temporal_by_name_alone(data: Data) -> bool:
+    origins = [segment.origin for segment in data.rows if segment.origin.source is not Source.FILE]
+    return any(each.events and data.timeline.evidence == each.site for each in origins)
 
 
 def column(world: World, table: Table, name: Hashable, site: Site) -> Table:

@@ -101,9 +101,7 @@ def judge_call(
             if parameter := moments.get(each.moment):
                 each.parameters += (parameter,)
                 if trusts_caller and (passed or each.function is None):
-                    each.site, each.function, each.name = site, function, None
-                else:
-                    each.name = each.name or parameter
+                    each.site, each.function = site, function
 
 
 def are_events(world: World, data: Data) -> bool:

@@ -6,7 +6,7 @@ from datetime import date
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import AsOf
-from leaklint.domain.linear import INSTANT
+from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import time_bounds
 from leaklint.lineage import time_reach, time_summaries
 from leaklint.lineage.record import Lineage
@@ -30,7 +30,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 
 def _uncut(lineage: Lineage, as_of: AsOf, assumptions: Assumptions) -> Report:
-    step, moment = as_of.aggregate, _shown(lineage, as_of)
+    step, moment = as_of.aggregate, _shown(lineage, as_of.moment)
     what = f"`{as_of.function}`" if as_of.function else "this aggregate"
     inclusive = as_of.moment.moved(INSTANT) in time_reach.ends(step.rows)
     cuts = [Note(split.site, "cut here", Stage.TIME) for _, split in time_bounds(step.rows)]
@@ -60,9 +60,7 @@ def _uncut(lineage: Lineage, as_of: AsOf, assumptions: Assumptions) -> Report:
     )
 
 
-def _shown(lineage: Lineage, as_of: AsOf) -> str:
-    if as_of.name:
-        return f"`{as_of.name}`"
-    if not as_of.moment.terms and 1 <= as_of.moment.constant <= date.max.toordinal():
-        return lineage.name(as_of.moment, date.fromordinal(int(as_of.moment.constant)).isoformat())
-    return lineage.name(as_of.moment, "its as-of time")
+def _shown(lineage: Lineage, moment: Linear) -> str:
+    is_date = not moment.terms and 1 <= moment.constant <= date.max.toordinal()
+    day = date.fromordinal(int(moment.constant)).isoformat() if is_date else "its as-of time"
+    return lineage.name(moment, day)
