@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from leaklint.domain.alternatives import Condition
 from leaklint.domain.assumptions import Assumption, Basis
@@ -117,12 +117,15 @@ class AsOf:
     parameters: tuple[str, ...] = ()
 
 
-class TimeTest(NamedTuple):
-    """A comparison of the time stamps of some rows with a bound."""
+@dataclass(eq=False, slots=True)
+class TimeTest(Mark):
+    """A comparison of time stamps with a bound. It taints the mask that it gives."""
 
     split: Split
     rows: Rows
     bound: Linear
+    # Python code tests one row at a time, and may do anything with the answer.
+    of_one_row: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -227,8 +230,6 @@ class Facts:
     deduplications: list[tuple[Site, Rows]] = field(default_factory=list)
     repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
     time_tests: list[TimeTest] = field(default_factory=list)
-    # The tests whose masks were used to choose rows.
-    filters: set[Split] = field(default_factory=set)
     compared: list[Marks] = field(default_factory=list)
     plotted: set[Mark] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.

@@ -12,7 +12,7 @@ from leaklint.domain.data import BLANK, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.values import Const, Derived, Entries, Items, Labels, Value, Zipped
+from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import is_moment, marks_of, names_of, number_of
@@ -90,21 +90,24 @@ def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
 
 
 def _step_size(frame: Frame, increment: cst.BaseExpression | None) -> float | None:
-    """What `+=` adds on each pass, where that is a constant which is safe to work out early."""
-    is_constant = isinstance(increment, cst.Call) and all(
-        isinstance(each.value, cst.Integer | cst.SimpleString) for each in increment.args
+    """What is added on each pass, where that is a constant which is safe to work out early."""
+    number = (
+        number_of(evaluate(increment, frame)) if increment and _is_ready(frame, increment) else None
     )
-    called = get_full_name_for_node(increment) if increment and is_constant else None
-    if isinstance(increment, cst.Name):
-        value = frame.scope.fields.get(increment.value) or frame.scope.module.scope.fields.get(
-            increment.value
-        )
-    elif increment and (isinstance(increment, cst.Integer) or str(called).endswith("imedelta")):
-        value = evaluate(increment, frame)
-    else:
-        return None
-    number = number_of(value)
     return number.constant if number and not number.terms else None
+
+
+def _is_ready(frame: Frame, node: cst.BaseExpression) -> bool:
+    if isinstance(node, cst.Name):
+        return any(node.value in each.fields for each in (frame.scope, frame.scope.module.scope))
+    if isinstance(node, cst.Attribute):
+        return isinstance(node.value, cst.Name) and isinstance(
+            frame.scope.fields.get(node.value.value), Instance
+        )
+    if isinstance(node, cst.Call):
+        is_duration = str(get_full_name_for_node(node)).lower().endswith("timedelta")
+        return is_duration and all(_is_ready(frame, each.value) for each in node.args)
+    return isinstance(node, cst.Integer | cst.SimpleString)
 
 
 @lru_cache(maxsize=512)
@@ -113,15 +116,18 @@ def _assigned_in(block: cst.BaseSuite | None) -> list[tuple[str, cst.BaseExpress
 
 
 def _assigned(node: object) -> Iterator[tuple[str, cst.BaseExpression | None]]:
-    """The names that a block assigns, each with what `+=` adds to it."""
+    """The names that a block assigns, each with what it adds to them."""
     if isinstance(node, cst.AugAssign) and isinstance(node.target, cst.Name):
         yield node.target.value, node.value if isinstance(node.operator, cst.AddAssign) else None
     elif isinstance(node, cst.Assign):
-        target = node.targets[0].target
+        target, total = node.targets[0].target, node.value
+        increment = None
+        if isinstance(total, cst.BinaryOperation) and isinstance(total.operator, cst.Add):
+            increment = total.right if total.left.deep_equals(target) else None
         members = (
             [each.value for each in target.elements] if isinstance(target, cst.Tuple) else [target]
         )
-        yield from ((each.value, None) for each in members if isinstance(each, cst.Name))
+        yield from ((each.value, increment) for each in members if isinstance(each, cst.Name))
     elif node is not None and not isinstance(node, cst.FunctionDef | cst.ClassDef):
         body = getattr(node, "body", None)
         for child in (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain import names
+from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import (
@@ -20,17 +21,25 @@ from leaklint.domain.rows import (
 from leaklint.domain.values import Unknown
 
 
-def reaches_past(facts: Facts, rows: Rows, moment: Linear) -> bool:
-    """Whether nothing, seen or unseen, keeps the events after `moment` out of these rows."""
+def reaches_past(facts: Facts, data: Data, moment: Linear) -> bool:
+    """Whether nothing, seen or unseen, keeps the events after `moment` out of these values."""
+    rows, marks = data.rows, data.marks
     if not rows or _is_end_of_data(facts, moment, rows):
         return False
     unseen = (
         time
         for stage in stages(rows)
         for segment in stage
-        for time in _possible_ends(facts, segment, moment)
+        for time in _possible_ends(segment, moment)
     )
-    return all(is_later(time, moment) for time in (*ends(rows), *unseen))
+    # A test that chose no rows may have blanked or weighted the later ones.
+    origins = {segment.origin for stage in stages(rows) for segment in stage}
+    masked = (
+        test.bound
+        for test in facts.time_tests
+        if (test in marks or test.of_one_row) and any(each.origin in origins for each in test.rows)
+    )
+    return all(is_later(time, moment) for time in (*ends(rows), *unseen, *masked))
 
 
 def stages(rows: Rows) -> list[Rows]:
@@ -79,13 +88,14 @@ def is_before_the_last_event(moment: Linear, rows: Rows) -> bool:
 def _is_end_of_data(facts: Facts, moment: Linear, rows: Rows) -> bool:
     return names.is_present(facts.time_names.get(moment)) or any(
         isinstance(term, Latest)
-        and moment.compare(Linear.of(term)) != -1
+        # Data that is loaded daily ends yesterday.
+        and moment.compare(Linear.of(term).moved(0 if term.rows else -1)) != -1
         and (covers(term.rows, rows) or not overlap(term.rows, rows))
         for term, _ in moment.terms
     )
 
 
-def _possible_ends(facts: Facts, segment: Segment, moment: Linear) -> Iterator[Linear]:
+def _possible_ends(segment: Segment, moment: Linear) -> Iterator[Linear]:
     """The times at which something that we could not follow may have cut the rows."""
     origin = segment.origin
     yield from origin.may_end_at
@@ -96,7 +106,3 @@ def _possible_ends(facts: Facts, segment: Segment, moment: Linear) -> Iterator[L
         yield from part.split.may_end_at
         if part.split.style in (Style.POSITION, Style.FORWARD):
             yield ANY_TIME
-    # A test that chose no rows may have blanked or weighted the later ones.
-    for test in facts.time_tests:
-        if test.split not in facts.filters and any(each.origin is origin for each in test.rows):
-            yield test.bound

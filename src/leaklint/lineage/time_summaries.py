@@ -131,9 +131,8 @@ def _before_the_label(facts: Facts, training: Training) -> Iterator[AsOf]:
     """A label that is read from the events after `t` makes `t` the cut-off of the features."""
     features = training.features.marks
     labels = in_order((training.target.marks if training.target else features) - features, Step)
-    windows = {
-        (low, each.rows[0].origin) for each in labels if (low := time_reach.start(each.rows))
-    }
+    read = [rows for each in labels for rows in time_reach.stages(each.rows)]
+    windows = {(low, rows[0].origin) for rows in read if (low := time_reach.start(rows))}
     if len(windows) != 1:
         return
     ((moment, origin),) = windows

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, Column, Data, Nature, mix
+from leaklint.domain.data import INDEX, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import Lookahead, Step, loops_in
 from leaklint.domain.rows import (
     Order,
@@ -217,6 +217,9 @@ def merge(call: Call, left: Data) -> Value:
             ahead = Lookahead(call.site, call.name, fills_gaps=True, evidence=call.site)
             others = [data.marked([ahead]) for data in others]
         left = left.temporal(call.site)
+    if any(map(names.may_order_time, keys)) and overlap(left.rows, others[0].rows):
+        # Joining a table to itself, on periods that were moved on, is a way to make lags.
+        others = [data.each_column(lambda each: each.reaching(Reach.WINDOW)) for data in others]
     how = call.constant("how")
     if left.rows and covers(left.rows, others[0].rows) and left.rows != others[0].rows:
         # A join with some of the table's own rows is how those are picked out or left out.

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
-from leaklint.domain.data import BLANK, Column, Data, Nature, mix
+from leaklint.domain.data import BLANK, Column, Data, Marks, Nature, mix
 from leaklint.domain.facts import Elapsed, Learns, Step, TimeTest
 from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import (
@@ -109,9 +109,15 @@ def comparison(world: World, data: Data, operator: str, other: Value, site: Site
         for interval in (Interval(None, edge), Interval(edge, None))
     )
     if dated and data.rows not in (below, above):
-        world.facts.time_tests.append(TimeTest(split, data.rows, bound))
+        test = TimeTest(split, data.rows, bound, data.element)
+        world.facts.time_tests.append(test)
+        mask = mask.marked([test])
     mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
     return mask.temporal(site if dated else None)
+
+
+def time_tests(marks: Marks) -> list[TimeTest]:
+    return [mark for mark in marks if isinstance(mark, TimeTest)]
 
 
 def sides(world: World, rows: Rows, cut: Hashable, split: Split) -> tuple[Rows, Rows]:
@@ -152,7 +158,8 @@ def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
         return data._replace(rows=_picked(data, selector.rows), element=True)
     chosen = picks_of(world, selector, site)[0]
     timeline = data.timeline
-    world.facts.filters.update(part.split for segment in chosen for part in segment.path)
+    followed = {part.split for segment in chosen for part in segment.path}
+    data = data.marked(test for test in time_tests(selector.marks) if test.split not in followed)
     last = chosen[0].path[-1] if chosen and chosen[0].path else None
     if last and last.split.thinned_side is last.side:
         return summary_of(world, data, (last.split.column,), site)

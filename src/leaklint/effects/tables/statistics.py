@@ -11,7 +11,7 @@ from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.combining import note_repeats
-from leaklint.effects.tables.masks import is_timelike, summary_of
+from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
 from leaklint.effects.tables.operators import elementwise
 from leaklint.effects.tables.ordering import keys_of
 from leaklint.effects.tables.table_subscripts import choose_columns
@@ -98,7 +98,8 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     if predicted or whole.nature is Nature.MISSING or data.positions:
         return Derived(Column(whole.marks))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
-    column = Column(whole.marks if data.series else frozenset(), column.inputs)
+    inputs = frozenset() if takes is Takes.COUNT else column.inputs
+    column = Column(whole.marks if data.series else frozenset(), inputs)
     if learned or data.grouping:
         step = learn(call, data)
         if dated and takes in _EARLIEST:
@@ -142,6 +143,8 @@ def group(call: Call, data: Data) -> Value:
         # The groups are the rows that `explode` or `stack` multiplied.
         return Table(data._replace(grouping=Grouping((), window=True)))
     data.mention(keys)
+    by = [given, *(Derived(data.columns[key]) for key in keys if key in data.columns)]
+    data = data.marked(time_tests(marks_of(*by)))
     if len(keys) == 1 and not data.series:
         note_repeats(call, data, keys[0])
     timeline = data.timeline
@@ -248,7 +251,7 @@ def pivot(call: Call, data: Data) -> Value:
     if call.flag("only_reshapes"):
         return Table(summary_of(call.world, data, keys, call.site).remade())
     values = call.arg("values")
-    data = choose_columns(data, values) if values else data
+    data = choose_columns(data, values).marked(time_tests(data.marks)) if values else data
     return Table(_summary(call, data._replace(grouping=Grouping(keys))).remade())
 
 

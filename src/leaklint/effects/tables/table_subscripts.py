@@ -57,6 +57,7 @@ def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "
     data = table.data
     if isinstance(key, Key) and not via and _is_temporal_by_name_alone(data):
         data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
+        world.store(table, data)
     row_key, column_key = _parts(data, settled(key), via)
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
@@ -132,7 +133,8 @@ def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: b
     if isinstance(key, Slice):
         return row_ranges.sliced(world, data, key, site, by_label=by_label)
     if isinstance(key, Range):
-        return row_ranges.between(world, data, key.start, key.stop, site)
+        bounds = Slice(Derived(number=key.start), Derived(number=key.stop))
+        return row_ranges.sliced(world, data, bounds, site)
     if data.element:
         return data
     if isinstance(key, Const) and (flagged := cross_section(data, key.value)):

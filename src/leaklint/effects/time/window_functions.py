@@ -85,8 +85,7 @@ def _over_frame(call: Call, statistic: Value, frame: Frame, *, backwards: bool) 
         step.learns = Learns.DESCRIPTION
     cells = frozenset(Input(each.table, each.name) for each in column.inputs)
     column = Column(column.marks.difference(taken), cells, column.nature)
-    # Only an average or an extreme is known to read the values: a count does not.
-    own_row = time_series.holds_own_row(frame) and any(step.data.series for step in taken)
+    own_row = time_series.holds_own_row(frame)
     series = call.world.subjects[-1].holding(column.windowed(own_row=own_row))
     return Table(time_series.looking_ahead(series, frame, call.site, backwards=backwards))
 

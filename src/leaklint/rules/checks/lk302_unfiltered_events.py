@@ -16,7 +16,7 @@ from leaklint.rules.report import Report, called
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for as_of, assumptions in time_summaries.point_in_time(lineage.facts):
-        if time_reach.reaches_past(lineage.facts, as_of.aggregate.rows, as_of.moment):
+        if time_reach.reaches_past(lineage.facts, as_of.aggregate.data, as_of.moment):
             yield _uncut(lineage, as_of, assumptions)
     for exposure in time_summaries.whole_history(lineage):
         yield Report(
