@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leaklint.core.catalogue import RULES
-from leaklint.core.findings import Finding, Stage, TraceStep
+from leaklint.core.findings import Finding, Severity, Stage, TraceStep
 from leaklint.core.hints import Hints
 from leaklint.core.selection import MODEL_NOT_FOLLOWED
 from leaklint.core.spans import Span
+from leaklint.domain.facts import Facts
+from leaklint.domain.rows import Source
 from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
@@ -61,13 +63,41 @@ def analyse(
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
-        run = interpret(document, hints, finder, observer, starts)
+        run = interpret(document, hints, finder, observer, starts, document.statements)
         lineage = Lineage(run.facts, hints)
         findings = findings_of(run_rules(lineage), lineage.naming)
+        if (counts := document.execution_counts) and not observer:
+            ran = [each for each in document.statements if each.cell in counts]
+            ran.sort(key=lambda statement: counts[statement.cell])
+            other = interpret(document, hints, finder, None, starts, ran).facts
+            if _undefined(other) <= _undefined(run.facts):
+                findings += _only_as_run(Lineage(other, hints), findings, counts.values())
     finally:
         sys.setrecursionlimit(limit)
     findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
+
+
+def _undefined(facts: Facts) -> set[object]:
+    """An order that uses rows before it makes them is not the one in which the cells ran."""
+    return {each.site.place for each in facts.origins if each.source is Source.UNDEFINED}
+
+
+def _only_as_run(lineage: Lineage, known: list[Finding], counts: Collection[int]) -> list[Finding]:
+    """The leaks that a notebook has in the order of its execution counts alone."""
+    places = {each.span for each in known}
+    # A count that is missing belongs to a run that left no trace, and may have undone the leak.
+    is_whole = max(counts) - min(counts) < len(counts)
+    return [
+        replace(
+            each,
+            message=f"{each.message}, in the order in which the cells last ran",
+            severity=each.severity if is_whole else Severity.INFO,
+            help="restart the kernel and run all cells from the top",
+        )
+        for each in findings_of(run_rules(lineage), lineage.naming)
+        if each.span not in places and each.severity is not Severity.INFO
+    ]
 
 
 def _unreadable(span: Span, cause: str) -> Finding:

@@ -18,7 +18,7 @@ class ImportGraph:
     def __init__(self, scope: Scope, survey: Survey) -> None:
         self._scope = scope
         self._survey = survey
-        self._finder = cache(ModuleFinder)
+        self._finder = cache(self._make_finder)
         self._found: dict[tuple[Roots, str, str, bool], str] = {}
         self._direct_importers: dict[str, list[str]] = defaultdict(list)
         self.imports = cache(self._imports)
@@ -26,11 +26,17 @@ class ImportGraph:
     def find(self, roots: Roots, module: str, importer: str) -> str:
         """Where an import leads, or an empty string."""
         folder, _, file = importer.rpartition(os.sep)
-        # Neighbours share an answer, except that a module passes over itself.
-        key = (roots, folder, module, file == module.partition(".")[0] + ".py")
+        # Neighbours share an answer, unless one edits `sys.path` or must pass over itself.
+        asker = importer if self._survey.path_edits(importer) else folder
+        key = (roots, asker, module, file == module.partition(".")[0] + ".py")
         if key not in self._found:
             self._found[key] = self._finder(roots).find_spelled(module, importer)
         return self._found[key]
+
+    def _make_finder(self, roots: Roots) -> ModuleFinder:
+        finder = ModuleFinder(roots)
+        finder.path_edits = lambda importer: self._survey.path_edits(str(importer))
+        return finder
 
     def importers(self, modules: Collection[str]) -> set[str]:
         """The files that import any of `modules`, directly or through others."""

@@ -16,7 +16,7 @@ from leaklint.index.outlines import Block, Outline, outline_of
 from leaklint.index.screening import may_hold_rare_kinds
 from leaklint.index.unit_tests import UnitTests, unit_tests_in
 from leaklint.source.documents import Document
-from leaklint.source.imports import imported_modules
+from leaklint.source.imports import folders_added_to_path, imported_modules
 from leaklint.source.limits import MAX_FILE_BYTES
 
 _Fact = TypeVar("_Fact")
@@ -42,6 +42,9 @@ class Survey:
         """The modules that the file may import, with a leading dot for each relative level."""
         return self._fact(path, "imports", lambda it: " ".join(imported_modules(it.code))).split()
 
+    def path_edits(self, path: str) -> list[str]:
+        return self._fact(path, "sys.path", lambda it: folders_added_to_path(it.code))
+
     def outline(self, path: str, hints: Hints) -> Outline:
         words = hints.special_words
         key = " ".join(("outline", *words))
@@ -61,7 +64,9 @@ class Survey:
 
         def learn(document: Document) -> bool:
             code = document.code
-            self.is_always_checked(path)  # Spares reading the file again.
+            # These spare reading the file again.
+            self.is_always_checked(path)
+            self.path_edits(path)
             return not (may_hold_rare_kinds(code) or any(word in code for word in words))
 
         return self._fact(path, " ".join(("ordinary", *words)), learn)

@@ -112,6 +112,8 @@ class Frame:
     def note_definition(self, name: str, value: Value) -> None:
         if self.scope.parent is None:
             self.scope.module.definitions.append((name, self.statement, value))
+        elif self.function:
+            self.scope.module.inner_definitions.append((name, self.statement, value))
 
     def note_binding(
         self, name: str, value: Value | None, site: Site, *, is_given: bool = False

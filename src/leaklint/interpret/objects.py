@@ -28,6 +28,8 @@ class Module(Value):
         self.scope = Scope(self)
         self.star_imports: list[Value] = []
         self.definitions: list[tuple[str, Statement, Value]] = []
+        # Those that its functions made, once for each call.
+        self.inner_definitions: list[tuple[str, Statement, Value]] = []
         self.has_run = False
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -42,12 +42,13 @@ def interpret(
     finder: ModuleFinder,
     observer: Observer | None,
     starts: Collection[str],
+    statements: Sequence[Statement],
 ) -> Run:
     """Of the definitions that nobody calls, only those in `starts` are run."""
     followed: set[Statement] = set()
     while True:
         machine = StagedMachine(hints, finder, observer, document.path)
-        module = _run_top_level(machine, document)
+        module = _run_top_level(machine, document, statements)
         studies = set()
         for statement, definition in _definitions(module):
             if statement.defines in starts:
@@ -56,6 +57,7 @@ def interpret(
                 machine.heap.begin()
                 with _within_limits(machine, statement):
                     _run_uncalled(machine, resolved(definition), statement)
+                    _run_inner(machine, module)
                     machine.heap.roll_back()
                     if machine.inliner.deferred > deferred and shows_a_study(machine.facts, before):
                         studies.add(statement)
@@ -64,14 +66,34 @@ def interpret(
         followed |= studies
 
 
-def _run_top_level(machine: Machine, document: Document) -> Module:
+def _run_top_level(machine: Machine, document: Document, statements: Sequence[Statement]) -> Module:
     module = machine.modules.entry(document)
-    for statement in document.statements:
+    for statement in statements:
         if machine.observer or not is_display(statement, module):
             with _within_limits(machine, statement):
                 machine.modules.run_statement(module, statement)
     _keep(machine, list(module.scope.fields.values()))
+    if module.inner_definitions:
+        machine.heap.begin()
+        with _within_limits(machine, module.inner_definitions[0][1]):
+            _run_inner(machine, module)
+            machine.heap.roll_back()
     return module
+
+
+def _run_inner(machine: Machine, module: Module) -> None:
+    """The functions and classes that a function defined, and that no call of it went on to use."""
+    while made := module.inner_definitions:
+        module.inner_definitions = []
+        copies = defaultdict(list)
+        for name, statement, definition in made:
+            copies[name, statement].append(definition)
+        for name, statement in sorted(copies, key=lambda each: (each[1].full_name, each[0])):
+            alike = copies[name, statement]
+            is_used = any(isinstance(each, Function) and each.was_called for each in alike)
+            if not is_used and (name, statement) not in machine.handled:
+                machine.handled.add((name, statement))
+                _run_uncalled(machine, alike[0], statement)
 
 
 @contextmanager
@@ -112,7 +134,7 @@ def _run_uncalled(machine: Machine, definition: Value, statement: Statement) -> 
     if isinstance(start, Function):
         start.was_called = False
         _call_blind(machine, start, [made])
-    for name in writers_first(_code_of(methods, statement)):
+    for name in writers_first(_code_of(methods, statement, definition.name)):
         method = methods[name]
         if made.core is None or method.name not in ("forward", "call"):
             static = "staticmethod" in method.decorators
@@ -121,9 +143,9 @@ def _run_uncalled(machine: Machine, definition: Value, statement: Statement) -> 
     _keep(machine, [made])
 
 
-def _code_of(methods: dict[str, Function], owner: Statement) -> dict[str, str]:
+def _code_of(methods: dict[str, Function], owner: Statement, class_name: str) -> dict[str, str]:
     written: dict[str, str] = {}
-    for each in owner.members:
+    for each in owner.members if owner.defines == class_name else ():
         written.setdefault(each.defines, each.without_prose)
     return {
         name: written.get(name) or re.sub(r"\n\s+", "\n", each.statement.code(each.node))

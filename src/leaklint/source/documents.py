@@ -150,6 +150,18 @@ class Document:
         """The saved text, without a notebook's outputs and prose."""
         return "\n".join(cell.saved for cell in self._code)
 
+    @property
+    def execution_counts(self) -> dict[int | None, int]:
+        """By cell. Empty unless they show that the cells did not run from top to bottom."""
+        counts: dict[int | None, int] = {
+            number: cell.execution_count
+            for number, cell in enumerate(self._saved_cells, start=1)
+            if cell.is_python and cell.execution_count is not None
+        }
+        written = list(counts.values())
+        # Equal counts come from different sessions, which have no order between them.
+        return counts if sorted(written) != written and len(set(written)) == len(written) else {}
+
     def shared(self) -> Document:
         """An equal document that may be scanned and parsed already, for use as an import.
 

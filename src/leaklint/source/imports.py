@@ -9,6 +9,12 @@ _FROM = re.compile(r"\bfrom\b(?P<module>[\w. \t]*)\Z")
 _COMMENT = re.compile(r"#.*")
 _NAME = re.compile(r"(?:^|[,(])\s*+(\*|\w++(?: *+\. *+\w++)*)(?:\s+as\s+(\w+))?")
 _LONGEST_FROM = 500
+_RUN = re.compile(
+    r"""^[ \t]*%run +(?:-\w +)*["']?(?:\./)?((?:\.\./)*)((?:[^\W\d]\w*/)*[^\W\d]\w*)\.py\b.*""",
+    re.M,
+)
+_PATH_EDIT = re.compile(r"\bsys\.path\.(?:append|insert)\((.*)")
+_PATH_PART = re.compile(r"""["']([^"']+)["']""")
 
 
 class Import(NamedTuple):
@@ -32,7 +38,22 @@ def imported_modules(text: str) -> list[str]:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "# MAGIC" in text or "get_ipython" in text:
         text = text.replace("# MAGIC", "").replace("\\n", "\n")
+    text = with_runs_as_imports(text) if "%run" in text else text
     return list(dict.fromkeys(name for each in take_imports(text)[0] for name in _modules(each)))
+
+
+def with_runs_as_imports(text: str) -> str:
+    """`%run ../lib/a.py` leaves the script's names behind, as `from ..lib.a import *` does."""
+    return _RUN.sub(
+        lambda run: f"from .{'.' * run[1].count('/')}{run[2].replace('/', '.')} import *", text
+    )
+
+
+def folders_added_to_path(text: str) -> list[str]:
+    """Each `sys.path.append` or `insert`, as its strings joined, without what they start from."""
+    edits = _PATH_EDIT.findall(text) if "sys.path" in text else ()
+    parts = ([part.strip("/") for part in _PATH_PART.findall(edit)] for edit in edits)
+    return ["/".join(each).replace("\\", "/") for each in parts if each]
 
 
 def _modules(found: Import) -> Iterator[str]:

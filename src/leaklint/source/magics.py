@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from leaklint.source.imports import with_runs_as_imports
 from leaklint.source.scanner import COMMAND_TARGET, Line, Scan
 from leaklint.source.snippets import Rewrite, Snippet
 
@@ -84,7 +85,8 @@ def command_rewrites(text: str, line: Line) -> Iterator[Rewrite]:
         else:
             yield Rewrite(magic.end("target"), line.end, "get_ipython().getoutput()")
     elif magic["name"] not in _PYTHON_LINE_MAGICS:
-        yield Rewrite(line.first, line.end, "pass")
+        code = with_runs_as_imports(text[line.first : line.end])
+        yield Rewrite(line.first, line.end, code if code.startswith("from ") else "pass")
     elif magic["name"] in _OWN_SCOPE and _assigns(text, magic.end(), line.end):
         yield Rewrite(line.first, magic.end(), f"def {_SCOPE}(): ")
         yield Rewrite(line.end, line.end, f"\n{text[line.start : line.first]}{_SCOPE}()")

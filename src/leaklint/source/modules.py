@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.source.documents import Document, read_document
+from leaklint.source.imports import folders_added_to_path
 
 _ROOT_MARKERS = (".git", "pyproject.toml")
 _INSTALLED = frozenset({"site-packages", "dist-packages"})
@@ -51,6 +52,7 @@ class ModuleFinder:
         self._read = read
         self._exists: dict[tuple[Path, str], bool] = {}
         self._resolve = cache(self._resolve_afresh)
+        self.path_edits: Callable[[Path], Sequence[str]] = cache(self._path_edits)
         self._search_paths: dict[Path, list[Path]] = {}
 
     def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
@@ -101,7 +103,21 @@ class ModuleFinder:
             if top.suffix == ".py" or (found and found.suffix == ".py"):
                 return found
             namespace = namespace or found
-        return None if parts[0] in sys.stdlib_module_names else namespace
+        if parts[0] in sys.stdlib_module_names:
+            return None
+        added = (self._resolve(base, parts) for base in self._added_folders(importer))
+        return next(filter(None, added), namespace)
+
+    def _added_folders(self, importer: Path) -> Iterator[Path]:
+        """An edit of `sys.path` may start from the file's folder, or any above in the project."""
+        for written in self.path_edits(importer):
+            around = self.project_folders(importer.parent)
+            for folder in (Path(os.path.normpath(start / written)) for start in around):
+                if folder.is_relative_to(around[-1]):
+                    yield folder
+
+    def _path_edits(self, importer: Path) -> Sequence[str]:
+        return folders_added_to_path(self.load(importer).code) if os.path.lexists(importer) else ()
 
     def _resolve_afresh(self, folder: Path, parts: tuple[str, ...]) -> Path | None:
         if not parts:

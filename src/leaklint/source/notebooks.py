@@ -16,6 +16,8 @@ class SavedCell(NamedTuple):
     address: tuple[Key, ...]
     # Format 3 may list lines without their line ends.
     bare_lines: bool = False
+    # When it last ran in the session that saved the notebook, if it did.
+    execution_count: int | None = None
 
 
 def read_cells(text: str) -> list[SavedCell]:
@@ -88,4 +90,7 @@ def _read_cell(cell: Any, address: tuple[Key, ...], in_python: bool) -> SavedCel
         if is_python:
             raise UnreadableError("the file is not a notebook: a cell's source is not text")
         source = ""
-    return SavedCell(source, is_python, (*address, key), bare_lines)
+    count = cell.get("execution_count", cell.get("prompt_number"))
+    return SavedCell(
+        source, is_python, (*address, key), bare_lines, count if type(count) is int else None
+    )
