@@ -16,6 +16,7 @@ from leaklint.domain.scores import (
     Ranked,
     Residual,
     Score,
+    Shown,
     have_rivals,
     scores_in,
 )
@@ -64,6 +65,22 @@ def found_among(label: Value, predicted: Value) -> Marks:
     if not isinstance(label, Table) or _has_predictions(label.data.marks):
         return NO_MARKS
     return frozenset(map(Residual, in_order(marks_of(predicted), Evaluation)))
+
+
+def tallied(key: Value, count: Value) -> Value:
+    """`counts[label, guess] += 1` compares predictions with their labels."""
+    if not (isinstance(key, Items) and len(key.items) == 2):
+        return count
+    judged = found_among(*key.items) | found_among(*key.items[::-1])
+    return _with_marks(count, marks_of(count) | judged)
+
+
+def note_rescaling(rows: Value, by: Value) -> None:
+    """A total that only rescales its own residuals, as for weights, is no result."""
+    if isinstance(rows, Table) and isinstance(by, Derived):
+        for each in scores_in(by.column.marks):
+            if Residual(each.evaluation) in rows.data.marks:
+                each.shown = Shown.NEVER
 
 
 def _has_predictions(marks: Marks) -> bool:
@@ -237,7 +254,10 @@ def choose(
 ) -> None:
     """Record a choice by `scores`, or else by all the scores among `marks`."""
     scores = scores_in(marks) if scores is None else scores
-    if ranked := tuple(each for each in scores if each.better is not Better.NEITHER):
+    # The highest cell of a confusion matrix is no winner, but a ratio of its cells may be compared.
+    if ranked := tuple(
+        s for s in scores if how is not Chosen.EXTREME or s.better is not Better.NEITHER
+    ):
         averages = any(isinstance(mark, Averaged) for mark in marks)
         sites = tuple(each.site for each in ranked)
         world.facts.choices.append(Choice(site, how, ranked, sites, averages, extreme))

@@ -11,8 +11,8 @@ from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, score
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.values.properties import marks_of
-from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
+from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
 
 _MAX_NESTING = 2
@@ -110,13 +110,13 @@ def forget_first_pass(frame: Frame, node: cst.If | cst.Assign) -> None:
     if not loop or loop.unrolled:
         return
     for target, source in _updates(node):
-        if _is_path(target) and _is_path(source) and scores_in(_held_by(evaluate(source, frame))):
-            if isinstance(evaluate(target, frame), Const):
+        if isinstance(_peek(frame, target), Const) and (value := _peek(frame, source)):
+            if scores_in(_held_by(value)):
                 assign(target, Derived(), frame)
 
 
 def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression]]:
-    """Each `best` and `score` of `if best is None: best = score` or `best = max(best, score)`."""
+    """Each `best` and `score` of `if ...: best = score` or `best = max(best, score)`."""
     if isinstance(node, cst.Assign):
         target = node.targets[0].target
         given = [each.value for each in node.value.args] if type(node.value) is cst.Call else []
@@ -129,21 +129,26 @@ def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cs
                 target, source = each.targets[0].target, each.value
                 if isinstance(target, cst.Tuple) and isinstance(source, cst.Tuple):
                     pairs = zip(target.elements, source.elements, strict=False)
-                    yield from ((a.value, b.value) for a, b in pairs if _tests(node.test, a.value))
-                elif _tests(node.test, target):
+                    yield from ((a.value, b.value) for a, b in pairs)
+                else:
                     yield target, source
 
 
-def _tests(test: cst.BaseExpression, variable: cst.BaseExpression) -> bool:
-    if isinstance(test, cst.BooleanOperation):
-        return _tests(test.left, variable) or _tests(test.right, variable)
-    if isinstance(test, cst.UnaryOperation):
-        return _tests(test.expression, variable)
-    return variable.deep_equals(test.left if isinstance(test, cst.Comparison) else test)
-
-
-def _is_path(node: cst.BaseExpression) -> bool:
-    """Whether it only reads a variable, so that it can be evaluated twice."""
-    while isinstance(node, cst.Attribute | cst.Subscript):
-        node = node.value
-    return isinstance(node, cst.Name)
+def _peek(frame: Frame, node: cst.BaseExpression) -> Value | None:
+    """What a variable, an attribute or a dict's entry holds, found without running anything."""
+    owner: object = None
+    if isinstance(node, cst.Name):
+        owner, key = frame.scope, node.value
+        while isinstance(owner, Scope) and key not in owner.fields:
+            owner = owner.parent
+    elif isinstance(node, cst.Attribute):
+        owner, key = _peek(frame, node.value), node.attr.value
+    elif isinstance(node, cst.Subscript) and isinstance(index := node.slice[0].slice, cst.Index):
+        name = index.value
+        given = Const(name.raw_value) if type(name) is cst.SimpleString else _peek(frame, name)
+        if isinstance(given, Const):
+            owner, key = _peek(frame, node.value), given.value
+    found = (
+        next(members(owner.stored(key))) if isinstance(owner, Scope | Instance | Entries) else None
+    )
+    return found if isinstance(found, Value) else None

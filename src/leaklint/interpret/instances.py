@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Part, Source, Style
+from leaklint.domain.rows import Part, Source, Style, covers
+from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects import scoring
@@ -28,6 +30,7 @@ from leaklint.library.protocol import RETURN_SELF, VERBS
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
+_WORKING = (Verb.FIT, Verb.FIT_TRANSFORM, Verb.PREDICT)
 _PROPERTIES = frozenset({"property", "cached_property"})
 
 
@@ -88,6 +91,8 @@ def call_method(
         )
     if name == "__init__" or (name in RETURN_SELF and not target.core):
         return NONE if name == "__init__" else target
+    if name == "__call__" and _is_a_loss(target, call):
+        return scoring.score(machine, site, marks_of(*map(chosen, args)))
     if target.core:
         method = target.core if name == "__call__" else Method(target.core, name)
         result = callees.call(machine, method, site, args, kwargs)
@@ -95,11 +100,30 @@ def call_method(
     return machine.call(Unknown(site, name), site, args, kwargs)
 
 
+def _is_a_loss(module: Object, call: Call) -> bool:
+    """A module that is given predictions and labels, and is named as a loss or has no layers."""
+    given = [chosen(each) for each in call.args[:2]]
+    if len(given) < 2 or not (scoring.found_among(*given) or scoring.found_among(*given[::-1])):
+        return False
+    if all(isinstance(each, Const | Derived | Table) for each in map(module.stored, module.fields)):
+        return True
+    if names.is_metric(module.of.name):
+        call.world.facts.assume(Basis.METRIC_IN_NAME, call.site, module.of.name)
+    return names.is_metric(module.of.name)
+
+
 def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") -> Value:
     """A class that fits and predicts, and that uses no model that we know is a model itself."""
     facts = machine.facts
     before = len(facts.trainings), len(facts.evaluations)
+    scored = len(facts.scores)
     result = machine.call(method, call.site, call.args, call.kwargs)
+    if VERBS.get(call.name) in _WORKING:
+        for each in facts.scores[scored:]:
+            # How well a part fits its own rows is the estimator's business, and no result.
+            rows, trainings = each.evaluation.features.rows, each.evaluation.trainings
+            if not facts.held_out(rows) and any(covers(t.features.rows, rows) for t in trainings):
+                each.shown = Shown.LOGGED
     if before != (len(facts.trainings), len(facts.evaluations)) or not call.args:
         return result
     verb = training.verb_by_name(call) or VERBS.get(call.name)

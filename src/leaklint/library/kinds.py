@@ -39,7 +39,7 @@ class Does(_WithSignature):
     READ_FOLDER = f"{_PATH}, *, subset|split as portion"
     DATASET = "name|data_id as name, *, subset as portion, return_X_y as as_pair"
     DATASET_IN_TWO = ""
-    READ_SPLITS = "path, name, _, data_files as files, split"
+    READ_SPLITS = "path, name, data_dir as folder, data_files as files, split"
     NAME_SPLITS = ""
     READ_AND_SPLIT_FOLDER = f"{_PATH}, *, validation_split as share, subset as side, shuffle=True"
     PRICES = ""
@@ -314,6 +314,7 @@ class Verb(Enum):
     OPTIMISE = auto()
     CONFIGURE = auto()
     TELL = auto()  # gives a tuner or a scheduler the score to go by
+    GATHER = auto()  # gives a metric one more batch
     GIVE_WINNERS = auto()
     BUILD = auto()
     ADD_LAYER = auto()
@@ -343,6 +344,7 @@ class Attribute(Enum):
     PLOT = auto()
     ACCESSOR = auto()  # leads to more methods of a series, or to an array's own values
     TABLE_ACCESSOR = auto()
+    LOSS = auto()  # of a network's output
     # Of an estimator
     WINNER = auto()
     WINNING_SETTINGS = auto()

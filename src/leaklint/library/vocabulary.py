@@ -90,6 +90,7 @@ _KINDS_BY_VERB: dict[Verb | None, int] = {
     Verb.LOAD: _K.LOADED_OBJECT,
 }
 
+_FITTING = frozenset({Verb.FIT, Verb.FIT_OVER_GRID})
 _ROWS = frozenset(name for name, _ in lookup.every_row())
 _NETWORK_NAMES = frozenset({("model",), ("net",), ("network",)})
 _SEPARATORS = {code: " " for code in range(128) if not re.match(r"[\w.(]", chr(code))}
@@ -150,7 +151,7 @@ def _kinds_of_row(api: Api | None) -> int:
         is_fitted_at_once
         or api.kind is Kind.FORECASTER
         or api.routines
-        or api.verbs
+        or not _FITTING.isdisjoint(api.verbs.values())
         or "trains" in api.fixed
     ):
         return _FITS

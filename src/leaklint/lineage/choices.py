@@ -40,12 +40,6 @@ def _is_reported(facts: Facts, choice: Choice) -> bool:
     )
 
 
-def estimates(facts: Facts, trial: Trial) -> list[Score]:
-    """The scores that say how good a model is, and do not try thresholds on validation rows."""
-    validates = all(facts.role(each) is Role.VALIDATION for each in trial.evaluation.features.rows)
-    return [] if validates and trial.sweeps else trial.reported_scores
-
-
 def has_candidates(facts: Facts, choice: Choice) -> bool:
     """Whether the scores are those of several models, epochs, settings or thresholds."""
     scores = choice.scores

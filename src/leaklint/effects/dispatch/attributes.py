@@ -2,7 +2,8 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
-from leaklint.domain.facts import Learns, Step, in_order
+from leaklint.domain.facts import Evaluation, Learns, Step, in_order
+from leaklint.domain.scores import Better
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -18,6 +19,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
+from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.models import datasets, estimators, fitting
@@ -108,6 +110,8 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
         return Unknown(site, name)  # a graph's `train_mask`
     if name in data.columns and not data.series:
         return table_subscripts.column(world, table, name, site)
+    if holds is Attribute.LOSS and data.series and in_order(data.marks, Evaluation):
+        return scoring.score(world, site, data.marks, Better.LOWER)
     if holds in _INDEXERS:
         return Indexer(table, holds is Attribute.BY_POSITION)
     if holds is Attribute.VALUES:

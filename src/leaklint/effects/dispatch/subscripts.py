@@ -103,6 +103,7 @@ def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -
     if isinstance(owner, Unknown):
         owner = as_table(world, owner)
     if isinstance(owner, Table):
+        value = scoring.tallied(key, value)
         table_subscripts.set_item(world, owner, by_default(key), value, site)
     elif isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"

@@ -61,9 +61,9 @@ def _split(call: Call, name: str) -> Data:
     if isinstance(files, Entries):
         key: Hashable = (key_of(files.fields.get(name)) or name,)
     else:
-        key = (key_of(call.arg("path")), key_of(call.arg("name")), key_of(files), name)
-    # A lone file is called `train` whatever it holds.
-    path = text_of(files)
+        key = (*(key_of(call.arg(each)) for each in ("path", "name", "folder", "files")), name)
+    # A lone file or folder is called `train` whatever it holds.
+    path = text_of(files) or (text_of(call.arg("folder")) if name == "train" else None)
     role = names.role_in_path(path) if path else role
     rows = call.world.rows(Source.FILE, call.site, ("split", key), role)
     rows[0].origin.named = path

@@ -20,6 +20,7 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.splitting import split_by
@@ -125,8 +126,8 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     estimator.is_optimised |= verb is Verb.GIVE_WEIGHTS
     if verb in (Verb.RESET, Verb.LOAD):
         estimator.reset_at = next(clock)
-    if estimator.kind is Kind.LOSS:
-        return scoring.score(call.world, call.site, marks_of(*call.values), estimator.api.better)
+    if estimator.kind is Kind.LOSS and verb is not Verb.RETURN_SELF:
+        return _measure(call, estimator, verb)
     if verb is Verb.SPLIT:
         return split_by(call, estimator)
     if verb is Verb.OPTIMISE:
@@ -160,6 +161,19 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if data is None:
         return estimator if verb in (Verb.FIT, Verb.FIT_MORE) else call.no_rows()
     return _on_rows(call, verb, estimator, data, target)
+
+
+def _measure(call: Call, metric: Estimator, verb: Verb | None) -> Value:
+    """A loss scores what it is given. A metric object may also gather batches, to score later."""
+    given = marks_of(*call.values)
+    if verb is Verb.RESET:
+        call.world.heap.write(metric, "<batches>", Derived())
+    elif given and metric.api.verbs:
+        call.world.heap.write(metric, "<batches>", derived(given))
+    if verb in (Verb.RESET, Verb.GATHER):
+        return NONE
+    marks = given or marks_of(metric.fields.get("<batches>"))
+    return scoring.score(call.world, call.site, marks, metric.api.better)
 
 
 def _verb(call: Call, estimator: Estimator) -> Verb | None:
@@ -214,7 +228,9 @@ def forward(call: Call, estimator: Estimator) -> Value:
     """Calling an estimator: a network predicts, a loss scores, and a layer transforms."""
     if estimator.kind is Kind.LOSS:
         return call_method(call, estimator)
+    # `model(**batch)` is given the batch.
     data = call.read_as(protocol.ESTIMATOR_METHOD).data()
+    data = data or known_data(call.world, call.kwargs.get("**"), call.site)
     if data is None:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):

@@ -54,6 +54,7 @@ def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> 
     left, right = settled(left), settled(right)
     if not world.facts.scores:
         return _binary(world, symbol, left, right, site)
+    scoring.note_rescaling(left, right)
     result = scoring.per_batch(symbol, left, right) or _binary(world, symbol, left, right, site)
     return scoring.compared(result, left, right) if symbol in masks.FLIPPED else result
 

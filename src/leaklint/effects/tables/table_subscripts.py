@@ -80,6 +80,7 @@ def _is_temporal_by_name_alone(data: Data) -> bool:
 def column(world: World, table: Table, name: Hashable, site: Site) -> Table:
     data = table.data
     if data.series:
+        data.mention([name] if names.role_in_path(str(name)) else [])
         return Table(data)
     role = names.role_in(name)
     origin = data.rows[0].origin if len(data.rows) == 1 and not data.rows[0].path else None

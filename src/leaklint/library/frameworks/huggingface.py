@@ -1,6 +1,6 @@
 """Hugging Face: `datasets`, and the models and trainers of `transformers`."""
 
-from leaklint.library.api import Does, Framework, Kind, Pass, Purpose, Routine, rows
+from leaklint.library.api import Attribute, Does, Framework, Kind, Pass, Purpose, Routine, rows
 
 DATASETS = Framework(
     "datasets",
@@ -51,5 +51,6 @@ TRANSFORMERS = Framework(
         ),
         **rows(Kind.STOPPER, "EarlyStoppingCallback"),
     },
+    attributes={Attribute.LOSS: "loss"},
     modules={"Model": _MODELS, "For": _MODELS},
 )

@@ -6,21 +6,17 @@ from leaklint.core.findings import Stage
 from leaklint.domain.facts import Search
 from leaklint.domain.rows import overlap
 from leaklint.domain.sites import Site
+from leaklint.lineage.estimates import only_best_scores
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    estimated = any(
-        trial.reported_scores and trial.held_out and not trial.evaluation.in_search
-        for trial in lineage.trials
-    )
-    for search in lineage.facts.searches:
-        for site in search.best_score_reads[:1] if not estimated else ():
-            yield _report(
-                site, search, "`best_score_` is the only estimate, and it is the best of many"
-            )
+    for search, site in only_best_scores(lineage):
+        yield _report(
+            site, search, "`best_score_` is the only estimate, and it is the best of many"
+        )
     for site, search, data in lineage.facts.revalidations:
         tested = any(trial.scores for trial in lineage.untouched_tests(search.data.rows))
         if overlap(data.rows, search.data.rows) and not tested:

@@ -1,0 +1,83 @@
+"""Models whose only estimate is too kind. "Only" is a claim about the whole program."""
+
+from collections.abc import Iterator
+
+from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
+from leaklint.domain.facts import Facts, Search
+from leaklint.domain.rows import Role, Source, covers
+from leaklint.domain.scores import Score
+from leaklint.domain.sites import Site
+from leaklint.lineage import assumed
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.trials import Trial
+
+
+def only_training_scores(lineage: Lineage) -> Iterator[tuple[Trial, Score]]:
+    """The first score of each model that is judged on nothing but its training rows."""
+    facts = lineage.facts
+    apparent = [trial for trial in lineage.trials if _is_on_training_rows(facts, trial)]
+    others = [
+        trial for trial in set(lineage.trials).difference(apparent) if _may_judge(facts, trial)
+    ]
+    judged = {trial.evaluation.built for trial in others}
+    unplaced = {trial.evaluation.site.place for trial in others if not trial.held_out}
+    for trial in apparent:
+        evaluation, scores = trial.evaluation, _results(facts, trial)
+        if scores and evaluation.built not in judged and evaluation.site.place not in unplaced:
+            judged.add(evaluation.built)
+            yield trial, scores[0]
+
+
+def _is_on_training_rows(facts: Facts, trial: Trial) -> bool:
+    rows = trial.evaluation.features.rows
+    return trial.supervised and covers(trial.trained, rows) and not _hides_a_split(facts, trial)
+
+
+def _hides_a_split(facts: Facts, trial: Trial) -> bool:
+    """Whether rows that we see as one set go by the names of two, so that we lost their split."""
+    for segment in trial.evaluation.features.rows:
+        called = [*facts.role_names.get(segment, ())]
+        if segment.origin.source is not Source.FILE:
+            called += [each for each in segment.origin.mentioned if isinstance(each, str)]
+        roles = {names.role_in_path(each) for each in called} - {None}
+        if len(roles) > 1:
+            return True
+    return False
+
+
+def _may_judge(facts: Facts, trial: Trial) -> bool:
+    """Whether it is scored on other rows, or runs on real rows that we could not place."""
+    if trial.seen:
+        return _hides_a_split(facts, trial)
+    sources = {each.origin.source for each in trial.evaluation.features.rows}
+    return bool(trial.scores) or not (trial.held_out or sources <= {Source.SYNTHETIC})
+
+
+def _results(facts: Facts, trial: Trial) -> list[Score]:
+    """The scores that stand as the model's result, and are no step towards another model."""
+    evaluation = trial.evaluation
+    validates = all(facts.role(each) is Role.VALIDATION for each in evaluation.features.rows)
+    targets = (each.target for each in facts.trainings if each.target)
+    is_first_stage = any(evaluation in target.marks for target in targets)
+    if (validates and trial.sweeps) or is_first_stage or trial.trainings[-1].out_of_bag:
+        return []
+    return [score for score in trial.reported_scores if _runs(facts, score.site)]
+
+
+def only_best_scores(lineage: Lineage) -> Iterator[tuple[Search, Site]]:
+    """The first read of each search's best score, where no held-out score stands beside it."""
+    if not any(
+        trial.reported_scores and trial.held_out and not trial.evaluation.in_search
+        for trial in lineage.trials
+    ):
+        for search in lineage.facts.searches:
+            reads = [site for site in search.best_score_reads if _runs(lineage.facts, site)]
+            yield from ((search, site) for site in reads[:1])
+
+
+def _runs(facts: Facts, site: Site) -> bool:
+    """A function that nobody calls is part of some program that we do not see."""
+    return all(
+        each.basis is not Basis.UNCALLED_FUNCTION for each in assumed.at_sites(facts, [site])
+    )
