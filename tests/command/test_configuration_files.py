@@ -1,7 +1,9 @@
-"""A configuration file is an input of the cache, of the hook and of --since."""
+"""A configuration file is an input of the cache, the editor, the hook and --since."""
 
 import pytest
 
+from leaklint.lsp.checks import Job, diagnose
+from leaklint.lsp.snapshot import any_changed
 from tests.command.history import SINCE, branch_off
 
 FIT = """\
@@ -63,4 +65,27 @@ def test_references_that_multiply_or_loop_end(project):
     code = FIT.replace("yaml.safe_load", "OmegaConf.load")
     code = code.replace("import yaml", "from omegaconf import OmegaConf")
     project.write({"fit.py": code, "params.yaml": LEAKY + 'a0: "${a0}"\n' + "".join(lines)})
+    assert project.places() == LEAK
+
+
+def test_the_editor_watches_the_file(project):
+    job = Job(project.root / "fit.py", {}, "utf-16")
+    for text, count in ((LEAKY, 1), (CLEAN, 0)):
+        stamps = diagnose(job).stamps
+        assert not any_changed(stamps, {})
+        project.write({"params.yaml": text})
+        assert any_changed(stamps, {})
+        assert sum(map(len, diagnose(job).diagnostics.values())) == count
+
+
+def test_settings_of_odd_shapes_do_not_stop_the_check(project):
+    odd = """
+import argparse, hydra, omegaconf
+parser = argparse.ArgumentParser()
+parser.add_argument("--mixed", choices=["a.b", True])
+parser.parse_args().mixed.rsplit(".", 1)
+params["a"] = params["b"] = params["c"] = params
+hydra.utils.instantiate(omegaconf.OmegaConf.merge(params, params))
+"""
+    project.write({"params.yaml": LEAKY, "fit.py": FIT + odd})
     assert project.places() == LEAK

@@ -6,6 +6,7 @@ rests on, even where that is a file's absence.
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from leaklint.source.modules import ModuleFinder
 CONFIGURATION_SUFFIXES = (".yaml", ".yml", ".toml", ".json")
 RESOURCE_SUFFIXES = (*CONFIGURATION_SUFFIXES, ".sql")
 MAX_RESOURCE_BYTES = 100_000
+# A file of this size holds data. It is not even opened, and so is no input of the cache.
+_DATA_SET_BYTES = 10_000_000
 MAX_MATCHES = 16
 
 
@@ -67,6 +70,9 @@ class Resources:
     def _read(self, path: Path) -> Resource | None:
         if not path.name.lower().endswith(RESOURCE_SUFFIXES):
             return None
+        with suppress(OSError):
+            if path.stat().st_size > _DATA_SET_BYTES:
+                return None
         data = self._finder.load(path).data
         if not 0 < len(data) <= MAX_RESOURCE_BYTES:
             return None

@@ -14,7 +14,7 @@ _PURE = frozenset(
     """capitalize endswith lower lstrip partition removeprefix removesuffix replace rpartition
     rsplit rstrip split startswith strip title upper""".split()
 )
-_LONGEST = 10_000
+_LONGEST_RESULT = 1_000_000
 
 
 def method(call: Call, owner: Const | Derived) -> Value | None:
@@ -27,9 +27,9 @@ def method(call: Call, owner: Const | Derived) -> Value | None:
     given = [each.value for each in call.args if isinstance(each, Const)]
     if call.name not in _PURE or len(given) < len(call.values):
         return None
-    if call.name == "replace" and len(written) * len(str(given)) > _LONGEST**2 // 100:
+    if call.name == "replace" and len(written) * len(str(given)) > _LONGEST_RESULT:
         return None
-    texts = owner.values if isinstance(owner, Option) else (written,)
+    texts = map(str, owner.values) if isinstance(owner, Option) else (written,)
     try:
         results = [getattr(each, call.name)(*given) for each in texts]
     except (TypeError, ValueError, OverflowError):
@@ -37,13 +37,9 @@ def method(call: Call, owner: Const | Derived) -> Value | None:
     if isinstance(owner, Option):
         return _of_an_option(owner, results, (call.name, *given))
     (result,) = results
-    if isinstance(result, str):
-        return (
-            operators.text([result], [owner, *call.args]) if "*" in result else like(owner, result)
-        )
     if not isinstance(owner, Const):
-        return None
-    return Const(result) if isinstance(result, bool) else Items(map(Const, result))
+        return operators.text([result], [owner, *call.args]) if isinstance(result, str) else None
+    return Const(result) if isinstance(result, str | bool) else Items(map(Const, result))
 
 
 def like(source: Value, written: str) -> Value:

@@ -183,19 +183,19 @@ def merged(base: Any, override: Any) -> Any:
 def merge_configuration(call: Call) -> Value:
     result = Entries({})
     for each in call.args:
-        _merge_into(call, result, settled(each), 0)
+        _merge_into(call, result, settled(each), ())
     return result if result.fields else Unknown(call.site)
 
 
-def _merge_into(call: Call, result: Entries, more: Value, depth: int) -> None:
+def _merge_into(call: Call, result: Entries, more: Value, around: tuple[Value, ...]) -> None:
     if not isinstance(more, Entries) or ANY_KEY in more.fields:
         containers.unsettle(call.world, result, call.site)
         return
     result.is_open |= more.is_open
     for key, value in more.fields.items():
-        if isinstance(value, Entries) and depth < MAX_DEPTH:
+        if isinstance(value, Entries) and value not in around and len(around) < MAX_DEPTH:
             if not isinstance(result.fields.get(key), Entries):
                 result.fields[key] = Entries({})
-            _merge_into(call, result.fields[key], value, depth + 1)
+            _merge_into(call, result.fields[key], value, (*around, more))
         else:
             result.fields[key] = value

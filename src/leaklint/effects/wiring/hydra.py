@@ -112,21 +112,27 @@ def instantiate(call: Call) -> Value:
         result.is_object = True
         return result
     extra = {key: each for key, each in call.kwargs.items() if key not in call.keywords("settings")}
-    return _built(call, settings, call.args[1:], extra, 0)
+    return _built(call, settings, call.args[1:], extra, ())
 
 
 def _built(
-    call: Call, node: Value, args: Sequence[Value], extra: dict[str, Value], depth: int
+    call: Call,
+    node: Value,
+    args: Sequence[Value],
+    extra: dict[str, Value],
+    around: tuple[Value, ...],
 ) -> Value:
     node = settled(node)
-    if type(node) is Items and depth < MAX_DEPTH:
-        items = (_built(call, each, (), {}, depth + 1) for each in node.items)
+    if node in around or len(around) >= MAX_DEPTH:
+        return node
+    if type(node) is Items:
+        items = (_built(call, each, (), {}, (*around, node)) for each in node.items)
         return Items(items, is_open=node.is_open)
-    if not isinstance(node, Entries) or depth >= MAX_DEPTH:
+    if not isinstance(node, Entries):
         return node
     recurses = key_of((dict(node.fields) | extra).get("_recursive_")) is not False
     fields = {
-        key: _built(call, each, (), {}, depth + 1) if recurses else each
+        key: _built(call, each, (), {}, (*around, node)) if recurses else each
         for key, each in node.fields.items()
         if key not in extra
     } | extra
