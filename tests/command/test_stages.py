@@ -96,6 +96,12 @@ def test_a_second_producer_is_not_guessed_between(project):
     assert project.places() == LEAK
 
 
+def test_a_program_too_long_to_follow_may_be_the_producer(project, monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.stages.MAX_STEPS_OF_A_REHEARSAL", 100)
+    project.write(PAIR | {"other.py": "n = 1\n" * 100 + HARMLESS.format(SCALED)})
+    assert project.places() == []
+
+
 def test_a_collection_of_programs_is_no_pipeline(project):
     project.write(PAIR | {f"n{n}.py": HARMLESS.format(f"'n{n}.csv'") for n in range(50)})
     assert project.places() == []

@@ -64,7 +64,7 @@ class Inliner:
         # How many calls were passed over.
         self.deferred = 0
         self._earlier_steps = 0
-        self._allowance = MAX_STEPS
+        self.allowance = MAX_STEPS
         # The functions whose latest call was long and recorded nothing, and all that have recorded.
         self._worth_a_summary: set[Function] = set()
         self._recorders: set[Function] = set()
@@ -79,15 +79,15 @@ class Inliner:
     def start_again(self) -> None:
         """Give the code that runs next its own allowance of steps."""
         if self.has_run_out:
-            self._allowance = min(MAX_STEPS, MAX_STEPS_AFTER_A_LIMIT)
+            self.allowance = min(MAX_STEPS, MAX_STEPS_AFTER_A_LIMIT)
         self._earlier_steps += self.steps
         self.steps = 0
 
     def spend(self) -> None:
         self.steps += 1
-        if self.steps > self._allowance:
+        if self.steps > self.allowance:
             self.has_run_out = True
-            raise LimitError(f"the analysis takes more than the limit of {self._allowance:,} steps")
+            raise LimitError(f"the analysis takes more than the limit of {self.allowance:,} steps")
 
     def call(
         self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]

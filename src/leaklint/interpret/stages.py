@@ -24,6 +24,9 @@ from leaklint.interpret.modules import Modules
 from leaklint.interpret.observer import Observer
 from leaklint.source.modules import ModuleFinder, Producer
 
+# A program that prepares data is short. One that trains may be very long, and saves no rows.
+MAX_STEPS_OF_A_REHEARSAL = 15_000
+
 
 @dataclass
 class _Stage:
@@ -55,16 +58,10 @@ class StagedMachine(Machine):
         if value is not None or not written:
             return value
         self.stage.inputs.add(written)
-        finder = self.modules.finder
-        matches = {
-            Path(producer.path): (saved, producer.shares_a_module)
-            for producer in self._producers_of(file_name(written))
-            for saved in _outputs_of(Path(producer.path), self.hints, finder)
-            if is_same_file(saved, producer, written, self.stage.path)
-        }
-        if len(matches) != 1 or self.stage.path in matches:
+        if (found := self._sole_producer(written)) is None:
             return None
-        ((program, (saved, shares_a_module)),) = matches.items()
+        producer, saved = found
+        program, shares_a_module = Path(producer.path), producer.shares_a_module
         stage = self._stages.get(program) or self._run_stage(program)
         value = stage.files.fields.get(stage.saved[saved]) if saved in stage.saved else None
         if not isinstance(value, Value):
@@ -74,6 +71,28 @@ class StagedMachine(Machine):
             for site in (*stage.sites, *_sites_in(marks_of(value))):
                 self.facts.assume(Basis.LOOSE_PATH, site, file_name(written))
         return value
+
+    def _sole_producer(self, written: str) -> tuple[Producer, str] | None:
+        """The one other program that saves a path, and how it spells that."""
+        finder, name, own = self.modules.finder, file_name(written), str(self.stage.path)
+        found = None
+        # The program itself comes last: it need not be rehearsed if no other saves the file.
+        for producer in sorted(self._producers_of(name), key=lambda each: each.path == own):
+            if producer.path == own and found is None:
+                break
+            outputs, is_whole = _rehearsed(Path(producer.path), self.hints, finder)[:2]
+            same = [each for each in outputs if is_same_file(each, producer, written, Path(own))]
+            if same and found and found[0].path != producer.path:
+                return None
+            if same:
+                found = producer, same[-1]
+            elif (
+                not is_whole
+                and producer.path != own
+                and producer in finder.producers().get(name, ())
+            ):
+                return None
+        return found
 
     def _producers_of(self, name: str) -> list[Producer]:
         """A program may spell the name, build it, or take it from configuration (under `*`)."""
@@ -113,6 +132,8 @@ class _Rehearsal(NamedTuple):
     """The paths that a program saves, and what that answer rests on."""
 
     outputs: list[str]
+    # False if it was cut short, so that it may save more.
+    is_whole: bool
     code: dict[Path, str]
     found: dict[tuple[str, Path, int], Path | None]
     used: dict[Path, set[str]]
@@ -121,7 +142,7 @@ class _Rehearsal(NamedTuple):
 _rehearsals: dict[Hashable, _Rehearsal] = {}
 
 
-def _outputs_of(program: Path, hints: Hints, finder: ModuleFinder) -> list[str]:
+def _rehearsed(program: Path, hints: Hints, finder: ModuleFinder) -> _Rehearsal:
     """A program that is not the producer must leave no facts, so it runs on its own machine."""
     key = program, hints, finder.roots
     if key not in _rehearsals or not _still_holds(_rehearsals[key], finder):
@@ -129,7 +150,7 @@ def _outputs_of(program: Path, hints: Hints, finder: ModuleFinder) -> list[str]:
         _still_holds(_rehearsals[key], finder)  # Tells the finder what the answer rests on.
     for path, names in _rehearsals[key].used.items():
         finder.used[path] |= names
-    return _rehearsals[key].outputs
+    return _rehearsals[key]
 
 
 def _still_holds(rehearsal: _Rehearsal, finder: ModuleFinder) -> bool:
@@ -140,10 +161,11 @@ def _still_holds(rehearsal: _Rehearsal, finder: ModuleFinder) -> bool:
 
 def _rehearse(program: Path, hints: Hints, finder: ModuleFinder) -> _Rehearsal:
     machine = StagedMachine(hints, finder, None, program)
-    # Past a limit, the program may still save what it has saved so far.
+    machine.inliner.allowance, is_whole = MAX_STEPS_OF_A_REHEARSAL, False
     with suppress(LimitError):
         machine.modules.run_program(program)
+        is_whole = True
     # A program that overwrites its own input does not make that file.
     outputs = sorted(machine.stage.saved.keys() - machine.stage.inputs)
     code = {path: document.code for path, document in finder.loaded.items()}
-    return _Rehearsal(outputs, code, finder.found, finder.used)
+    return _Rehearsal(outputs, is_whole, code, finder.found, finder.used)
