@@ -58,6 +58,20 @@ def test_unseen_code_before_the_step_is_not_assumed():
     assert assumed(PROVEN.replace('pd.read_csv("a.csv")', "inhouse.tidy(pd.read_csv('a'))")) == []
 
 
+@pytest.mark.parametrize(
+    ("heading", "level"),
+    [("def run():", "info"), ("def main():", "error"), ("@inhouse.task\ndef run():", "error")],
+)
+def test_dead_code_does_not_fail_a_build(heading, level):
+    code = IMPORTS + heading + PROVEN.replace("\n", "\n    ")
+    assert [each.severity for each in check_source(code, fixes=False)] == [level]
+
+
+def test_a_fragment_with_conventional_names_keeps_its_level():
+    code = IMPORTS + "def scale(X_train, X_test):\n    StandardScaler().fit(X_test)"
+    assert [each.severity for each in check_source(code, fixes=False)] == ["error"]
+
+
 def test_the_table_sets_the_level(monkeypatch):
     code = IMPORTS + "StandardScaler().fit(X_test)"
     assert CEILINGS.keys() == set(Basis)

@@ -24,9 +24,12 @@ from leaklint.interpret.objects import Class, Function, Object, Scope
 from leaklint.interpret.statements import execute
 from leaklint.library import lookup
 from leaklint.library.api import Does
+from leaklint.library.protocol import ENTRY_POINTS
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
+
+_PLAIN_DECORATORS = frozenset("cache contextmanager jit lru_cache njit no_grad wraps".split())
 
 
 def invoke(
@@ -41,7 +44,7 @@ def invoke(
     node, facts = function.node, machine.facts
     scope = Scope(function.scope.module, function.scope)
     frame = Frame(machine, scope, function.statement, site, function, args[0] if args else None)
-    if site is None:
+    if site is None and not _is_registered(function):
         facts.uncalled.setdefault(function.statement, []).append((frame.site(node), function.name))
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
@@ -64,6 +67,13 @@ def invoke(
         result = frame.yielded
     decisions.restartable_since = restarts
     return result
+
+
+def _is_registered(function: Function) -> bool:
+    """Whether something out of sight surely calls it: a framework, or a console script."""
+    return function.owner is None and (
+        function.name in ENTRY_POINTS or not function.decorators <= _PLAIN_DECORATORS
+    )
 
 
 def _judge(

@@ -31,6 +31,7 @@ class Framework:
     methods: Table = field(default_factory=dict)
     own_methods: Table = field(default_factory=dict)
     expression_methods: str = ""
+    entry_points: str = ""
     verbs: Mapping[Verb, str] = field(default_factory=dict)
     forecaster_methods: Table = field(default_factory=dict)
     network_methods: str = ""

@@ -16,6 +16,7 @@ ATTRIBUTES: dict[str, Attribute] = {
     for name in names.split()
 }
 NETWORK_METHODS = {name for each in FRAMEWORKS for name in each.network_methods.split()}
+ENTRY_POINTS = {name for each in FRAMEWORKS for name in each.entry_points.split()}
 TAKE_EXPRESSIONS = {name for each in FRAMEWORKS for name in each.expression_methods.split()}
 GRAPH_METHODS = {
     name: in_any_library(api) for each in FRAMEWORKS for name, api in each.graph_methods.items()

@@ -114,6 +114,8 @@ def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
             continue
         others = tuple(each for each in step.rows if not covers(held_out, (each,)))
         relation = relate(step.rows, trial.trained) if trial.trained else Relation.UNKNOWN
+        if relation is Relation.UNKNOWN:
+            others = tuple(each for each in others if not facts.is_held_out(each))
         saw_training = bool(others) and relation is not Relation.DISJOINT
         if not saw_training and step.learns is Learns.STATISTIC:
             if _is_per_entity(step) or not _is_table(facts, held_out):

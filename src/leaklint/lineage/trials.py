@@ -208,6 +208,8 @@ def _is_held_out(
         splits = [cut.split for each in (segment, *related) for cut in each.path]
         vague = any(split.style is Style.OPAQUE and not split.fold for split in splits)
         return None if vague else True
+    if facts.role(segment) is Role.TRAIN and any(p.side is Side.KEPT for p in segment.path):
+        return None  # the training side of what may be the same table, read again
     traced = any(
         each.origin.role or each.path or each.origin.source is not Source.UNKNOWN
         for each in trained

@@ -14,15 +14,23 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.METHOD_NAMES: Severity.ERROR,
     Basis.UNSEEN_CODE: Severity.ERROR,
     Basis.UNSEEN_AGGREGATE: Severity.INFO,
-    Basis.UNCALLED_FUNCTION: Severity.ERROR,
+    Basis.UNCALLED_FUNCTION: Severity.INFO,
     Basis.UNKNOWN_ARGUMENT: Severity.INFO,
     Basis.UNSEEN_MODEL: Severity.INFO,
     Basis.INNER_SPLIT: Severity.INFO,
     Basis.LOOSE_PATH: Severity.INFO,
 }
 _GRAVEST_FIRST = [*Severity, None]
+# A bare fragment has no callers. Its conventional names are enough for these rules.
+_FRAGMENT_RULES = frozenset({"LK101", "LK103", "LK105", "LK301", "LK302"})
+_CONVENTIONS = frozenset({Basis.CONVENTIONAL_NAME, Basis.TIME_IN_NAME, Basis.CUTOFF_IN_NAME})
+# Code that serves a model is called from outside by its nature.
+_SERVING_RULES = frozenset({"LK106"})
 
 
-def level(proven: Severity, assumptions: Assumptions) -> Severity | None:
+def level(code: str, proven: Severity, assumptions: Assumptions) -> Severity | None:
     """`proven` is the level that the finding would have if it assumed nothing."""
-    return max([proven, *(CEILINGS[each.basis] for each in assumptions)], key=_GRAVEST_FIRST.index)
+    bases = {each.basis for each in assumptions}
+    if code in _SERVING_RULES or (code in _FRAGMENT_RULES and bases & _CONVENTIONS):
+        bases.discard(Basis.UNCALLED_FUNCTION)
+    return max([proven, *map(CEILINGS.get, bases)], key=_GRAVEST_FIRST.index)

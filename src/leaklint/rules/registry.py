@@ -115,5 +115,5 @@ def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
     ]
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
     assumptions = tuple(reversed(distinct.values()))
-    severity = level(report.severity or RULES[code].severity, assumptions)
+    severity = level(code, report.severity or RULES[code].severity, assumptions)
     return report._replace(assumptions=assumptions, severity=severity)

@@ -10,9 +10,9 @@ def step_report(
     exposure: Exposure, message: str, advice: str, severity: Severity | None = None
 ) -> Report:
     """A step that is made of several statistics is reported on the first."""
-    line, step = exposure.site.span.line, exposure.step
-    later = (each.site for each in exposure.parts if each.site.span.line != line)
-    notes = [*(Note(site, "the step goes on here", Stage.STEP) for site in later)]
+    step, by_line = exposure.step, {each.site.span.line: each.site for each in exposure.parts}
+    by_line.pop(exposure.site.span.line, None)
+    notes = [Note(site, "the step goes on here", Stage.STEP) for site in by_line.values()]
     notes += exposure_notes(exposure)
     return Report(
         exposure.site, Stage.STEP, message, advice, notes, severity, step.site.place, step.site

@@ -33,6 +33,7 @@ KEDRO = Framework(
         **rows(Does.RUN_NODES, "Pipeline pipeline"),
         **rows(Does.FIND_PIPELINES, "find_pipelines"),
     },
+    entry_points="create_pipeline register_pipelines",
 )
 # A function under `@task` or `@dag` is called as it is written.
 AIRFLOW = Framework(

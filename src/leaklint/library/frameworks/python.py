@@ -38,7 +38,7 @@ _BUILTINS = {
     ),
 }
 
-BUILTINS = Framework("builtins", _BUILTINS)
+BUILTINS = Framework("builtins", _BUILTINS, entry_points="main")
 COLLECTIONS = Framework(
     "collections",
     {
