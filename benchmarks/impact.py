@@ -33,7 +33,7 @@ import pandas as pd
 from imblearn.over_sampling import RandomOverSampler
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.feature_selection import SelectKBest
+from sklearn.feature_selection import SelectKBest, SelectPercentile
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
@@ -53,6 +53,7 @@ CATEGORIES = "X = categories(X)\n"
 SEARCH = "search = GridSearchCV(model, {'n_neighbors': [1, 3, 5, 9, 15, 25]}, scoring='roc_auc')\n"
 FOLDS = "scores = cross_val_score(model, X, y, scoring='roc_auc')\n"
 SCALER, SELECTOR, COMPONENTS = "StandardScaler()", "SelectKBest(k=5)", "PCA(5, random_state=0)"
+TENTH = "SelectPercentile(percentile=10)"
 ENCODER = "OneHotEncoder(handle_unknown='ignore', sparse_output=False)"
 
 
@@ -98,7 +99,8 @@ def target_means(rows, target, sides):
 
 PAIRS = [
     on_both_sides("scaler", SCALER),
-    on_both_sides("selector", SELECTOR),
+    on_both_sides("best five", SELECTOR),
+    on_both_sides("best tenth", TENTH),
     before_the_split("scaler", SCALER),
     Pair(
         "mean imputation before the split",
@@ -106,11 +108,13 @@ PAIRS = [
         f"{GAPS}{SPLIT}a, b = a.fillna(a.mean()), b.fillna(a.mean())\n{SCALED}{JUDGE}",
     ),
     before_the_split("PCA", COMPONENTS),
-    before_the_split("selector", SELECTOR),
+    before_the_split("best five", SELECTOR),
+    before_the_split("best tenth", TENTH),
     refitted("scaler", SCALER),
     refitted("PCA", COMPONENTS),
     outside_the_folds("scaler", SCALER),
-    outside_the_folds("selector", SELECTOR),
+    outside_the_folds("best five", SELECTOR),
+    outside_the_folds("best tenth", TENTH),
     refitted("k-means", "KMeans(8, n_init=1, random_state=0)"),
     before_the_split("one-hot encoder", ENCODER, CATEGORIES),
     Pair(
