@@ -2,6 +2,7 @@
 
 from leaklint.core.findings import Impact
 from leaklint.domain.facts import Learns
+from leaklint.domain.sites import Site
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report
@@ -10,13 +11,17 @@ from leaklint.rules.report import Report
 _ABOUT_ANY_STEP = frozenset({"LK101", "LK102", "LK103", "LK104", "LK107"})
 
 
-def impact(code: str, report: Report, lineage: Lineage) -> Impact:
+def with_impacts(reports: list[tuple[str, Report]], lineage: Lineage) -> list[tuple[str, Report]]:
     """One call may fit several steps, as a pipeline does, and the gravest of them decides."""
-    if code not in _ABOUT_ANY_STEP:
-        return Impact.HIGH
-    site = report.operation or report.site
-    exposures = [each for each in lineage.exposures if each.step.site == site]
-    return Impact.LOW if exposures and all(map(_only_estimates, exposures)) else Impact.HIGH
+    slight: dict[Site, bool] = {}
+    for each in lineage.exposures:
+        slight[each.step.site] = slight.get(each.step.site, True) and _only_estimates(each)
+
+    def impact(code: str, report: Report) -> Impact:
+        is_low = code in _ABOUT_ANY_STEP and slight.get(report.operation or report.site)
+        return Impact.LOW if is_low else Impact.HIGH
+
+    return [(code, report._replace(impact=impact(code, report))) for code, report in reports]
 
 
 def _only_estimates(exposure: Exposure) -> bool:

@@ -31,7 +31,7 @@ from leaklint.rules.checks import (
     lk503_best_fold_reported,
     lk504_test_set_reused,
 )
-from leaklint.rules.impact import impact
+from leaklint.rules.impact import with_impacts
 from leaklint.rules.levels import level
 from leaklint.rules.report import Report
 
@@ -94,11 +94,12 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
         for loser in BEATS.get(code, ())
         for cause in _causes(report)
     }
-    return [
-        (code, report._replace(impact=impact(code, report, lineage)))
+    standing = [
+        (code, report)
         for code, report in reports
         if not any((code, cause) in beaten for cause in _causes(report))
     ]
+    return with_impacts(standing, lineage)
 
 
 def _causes(report: Report) -> list[Hashable]:
