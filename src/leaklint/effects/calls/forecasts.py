@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from leaklint.domain.facts import Evaluation, Step, in_order
-from leaklint.domain.rows import covers, union
+from leaklint.domain.facts import Evaluation, Step, in_order, loops_in
+from leaklint.domain.rows import Interval, covers, union
 from leaklint.domain.values import Table, Value
 from leaklint.effects.values.properties import marks_of, settled
 
@@ -17,7 +17,11 @@ def match_forecasts(values: Sequence[Value]) -> None:
         for data in (each.data for each in map(settled, values) if isinstance(each, Table)):
             related = any(segment.origin in origins for segment in data.rows)
             # Of a table that holds all the history, we cannot tell which rows are forecast.
-            actual = not (data.element or covers(data.rows, trained))
+            # A slice that a loop moves along is the period of one pass, wherever the others lie.
+            sides = [part.side for segment in data.rows for part in segment.path]
+            moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
+            is_placed = not (data.element or moves or data.timeline.windows)
+            actual = is_placed and not covers(data.rows, trained)
             if actual and (related or forecast not in data.marks):
                 # For a model of one series, what shaped the actual values shaped its features.
                 alone = all(each.target is None for each in forecast.trainings)
