@@ -69,6 +69,7 @@ def visible_nodes(node, line):
             yield from visible_nodes(child, line)
 
 
+@cache
 def variables_at(span):
     found = set()
     for cell, first, tree in trees(span.path):

@@ -67,7 +67,11 @@ _selectors = partial(click.option, multiple=True, metavar="RULES")
 @click.option("--config", type=_FILE, help="Use this settings file for every file.")
 @click.option("--exclude", multiple=True, metavar="PATTERNS", help="Leave out matching paths.")
 @click.option("--force-exclude", is_flag=True, help="Apply exclusions to named files too.")
-@click.option("--only-python", is_flag=True, help="Pass over named files of other kinds.")
+@click.option(
+    "--only-python",
+    is_flag=True,
+    help="Pass over named files that are not code, configuration or SQL.",
+)
 @click.option("-n", "--no-cache", is_flag=True, envvar="LEAKLINT_NO_CACHE", help="Use no cache.")
 @click.option(
     "--cache-dir",

@@ -44,7 +44,8 @@ class Session:
 
     def run(self) -> int:
         arguments = self._arguments
-        if not self._checker.scope.files and not (arguments.force_exclude or arguments.only_python):
+        scope = self._checker.scope
+        if not (scope.files or scope.resources or arguments.force_exclude or arguments.only_python):
             self._note("leaklint: warning: found no .py, .ipynb or .qmd file to check")
         findings: Sequence[Finding] = ()
         if arguments.show_lineage:
