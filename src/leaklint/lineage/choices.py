@@ -1,6 +1,7 @@
 """Which choices decide something, which rows made them, and which scores stand apart from them."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from leaklint.domain.assumptions import Assumptions
@@ -143,7 +144,10 @@ def is_over_splits(decision: Decision) -> bool:
         return False
     if part.split.fold and part.split.site == score.site:
         return True  # one call cut the folds and scored each
-    if len({each.site for each in trials}) == 1 and len({t.held_out for t in trials.values()}) > 1:
+    if len({each.site for each in trials}) == 1 and any(
+        a.held_out != b.held_out and a.evaluation.rivals(b.evaluation)
+        for a, b in combinations(trials.values(), 2)
+    ):
         return True
     redrawn = score.loop is not None and part.split.loop is score.loop
     fixed = part.split.seed is not None or part.split.fold

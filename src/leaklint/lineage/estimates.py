@@ -6,7 +6,7 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.rows import Role, Source, covers
-from leaklint.domain.scores import Score
+from leaklint.domain.scores import Score, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 from leaklint.lineage.record import Lineage
@@ -21,10 +21,13 @@ def only_training_scores(lineage: Lineage) -> Iterator[tuple[Trial, Score]]:
         trial for trial in set(lineage.trials).difference(apparent) if _may_judge(facts, trial)
     ]
     judged = {trial.evaluation.built for trial in others}
+    # A fit is told to watch rows that are meant to be others than its own.
+    judged |= {s.evaluation.built for s in facts.scores if s.shown is Shown.LOGGED}
     unplaced = {trial.evaluation.site.place for trial in others if not trial.held_out}
     for trial in apparent:
         evaluation, scores = trial.evaluation, _results(facts, trial)
-        if scores and evaluation.built not in judged and evaluation.site.place not in unplaced:
+        is_alone = evaluation.built not in judged and evaluation.site.place not in unplaced
+        if scores and is_alone and _is_plainly_seen(trial):
             judged.add(evaluation.built)
             yield trial, scores[0]
 
@@ -32,6 +35,20 @@ def only_training_scores(lineage: Lineage) -> Iterator[tuple[Trial, Score]]:
 def _is_on_training_rows(facts: Facts, trial: Trial) -> bool:
     rows = trial.evaluation.features.rows
     return trial.supervised and covers(trial.trained, rows) and not _hides_a_split(facts, trial)
+
+
+def _is_plainly_seen(trial: Trial) -> bool:
+    """Whether no split can have been lost between the fit and the score.
+
+    Both are in one function that speaks of no held-out rows, and they are given the same rows.
+    """
+    site, training = trial.evaluation.site, trial.trainings[-1]
+    roles = {names.role_in_path(name) for name in site.statement.names}
+    return (
+        site.caller == training.site.caller
+        and roles.isdisjoint({Role.VALIDATION, Role.TEST})
+        and set(trial.evaluation.features.rows) == set(trial.trained)
+    )
 
 
 def _hides_a_split(facts: Facts, trial: Trial) -> bool:

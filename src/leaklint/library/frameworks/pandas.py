@@ -105,6 +105,7 @@ _METHODS = {
     **rows(Does.SAVE, "to_csv to_excel to_feather to_hdf to_json to_parquet to_pickle"),
     **rows(Does.NAME_TABLE, "to_sql"),
     **rows(Does.PLOT, "boxplot hist plot"),
+    **rows(Does.NOTHING, "get_loc get_slice_bound"),  # each gives one position
     **rows(Does.NOTHING, "equals info memory_usage reorder_categories to_markdown to_string"),
 }
 
