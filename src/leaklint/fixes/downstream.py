@@ -70,6 +70,9 @@ def _bears(event: Event, is_changed: Callable[[Event], bool], shift: Shift) -> b
     node = event.node
     if shift is Shift.GAPS or event.is_followed:
         return True
+    is_asserted = isinstance(event.run.node, cst.Assert) and not event.code.endswith(".shape")
+    if is_asserted or event.name.startswith("assert"):
+        return False
     given = [value for each in event.operands for value in reach(each.value)]
     names = {event.name, *map(_name, given)}
     estimators = [each for each in given if isinstance(each, Estimator)]
@@ -125,6 +128,21 @@ def _name(value: object) -> object:
     if isinstance(value, Const) and isinstance(value.value, str):
         return value.value.removeprefix("neg_")
     return value.name if isinstance(value, Estimator) else None
+
+
+def require_labels_may_vanish(program: Program, steps: Iterable[Step]) -> None:
+    """A cluster may get none of the new rows, so no code may look one up in a tally."""
+    shaped_by = frozenset(steps)
+    tallies: set[Tracked] = set()
+    for event in program.journal.events:
+        if event.operands and event.operands[0].held in tallies:
+            if isinstance(event.node, cst.Subscript):
+                keys = (each.contents.names or (None,) for each in event.operands[1:])
+                require(all(isinstance(name, str) for names in keys for name in names))
+            tallies.add(event.held)
+        elif event.does in guarantees.TALLY:
+            if any(not shaped_by.isdisjoint(each.marks) for each in event.operands):
+                tallies.add(event.held)
 
 
 def require_rows_may_change(events: Sequence[Event], is_changed: Callable[[Event], bool]) -> None:

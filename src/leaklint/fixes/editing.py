@@ -123,6 +123,8 @@ def insert_after(run: Run, lines: Iterable[str]) -> Edit:
 
 def remove(run: Run, *, keep_comment: bool = True) -> Edit:
     comment, span = _margins(run)[1], run.statement.span(run.node)
+    # A comment within the statement would be lost.
+    require(span.line == span.end_line or "#" not in run.code(run.node))
     if comment and keep_comment:
         gap = len(comment) - len(comment.lstrip())
         return Edit(span._replace(end_column=span.end_column + gap), "")
@@ -149,6 +151,9 @@ def imported(
         and each.parent is None
         and each.start < at.start
     ]
+    # Another module's `import *` may bind the name too, so only later imports count.
+    stars = [e.start for e in journal.runs if e.start < at.start and _hides(e, at, module)]
+    imports = [each for each in imports if each.start >= max(stars, default=0)]
     kin = [each for each in imports if _source(each) == module]
     if name in words:
         found = journal.memory.bindings[journal.memory.home(at.scope, name), name]
@@ -162,6 +167,11 @@ def imported(
             return [edit]
     line = f"from {module} import {name}"
     return [insert_after(imports[-1], [line]) if imports else insert_before(at, [line])]
+
+
+def _hides(run: Run, at: Run, module: str) -> bool:
+    is_star = isinstance(run.node, cst.ImportFrom) and isinstance(run.node.names, cst.ImportStar)
+    return is_star and run.statement.document is at.statement.document and _source(run) != module
 
 
 def _source(run: Run) -> str:

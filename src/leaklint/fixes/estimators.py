@@ -10,8 +10,9 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Const, Instance, Unknown, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Case, Program
-from leaklint.fixes.downstream import Shift, require_bearable
+from leaklint.fixes.downstream import Shift, require_bearable, require_labels_may_vanish
 from leaklint.fixes.editing import require, sure
+from leaklint.fixes.surroundings import require_same_draws
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees, protocol
@@ -19,6 +20,8 @@ from leaklint.library.api import Does, Kind, Verb
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
 _FITS = frozenset({"fit", "fit_on_texts", "partial_fit", *APPLIES})
+# The fewest training rows that a fix counts on.
+_ASSUMED_ROWS = 50
 _NAMES = {
     "Scaler": "scaler",
     "Imputer": "imputer",
@@ -78,17 +81,31 @@ def fit_of(case: Case) -> Fit:
     return fit_at(case.program, case.steps[0].site)
 
 
-def require_other_rows_work(program: Program, fit: Fit, *, keeps_labels: bool = True) -> None:
+def require_other_rows_work(program: Program, fit: Fit, *, is_refitted: bool = True) -> None:
     """The estimator can take rows that it was not fitted on, and later code bears the result."""
     require(not any(isinstance(each, Code | Instance) for each in fit.estimator.children))
     shift = Shift.GAPS
     for each in reach(fit.estimator):
         shift |= _shift(each) if isinstance(each, Estimator) else Shift.GAPS
-    for use in fit.later_uses if keeps_labels else ():
+        require(not (is_refitted and isinstance(each, Estimator) and _needs_many_rows(each)))
+    require_same_draws(program, fit.call)
+    for use in fit.later_uses if is_refitted else ():
         user = use.consumer and use.consumer.node
         attribute = user.attr.value if isinstance(user, cst.Attribute) else None
         require(attribute not in guarantees.DESCRIBE_FITTED_ROWS)
+    if fit.estimator.kind is Kind.CLUSTERER:
+        require_labels_may_vanish(program, fit.steps)
     require_bearable(program, fit.steps, shift)
+
+
+def _needs_many_rows(estimator: Estimator) -> bool:
+    counts = [estimator.options[e] for e in guarantees.ROW_OPTIONS if e in estimator.options]
+    if estimator.kind in (Kind.TRANSFORMER, Kind.CLUSTERER):
+        counts += estimator.args[:1]
+    return any(
+        each is Unknown or (isinstance(each, int) and each > _ASSUMED_ROWS)
+        for each in map(_setting, counts)
+    )
 
 
 def _shift(estimator: Estimator) -> Shift:
@@ -101,6 +118,8 @@ def _shift(estimator: Estimator) -> Shift:
     if kind is Kind.ENCODER:
         # An encoder raises on a category that it has not seen, unless it is told otherwise.
         require(isinstance(settings.get("handle_unknown"), str))
+        # `unknown_value=np.nan` would hand the model gaps.
+        require(isinstance(settings.get("unknown_value", 0), int))
         return Shift.RANGE | Shift.SIZE
     require(kind not in (Kind.TARGET_ENCODER, Kind.FUNCTION, Kind.UNKNOWN))
     if kind is Kind.SCALER:

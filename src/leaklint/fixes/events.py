@@ -16,6 +16,7 @@ from leaklint.fixes.downstream import require_rows_may_change
 from leaklint.fixes.editing import require, sure
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Tracked
+from leaklint.library import guarantees
 from leaklint.library.api import Does
 
 
@@ -36,6 +37,7 @@ def cut_events(case: Case) -> Fix:
 
     inside = [e for e in program.journal.events if call.start <= e.time <= call.time]
     require(not any(map(_converts_times, inside)))
+    require(all(guarantees.SET_TIME_ZONE.isdisjoint((e.name, *e.keywords)) for e in inside))
     places = {(each.run.statement, each.node) for each in inside}
     steps = [each for each in case.record.facts.steps if each.site.place in places]
     require(not any(_looks_ahead(case, each) for each in steps))

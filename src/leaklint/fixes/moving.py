@@ -1,5 +1,6 @@
 """Split first: move a step below the split, fit it on the training side and apply it to both."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import libcst as cst
@@ -8,7 +9,7 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.values import Items
 from leaklint.effects.values.objects import Estimator
-from leaklint.fixes import downstream, editing, estimators, splits
+from leaklint.fixes import downstream, editing, estimators, splits, surroundings
 from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.statistics import Statistic, statistics_of
@@ -16,6 +17,7 @@ from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.interpret.journal.results import constant, filled
+from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
 from leaklint.lineage.copies import copies_across
 
@@ -36,6 +38,7 @@ class Stage(NamedTuple):
     def raw_inputs(self, program: Program, user: Event) -> list[Edit]:
         """Give a call what the stage took, in place of what it gave."""
         require(all(run.always_precedes(user.run) and run.is_beside(user.run) for run in self.runs))
+        surroundings.require_same_settings(program, self.call, user)
         edits = []
         for given, reads in zip(self.call.arguments, self.readers, strict=False):
             require(given.contents.order or given.picked or isinstance(given.value, Items))
@@ -98,13 +101,35 @@ def sampler_stage(case: Case) -> Stage:
     require(isinstance(node, cst.Assign) and node.value is call.node)
     names = [each.value for each in syntax.targets(node) if isinstance(each, cst.Name)]
     require(len(set(names)) == len(syntax.targets(node)) == len(call.arguments) == 2)
+    require(_keeps_its_shape(program, call.arguments[1]))
     require(not any(each.time > call.time for each in owner.held.uses))
 
     def is_resampled(event: Event) -> bool:
         return event.data is not None and any(copies in each.copies for each in event.data.rows)
 
     downstream.require_rows_may_change(program.journal.events, is_resampled)
+    # A sampler numbers its rows afresh, so the two sides would come to share labels.
+    require(not any(_uses_row_labels(each, is_resampled) for each in program.journal.events))
+    surroundings.require_same_draws(program, call)
     return Stage([call.run], call, [program.readers(call.run, name) for name in names])
+
+
+def _keeps_its_shape(program: Program, target: Event) -> bool:
+    """A sampler flattens an array of one column, which the held-out labels would then remain."""
+    if target.contents.form in (Form.FRAME, Form.SERIES):
+        return True
+    earlier = (each for each in program.journal.events if each.time < target.time)
+    is_reshaped = any(each.name in ("expand_dims", "reshape") for each in earlier)
+    return target.data is not None and target.data.series and not is_reshaped
+
+
+def _uses_row_labels(event: Event, is_resampled: Callable[[Event], bool]) -> bool:
+    if any(map(is_resampled, event.members)):
+        renumbers = constant(event.argument(None, "ignore_index")) is True
+        return event.contents.form is not Form.ARRAY and not renumbers
+    name = event.node.attr.value if isinstance(event.node, cst.Attribute) else event.name
+    shows = name == "reset_index" and constant(event.argument(None, "drop")) is not True
+    return (shows or name in guarantees.USE_ROW_LABELS) and any(map(is_resampled, event.operands))
 
 
 def move_transformer(case: Case) -> Fix:

@@ -9,7 +9,7 @@ from leaklint.fixes import editing, estimators, splits
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
-from leaklint.interpret.journal.contents import Form
+from leaklint.interpret.journal.contents import Contents, Form
 from leaklint.interpret.journal.entries import Event
 from leaklint.library.api import Does
 
@@ -88,6 +88,8 @@ def leading_rows(case: Case, stack: Event) -> str:
         ):
             require(_is_training(case, member))
             require(not any(_is_training(case, other) for other in each.members[1:]))
+            for other in each.members[1:]:
+                _require_no_empty_column(case, stack, member.contents, other.contents)
             tables = (e.code for e in member.tree() if isinstance(e.node, cst.Name) and e.data)
             name = next(tables, "")
             table = sure(case.program.holder(name, stack.run)).at(stack.run.start)
@@ -98,6 +100,19 @@ def leading_rows(case: Case, stack: Event) -> str:
             )
             return f"[:{count}]" if form is Form.ARRAY else f".iloc[:{count}]"
     raise editing.UnfixableError
+
+
+def _require_no_empty_column(case: Case, stack: Event, training: Contents, other: Contents) -> None:
+    """A column that only the held-out table has is empty in the training rows of their stack."""
+    targets = {name for e in case.record.facts.trainings if e.target for name in e.target.columns}
+    # The held-out file has no target to drop.
+    lacking = set(training.dropped - other.dropped - targets)
+    if training.layout != other.layout:
+        require(training.files or not other.files)
+        named = {name for name in other.columns if name not in training.columns}
+        lacking |= named if other.files or not training.files else set()
+    lacking -= stack.contents.dropped
+    require(lacking.isdisjoint(stack.picked) if stack.picked else not lacking)
 
 
 def _fit(case: Case) -> Fit:

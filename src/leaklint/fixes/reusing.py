@@ -13,14 +13,13 @@ from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
 from leaklint.interpret.journal.entries import Event
-from leaklint.library import guarantees
 from leaklint.library.api import Kind
 
 
 def reuse_fitted(case: Case) -> Fix:
     program = case.program
     later = estimators.fit_of(case) if case.steps else _refit_on_later_snapshot(case)
-    estimators.require_other_rows_work(program, later, keeps_labels=False)
+    estimators.require_other_rows_work(program, later, is_refitted=False)
     for step in reversed(case.record.facts.steps):
         with suppress(UnfixableError):
             require(step.name == later.steps[0].name and _is_training(case, step, later))
@@ -141,17 +140,9 @@ def _applied(program: Program, fit: Fit, name: str, uses: list[Event]) -> list[E
         if user and is_labels:
             program.require_same_at(fit.data, program.runs_once(user).run)
             edits.append(editing.replace(user, f"{name}.predict({fit.data.code})"))
-        elif each.code != name:
-            require(estimators.is_applied(each))
-            edits.append(editing.replace(program.runs_once(each), name))
         else:
-            require(estimators.is_applied(each) or _shows(each))
+            # `scaler.mean_` described the held-out rows, and would describe the training ones.
+            require(estimators.is_applied(each))
+            if each.code != name:
+                edits.append(editing.replace(program.runs_once(each), name))
     return edits
-
-
-def _shows(use: Event) -> bool:
-    """`print(scaler.mean_)` and `pca.explained_variance_` now describe the training fit."""
-    node = use.consumer.node if use.consumer else None
-    return (
-        isinstance(node, cst.Attribute) and node.attr.value not in guarantees.DESCRIBE_FITTED_ROWS
-    )

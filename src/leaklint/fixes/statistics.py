@@ -9,7 +9,7 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import covers, overlap
-from leaklint.domain.values import External, Table
+from leaklint.domain.values import Const, External, Table
 from leaklint.fixes import editing
 from leaklint.fixes.case import Case
 from leaklint.fixes.downstream import Shift, require_bearable
@@ -48,9 +48,53 @@ def statistics_of(case: Case) -> list[list[Statistic]]:
     sites = {step.site.place: step.site for step in case.steps}
     found = [list(map(_statistic, case.program.evaluations(site))) for site in sites.values()]
     require(len({each.call.run.scope for every in found for each in every}) == 1)
+    for statistic in (each for every in found for each in every):
+        require(not (_is_shown(statistic.whole) or _has_strict_type(case, statistic)))
     steps = [step for step in case.record.facts.steps if step.site.place in sites]
     require_bearable(case.program, steps, _shift(case, steps, [e for es in found for e in es]))
     return found
+
+
+def _has_strict_type(case: Case, statistic: Statistic) -> bool:
+    """A column of categories or nullable integers may refuse another table's statistic."""
+    columns = set(statistic.subject.picked)
+    for event in case.program.journal.events:
+        word = event.value.value if isinstance(event.value, Const) else event.name
+        if not (isinstance(word, str) and word in guarantees.STRICT_TYPES):
+            continue
+        # Any column can be made into categories later, but not into integers.
+        if event.time > statistic.call.time and "Int" not in word:
+            continue
+        picked = {name for each in event.run.events for name in each.picked}
+        named = {name for each in event.run.events for name in each.contents.names or ()}
+        if not (picked and columns) or columns & (picked | named):
+            return True
+    return False
+
+
+def _is_shown(value: Event) -> bool:
+    """Whether the code reports a statistic, or a figure made from it, as a fact about its rows."""
+    pending, seen = [value.held], {value.held}
+    while pending:
+        for use in pending.pop().uses:
+            user = use.consumer
+            if user is None:
+                if isinstance(use.run.node, cst.Expr | cst.Assert):
+                    return True
+            elif user.does in (Does.NOTHING, Does.PLOT) or user.name in ("write", "info"):
+                return True
+            elif isinstance(user.node, cst.Comparison) and len(use.held.uses) > 2:
+                # Besides its work in the step, it divides the rows for some other purpose.
+                return True
+            elif user.held not in seen and not _is_applied_to_rows(user, seen):
+                seen.add(user.held)
+                pending.append(user.held)
+    return False
+
+
+def _is_applied_to_rows(event: Event, figures: set[Tracked]) -> bool:
+    tables = (each for each in event.operands if each.data and each.held not in figures)
+    return any(e.held.made is None or e.held.made.does is not Does.STATISTIC for e in tables)
 
 
 def _statistic(call: Event) -> Statistic:

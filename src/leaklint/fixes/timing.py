@@ -3,15 +3,17 @@
 import libcst as cst
 
 from leaklint.core.findings import Fix
+from leaklint.domain.data import Nature
 from leaklint.domain.rows import Order, Split
 from leaklint.domain.values import Const
 from leaklint.effects.values.objects import Estimator
-from leaklint.fixes import editing, splits
-from leaklint.fixes.case import Case
+from leaklint.effects.values.properties import column_of
+from leaklint.fixes import editing, splits, surroundings
+from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.interpret.journal.entries import Event
 from leaklint.interpret.journal.results import constant
-from leaklint.library.api import Kind
+from leaklint.library.api import Does, Kind
 
 # Each makes `n_splits` folds, as `TimeSeriesSplit` does; with its default.
 _FOLD_COUNTS = {"KFold": 5, "StratifiedKFold": 5, "ShuffleSplit": 10, "StratifiedShuffleSplit": 10}
@@ -24,7 +26,9 @@ def hold_out_latest_rows(case: Case) -> Fix:
     call = splits.split_at(case.program, case.program.only_evaluation(found.site))
     require(all(map(_is_in_time_order, call.arguments)))
     # A generator that this call no longer draws from would give other numbers later.
-    require(isinstance(constant(call.argument(None, "random_state")), int | None))
+    require(isinstance(surroundings.seed_of(call), int | None))
+    surroundings.require_same_draws(case.program, call)
+    require(not any(_repeats(each, call, found) for each in case.program.journal.events))
     options = [
         each
         for each in cst.ensure_type(call.node, cst.Call).args
@@ -35,6 +39,16 @@ def hold_out_latest_rows(case: Case) -> Fix:
     edits = [editing.replace_argument(call, options[0], "shuffle=False")]
     edits += [editing.remove_argument(call, each) for each in options[1:]]
     return Fix("Hold out the latest rows", tuple(edits))
+
+
+def _repeats(other: Event, call: Event, split: Split) -> bool:
+    """Whether another call counts on the same seed to pick the same rows, of ids for example."""
+    seed = surroundings.seed_of(call)
+    if other is call or other.does is not Does.SPLIT_IN_TWO or seed is None:
+        return False
+    rows = (segment for each in other.arguments if each.data for segment in each.data.rows)
+    cuts_a_side = any(part.split is split for segment in rows for part in segment.path)
+    return surroundings.seed_of(other) == seed and not cuts_a_side
 
 
 def use_forward_folds(case: Case) -> Fix:
@@ -59,6 +73,7 @@ def use_forward_folds(case: Case) -> Fix:
                 _require_only_scored(use.consumer)
             else:
                 require(use is call)
+        surroundings.require_same_draws(program, call)
         count = call.argument(0, "n_splits")
         require(count is None or _is_a_count(count))
         given = count.code if count else _FOLD_COUNTS[call.name]
@@ -71,7 +86,44 @@ def use_forward_folds(case: Case) -> Fix:
 def _splits(case: Case) -> list[Split]:
     found = [e for e in case.record.splits if (e.built or e.site).span == case.finding.span]
     require(found and all(each.timeline.order is Order.BY_TIME for each in found))
+    journal = case.program.journal
+    for site in filter(None, (each.timeline.ordered_at for each in found)):
+        for sort in journal.evaluations.get(site.place, ()):
+            is_sort = sort.does in (Does.SORT, Does.SORT_INDEX)
+            require(not is_sort or _compares_times(case.program, sort))
+        merges = (each for each in journal.events if each.does is Does.MERGE and each.data)
+        sorted_merges = (each for each in merges if sure(each.data).timeline.ordered_at == site)
+        require(all(map(_keeps_order, sorted_merges)))
     return found
+
+
+def _keeps_order(merge: Event) -> bool:
+    """An outer merge sorts by its key, and the others follow one of their two tables."""
+    left = merge.receiver if merge.receiver and merge.receiver.data else merge.argument(0, "left")
+    how = constant(merge.argument(None, "how"), "left")
+    is_plain = len(merge.arguments) <= (1 if left is merge.receiver else 2) and not merge.is_starred
+    follows_left = is_plain and how in ("inner", "left") and "sort" not in merge.keywords
+    return follows_left and left is not None and _is_in_time_order(left)
+
+
+def _compares_times(program: Program, sort: Event) -> bool:
+    """Dates that are still text, or are text again, sort by their spelling."""
+    earlier = [each for each in program.journal.events if each.time < sort.time]
+    if any(map(_spells_times, earlier)):
+        return False
+    if sort.does is Does.SORT_INDEX:
+        parsers = (Does.TO_TIME, Does.PRICES)
+        return any(each.does in parsers or "parse_dates" in each.keywords for each in earlier)
+    key = sort.argument(0, "by")
+    columns = sure(sure(sort.receiver).data).columns
+    first = columns.get(key.contents.names[0]) if key and key.contents.names else None
+    return first is not None and first.nature is Nature.TIME
+
+
+def _spells_times(call: Event) -> bool:
+    is_time = call.receiver is not None and column_of(call.receiver.value).nature is Nature.TIME
+    is_cast = call.name in ("apply", "astype", "map") and is_time and "datetime" not in call.code
+    return is_cast or (call.name == "strftime" and call.data is not None)
 
 
 def _is_in_time_order(table: Event) -> bool:

@@ -54,6 +54,14 @@ VARY = DATA_DECIDES_COLUMNS | _effects(
 )
 # Running one later, or twice, gives the same result and changes nothing.
 REPEATABLE = _effects("ARRAY CONCATENATE DROP ELEMENTWISE ESTIMATOR FILL FRAME SAME STACK")
+# They set state that later calls read without being given it.
+CONFIGURE = _names("config_context set_config")
+SEED = _names("seed seed_everything set_random_seed set_state")
+# Without a seed of their own, they take rows or numbers from the global generator.
+DRAW = _effects("CHOICE PERMUTATION RANDOM_NUMBERS SAMPLE SHUFFLED SPLIT_IN_TWO SPLITTER")
+RANDOM_SCALERS = _names("IterativeImputer QuantileTransformer")
+# Attributes and methods that show or follow the labels of a table's rows.
+USE_ROW_LABELS = _names("align at combine_first idxmax idxmin index join loc reindex sort_index")
 
 # Estimators with no `transform` or `predict` for rows that they were not fitted on.
 FIT_OWN_ROWS_ONLY = _names(
@@ -76,6 +84,17 @@ PARTIAL_FUNCTIONS = _names(
 )
 # The option that fixes the number of columns that a transformer gives.
 WIDTH_OPTIONS = ("n_components", "k", "n_features_to_select", "n_clusters", "num_words")
+# A fit needs at least as many rows as these options say.
+ROW_OPTIONS = ("n_components", "n_clusters", "n_neighbors", "min_df")
+# Types and calls whose columns refuse a fraction, or a value that they do not hold yet.
+STRICT_TYPES = _names(
+    """Categorical CategoricalDtype Int16 Int32 Int64 Int64Dtype Int8 UInt16 UInt32 UInt64 UInt8
+    category convert_dtypes cut numpy_nullable pyarrow qcut"""
+)
+# The result has an entry for each distinct value, and none for a value that is absent.
+TALLY = _effects("DUMMIES FREQUENCIES GROUP PIVOT UNIQUE")
+# Calls and options that give a time its zone.
+SET_TIME_ZONE = _names("astimezone localize tz tz_convert tz_localize tzinfo utc")
 # They accept any numbers, in any number of rows and columns.
 TAKE_ANY_TABLE = _effects(
     """ARRAY CONCATENATE CROSS_PREDICT CROSS_VALIDATE DROP FRAME FREQUENCIES HEAD LENGTH METRIC
