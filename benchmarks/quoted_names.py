@@ -29,7 +29,7 @@ VARIABLE_SLOT = re.compile(
     r"(?:fit on|fitted on|transform|it on|value to|from|outside|resample only|multiply only|sort"
     r"|score on|and score|scored on|tunes on|`predict` on|rows of|out of|that gave|before) $"
 )
-CONFIGURATION = (".cfg", ".ini", ".json", ".toml", ".yaml", ".yml")
+CONFIGURATION = (".cfg", ".ini", ".json", ".sql", ".toml", ".yaml", ".yml")
 ASTRAY = "out of scope"
 
 
@@ -84,8 +84,11 @@ def variables_at(span):
 @cache
 def columns_in(path):
     nodes = [node for _, _, tree in trees(path) for node in ast.walk(tree)]
+    constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
     return {
-        *(node.value for node in nodes if isinstance(node, ast.Constant)),
+        *constants,
+        # The functions that an SQL query calls.
+        *(name.upper() for each in constants for name in re.findall(r"(\w+)\(", str(each))),
         *(node.attr for node in nodes if isinstance(node, ast.Attribute)),
         *(node.arg for node in nodes if isinstance(node, ast.keyword)),
     }
