@@ -75,8 +75,10 @@ def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
     exposed = {exposure.step for exposure in found.values()}
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
     unjudged = (_alone(facts, trials, step, trains) for step in facts.steps if step not in exposed)
-    saved = (each for each in _saved(facts, trials) if each.step not in exposed)
-    exposures = [*found.values(), *saved, *filter(None, unjudged)]
+    for exposure in _saved(facts, trials):
+        if exposure.step not in exposed:
+            found.setdefault((exposure.step, exposure.held_out), exposure)
+    exposures = [*found.values(), *filter(None, unjudged)]
     _gather_statistics(exposures)
     return exposures
 

@@ -161,13 +161,14 @@ def _thresholds(facts: Facts, evaluation: Evaluation) -> Marks:
 
 def saved_sides(facts: Facts, trials: list[Trial]) -> Iterator[tuple[Data, Data]]:
     """The training and held-out sides of each split that only a later stage will judge on."""
-    roles = {each.rows: {facts.role(segment) for segment in each.rows} for each in facts.saved}
-    for held_out in facts.saved:
+    saved = {(each.rows, each.marks): each for each in facts.saved}.values()
+    roles = {each.rows: {facts.role(segment) for segment in each.rows} for each in saved}
+    for held_out in saved:
         rows = held_out.rows
         if not rows or roles[rows] - {Role.VALIDATION, Role.TEST}:
             continue
         if not any(overlap(trial.held_out, rows) for trial in trials):
-            for training in facts.saved:
+            for training in saved:
                 if roles[training.rows] == {Role.TRAIN} and separator(rows[0], training.rows):
                     if relate(rows, training.rows) is Relation.DISJOINT:
                         yield training, held_out
