@@ -13,14 +13,11 @@ from tests.projects import as_project
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 HARD = FIXTURES / "hard-cases"
 MARKER = re.compile(r"(LK\d{3})(?: \((error|warning|info)\))?")
-UNSOLVED = (HARD / "unsolved.txt").read_text(encoding="utf-8").split()
 
 
 def cases():
     for path in sorted([*FIXTURES.glob("*/LK*/leak_*"), *FIXTURES.glob("*/LK*/ok_*")]):
-        unsolved = path.parent.parent == HARD and f"{path.parent.name}/{path.name}" in UNSOLVED
-        marks = [pytest.mark.xfail(strict=True)] if unsolved else []
-        yield pytest.param(path, id=path.relative_to(FIXTURES).as_posix(), marks=marks)
+        yield pytest.param(path, id=path.relative_to(FIXTURES).as_posix())
 
 
 def expected_in(case):

@@ -4,6 +4,7 @@ import posixpath
 from copy import copy
 
 from leaklint.domain import names
+from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.values import (
     NONE,
@@ -25,7 +26,7 @@ from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.operators import text
 from leaklint.effects.values.objects import Estimator, Partial
-from leaklint.effects.values.properties import settled, text_of
+from leaklint.effects.values.properties import key_of, settled, text_of
 from leaklint.library.api import Does
 from leaklint.source.resources import CONFIGURATION_SUFFIXES
 
@@ -162,6 +163,8 @@ def unseen_file(call: Call, path: Value | None) -> Unknown:
 
 @effect(Does.FILE_EXISTS)
 def file_exists(call: Call) -> Value:
-    """Only a file that the program has saved is known to exist."""
+    """Only a saved file is known to exist. Any other gets the same answer each time."""
     path = call.arg("path")
-    return Const(True) if path and call.world.load(saved.normalised(path)) else Derived()
+    if path and call.world.load(saved.normalised(path)):
+        return Const(True)
+    return Derived(number=Linear.of(("exists", key_of(path))))

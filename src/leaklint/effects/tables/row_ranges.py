@@ -92,9 +92,12 @@ def one_row(world: World, data: Data, position: Linear, site: Site) -> Data:
     for loop in loops_in(position):
         if loop.over is None:
             loop.over = data
-        if loop.counts and not data.element and len(data.rows) == 1:
-            data = between(world, data, *loop.counts, site)
-        if position != Linear.of(loop):
+        offset = position.minus(Linear.of(loop))
+        if loop.counts and not data.element and len(data.rows) == 1 and not loops_in(offset):
+            # A constant offset only reaches a neighbour. Any other moves the whole range.
+            low, high = (bound.plus(offset) if offset.terms else bound for bound in loop.counts)
+            data = between(world, data, low, high, site)
+        if offset != ZERO:
             data = data.each_column(lambda column: column.reaching(Reach.WINDOW))
     return data._replace(element=True, picks=None)
 
