@@ -1,1 +1,1 @@
-"""What each library API does, as data. See docs/frameworks.md."""
+"""What each library API does, as data. See docs/architecture.md."""

@@ -21,7 +21,7 @@ Table = dict[str, "Api"]
 
 @dataclass(eq=False)
 class Framework:
-    """Each string is a list of names, separated by spaces. docs/frameworks.md has the fields."""
+    """Each string is a list of names, separated by spaces. docs/architecture.md has the fields."""
 
     packages: str
     functions: Table = field(default_factory=dict)

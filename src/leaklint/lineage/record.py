@@ -20,6 +20,7 @@ class Lineage:
         self.naming = Naming(facts)
         self.trials = trials_of(facts)
         self.trial_of: dict[Evaluation, Trial] = {each.evaluation: each for each in self.trials}
+        self._untouched: dict[Rows, list[Trial]] = {}
 
     @cached_property
     def exposures(self) -> list[Exposure]:
@@ -51,8 +52,13 @@ class Lineage:
         found = [name for name in columns if any(name in each.origin.mentioned for each in rows)]
         return min(found, default=None)
 
-    def untouched_tests(self, rows: Rows) -> Iterator[Trial]:
+    def untouched_tests(self, rows: Rows) -> list[Trial]:
         """The trials on a test set that shares nothing with `rows`."""
+        if rows not in self._untouched:
+            self._untouched[rows] = list(self._tests_apart_from(rows))
+        return self._untouched[rows]
+
+    def _tests_apart_from(self, rows: Rows) -> Iterator[Trial]:
         touched = [
             trial.evaluation
             for trial in self.trials
@@ -60,12 +66,14 @@ class Lineage:
         ]
         for trial in self.trials:
             real = [each for each in trial.held_out if each.origin.source is not Source.SYNTHETIC]
+            if not real or trial.is_fold or overlap(trial.held_out, rows):
+                continue
             # It does not count if it only happens where these rows are not used, or in their place.
             excluded = [each for each in touched if trial.evaluation.excludes(each)]
             in_other_arm = excluded and (
                 excluded == touched or any(each.site == trial.evaluation.site for each in excluded)
             )
-            if real and not (trial.is_fold or in_other_arm or overlap(trial.held_out, rows)):
+            if not in_other_arm:
                 yield trial
 
     def is_harmless(self, exposure: Exposure) -> bool:
