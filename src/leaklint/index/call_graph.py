@@ -25,6 +25,8 @@ Node = tuple[str, str]
 # A search from one definition asks the coarse one, which is shared, once it has met the first of
 # these numbers of blocks. At the second it takes the coarse answer, so that growth stays linear.
 _FEW_BLOCKS, _MANY_BLOCKS = 20, 500
+# The definitions of one file share this many.
+_BLOCKS_PER_FILE = 30_000
 _OF_A_STUDY = (
     FactKind.READ
     | FactKind.LOADED_OBJECT
@@ -74,7 +76,8 @@ class CallGraph:
 
         blocks = self._outline(path).blocks
         roots = [key for key in blocks if "." not in key]
-        kinds = {key: self._kinds(self._whole((path, key)), is_enough) for key in roots}
+        limit = min(_MANY_BLOCKS, _BLOCKS_PER_FILE // max(len(roots), 1))
+        kinds = {key: self._kinds(self._whole((path, key)), is_enough, limit) for key in roots}
         found = {key for key in roots if is_enough(kinds[key])}
         # Rows that one function names for training are the counterpart of any held-out rows.
         trains = _owners(blocks, FactKind.TRAINING_NAME)
@@ -114,7 +117,9 @@ class CallGraph:
     def _whole(self, node: Node) -> list[Node]:
         return [node, *self._vertex(node).methods.values()]
 
-    def _kinds(self, roots: Sequence[Node], is_enough: Callable[[int], object]) -> int:
+    def _kinds(
+        self, roots: Sequence[Node], is_enough: Callable[[int], object], limit: int = _MANY_BLOCKS
+    ) -> int:
         """What blocks may record. A method counts once both its class and its name are met."""
         waiting, coarse = list(roots), 0
         seen, kinds = set(waiting), 0
@@ -127,7 +132,7 @@ class CallGraph:
                 break
             if len(seen) > _FEW_BLOCKS:
                 coarse = coarse or reduce(or_, map(self._coarse_kinds, roots))
-                if len(seen) > _MANY_BLOCKS or not is_enough(coarse):
+                if len(seen) > limit or not is_enough(coarse):
                     return coarse
             named |= vertex.attributes
             reached = list(vertex.uses)
