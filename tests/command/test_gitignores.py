@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from leaklint.checking.options import Options
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.sources import Sources
 from tests.command.samples import CALLER, HELPER, LEAKY
 
@@ -26,7 +26,7 @@ def empty(*names):
 
 
 def checked(project, folder="."):
-    files = Scope([project.root / folder], Options(), Sources()).files
+    files = FileScope([project.root / folder], Options(), Sources()).files
     return [file.relative_to(project.root).as_posix() for file in files]
 
 
@@ -177,5 +177,5 @@ def test_patterns_mean_the_same_outside_a_repository_and_in_settings(project):
             project.write({".gitignore": "", "leaklint.toml": f"exclude = {lines}"})
             assert checked(project) == names, lines
             paths = [project.root / name for name in TREE]
-            forced = Scope(paths, Options(force_exclude=True), Sources()).files
+            forced = FileScope(paths, Options(force_exclude=True), Sources()).files
             assert forced == [project.root / name for name in names], lines

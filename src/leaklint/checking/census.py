@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from leaklint.checking.fingerprints import Digests
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.core.findings import Finding
 from leaklint.core.models import Coverage, ModelPlace
 from leaklint.core.selection import MODEL_NOT_FOLLOWED
@@ -29,7 +29,7 @@ def identified_models(
 class Census:
     """A model is followed if any entry follows it: a caller knows more than a module alone."""
 
-    def __init__(self, by_entry: Mapping[Path, Iterable[ModelPlace]], scope: Scope) -> None:
+    def __init__(self, by_entry: Mapping[Path, Iterable[ModelPlace]], scope: FileScope) -> None:
         sightings = [
             ((scope.real(model.span.path), model.identity), model, entry)
             for entry, models in by_entry.items()

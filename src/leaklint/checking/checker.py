@@ -11,7 +11,7 @@ from leaklint.checking.merging import merged
 from leaklint.checking.options import Options
 from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
 from leaklint.checking.project import Project
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.single import without_shared_fixes
 from leaklint.checking.sources import Sources
 from leaklint.checking.workers import Failure, run_jobs
@@ -39,7 +39,7 @@ class Checker:
         progress: Progress = lambda done, total: None,
     ) -> None:
         self.sources = sources or Sources()
-        self.scope = Scope(paths, options, self.sources)
+        self.scope = FileScope(paths, options, self.sources)
         self._options = options
         self._progress = progress
         self._cache = Cache(options.cache_dir)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 
 from leaklint.checking.graph import ImportGraph, reachable
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.survey import Survey
 from leaklint.core.hints import Hints
 from leaklint.core.settings import Settings
@@ -16,7 +16,7 @@ from leaklint.rules.needs import may_report
 
 
 class EntryPoints:
-    def __init__(self, scope: Scope, survey: Survey, graph: ImportGraph) -> None:
+    def __init__(self, scope: FileScope, survey: Survey, graph: ImportGraph) -> None:
         self._scope = scope
         self._survey = survey
         self._imports = graph

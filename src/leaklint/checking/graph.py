@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.survey import Survey
 from leaklint.index.outlines import is_library_module
 from leaklint.source.modules import ModuleFinder
@@ -15,7 +15,7 @@ Roots = tuple[Path, ...]
 
 
 class ImportGraph:
-    def __init__(self, scope: Scope, survey: Survey) -> None:
+    def __init__(self, scope: FileScope, survey: Survey) -> None:
         self._scope = scope
         self._survey = survey
         self._finder = cache(self._make_finder)

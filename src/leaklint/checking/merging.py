@@ -9,11 +9,11 @@ from pathlib import Path
 from leaklint.checking.causes import attributed, joined
 from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.outcomes import Outcome
-from leaklint.checking.scope import Scope, touching
+from leaklint.checking.scope import FileScope, touching
 from leaklint.core.findings import Finding, Severity
 
 
-def merged(outcomes: Mapping[Path, Outcome], scope: Scope) -> list[Finding]:
+def merged(outcomes: Mapping[Path, Outcome], scope: FileScope) -> list[Finding]:
     real = scope.real
     reviews = [(str(path), outcomes[path].review) for path in sorted(outcomes, key=str)]
     used = {(real(at.path), at[1:]) for _, review in reviews for at in review.used_ignores}
@@ -29,7 +29,7 @@ def merged(outcomes: Mapping[Path, Outcome], scope: Scope) -> list[Finding]:
 
 
 def _touching(
-    findings: Iterable[Finding], entry: str, scope: Scope, *, is_reader: bool
+    findings: Iterable[Finding], entry: str, scope: FileScope, *, is_reader: bool
 ) -> Iterator[Finding]:
     """The findings with any cause that touches a named file, each with a trace that does.
 

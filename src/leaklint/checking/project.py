@@ -7,7 +7,7 @@ from typing import NamedTuple
 from leaklint.checking.cache import Cache
 from leaklint.checking.entry_points import EntryPoints
 from leaklint.checking.graph import ImportGraph
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.sources import Sources
 from leaklint.checking.stages import StageGraph
 from leaklint.checking.survey import Survey
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 class Project:
     """It answers for the files as they were when it first read each."""
 
-    def __init__(self, scope: Scope, sources: Sources, cache: Cache) -> None:
+    def __init__(self, scope: FileScope, sources: Sources, cache: Cache) -> None:
         self._scope = scope
         self.survey = Survey(sources, cache)
         self.imports = ImportGraph(scope, self.survey)

@@ -18,7 +18,7 @@ from leaklint.source.resources import RESOURCE_SUFFIXES
 _NEIGHBOURHOOD = 3000
 
 
-class Scope:
+class FileScope:
     def __init__(self, paths: Iterable[Path], options: Options, sources: Sources) -> None:
         self.settings = SettingsLookup(options)
         self._discovery = Discovery(options, self.settings)

@@ -13,7 +13,7 @@ from pathlib import Path
 from leaklint.checking.entry_points import EntryPoints
 from leaklint.checking.graph import ImportGraph, reachable
 from leaklint.checking.projects import project_root
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.survey import Survey
 from leaklint.index.data_files import CONFIGURED
 from leaklint.source.modules import Producer
@@ -27,7 +27,7 @@ _MAX_PROGRAMS_IN_A_FOLDER = 40
 
 class StageGraph:
     def __init__(
-        self, scope: Scope, survey: Survey, graph: ImportGraph, entry_points: EntryPoints
+        self, scope: FileScope, survey: Survey, graph: ImportGraph, entry_points: EntryPoints
     ) -> None:
         self._scope = scope
         self._survey = survey

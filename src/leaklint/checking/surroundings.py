@@ -7,7 +7,7 @@ from functools import cached_property
 from leaklint.checking.cache import MemoryCache
 from leaklint.checking.options import Options
 from leaklint.checking.project import Project
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.sources import Sources
 from leaklint.core.settings import SettingsError
 from leaklint.source.documents import Document
@@ -42,4 +42,4 @@ class Surroundings:
 
     @cached_property
     def _project(self) -> Project:
-        return Project(Scope([self._path], Options(), self._sources), self._sources, _memory)
+        return Project(FileScope([self._path], Options(), self._sources), self._sources, _memory)

@@ -9,19 +9,19 @@ from leaklint.domain.rows import Rows, Timeline
 from leaklint.domain.sites import Site
 
 
-class Mark:
+class Taint:
     """Something that happened to values, and that travels with all that is computed from them."""
 
     __slots__ = ()
 
     @property
     def needs_proof(self) -> bool:
-        """Whether the mark counts only on a column that is certainly there."""
+        """Whether the taint counts only on a column that is certainly there."""
         return False
 
 
-Marks = frozenset[Mark]
-NO_MARKS: Marks = frozenset()
+Taints = frozenset[Taint]
+NO_TAINTS: Taints = frozenset()
 
 
 class Reach(Enum):
@@ -69,19 +69,19 @@ class Nature(Enum):
 
 
 class Column(NamedTuple):
-    marks: Marks = NO_MARKS
+    taints: Taints = NO_TAINTS
     inputs: frozenset[Input] = frozenset()
     nature: Nature = Nature.PLAIN
     constants: tuple[tuple[Rows, Hashable], ...] = ()
     # After a first write to some rows: the inputs that stand for what the other rows may hold.
     unwritten: frozenset[Input] = frozenset()
 
-    def marked(self, marks: Iterable[Mark]) -> "Column":
-        return Column(self.marks.union(marks), self.inputs, self.nature, self.constants)
+    def tainted(self, taints: Iterable[Taint]) -> "Column":
+        return Column(self.taints.union(taints), self.inputs, self.nature, self.constants)
 
     def reaching(self, reach: Reach) -> "Column":
         inputs = frozenset(Input(table, name, reach) for table, name, _ in self.inputs)
-        return Column(self.marks, inputs, self.nature)
+        return Column(self.taints, inputs, self.nature)
 
     def windowed(self, *, own_row: bool) -> "Column":
         """A value computed over a window of this column, which may hold the row itself."""
@@ -102,7 +102,7 @@ class Column(NamedTuple):
             for table, name, offset in self.inputs
             if not (steps and isinstance(offset, InWindow))
         )
-        return Column(self.marks, inputs, self.nature)
+        return Column(self.taints, inputs, self.nature)
 
 
 BLANK = Column()
@@ -111,16 +111,16 @@ MYSTERY = Column(inputs=frozenset({UNTRACED}))
 
 def mix(columns: Iterable[Column]) -> Column:
     """A column that is computed from all of `columns`."""
-    marks: set[Mark] = set()
+    taints: set[Taint] = set()
     inputs: set[Input] = set()
     for column in columns:
-        marks |= column.marks
+        taints |= column.taints
         inputs |= column.inputs
-    return Column(frozenset(marks), frozenset(inputs))
+    return Column(frozenset(taints), frozenset(inputs))
 
 
-def unseen_columns(marks: Marks = NO_MARKS) -> Column:
-    return Column(marks, frozenset({Input(object(), EVERY)}))
+def unseen_columns(taints: Taints = NO_TAINTS) -> Column:
+    return Column(taints, frozenset({Input(object(), EVERY)}))
 
 
 class Grouping(NamedTuple):
@@ -171,8 +171,8 @@ class Data(NamedTuple):
         return parts[0] if len(parts) == 1 else mix(parts)
 
     @property
-    def marks(self) -> Marks:
-        return NO_MARKS.union(*[column.marks for column in self.parts])
+    def taints(self) -> Taints:
+        return NO_TAINTS.union(*[column.taints for column in self.parts])
 
     def column(self, name: Hashable) -> Column:
         known = self.columns.get(name)
@@ -181,14 +181,14 @@ class Data(NamedTuple):
         if known is not None:
             return known
         if self.rest is None:
-            return Column(self.marks, MYSTERY.inputs)
+            return Column(self.taints, MYSTERY.inputs)
         inputs = frozenset(
             Input(each.table, name, each.offset) if each.name is EVERY else each
             for each in self.rest.inputs
             if each.name is EVERY or each.offset is Reach.GROUP
         )
         inputs = inputs or frozenset({Input(self.rest.inputs, name)})
-        return Column(self.rest.marks, inputs, self.rest.nature)
+        return Column(self.rest.taints, inputs, self.rest.nature)
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":
         """A series over the same rows."""
@@ -221,37 +221,39 @@ class Data(NamedTuple):
             # Any column that is known only by its position may be the one that went.
             gone |= {name for name in columns if isinstance(name, int)} | {_SOME_POSITION}
             moved = [columns.pop(name) for name in list(columns) if isinstance(name, int)]
-            columns |= {(_SOME_POSITION, at): Column(c.marks) for at, c in enumerate(moved)}
+            columns |= {(_SOME_POSITION, at): Column(c.taints) for at, c in enumerate(moved)}
         return self._replace(columns=columns, dropped=self.dropped | gone)
 
     def each_column(self, change: Callable[[Column], Column]) -> "Data":
         columns = {name: change(column) for name, column in self.columns.items()}
         return self._replace(columns=columns, rest=self.rest and change(self.rest))
 
-    def marked(self, marks: Iterable[Mark]) -> "Data":
-        added = frozenset(marks)
-        return self.each_column(lambda column: column.marked(added)) if added else self
+    def tainted(self, taints: Iterable[Taint]) -> "Data":
+        added = frozenset(taints)
+        return self.each_column(lambda column: column.tainted(added)) if added else self
 
     def blurred(self) -> "Data":
         """Some of the columns, we do not know which: no earlier one is proved to be there."""
         table = object()
         columns = {
             name: column._replace(
-                marks=frozenset(mark for mark in column.marks if not mark.needs_proof),
+                taints=frozenset(taint for taint in column.taints if not taint.needs_proof),
                 inputs=frozenset(
                     {Input(table, name), *(i for i in column.inputs if i.offset is Reach.GROUP)}
                 ),
             )
             for name, column in self.columns.items()
         }
-        rest = Column(self.rest.marks if self.rest else NO_MARKS, frozenset({Input(table, EVERY)}))
+        rest = Column(
+            self.rest.taints if self.rest else NO_TAINTS, frozenset({Input(table, EVERY)})
+        )
         return self._replace(columns=columns, rest=rest, series=False, picks=None)
 
-    def remade(self, marks: Marks = NO_MARKS) -> "Data":
+    def remade(self, taints: Taints = NO_TAINTS) -> "Data":
         """New columns, each computed from all of the old ones."""
         whole = self.whole
         kept = frozenset(each for each in whole.inputs if each.offset is Reach.GROUP)
-        rest = unseen_columns(whole.marks | marks)
+        rest = unseen_columns(whole.taints | taints)
         return self.having({}, rest._replace(inputs=rest.inputs | kept))
 
     def holds(self, wanted: Input) -> bool:

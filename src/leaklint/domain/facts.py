@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from leaklint.domain.alternatives import Condition
 from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.bindings import Bindings
-from leaklint.domain.data import Data, Mark, Marks
+from leaklint.domain.data import Data, Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import role_in, words
@@ -35,7 +35,7 @@ class Learns(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Step(Mark):
+class Step(Taint):
     """Something computed across rows. It is a learned step once it is applied to rows."""
 
     site: Site
@@ -80,7 +80,7 @@ class Step(Mark):
 
 
 @dataclass(eq=False, slots=True)
-class Lookahead(Mark):
+class Lookahead(Taint):
     """A value read from later rows. `steps` is how far, where that is known."""
 
     site: Site
@@ -98,7 +98,7 @@ class Lookahead(Mark):
 
 
 @dataclass(eq=False, slots=True)
-class Elapsed(Mark):
+class Elapsed(Taint):
     """The time from each row's stamp to a moment."""
 
     moment: Linear
@@ -118,7 +118,7 @@ class AsOf:
 
 
 @dataclass(eq=False, slots=True)
-class TimeTest(Mark):
+class TimeTest(Taint):
     """A comparison of time stamps with a bound. It taints the mask that it gives."""
 
     split: Split
@@ -156,16 +156,16 @@ class Training:
     varies: bool = False
     out_of_bag: bool = False
     may_choose_columns: bool = False
-    tuned_by: Marks = frozenset()
+    tuned_by: Taints = frozenset()
     order: int = field(default_factory=clock.__next__)
 
     @property
     def identity(self) -> object:
-        return (self.site, self.features.rows, self.features.marks)
+        return (self.site, self.features.rows, self.features.taints)
 
 
 @dataclass(eq=False, slots=True)
-class Evaluation(Mark):
+class Evaluation(Taint):
     """A model's predictions for some rows."""
 
     site: Site
@@ -194,7 +194,7 @@ class Evaluation(Mark):
 
 
 @dataclass(eq=False, slots=True)
-class Search(Mark):
+class Search(Taint):
     site: Site
     name: str
     data: Data
@@ -205,9 +205,9 @@ class Search(Mark):
 _Recorded = TypeVar("_Recorded", Step, Lookahead, Elapsed, Evaluation, Score, Search)
 
 
-def in_order(marks: Iterable[Mark], kind: type[_Recorded]) -> list[_Recorded]:
-    """The marks of one kind, oldest first. A set's own order depends on memory addresses."""
-    return sorted([mark for mark in marks if isinstance(mark, kind)], key=attrgetter("order"))
+def in_order(taints: Iterable[Taint], kind: type[_Recorded]) -> list[_Recorded]:
+    """The taints of one kind, oldest first. A set's own order depends on memory addresses."""
+    return sorted([taint for taint in taints if isinstance(taint, kind)], key=attrgetter("order"))
 
 
 @dataclass(slots=True)
@@ -224,14 +224,14 @@ class Facts:
     # The scores whose mean or sum was taken.
     averaged: set[Score] = field(default_factory=set)
     # What set the limits of an axis, or the wording of a message.
-    layout: set[Mark] = field(default_factory=set)
+    layout: set[Taint] = field(default_factory=set)
     searches: list[Search] = field(default_factory=list)
     revalidations: list[tuple[Site, Search, Data]] = field(default_factory=list)
     deduplications: list[tuple[Site, Rows]] = field(default_factory=list)
     repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
     time_tests: list[TimeTest] = field(default_factory=list)
-    compared: list[Marks] = field(default_factory=list)
-    plotted: set[Mark] = field(default_factory=set)
+    compared: list[Taints] = field(default_factory=list)
+    plotted: set[Taint] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
     saved: list[Data] = field(default_factory=list)

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
-from leaklint.domain.data import Mark, Marks
+from leaklint.domain.data import Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.sites import Site
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Residual(Mark):
+class Residual(Taint):
     """Predictions compared with other values: any total of it is a score."""
 
     evaluation: "Evaluation"
@@ -42,7 +42,7 @@ class Shown(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Score(Mark):
+class Score(Taint):
     site: Site
     evaluation: "Evaluation"
     better: Better = Better.EITHER
@@ -57,12 +57,12 @@ class Score(Mark):
 
 
 @dataclass(frozen=True, slots=True)
-class Averaged(Mark):
+class Averaged(Taint):
     score: Score
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked(Mark):
+class Ranked(Taint):
     """Values that were sorted by these scores: the one at either end is an extreme."""
 
     descending: bool
@@ -70,7 +70,7 @@ class Ranked(Mark):
 
 
 @dataclass(frozen=True, slots=True)
-class Compared(Mark):
+class Compared(Taint):
     """The outcome of asking whether one value is above another."""
 
     scores: tuple[Score, ...]
@@ -79,7 +79,7 @@ class Compared(Mark):
 
 
 @dataclass(eq=False, slots=True)
-class Extreme(Mark):
+class Extreme(Taint):
     """The highest or the lowest of some scores, which does not say whose it is."""
 
     highest: bool
@@ -104,9 +104,9 @@ class Choice(NamedTuple):
     extreme: Extreme | None = None
 
 
-def scores_in(marks: Marks) -> list[Score]:
+def scores_in(taints: Taints) -> list[Score]:
     found = {
-        m.score if isinstance(m, Averaged) else m for m in marks if isinstance(m, Score | Averaged)
+        m.score if isinstance(m, Averaged) else m for m in taints if isinstance(m, Score | Averaged)
     }
     return sorted(found, key=lambda each: (each.evaluation.order, each.order))
 

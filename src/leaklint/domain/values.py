@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from leaklint.domain.data import BLANK, NO_MARKS, Column, Data, Marks
+from leaklint.domain.data import BLANK, NO_TAINTS, Column, Data, Taints
 from leaklint.domain.heap import Mutable
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.rows import Source
@@ -59,8 +59,8 @@ class Option(Derived):
         return made
 
 
-def derived(marks: Marks) -> Derived:
-    return Derived(Column(marks))
+def derived(taints: Taints) -> Derived:
+    return Derived(Column(taints))
 
 
 class Table(Value, Mutable):
@@ -83,7 +83,7 @@ class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
     within_a_row = False
-    ranking = NO_MARKS
+    ranking = NO_TAINTS
 
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
         kept = tuple(items)
@@ -131,7 +131,7 @@ class Labels(Value):
     data: Data
     without: frozenset[Hashable] = frozenset()
     complete: bool = True
-    marks: Marks = NO_MARKS
+    taints: Taints = NO_TAINTS
     single: bool = False
     # They lack, besides `without`, at most this many columns that we cannot name. 0 is any number.
     all_but: int = 0
@@ -192,7 +192,7 @@ class Unknown(Value, Mutable):
         self.inputs = inputs
         self.number = Linear.of(self)
         self.became: Value | None = None
-        self.marks = NO_MARKS
+        self.taints = NO_TAINTS
         self.loaded = False
         # What a loader returned is an object, though its attributes may be anything.
         self.is_object = False

@@ -38,9 +38,9 @@ from leaklint.domain.rows import (
     restrict,
 )
 from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of, is_moment, settled
-from leaklint.effects.world import World
 
 MAX_ALTERNATIVES = 8
 # A row of `if` statements doubles the alternatives each time, so it has a lower bound.
@@ -49,28 +49,28 @@ _MAX_NESTING = 3
 _LOOKED_UP = (Source.SUMMARY, Source.SYNTHETIC)
 
 
-def join(world: World, yes: Any, no: Any, condition: Condition | None = None) -> Any:
+def join(state: State, yes: Any, no: Any, condition: Condition | None = None) -> Any:
     """With no condition, `yes` takes precedence."""
     exact = condition is not None and condition.parts_rows
-    joined = _Join(world, condition, exact).of(yes, no)
+    joined = _Join(state, condition, exact).of(yes, no)
     if condition and condition.parts_rows and not exact:
-        return _Join(world, condition, exact=True).of(yes, no)
+        return _Join(state, condition, exact=True).of(yes, no)
     return joined
 
 
-def one_of(world: World, values: Sequence[Value], asked: Hashable = None) -> Value:
+def one_of(state: State, values: Sequence[Value], asked: Hashable = None) -> Value:
     """One of `values`, we do not know which. Equal questions pick the same one."""
     *others, result = values
     for at, value in reversed(list(enumerate(others))):
-        condition = world.decisions.shared((asked, at)) if asked else Condition()
-        result = join(world, value, result, condition)
+        condition = state.decisions.shared((asked, at)) if asked else Condition()
+        result = join(state, value, result, condition)
     chosen: Value = pruned(result)
     return chosen
 
 
 @dataclass(slots=True)
 class _Join:
-    world: World
+    state: State
     condition: Condition | None
     # Keep apart all that may bear on rows, even where one value could stand for both.
     exact: bool = False
@@ -104,7 +104,7 @@ class _Join:
         first = min(tested, key=lambda condition: condition.born)
         if self.condition is None or first.born < self.condition.born:
             arms = (self.of(_given(yes, first, b), _given(no, first, b)) for b in (True, False))
-            return _Join(self.world, first)._apart(*arms)
+            return _Join(self.state, first)._apart(*arms)
         if not self.exact:
             ranks = [min(map(_information, members(each))) for each in (yes, no)]
             if min(ranks) < max(ranks):
@@ -115,10 +115,10 @@ class _Join:
         if self.condition is None or yes is no:
             return yes
         self.condition.parts_rows |= parts_rows
-        both = OneOf(self.world.decisions, self.condition, yes, no)
+        both = OneOf(self.state.decisions, self.condition, yes, no)
         combines = type(yes) is type(no) is OneOf
         if both.size > (_MAX_COMBINATIONS if combines else MAX_ALTERNATIVES):
-            return _within_bound(_with_alike_merged(self.world, both))
+            return _within_bound(_with_alike_merged(self.state, both))
         return both
 
     def _values(self, yes: Value, no: Value) -> Any:
@@ -207,7 +207,7 @@ class _Join:
         if not unseen or any(split.style is not Style.OPAQUE or split.fold for split in unseen):
             return None
         split = Split(unseen[0].site, Style.OPAQUE, may_end_at=(ANY_TIME,))
-        return restrict(tuple(rows), self.world.part((self.condition, *rows), True, split))
+        return restrict(tuple(rows), self.state.part((self.condition, *rows), True, split))
 
 
 def _given(value: Any, condition: Condition | None, holds: bool) -> Any:
@@ -241,16 +241,16 @@ def _is_blank(value: Value) -> bool:
     """Whether nothing that bears on rows is known of it, so that another can stand for it."""
     if isinstance(value, Derived):
         counts = any(isinstance(term, Count) for term, _ in (value.number or ZERO).terms)
-        return not (value.column.marks or value.text or counts or is_moment(value))
+        return not (value.column.taints or value.text or counts or is_moment(value))
     if isinstance(value, Unknown):
         named = names.role_in(value.name) or names.is_events(value.name)
-        return not (value.inputs or value.marks or value.loaded or named)
+        return not (value.inputs or value.taints or value.loaded or named)
     return False
 
 
 def _have_one_source(a: Unknown, b: Unknown) -> bool:
     """Whether unseen code made both from one value, and gave them the same taints."""
-    return (a.marks, a.loaded) == (b.marks, b.loaded) and _source(a) is _source(b)
+    return (a.taints, a.loaded) == (b.taints, b.loaded) and _source(a) is _source(b)
 
 
 def _source(value: Value) -> Value:
@@ -318,7 +318,7 @@ def _either(a: Column | None, b: Column | None) -> Column:
     inputs = a.inputs & b.inputs
     if inputs != a.inputs or inputs != b.inputs:
         inputs |= MYSTERY.inputs
-    return Column(a.marks | b.marks, inputs, _nature(a, b))
+    return Column(a.taints | b.taints, inputs, _nature(a, b))
 
 
 def _nature(a: Column, b: Column) -> Nature:
@@ -327,16 +327,16 @@ def _nature(a: Column, b: Column) -> Nature:
     return known.pop() if len(known) == 1 else Nature.PLAIN
 
 
-def _with_alike_merged(world: World, value: Any) -> Any:
+def _with_alike_merged(state: State, value: Any) -> Any:
     """Drops the conditions that only choose among members that are alike."""
     value = pruned(value)
     if type(value) is not OneOf:
         return value
     group = sorted(members(value), key=_rank)
     if len(set(map(_likeness, group))) == 1:
-        return _stand_in(world, group)
-    yes, no = _with_alike_merged(world, value.yes), _with_alike_merged(world, value.no)
-    return OneOf(world.decisions, value.condition, yes, no)
+        return _stand_in(state, group)
+    yes, no = _with_alike_merged(state, value.yes), _with_alike_merged(state, value.no)
+    return OneOf(state.decisions, value.condition, yes, no)
 
 
 def one_of_each_kind(values: Sequence[Value]) -> list[Value]:
@@ -398,7 +398,7 @@ def _likeness(member: Any) -> Hashable:
     return type(member).__name__ if isinstance(member, tuple | Entries) else id(member)
 
 
-def _stand_in(world: World, group: list[Any]) -> Any:
+def _stand_in(state: State, group: list[Any]) -> Any:
     first = group[0]
     if isinstance(first, Table | Data):
         tables = [each.data if isinstance(each, Table) else each for each in group]
@@ -409,4 +409,4 @@ def _stand_in(world: World, group: list[Any]) -> Any:
         # Fits: a model may have had any of them.
         fits = dict.fromkeys(fit for each in group for fit in each)
         return tuple(sorted(fits, key=lambda fit: fit.order))
-    return reduce(lambda a, b: join(world, a, b), group)
+    return reduce(lambda a, b: join(state, a, b), group)

@@ -197,6 +197,6 @@ class Case:
     @property
     def trained(self) -> Rows:
         """The rows that the models behind the finding learn from."""
-        trials = [exposure.trial for exposure in self.exposures if exposure.trial]
-        rows = tuple(segment for trial in trials for segment in trial.trained)
+        assessments = [exposure.assessment for exposure in self.exposures if exposure.assessment]
+        rows = tuple(segment for assessment in assessments for segment in assessment.trained)
         return rows or self.record.training_rows

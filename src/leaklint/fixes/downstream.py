@@ -31,8 +31,8 @@ def require_bearable(program: Program, steps: Iterable[Step], shift: Shift) -> N
     shaped_by = frozenset(steps)
     for escape in program.journal.memory.escapes:
         if escape.is_unseen or shift & (Shift.RANGE | Shift.SIZE):
-            require(shaped_by.isdisjoint(escape.marks))
-    require_uses_bear(program, lambda each: not shaped_by.isdisjoint(each.marks), shift)
+            require(shaped_by.isdisjoint(escape.taints))
+    require_uses_bear(program, lambda each: not shaped_by.isdisjoint(each.taints), shift)
 
 
 def require_uses_bear(program: Program, is_changed: Callable[[Event], bool], shift: Shift) -> None:
@@ -109,7 +109,7 @@ def _bears(event: Event, is_changed: Callable[[Event], bool], shift: Shift) -> b
 
 def _takes_any_size(estimator: Estimator, call: Event) -> bool:
     is_the_step = call.receiver is not None and call.receiver.value is estimator
-    if is_the_step and not any(each.marks for each in call.arguments):
+    if is_the_step and not any(each.taints for each in call.arguments):
         return True
     is_sized = estimator.kind in (Kind.NETWORK, Kind.UNION, Kind.SELECTOR, Kind.UNKNOWN)
     counts = estimator.kind is Kind.TRANSFORMER and estimator.name != "TfidfTransformer"
@@ -141,7 +141,7 @@ def require_labels_may_vanish(program: Program, steps: Iterable[Step]) -> None:
                 require(all(isinstance(name, str) for names in keys for name in names))
             tallies.add(event.held)
         elif event.does in guarantees.TALLY:
-            if any(not shaped_by.isdisjoint(each.marks) for each in event.operands):
+            if any(not shaped_by.isdisjoint(each.taints) for each in event.operands):
                 tallies.add(event.held)
 
 

@@ -73,7 +73,7 @@ def _looks_ahead(case: Case, step: Step) -> bool:
     """Whether a step makes labels from later events, which a cut would empty."""
     trainings = case.record.facts.trainings
     starts_late = any(e.low and not split.looks_back_from for e, split in time_bounds(step.rows))
-    return starts_late or any(each.target and step in each.target.marks for each in trainings)
+    return starts_late or any(each.target and step in each.target.taints for each in trainings)
 
 
 def _time_column(case: Case, events: Event) -> str:

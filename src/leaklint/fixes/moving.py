@@ -236,9 +236,9 @@ def _carrier(case: Case, fill: Run) -> Event:
 
     def is_whole(event: Event) -> bool:
         is_split = event.data is not None and event.data.rows != step.rows
-        return step in event.marks and event.time > fill.end and not is_split
+        return step in event.taints and event.time > fill.end and not is_split
 
-    require(not any(step in each.marks for each in journal.memory.escapes))
+    require(not any(step in each.taints for each in journal.memory.escapes))
     carriers = []
     for event in filter(is_whole, journal.events):
         user = event.consumer
@@ -254,6 +254,6 @@ def _carrier(case: Case, fill: Run) -> Event:
         else:
             narrows = user.does is Does.DROP or user.name == "copy" or len(user.picked) > 0
             is_kept = is_whole(user) and user.contents.form is Form.FRAME
-            require(narrows and (is_kept or step not in user.marks) and event is user.operands[0])
+            require(narrows and (is_kept or step not in user.taints) and event is user.operands[0])
     require(len(carriers) == 1)
     return carriers[0]

@@ -40,10 +40,10 @@ def _refit_on_later_snapshot(case: Case) -> Fit:
 def _is_training(case: Case, step: Step, later: Fit) -> bool:
     if not case.steps:
         return any(e.span == step.site.span and e.stage is Stage.TRAIN for e in case.finding.trace)
-    trainings = [each for e in case.exposures if e.trial for each in e.trial.trainings]
+    trainings = [each for e in case.exposures if e.assessment for each in e.assessment.trainings]
     # The step must be the one that shaped what the models learned from.
     shaped = [
-        step in each.features.marks or (each.target is not None and step in each.target.marks)
+        step in each.features.taints or (each.target is not None and step in each.target.taints)
         for each in trainings
         if each.supervised
     ]
@@ -62,11 +62,13 @@ def _require_alike(case: Case, earlier: Fit, later: Fit) -> None:
 
 def _line_up(case: Case, earlier: Fit, later: Fit) -> bool:
     """Tables from two files have the same columns if one model takes both as they are."""
-    trials = [each.trial for each in case.exposures if each.trial and each.trial.trainings]
-    if not trials:
+    assessments = [
+        each.assessment for each in case.exposures if each.assessment and each.assessment.trainings
+    ]
+    if not assessments:
         # A fragment's variables come from code out of sight, which made them for this step.
         return all(fit.data.held.made is None for fit in (earlier, later))
-    sites = ((earlier, trials[0].trainings[-1].site), (later, trials[0].evaluation.site))
+    sites = ((earlier, assessments[0].trainings[-1].site), (later, assessments[0].evaluation.site))
     return later.estimator.kind is Kind.SCALER and all(
         any(
             (features := call.argument(0, "X", "x")) and features.contents.has_columns_of(given)

@@ -239,8 +239,8 @@ def _has_column(case: Case, theirs: Contents, ours: Contents, name: object) -> b
         if table and table.files and table.files <= theirs.files and name not in table.columns:
             return True
     # A model that takes the column from the held-out table was trained on it too.
-    features = [each.trial.evaluation.features for each in case.exposures if each.trial]
+    features = [each.assessment.evaluation.features for each in case.exposures if each.assessment]
     return theirs.form is Form.FRAME and any(
-        name in each.columns and not each.columns[name].marks.isdisjoint(case.steps)
+        name in each.columns and not each.columns[name].taints.isdisjoint(case.steps)
         for each in features
     )

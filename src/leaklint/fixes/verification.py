@@ -96,7 +96,7 @@ def _is_python(text: str) -> bool:
 def _evaluations(analysis: Analysis) -> Counter[str]:
     record = analysis.record
     return Counter(
-        judged=len({each.evaluation.site.place for each in record.trials if each.held_out}),
+        judged=len({each.evaluation.site.place for each in record.assessments if each.held_out}),
         scores=len({each.site.place for each in record.facts.scores}),
     )
 

@@ -15,7 +15,7 @@ from leaklint.domain.rows import Split, Style
 from leaklint.domain.values import Const, Derived, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.joining import join, one_of
-from leaklint.effects.values.properties import column_of, key_of, marks_of
+from leaklint.effects.values.properties import column_of, key_of, taints_of
 from leaklint.interpret import choices, forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
@@ -59,7 +59,7 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
     if outcomes != {None} and (known := forks.undecided_in(machine, lambda: truth(chosen(test)))):
         # An earlier condition decides this test, at least under one of its outcomes.
         return under_each_outcome(frame, known, lambda: branch(frame, test, node, then, otherwise))
-    marks = marks_of(*members(test))
+    taints = taints_of(*members(test))
     test = chosen(test)
     key, holds = question(test)
     condition = machine.decisions.condition(key, frame.site(node), holds)
@@ -69,12 +69,12 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
         )
         for side, run in ((True, then), (False, otherwise))
     }
-    if marks and machine.facts.evaluations:
+    if taints and machine.facts.evaluations:
         changes = [each.changes for each in arms.values()]
         results = [v for each in arms.values() for v in each.returns if isinstance(v, Value)]
         leaves = any(each.flow is Flow.LOOP_EXIT for each in arms.values())
-        choices.note_choice(frame, node, marks, changes, results, leaves_loop=leaves)
-        choices.tally(frame, node, marks, changes)
+        choices.note_choice(frame, node, taints, changes, results, leaves_loop=leaves)
+        choices.tally(frame, node, taints, changes)
     return _merge(frame, condition, arms[True], arms[False])
 
 
@@ -93,7 +93,7 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     drawn = column_of(test).nature is Nature.RANDOM
     split = Split(frame.site(node), Style.RANDOM if drawn else Style.VALUE)
     machine.guards.append((next(clock), machine.part(("if", key), side == holds, split)))
-    criteria = frozenset(m for m in marks_of(test) if isinstance(m, Step) and m.saw_target)
+    criteria = frozenset(m for m in taints_of(test) if isinstance(m, Step) and m.saw_target)
     machine.criteria += [criteria] if criteria else []
     flow = run()
     machine.guards.pop()
@@ -187,7 +187,7 @@ def _conditional(node: cst.IfExp, frame: Frame) -> Value:
     taken = frame.returns.pop(earlier)
     value = returned(frame, [taken])
     if isinstance(value, Derived) and isinstance(taken, Conditional):
-        return Derived(value.column.marked(marks_of(*members(test))))
+        return Derived(value.column.tainted(taints_of(*members(test))))
     return value
 
 
@@ -204,7 +204,7 @@ def _boolean(node: cst.BooleanOperation, frame: Frame) -> Value:
             return left if known == is_or else right
         if isinstance(left, Derived) or not is_or:
             judged = scoring.found_among(left, right) | scoring.found_among(right, left)
-            return right if truth(right) is is_or else derived(marks_of(left, right) | judged)
+            return right if truth(right) is is_or else derived(taints_of(left, right) | judged)
         return one_of(frame.machine, [left, right])
 
     return frame.each_case(combined, left, evaluate(node.right, frame))

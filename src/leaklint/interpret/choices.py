@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from leaklint.domain.alternatives import members
-from leaklint.domain.data import Marks
+from leaklint.domain.data import Taints
 from leaklint.domain.heap import Changes
 from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, scores_in
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Value
 from leaklint.effects import scoring
-from leaklint.effects.values.properties import marks_of
+from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
@@ -18,9 +18,9 @@ from leaklint.interpret.targets import assign
 _MAX_NESTING = 2
 
 
-def tally(frame: Frame, node: cst.CSTNode, marks: Marks, arms: Sequence[Changes]) -> None:
+def tally(frame: Frame, node: cst.CSTNode, taints: Taints, arms: Sequence[Changes]) -> None:
     """`if guess == label: hits += 1` makes a score of what the arm counts."""
-    judged = scoring.judged_in(marks)
+    judged = scoring.judged_in(taints)
     for changes in arms if judged and frame.machine.loops else ():
         for (owner, key), value in changes.items():
             if _is_number(value) and _is_number(owner.stored(key)):
@@ -36,7 +36,7 @@ def _is_number(value: object) -> bool:
 def note_choice(
     frame: Frame,
     node: cst.CSTNode,
-    marks: Marks,
+    taints: Taints,
     changes: Sequence[Changes],
     results: Sequence[Value],
     *,
@@ -50,18 +50,18 @@ def note_choice(
     written = [each for arm in changes for each in _written(arm)]
     outcomes = [each for value in (*written, *results) for each in members(value)]
     if outcomes and all(map(_is_text, outcomes)):
-        machine.facts.layout.update(mark for mark in marks if isinstance(mark, Extreme))
+        machine.facts.layout.update(taint for taint in taints if isinstance(taint, Extreme))
         return
-    comparisons = [mark for mark in marks if isinstance(mark, Compared)]
-    scores = scores_in(frozenset(each for mark in comparisons for each in mark.scores))
+    comparisons = [taint for taint in taints if isinstance(taint, Compared)]
+    scores = scores_in(frozenset(each for taint in comparisons for each in taint.scores))
     if not scores:
         return
     kept = {each.evaluation for value in outcomes for each in scores_in(_held_by(value))}
     keeps_best = any(each.evaluation in kept for each in scores)
-    stops = leaves_loop and any(mark.both_vary for mark in comparisons)
+    stops = leaves_loop and any(taint.both_vary for taint in comparisons)
     picks = written or any(not isinstance(each, Const | Derived) for each in outcomes)
     if (picks and have_rivals(scores)) or (scoring.trial_loop(machine) and (keeps_best or stops)):
-        scoring.choose(machine, frame.site(node), Chosen.COMPARISON, marks, scores)
+        scoring.choose(machine, frame.site(node), Chosen.COMPARISON, taints, scores)
 
 
 def _written(changes: Changes) -> Iterator[Value]:
@@ -85,10 +85,10 @@ def _is_text(value: Value) -> bool:
     return isinstance(value, Derived) and value.text is not None
 
 
-def _held_by(value: Value, depth: int = 0) -> Marks:
-    """The marks of a number, or of the numbers in a record."""
+def _held_by(value: Value, depth: int = 0) -> Taints:
+    """The taints of a number, or of the numbers in a record."""
     if isinstance(value, Derived | Table):
-        return frozenset() if _is_text(value) else marks_of(value)
+        return frozenset() if _is_text(value) else taints_of(value)
     if depth > _MAX_NESTING or (isinstance(value, Items) and value.is_open):
         return frozenset()
     return frozenset().union(*(_held_by(each, depth + 1) for each in _contents(value)))

@@ -8,12 +8,12 @@ such a caller is run again with every call followed.
 from collections.abc import Sequence
 
 from leaklint.domain import names
-from leaklint.domain.data import Data, Marks
+from leaklint.domain.data import Data, Taints
 from leaklint.domain.facts import Facts, Lookahead, Step
 from leaklint.domain.rows import Role
 from leaklint.domain.values import Derived, Unknown
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, marks_of
+from leaklint.effects.values.properties import is_moment, taints_of
 from leaklint.interpret.objects import Class, Function, Object
 from leaklint.interpret.signatures import OUT_OF_SIGHT, Signature
 from leaklint.source.modules import ModuleFinder
@@ -45,20 +45,20 @@ def holds_nothing_known(given: Signature, facts: Facts) -> bool:
         if isinstance(value, Unknown) and (value.loaded or _holds_out(names.role_in(value.name))):
             return False
         if isinstance(value, Derived | Unknown) and (
-            is_moment(value) or _is_predicted(marks_of(value))
+            is_moment(value) or _is_predicted(taints_of(value))
         ):
             return False
     return not any(_is_known(data, facts) for data in given.tables)
 
 
 def _is_known(data: Data, facts: Facts) -> bool:
-    return _is_predicted(data.marks) or any(
+    return _is_predicted(data.taints) or any(
         each.origin.source not in OUT_OF_SIGHT or facts.is_held_out(each) for each in data.rows
     )
 
 
-def _is_predicted(marks: Marks) -> bool:
-    return not all(isinstance(mark, Step | Lookahead) for mark in marks)
+def _is_predicted(taints: Taints) -> bool:
+    return not all(isinstance(taint, Step | Lookahead) for taint in taints)
 
 
 def _holds_out(role: Role | None) -> bool:

@@ -38,9 +38,9 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
-    marks_of,
     names_of,
     settled,
+    taints_of,
     text_of,
 )
 from leaklint.interpret.forks import for_each_case, for_each_member, holding, write
@@ -207,7 +207,7 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
             for name in value.fields:
                 write(frame.machine, entries, name, value.stored(name))
         else:
-            entries.fields[ANY_KEY] = derived(marks_of(value))
+            entries.fields[ANY_KEY] = derived(taints_of(value))
     return entries
 
 
@@ -231,7 +231,7 @@ def negation(value: Value) -> Value:
     known = truth(value)
     if known is not None:
         return Const(not known)
-    return Derived(Column(marks_of(value)), Linear.of(("not", key_of(value))))
+    return Derived(Column(taints_of(value)), Linear.of(("not", key_of(value))))
 
 
 def truth(value: Value) -> bool | None:
@@ -253,7 +253,7 @@ def _comparison(node: cst.Comparison, frame: Frame) -> Value:
         right, kind = evaluate(each.comparator, frame), type(each.operator)
         results.append(frame.each_case(_compared, frame, kind, left, right, frame.site(node)))
         left = right
-    return results[0] if len(results) == 1 else derived(marks_of(*map(chosen, results)))
+    return results[0] if len(results) == 1 else derived(taints_of(*map(chosen, results)))
 
 
 def _compared(frame: Frame, kind: type, left: Value, right: Value, site: Site) -> Value:
@@ -281,8 +281,8 @@ def _contains(item: Value, container: Value) -> Value:
         known = None if members is None else names_of(Items(members))
         if known is not None:
             return Const(item.value in known)
-    marks = marks_of(item, container) | scoring.found_among(item, container)
-    return Derived(Column(marks), Linear.of(("in", key_of(item), container)))
+    taints = taints_of(item, container) | scoring.found_among(item, container)
+    return Derived(Column(taints), Linear.of(("in", key_of(item), container)))
 
 
 def _has_dates(labels: Value, name: Hashable) -> bool:
@@ -308,7 +308,7 @@ def _is_same(left: Value, right: Value) -> Value:
     if isinstance(right, Const) and isinstance(left, Unknown) and left.is_object:
         return Const(False)
     if isinstance(right, Const) and isinstance(left, Derived):
-        if is_moment(left) or any(isinstance(mark, Step) for mark in left.column.marks):
+        if is_moment(left) or any(isinstance(taint, Step) for taint in left.column.taints):
             return Const(False)
     return Derived(number=Linear.of(("==", key_of(left), key_of(right))))
 

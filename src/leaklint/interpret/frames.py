@@ -132,7 +132,7 @@ class Frame:
         if isinstance(value, Table):
             data = value.data
             predicted = len(data.parts) == 1 and any(
-                isinstance(mark, Evaluation) for mark in data.marks
+                isinstance(taint, Evaluation) for taint in data.taints
             )
             if not (data.element or data.picks or data.grouping or predicted):
                 facts.name_rows(

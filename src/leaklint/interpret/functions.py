@@ -13,7 +13,7 @@ from leaklint.effects.models.inner_splits import note_inner_splits
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import marks_of
+from leaklint.effects.values.properties import taints_of
 from leaklint.effects.wiring.options import overridable
 from leaklint.interpret import supplied
 from leaklint.interpret.branches import rejoin, returned
@@ -98,7 +98,7 @@ def _judge(
         )
     if site and len(facts.scores) > scores:
         # A function that is handed predictions is a metric, and its caller takes the score.
-        given = marks_of(*arguments.values())
+        given = taints_of(*arguments.values())
         for score in facts.scores[scores:]:
             score.site = site if score.evaluation in given else score.site
 

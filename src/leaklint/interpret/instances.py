@@ -21,7 +21,7 @@ from leaklint.effects.dispatch import callees
 from leaklint.effects.models import fitting, training
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.effects.values.objects import Estimator, Method
-from leaklint.effects.values.properties import column_of, marks_of
+from leaklint.effects.values.properties import column_of, taints_of
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Bound, Class, Function, Object, Super
 from leaklint.library.api import Api, Does, Kind, Verb
@@ -82,8 +82,8 @@ def call_method(
             call_method(machine, target, "fit", site, args, kwargs)
         return call_method(machine, target, "transform", site, args[:1], {})
     if name == "score" and target.of.member("predict"):
-        marks = marks_of(call_method(machine, target, "predict", site, args[:1], {}))
-        return scoring.score(machine, site, marks)
+        taints = taints_of(call_method(machine, target, "predict", site, args[:1], {}))
+        return scoring.score(machine, site, taints)
     if name == "__init__" and target.core and target.core.kind in (Kind.TRAINER, Kind.STOPPER):
         target.core.args, target.core.options = (
             tuple(map(chosen, args)),
@@ -92,7 +92,7 @@ def call_method(
     if name == "__init__" or (name in RETURN_SELF and not target.core):
         return NONE if name == "__init__" else target
     if name == "__call__" and _is_a_loss(target, call):
-        return scoring.score(machine, site, marks_of(*map(chosen, args)))
+        return scoring.score(machine, site, taints_of(*map(chosen, args)))
     if target.core:
         method = target.core if name == "__call__" else Method(target.core, name)
         result = callees.call(machine, method, site, args, kwargs)
@@ -108,7 +108,7 @@ def _is_a_loss(module: Object, call: Call) -> bool:
     if all(isinstance(each, Const | Derived | Table) for each in map(module.stored, module.fields)):
         return True
     if names.is_metric(module.of.name):
-        call.world.facts.assume(Basis.METRIC_IN_NAME, call.site, module.of.name)
+        call.state.facts.assume(Basis.METRIC_IN_NAME, call.site, module.of.name)
     return names.is_metric(module.of.name)
 
 
@@ -137,7 +137,7 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
     elif data and target.core and verb is Verb.EVALUATE:
         return fitting.evaluate(call, target.core, data, labels) if labels else result
     elif data and target.core:
-        return Table(fitting.predict(call, target.core, data.marked(marks_of(result)), None))
+        return Table(fitting.predict(call, target.core, data.tainted(taints_of(result)), None))
     return result
 
 

@@ -15,7 +15,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, marks_of, names_of, number_of
+from leaklint.effects.values.properties import is_moment, names_of, number_of, taints_of
 from leaklint.interpret.branches import decided, guarded, rejoin, under_each_outcome
 from leaklint.interpret.expressions import evaluate, evaluator
 from leaklint.interpret.forks import for_each_case, undecided_in
@@ -72,7 +72,7 @@ def run_loop(
 
 def _read_through(iterable: Value) -> None:
     iterable = chosen(iterable)
-    marks_of(*(iterable.parts if isinstance(iterable, Zipped) else [iterable]))
+    taints_of(*(iterable.parts if isinstance(iterable, Zipped) else [iterable]))
 
 
 def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
@@ -185,7 +185,7 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
     """`[c for c in df.columns if c not in ("id", "target")]`."""
     whole = evaluate(clause.iter, frame) if not isinstance(clause.iter, cst.Call) else labels
     complete = not isinstance(whole, Labels) or whole.complete
-    without, marks, unnamed = labels.without, labels.marks, 0
+    without, taints, unnamed = labels.without, labels.taints, 0
     tests = [each.test for each in clause.ifs]
     while tests:
         test = tests.pop()
@@ -196,11 +196,13 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
         if isinstance(test, cst.Comparison) and isinstance(test.left, cst.Name):
             if isinstance(test.comparisons[0].operator, cst.NotIn | cst.NotEqual):
                 excluded = evaluate(test.comparisons[0].comparator, frame)
-                gone, marks = names_of(excluded), marks | marks_of(excluded)
+                gone, taints = names_of(excluded), taints | taints_of(excluded)
                 if isinstance(excluded, Items) and not excluded.is_open and gone is None:
                     gone = [each.value for each in excluded.items if isinstance(each, Const)]
                     unnamed += len(excluded.items) - len(gone)
                 elif isinstance(test.comparisons[0].operator, cst.NotEqual) and gone is None:
                     gone, unnamed = [], unnamed + 1
         without, complete = without.union(gone or ()), complete and gone is not None
-    return Labels(labels.data, without, complete and not unnamed, marks, all_but=unnamed * complete)
+    return Labels(
+        labels.data, without, complete and not unnamed, taints, all_but=unnamed * complete
+    )

@@ -13,9 +13,9 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Const, External, Instance, Items, Unknown, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import attributes, callees, subscripts, unseen
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Partial
-from leaklint.effects.values.properties import marks_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import settled, taints_of
 from leaklint.interpret import forks, instances, registries
 from leaklint.interpret.expressions import Registry
 from leaklint.interpret.frames import resolved
@@ -32,7 +32,7 @@ from leaklint.source.resources import Resources
 _CALLS = (callees.call, callees.call_method)
 
 
-class Machine(World):
+class Machine(State):
     def __init__(self, hints: Hints, finder: ModuleFinder, observer: Observer | None) -> None:
         super().__init__(hints)
         self.modules = Modules(self, finder)
@@ -170,7 +170,7 @@ class Machine(World):
             # The object may act as an estimator, which needs its rows and its fits decided.
             def read() -> object:
                 given = map(chosen, (*args, *kwargs.values()))
-                return marks_of(*given, target.core), target.core and target.core.trainings
+                return taints_of(*given, target.core), target.core and target.core.trainings
 
             if condition := forks.undecided_in(self, read):
                 again = partial(self._call_own_method, owner, name, site, args, kwargs)

@@ -68,7 +68,7 @@ class Signature:
         if isinstance(value, Unknown):
             self.details.append(value)
             traits = value.name, value.source, value.loaded, value.is_object, value.element
-            return traits, value.marks, self._shape_of(value.inputs)
+            return traits, value.taints, self._shape_of(value.inputs)
         return value if isinstance(value, Estimator) else None
 
     def _shape_of_data(self, data: Data) -> Hashable:

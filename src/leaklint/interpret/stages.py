@@ -16,7 +16,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.heap import Mutable
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Value
-from leaklint.effects.values.properties import key_of, marks_of, text_of
+from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.interpret.file_paths import file_name, is_same_file
 from leaklint.interpret.inlining import LimitError
 from leaklint.interpret.machine import Machine
@@ -68,7 +68,7 @@ class StagedMachine(Machine):
             return None
         # A folder that is not known is taken for the same if one module may have named it for both.
         if "*" in saved + written and not (saved == written and shares_a_module):
-            for site in (*stage.sites, *_sites_in(marks_of(value))):
+            for site in (*stage.sites, *_sites_in(taints_of(value))):
                 self.facts.assume(Basis.LOOSE_PATH, site, file_name(written))
         return value
 

@@ -99,7 +99,7 @@ def _combined(node: cst.AugAssign, frame: Frame, old: Value, change: Value) -> V
         return old
     if symbol == "+" and isinstance(change, Derived) and machine.loops:
         totalled = [
-            each for each in scores_in(change.column.marks) if each.loop is machine.loops[-1]
+            each for each in scores_in(change.column.taints) if each.loop is machine.loops[-1]
         ]
         change = scoring.averaged(machine, totalled) if totalled else change
     new = operators.binary(machine, symbol, old, change, site)

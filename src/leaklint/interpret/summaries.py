@@ -10,9 +10,9 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Count, Origin, Rows
 from leaklint.domain.values import Code, Const, Derived, External, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import as_table
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
-from leaklint.effects.world import World
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object
 from leaklint.interpret.signatures import Signature
 
@@ -38,7 +38,7 @@ class Summary:
         self._result = frozen.of(result)
         self._writes = {cell: frozen.of(value) for cell, value in writes.items()}
 
-    def applied(self, world: World, given: Signature) -> tuple[Value, Changes]:
+    def applied(self, state: State, given: Signature) -> tuple[Value, Changes]:
         """The result and the writes of a call whose arguments have the same shape."""
         values = dict(zip(self._given.values, given.values, strict=True))
         tables = list(zip(self._given.tables, given.tables, strict=True))
@@ -46,7 +46,7 @@ class Summary:
             self._started, values, is_same=self._given.details == given.details
         )
         for at, table, data in self._used_as_rows:
-            values[table] = made = as_table(world, given.values[at])
+            values[table] = made = as_table(state, given.values[at])
             tables.append((data, made.stored("data")))
         for old, new in tables:
             if translation.rows.setdefault(old.rows, new.rows) != new.rows:
@@ -57,7 +57,7 @@ class Summary:
             for (owner, key), value in self._writes.items()
         }
         result = translation.of(self._result)
-        world.facts.origins += translation.origins.values()
+        state.facts.origins += translation.origins.values()
         return result, writes
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from leaklint.ipython.checker import Checker
 from leaklint.ipython.executions import Execution, earlier_executions, finished_execution, source_of
-from leaklint.ipython.jobs import Job, Output, Scope
+from leaklint.ipython.jobs import FileScope, Job, Output
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
@@ -42,7 +42,7 @@ class Extension:
         self._names: frozenset[str] = frozenset()
         # A magic such as `%%capture` runs its body as a cell within the cell.
         self._depth = 0
-        self._scope: Scope = "session"
+        self._scope: FileScope = "session"
         self._is_loaded = False
         self._checker = Checker()
 
@@ -106,7 +106,7 @@ class Extension:
             self._inputs_seen = len(history.input_hist_raw) - 1
         return execution
 
-    def _submit(self, scope: Scope, cell_id: str | None) -> Future[Output]:
+    def _submit(self, scope: FileScope, cell_id: str | None) -> Future[Output]:
         folder = Path.cwd()
         colour = not self._is_kernel and os.isatty(1) and not os.environ.get("NO_COLOR")
         job = Job(scope, tuple(self._executions), self._notebook(folder), folder, colour)

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from leaklint.ipython.executions import Execution
 
 # What is new after the last cell; what is new in the whole session; every current finding.
-Scope = Literal["cell", "session", "list"]
+FileScope = Literal["cell", "session", "list"]
 # By MIME type. It is empty if there is nothing to show.
 Output = dict[str, str]
 
 
 class Job(NamedTuple):
-    scope: Scope
+    scope: FileScope
     executions: Sequence[Execution]
     notebook: Path
     # The kernel's working folder.

@@ -9,23 +9,27 @@ from leaklint.domain.facts import Facts, Search
 from leaklint.domain.rows import Origin, Role, Rows, Source, covers, overlap
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
 from leaklint.lineage import assumed
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 
 
 class Decision(NamedTuple):
-    """A choice that decides what is kept, saved, stopped or reported, with each score's trial."""
+    """A choice of what is kept, saved, stopped or reported, with each score's assessment."""
 
     choice: Choice
-    trials: dict[Score, Trial]
+    assessments: dict[Score, Assessment]
 
 
 def decisions(lineage: Lineage) -> Iterator[Decision]:
     facts = lineage.facts
     for choice in facts.choices:
-        trials = {s: trial for s in choice.scores if (trial := lineage.trial_of.get(s.evaluation))}
-        if trials and choice.extreme not in facts.layout and _is_reported(facts, choice):
-            yield Decision(choice, trials)
+        assessments = {
+            s: assessment
+            for s in choice.scores
+            if (assessment := lineage.assessment_of.get(s.evaluation))
+        }
+        if assessments and choice.extreme not in facts.layout and _is_reported(facts, choice):
+            yield Decision(choice, assessments)
 
 
 def _is_reported(facts: Facts, choice: Choice) -> bool:
@@ -56,44 +60,52 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     return any(score.loop for score in scores) and not (choice.extreme and len(ends) == 2)
 
 
-def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Trial] | None:
+def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Assessment] | None:
     """The score that decides, if test sets alone do. Beside a validation score, that one may."""
-    held_out = [(score, trial) for score, trial in decision.trials.items() if trial.held_out]
-    if held_out and all(_is_test(lineage, trial) for _, trial in held_out):
+    held_out = [
+        (score, assessment)
+        for score, assessment in decision.assessments.items()
+        if assessment.held_out
+    ]
+    if held_out and all(_is_test(lineage, assessment) for _, assessment in held_out):
         return held_out[0]
     return None
 
 
-def _is_test(lineage: Lineage, trial: Trial) -> bool:
+def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
     """A library's or a folder's test rows serve for validation once they are named for it."""
-    named = {lineage.facts.named_roles.get(each) for each in trial.held_out}
-    return lineage.is_test(trial) and named != {Role.VALIDATION}
+    named = {lineage.facts.named_roles.get(each) for each in assessment.held_out}
+    return lineage.is_test(assessment) and named != {Role.VALIDATION}
 
 
-def role_assumptions(facts: Facts, trial: Trial) -> Assumptions:
+def role_assumptions(facts: Facts, assessment: Assessment) -> Assumptions:
     """The name that makes these rows the test set, unless a split set them apart."""
-    if trial.assumptions or trial.separator():
-        return trial.assumptions
-    return assumed.of_roles(facts, trial.held_out)
+    if assessment.assumptions or assessment.separator():
+        return assessment.assumptions
+    return assumed.of_roles(facts, assessment.held_out)
 
 
-def has_final_test(lineage: Lineage, chooser: Trial, used: Rows) -> bool:
+def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
     """Whether rows that chose nothing judge a model of the same study."""
     facts = lineage.facts
     chose = {score.evaluation for each in facts.choices for score in each.scores}
     loops = {score.loop for score in chooser.scores}
-    for trial in lineage.untouched_tests(used):
-        roles = set(map(facts.role, trial.held_out))
+    for assessment in lineage.untouched_tests(used):
+        roles = set(map(facts.role, assessment.held_out))
         # A validation score that is taken beside the choosing one is only logged.
-        final = [s for s in trial.reported_scores if s.loop is None or s.loop not in loops]
-        judges = lineage.is_test(trial) or (final if Role.VALIDATION in roles else trial.scores)
-        if judges and trial.evaluation not in chose and Role.TRAIN not in roles:
-            if _is_one_study(chooser, trial) and not _may_be_read_again(facts, used, trial):
+        final = [s for s in assessment.reported_scores if s.loop is None or s.loop not in loops]
+        judges = lineage.is_test(assessment) or (
+            final if Role.VALIDATION in roles else assessment.scores
+        )
+        if judges and assessment.evaluation not in chose and Role.TRAIN not in roles:
+            if _is_one_study(chooser, assessment) and not _may_be_read_again(
+                facts, used, assessment
+            ):
                 return True
     return False
 
 
-def _is_one_study(first: Trial, second: Trial) -> bool:
+def _is_one_study(first: Assessment, second: Assessment) -> bool:
     """Models are unrelated only if each is seen to learn from files that the other never reads."""
     ours, theirs = (_files(each.trained) for each in (first, second))
     if not (ours and theirs) or first.evaluation.model is second.evaluation.model:
@@ -106,7 +118,7 @@ def _files(rows: Rows) -> set[Origin]:
     return origins if all(each.source is Source.FILE for each in origins) else set()
 
 
-def _may_be_read_again(facts: Facts, used: Rows, trial: Trial) -> bool:
+def _may_be_read_again(facts: Facts, used: Rows, assessment: Assessment) -> bool:
     """One piece of code that runs twice, and whose results get one name, gives the same rows."""
     return all(
         any(
@@ -115,40 +127,40 @@ def _may_be_read_again(facts: Facts, used: Rows, trial: Trial) -> bool:
             and facts.role_names.get(ours, {}).keys() & facts.role_names.get(theirs, {}).keys()
             for ours in used
         )
-        for theirs in trial.held_out
+        for theirs in assessment.held_out
     )
 
 
-def searched_tests(lineage: Lineage, search: Search) -> Iterator[tuple[Trial, Rows]]:
-    """The test rows that a search was fitted on, with each trial that then scores them."""
-    for trial in lineage.trials:
-        if trial.reported_scores and not trial.evaluation.in_search:
+def searched_tests(lineage: Lineage, search: Search) -> Iterator[tuple[Assessment, Rows]]:
+    """The test rows that a search was fitted on, with each assessment that then scores them."""
+    for assessment in lineage.assessments:
+        if assessment.reported_scores and not assessment.evaluation.in_search:
             tests = tuple(
                 each
-                for each in trial.evaluation.features.rows
+                for each in assessment.evaluation.features.rows
                 if lineage.facts.role(each) is Role.TEST and overlap(search.data.rows, (each,))
             )
-            tuned = any(search in training.tuned_by for training in trial.trainings)
+            tuned = any(search in training.tuned_by for training in assessment.trainings)
             if tests and (tuned or covers(tests, search.data.rows)):
-                yield trial, tests
+                yield assessment, tests
 
 
 def is_over_splits(decision: Decision) -> bool:
     """Whether the candidates differ by the rows that were drawn, and not by their settings."""
-    choice, trials = decision
+    choice, assessments = decision
     if choice.how not in (Chosen.EXTREME, Chosen.COMPARISON) or choice.of_averages:
         return False
-    score, trial = next(iter(trials.items()))
-    part = trial.separator()
+    score, assessment = next(iter(assessments.items()))
+    part = assessment.separator()
     if part is None:
         return False
     if part.split.fold and part.split.site == score.site:
         return True  # one call cut the folds and scored each
-    if len({each.site for each in trials}) == 1 and any(
+    if len({each.site for each in assessments}) == 1 and any(
         a.held_out != b.held_out and a.evaluation.rivals(b.evaluation)
-        for a, b in combinations(trials.values(), 2)
+        for a, b in combinations(assessments.values(), 2)
     ):
         return True
     redrawn = score.loop is not None and part.split.loop is score.loop
     fixed = part.split.seed is not None or part.split.fold
-    return redrawn and (fixed or not any(each.varies for each in trial.trainings))
+    return redrawn and (fixed or not any(each.varies for each in assessment.trainings))

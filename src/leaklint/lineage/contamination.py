@@ -2,59 +2,69 @@
 
 from leaklint.domain.facts import loops_in
 from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style, covers
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 
 _DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
 
 
-def contaminated(lineage: Lineage, trial: Trial) -> Rows:
-    if not (trial.supervised and trial.reported_scores) or _is_training_score(lineage, trial):
+def contaminated(lineage: Lineage, assessment: Assessment) -> Rows:
+    if not (assessment.supervised and assessment.reported_scores) or _is_training_score(
+        lineage, assessment
+    ):
         return ()
-    by_role = lineage.facts.held_out(trial.seen)
+    by_role = lineage.facts.held_out(assessment.seen)
     return tuple(
         each
-        for each in trial.seen
+        for each in assessment.seen
         # A whole table that some variable calls a test set is simply the data.
         if (each in by_role and (each.path or each.origin.role or each.origin.summarises))
-        or (lineage.facts.role(each) is None and _is_cut_to_be_held_out(trial, each))
+        or (lineage.facts.role(each) is None and _is_cut_to_be_held_out(assessment, each))
     )
 
 
-def _is_cut_to_be_held_out(trial: Trial, segment: Segment) -> bool:
+def _is_cut_to_be_held_out(assessment: Assessment, segment: Segment) -> bool:
     """Whether the model learns from one cut of a table and is scored on another."""
-    if trial.held_out or covers(trial.trained, (segment,)) or covers((segment,), trial.trained):
+    if (
+        assessment.held_out
+        or covers(assessment.trained, (segment,))
+        or covers((segment,), assessment.trained)
+    ):
         return False
-    part = trial.separator((segment,))
+    part = assessment.separator((segment,))
     if part is None or part.split.style not in _DELIBERATE:
         return False
     # A window or a batch says little of where all of them lie.
     return not (isinstance(part.side, Interval) and any(map(loops_in, part.side)))
 
 
-def _is_training_score(lineage: Lineage, trial: Trial) -> bool:
+def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:
     """Whether the score is meant to be of training rows, whatever they are called."""
     facts = lineage.facts
-    if not covers(trial.trained, trial.seen):
+    if not covers(assessment.trained, assessment.seen):
         return False
-    is_whole = set(trial.seen) == set(trial.trained)
-    if is_whole and not all(map(facts.is_held_out, trial.seen)):
+    is_whole = set(assessment.seen) == set(assessment.trained)
+    if is_whole and not all(map(facts.is_held_out, assessment.seen)):
         return True
-    if all(facts.role(each) is Role.VALIDATION for each in trial.seen):
+    if all(facts.role(each) is Role.VALIDATION for each in assessment.seen):
         chosen = {score for choice in facts.choices for score in choice.scores}
-        chooses = chosen.issuperset(trial.reported_scores)
+        chooses = chosen.issuperset(assessment.reported_scores)
         # A second stage is tuned on its own rows, and a score on each pass only shows progress.
-        if (chooses or trial.sweeps) if is_whole else (not chooses and _is_progress(trial)):
+        if (
+            (chooses or assessment.sweeps)
+            if is_whole
+            else (not chooses and _is_progress(assessment))
+        ):
             return True
     return any(
-        other.trainings == trial.trainings
+        other.trainings == assessment.trainings
         and (is_whole or (other.reported_scores and not other.seen))
         and any(facts.named_roles.get(each) is not Role.TRAIN for each in other.held_out)
-        for other in lineage.trials
+        for other in lineage.assessments
     )
 
 
-def _is_progress(trial: Trial) -> bool:
+def _is_progress(assessment: Assessment) -> bool:
     """A few training rows, which no splitter set apart, are scored on each pass of a loop."""
-    set_apart = any(part.side is Side.HELD_OUT for each in trial.seen for part in each.path)
-    return not set_apart and all(score.loop for score in trial.scores)
+    set_apart = any(part.side is Side.HELD_OUT for each in assessment.seen for part in each.path)
+    return not set_apart and all(score.loop for score in assessment.scores)

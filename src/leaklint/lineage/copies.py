@@ -4,30 +4,32 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from leaklint.domain.rows import Part, Resampling, Rows, overlap, separator
+from leaklint.lineage.assessments import Assessment, saved_sides
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial, saved_sides
 
 
 class Crossing(NamedTuple):
-    """`trial` is None where the sides are saved for a later stage."""
+    """`assessment` is None where the sides are saved for a later stage."""
 
     copies: Resampling
     cut: Part
     trained: Rows
     held_out: Rows
-    trial: Trial | None
+    assessment: Assessment | None
 
 
 def copies_across(lineage: Lineage) -> Iterator[Crossing]:
-    for trial in lineage.trials:
+    for assessment in lineage.assessments:
         # Folds whose predictions are never scored only cross-fit an estimate.
-        if trial.supervised and (trial.scores or trial.evaluation.in_search or not trial.is_fold):
-            yield from _across(trial.trained, trial.held_out, trial)
-    for training, held_out in saved_sides(lineage.facts, lineage.trials):
+        if assessment.supervised and (
+            assessment.scores or assessment.evaluation.in_search or not assessment.is_fold
+        ):
+            yield from _across(assessment.trained, assessment.held_out, assessment)
+    for training, held_out in saved_sides(lineage.facts, lineage.assessments):
         yield from _across(training.rows, held_out.rows, None)
 
 
-def _across(trained: Rows, held_out: Rows, trial: Trial | None) -> Iterator[Crossing]:
+def _across(trained: Rows, held_out: Rows, assessment: Assessment | None) -> Iterator[Crossing]:
     for segment in held_out:
         part = separator(segment, trained)
         # Copies keep their row's group, date and fold number: a cut by those is safe.
@@ -40,7 +42,7 @@ def _across(trained: Rows, held_out: Rows, trial: Trial | None) -> Iterator[Cros
         for copies in segment.copies:
             before_the_cut = all(part not in each.path for each in copies.rows)
             if before_the_cut and was_trained_on(copies, trained):
-                yield Crossing(copies, part, trained, held_out, trial)
+                yield Crossing(copies, part, trained, held_out, assessment)
 
 
 def was_trained_on(copies: Resampling, trained: Rows) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from leaklint.domain.rows import Resampled, overlap
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.copies import Crossing, copies_across
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 
 
 def duplicates_across(lineage: Lineage) -> Iterator[Crossing]:
@@ -21,17 +21,17 @@ def duplicates_across(lineage: Lineage) -> Iterator[Crossing]:
 def _differ_in_a_feature(crossing: Crossing) -> bool:
     """Rows that `explode` made differ in the exploded column, if the model sees it."""
     column = crossing.copies.column
-    if column is None or crossing.trial is None:
+    if column is None or crossing.assessment is None:
         return column is not None
-    features = crossing.trial.evaluation.features
+    features = crossing.assessment.evaluation.features
     read = any(each.name == column for each in features.whole.inputs)
     return read or (features.rest is not None and column not in features.dropped)
 
 
-def dropped_within_each_side(lineage: Lineage, trial: Trial) -> Site | None:
+def dropped_within_each_side(lineage: Lineage, assessment: Assessment) -> Site | None:
     """Where the held-out side loses its duplicates, if each side does and the whole never did."""
     seen = [
-        (site, overlap(rows, trial.trained), overlap(rows, trial.held_out))
+        (site, overlap(rows, assessment.trained), overlap(rows, assessment.held_out))
         for site, rows in lineage.facts.deduplications
     ]
     kinds = {(training, held_out) for _, training, held_out in seen} - {(False, False)}

@@ -9,51 +9,61 @@ from leaklint.domain.rows import Role, Source, covers
 from leaklint.domain.scores import Score, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 
 
-def only_training_scores(lineage: Lineage) -> Iterator[tuple[Trial, Score]]:
+def only_training_scores(lineage: Lineage) -> Iterator[tuple[Assessment, Score]]:
     """The first score of each model that is judged on nothing but its training rows."""
     facts = lineage.facts
-    apparent = [trial for trial in lineage.trials if _is_on_training_rows(facts, trial)]
-    others = [
-        trial for trial in set(lineage.trials).difference(apparent) if _may_judge(facts, trial)
+    apparent = [
+        assessment for assessment in lineage.assessments if _is_on_training_rows(facts, assessment)
     ]
-    judged = {trial.evaluation.built for trial in others}
+    others = [
+        assessment
+        for assessment in set(lineage.assessments).difference(apparent)
+        if _may_judge(facts, assessment)
+    ]
+    judged = {assessment.evaluation.built for assessment in others}
     # A fit is told to watch rows that are meant to be others than its own.
     judged |= {s.evaluation.built for s in facts.scores if s.shown is Shown.LOGGED}
-    unplaced = {trial.evaluation.site.place for trial in others if not trial.held_out}
-    for trial in apparent:
-        evaluation, scores = trial.evaluation, _results(facts, trial)
+    unplaced = {
+        assessment.evaluation.site.place for assessment in others if not assessment.held_out
+    }
+    for assessment in apparent:
+        evaluation, scores = assessment.evaluation, _results(facts, assessment)
         is_alone = evaluation.built not in judged and evaluation.site.place not in unplaced
-        if scores and is_alone and _is_plainly_seen(trial):
+        if scores and is_alone and _is_plainly_seen(assessment):
             judged.add(evaluation.built)
-            yield trial, scores[0]
+            yield assessment, scores[0]
 
 
-def _is_on_training_rows(facts: Facts, trial: Trial) -> bool:
-    rows = trial.evaluation.features.rows
-    return trial.supervised and covers(trial.trained, rows) and not _hides_a_split(facts, trial)
+def _is_on_training_rows(facts: Facts, assessment: Assessment) -> bool:
+    rows = assessment.evaluation.features.rows
+    return (
+        assessment.supervised
+        and covers(assessment.trained, rows)
+        and not _hides_a_split(facts, assessment)
+    )
 
 
-def _is_plainly_seen(trial: Trial) -> bool:
+def _is_plainly_seen(assessment: Assessment) -> bool:
     """Whether no split can have been lost between the fit and the score.
 
     Both are in one function that speaks of no held-out rows, and they are given the same rows.
     """
-    site, training = trial.evaluation.site, trial.trainings[-1]
+    site, training = assessment.evaluation.site, assessment.trainings[-1]
     roles = {names.role_in_path(name) for name in site.statement.names}
     return (
         site.caller == training.site.caller
         and roles.isdisjoint({Role.VALIDATION, Role.TEST})
-        and set(trial.evaluation.features.rows) == set(trial.trained)
+        and set(assessment.evaluation.features.rows) == set(assessment.trained)
     )
 
 
-def _hides_a_split(facts: Facts, trial: Trial) -> bool:
+def _hides_a_split(facts: Facts, assessment: Assessment) -> bool:
     """Whether rows that we see as one set go by the names of two, so that we lost their split."""
-    for segment in trial.evaluation.features.rows:
+    for segment in assessment.evaluation.features.rows:
         called = [*facts.role_names.get(segment, ())]
         if segment.origin.source is not Source.FILE:
             called += [each for each in segment.origin.mentioned if isinstance(each, str)]
@@ -63,30 +73,30 @@ def _hides_a_split(facts: Facts, trial: Trial) -> bool:
     return False
 
 
-def _may_judge(facts: Facts, trial: Trial) -> bool:
+def _may_judge(facts: Facts, assessment: Assessment) -> bool:
     """Whether it is scored on other rows, or runs on real rows that we could not place."""
-    if trial.seen:
-        return _hides_a_split(facts, trial)
-    sources = {each.origin.source for each in trial.evaluation.features.rows}
-    return bool(trial.scores) or not (trial.held_out or sources <= {Source.SYNTHETIC})
+    if assessment.seen:
+        return _hides_a_split(facts, assessment)
+    sources = {each.origin.source for each in assessment.evaluation.features.rows}
+    return bool(assessment.scores) or not (assessment.held_out or sources <= {Source.SYNTHETIC})
 
 
-def _results(facts: Facts, trial: Trial) -> list[Score]:
+def _results(facts: Facts, assessment: Assessment) -> list[Score]:
     """The scores that stand as the model's result, and are no step towards another model."""
-    evaluation = trial.evaluation
+    evaluation = assessment.evaluation
     validates = all(facts.role(each) is Role.VALIDATION for each in evaluation.features.rows)
     targets = (each.target for each in facts.trainings if each.target)
-    is_first_stage = any(evaluation in target.marks for target in targets)
-    if (validates and trial.sweeps) or is_first_stage or trial.trainings[-1].out_of_bag:
+    is_first_stage = any(evaluation in target.taints for target in targets)
+    if (validates and assessment.sweeps) or is_first_stage or assessment.trainings[-1].out_of_bag:
         return []
-    return [score for score in trial.reported_scores if _runs(facts, score.site)]
+    return [score for score in assessment.reported_scores if _runs(facts, score.site)]
 
 
 def only_best_scores(lineage: Lineage) -> Iterator[tuple[Search, Site]]:
     """The first read of each search's best score, where no held-out score stands beside it."""
     if not any(
-        trial.reported_scores and trial.held_out and not trial.evaluation.in_search
-        for trial in lineage.trials
+        assessment.reported_scores and assessment.held_out and not assessment.evaluation.in_search
+        for assessment in lineage.assessments
     ):
         for search in lineage.facts.searches:
             reads = [site for site in search.best_score_reads if _runs(lineage.facts, site)]

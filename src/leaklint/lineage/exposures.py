@@ -24,7 +24,7 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
-from leaklint.lineage.trials import Trial, labelled_apart, saved_sides
+from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
 
 _DESCRIPTIONS = frozenset({"agg", "first", "last", "max", "min", "nunique", "sum"})
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
@@ -32,10 +32,10 @@ _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINE
 
 @dataclass(eq=False)
 class Exposure:
-    """`held_out` are the rows that the step saw. With no model in sight, `trial` is None."""
+    """`held_out` are the rows that the step saw. With no model in sight, `assessment` is None."""
 
     step: Step
-    trial: Trial | None
+    assessment: Assessment | None
     held_out: Rows
     saw_training: bool
     combined: bool
@@ -49,11 +49,11 @@ class Exposure:
 
     @cached_property
     def separator(self) -> Part | None:
-        return self.trial.separator(self.held_out) if self.trial else None
+        return self.assessment.separator(self.held_out) if self.assessment else None
 
     @property
     def in_folds(self) -> bool:
-        return self.trial is not None and self.trial.rotates(self.separator)
+        return self.assessment is not None and self.assessment.rotates(self.separator)
 
     @property
     def is_general(self) -> bool:
@@ -61,21 +61,31 @@ class Exposure:
         return self.step.learns not in (Learns.CATEGORIES, Learns.DUMMIES, Learns.TARGET_MEANS)
 
 
-def exposures_of(facts: Facts, trials: list[Trial]) -> list[Exposure]:
+def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
     found: dict[object, Exposure] = {}
-    distinct: dict[object, Trial] = {}
-    for trial in sorted(map(Trial.within_one_fold, trials), key=lambda trial: not trial.scores):
+    distinct: dict[object, Assessment] = {}
+    for assessment in sorted(
+        map(Assessment.within_one_fold, assessments), key=lambda assessment: not assessment.scores
+    ):
         distinct.setdefault(
-            (trial.trained, trial.held_out, trial.feature_marks, trial.target_marks), trial
+            (
+                assessment.trained,
+                assessment.held_out,
+                assessment.feature_taints,
+                assessment.target_taints,
+            ),
+            assessment,
         )
-    for trial in distinct.values():
-        for exposure in _through(facts, trial):
+    for assessment in distinct.values():
+        for exposure in _through(facts, assessment):
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
-    unjudged = (_alone(facts, trials, step, trains) for step in facts.steps if step not in exposed)
-    for exposure in _saved(facts, trials):
+    unjudged = (
+        _alone(facts, assessments, step, trains) for step in facts.steps if step not in exposed
+    )
+    for exposure in _saved(facts, assessments):
         if exposure.step not in exposed:
             found.setdefault((exposure.step, exposure.held_out), exposure)
     exposures = [*found.values(), *filter(None, unjudged)]
@@ -96,62 +106,66 @@ def _gather_statistics(exposures: list[Exposure]) -> None:
                 exposure.parts.append(step)
 
 
-def _through(facts: Facts, trial: Trial) -> Iterator[Exposure]:
-    if not trial.held_out:
+def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
+    if not assessment.held_out:
         return
-    features, target = trial.feature_marks, trial.target_marks
+    features, target = assessment.feature_taints, assessment.target_taints
     for step in in_order(features | target, Step):
         if not step.is_learned:
             continue
-        if step.confined_to and not overlap(step.confined_to, trial.trained + trial.held_out):
+        if step.confined_to and not overlap(
+            step.confined_to, assessment.trained + assessment.held_out
+        ):
             continue
-        if step.by_hand and step.may_be_left_out and _defines_the_label(step, trial):
+        if step.by_hand and step.may_be_left_out and _defines_the_label(step, assessment):
             continue
-        if step not in features and not _matters_in_target(step, trial):
+        if step not in features and not _matters_in_target(step, assessment):
             continue
         if step.takes_labels and step in target and step.data.series:
             continue
-        held_out = tuple(each for each in trial.held_out if _saw(step, each, trial))
-        if not held_out or _stays_on_one_side(step, trial.separator(held_out)):
+        held_out = tuple(each for each in assessment.held_out if _saw(step, each, assessment))
+        if not held_out or _stays_on_one_side(step, assessment.separator(held_out)):
             continue
         others = tuple(each for each in step.rows if not covers(held_out, (each,)))
-        relation = relate(step.rows, trial.trained) if trial.trained else Relation.UNKNOWN
+        relation = relate(step.rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
         if relation is Relation.UNKNOWN:
             others = tuple(each for each in others if not facts.is_held_out(each))
         saw_training = bool(others) and relation is not Relation.DISJOINT
         if not saw_training and step.learns is Learns.STATISTIC:
             if _is_per_entity(step) or not _is_table(facts, held_out):
                 continue
-        apart = any(not overlap((each,), trial.trained) for each in step.rows if each not in others)
-        seen = labelled_apart(step.rows, trial.trainings)
+        apart = any(
+            not overlap((each,), assessment.trained) for each in step.rows if each not in others
+        )
+        seen = labelled_apart(step.rows, assessment.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
-        assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, trial)
-        assumptions += _given_by_unseen_callers(step, trial)
-        yield Exposure(step, trial, held_out, saw_training, combined, assumptions)
+        assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
+        assumptions += _given_by_unseen_callers(step, assessment)
+        yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
 
 
-def _given_by_unseen_callers(step: Step, trial: Trial) -> Assumptions:
+def _given_by_unseen_callers(step: Step, assessment: Assessment) -> Assumptions:
     """A function that splits its argument may be given only the training rows of a larger study."""
-    part, origin = trial.separator(), step.rows[0].origin
-    inner = part and (part.split.fold or part.split.validation or not trial.reported_scores)
-    if origin.source is Source.PARAMETER and (inner or not trial.trainings):
+    part, origin = assessment.separator(), step.rows[0].origin
+    inner = part and (part.split.fold or part.split.validation or not assessment.reported_scores)
+    if origin.source is Source.PARAMETER and (inner or not assessment.trainings):
         return (Assumption(Basis.UNKNOWN_ARGUMENT, origin.site, origin.named),)
     return ()
 
 
-def _repeating(step: Step, trial: Trial) -> Assumptions:
+def _repeating(step: Step, assessment: Assessment) -> Assumptions:
     """A count or a total for each entity crosses a split only if an entity lies on both sides."""
-    part = trial.separator()
+    part = assessment.separator()
     if len(step.keys) == 1 and names.is_entity(step.keys[0]) and step.name in _DESCRIPTIONS:
         if part and not part.split.chronological:
             return (Assumption(Basis.ENTITY_REPEATS, step.site, step.keys[0]),)
     return ()
 
 
-def _saved(facts: Facts, trials: list[Trial]) -> Iterator[Exposure]:
+def _saved(facts: Facts, assessments: list[Assessment]) -> Iterator[Exposure]:
     """Steps that shaped both sides of a split whose sides are saved for a later stage."""
-    for training, held_out in saved_sides(facts, trials):
-        for step in in_order(training.marks & held_out.marks, Step):
+    for training, held_out in saved_sides(facts, assessments):
+        for step in in_order(training.taints & held_out.taints, Step):
             # With no model in sight, a statistic of one column may only define the label.
             may_label = step.takes_labels or (
                 step.by_hand and not step.fills_gaps and step.data.series
@@ -163,19 +177,19 @@ def _saved(facts: Facts, trials: list[Trial]) -> Iterator[Exposure]:
                 yield Exposure(step, None, held_out.rows, True, False, unseen + named)
 
 
-def _defines_the_label(step: Step, trial: Trial) -> bool:
-    targets = [trial.evaluation.target, *(each.target for each in trial.trainings)]
+def _defines_the_label(step: Step, assessment: Assessment) -> bool:
+    targets = [assessment.evaluation.target, *(each.target for each in assessment.trainings)]
     named = (target for target in targets if target and _is_named(target))
-    return not step.spread and any(step in target.marks for target in named)
+    return not step.spread and any(step in target.taints for target in named)
 
 
 def _is_named(data: Data) -> bool:
     return data.rest is None and all(isinstance(name, str) for name in data.columns)
 
 
-def _saw(step: Step, held_out: Segment, trial: Trial) -> bool:
+def _saw(step: Step, held_out: Segment, assessment: Assessment) -> bool:
     rows = (held_out,)
-    if relate(rows, trial.trained) is Relation.DISJOINT:
+    if relate(rows, assessment.trained) is Relation.DISJOINT:
         return overlap(step.rows, rows)
     # Test windows reach back into the training rows, which a step on those rows does not cross.
     return covers(step.rows, rows) or (covers(rows, step.rows) and overlap(step.rows, rows))
@@ -188,9 +202,9 @@ def _is_per_entity(step: Step) -> bool:
     return describes or per_moment or any(map(names.is_entity, step.keys))
 
 
-def _matters_in_target(step: Step, trial: Trial) -> bool:
+def _matters_in_target(step: Step, assessment: Assessment) -> bool:
     """A threshold or a class mapping defines the label; a fitted scaler or clusterer learns it."""
-    targets = [each.target for each in trial.trainings if each.target]
+    targets = [each.target for each in assessment.trainings if each.target]
     rescaled = any(step.data.holds(read) for target in targets for read in target.whole.inputs)
     known_class = not step.name.startswith("`")
     return step.learns is Learns.CLUSTERS or (
@@ -222,7 +236,9 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
     return any(held_out) and not all(held_out)
 
 
-def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Exposure | None:
+def _alone(
+    facts: Facts, assessments: list[Assessment], step: Step, trains: bool
+) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
     # Made-up rows judge nothing, whatever they are called, unless a split holds them out.
     real = (each for each in facts.held_out(step.rows) if each.path or not _is_made_up(each))
@@ -236,19 +252,19 @@ def _alone(facts: Facts, trials: list[Trial], step: Step, trains: bool) -> Expos
             if not training.supervised and _are_for_validation(facts, held_out):
                 return None  # they joined the training rows
             if training.supervised and (
-                step in training.features.marks or covers(held_out, training.features.rows)
+                step in training.features.taints or covers(held_out, training.features.rows)
             ):
                 return None
-    judged = [trial for trial in trials if trial.supervised]
+    judged = [assessment for assessment in assessments if assessment.supervised]
     if step.by_hand:
         if (
             judged
             or _is_per_entity(step)
             or _are_labels(facts, step.rows)
-            or not any(step in data.marks and overlap(data.rows, step.rows) for data in facts.kept)
+            or not any(step in data.taints and overlap(data.rows, step.rows) for data in facts.kept)
         ):
             return None
-    elif any(overlap(trial.held_out, held_out) for trial in judged):
+    elif any(overlap(assessment.held_out, held_out) for assessment in judged):
         # The model does without the step, but cluster ids may be what it is scored against.
         if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.compared):
             return None

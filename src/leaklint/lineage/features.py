@@ -16,11 +16,11 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
     if not training.supervised or (target is None and features.series):
         return
     temporal = features.timeline.evidence or lineage.configured_time(features.rows)
-    for mark in in_order(features.marks, Lookahead):
-        makes_the_label = target is not None and mark in target.marks
-        alters_the_series = mark.fills_gaps or mark.smooths
-        if (alters_the_series or not makes_the_label) and (evidence := mark.evidence or temporal):
-            yield mark, evidence
+    for taint in in_order(features.taints, Lookahead):
+        makes_the_label = target is not None and taint in target.taints
+        alters_the_series = taint.fills_gaps or taint.smooths
+        if (alters_the_series or not makes_the_label) and (evidence := taint.evidence or temporal):
+            yield taint, evidence
 
 
 def forbidden_column(lineage: Lineage, features: Data) -> str | None:
@@ -59,7 +59,7 @@ def giveaways(features: Data, target: Data) -> list[object]:
 def _is_observed(features: Data, target: Data) -> bool:
     """Cluster ids, and the labels of made-up data, are computed from the features on purpose."""
     label = target.whole
-    if any(isinstance(mark, Step) and mark.learns is Learns.CLUSTERS for mark in label.marks):
+    if any(isinstance(taint, Step) and taint.learns is Learns.CLUSTERS for taint in label.taints):
         return False
     made_up = all(each.origin.source is Source.SYNTHETIC for each in features.rows)
     return not made_up or any(each.name == target.name for each in label.inputs)

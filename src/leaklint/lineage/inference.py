@@ -8,10 +8,12 @@ from leaklint.lineage.record import Lineage
 
 
 def refits(lineage: Lineage) -> Iterator[tuple[Step, Evaluation]]:
-    asked = [trial.evaluation for trial in lineage.trials if trial.evaluation.loaded]
+    asked = [
+        assessment.evaluation for assessment in lineage.assessments if assessment.evaluation.loaded
+    ]
     for evaluation in asked:
         rows = evaluation.features.rows
-        for step in in_order(evaluation.features.marks, Step):
+        for step in in_order(evaluation.features.taints, Step):
             if set(step.rows) == set(rows) and _learns_from_a_table(step):
                 if not _is_the_training_fit(lineage, step, asked):
                     yield step, evaluation
@@ -29,10 +31,10 @@ def _is_the_training_fit(lineage: Lineage, step: Step, asked: list[Evaluation]) 
     """A fit that a model trains on, or that is rebuilt from the training rows for other rows."""
     facts = lineage.facts
     return (
-        any(each.supervised and step in each.features.marks for each in facts.trainings)
+        any(each.supervised and step in each.features.taints for each in facts.trainings)
         or all(facts.role(each) is Role.TRAIN for each in step.rows)
         or any(
-            step in each.features.marks and set(each.features.rows) != set(step.rows)
+            step in each.features.taints and set(each.features.rows) != set(step.rows)
             for each in asked
         )
     )

@@ -9,7 +9,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Facts, Training
 from leaklint.domain.rows import Origin, Relation, Segment, Source, Style, relate, separator
 from leaklint.domain.sites import Site
-from leaklint.lineage.trials import Trial
+from leaklint.lineage.assessments import Assessment
 from leaklint.source.documents import Document
 from leaklint.source.imports import take_imports
 
@@ -39,17 +39,17 @@ class Model(NamedTuple):
     loss: Loss | None
 
 
-def models_of(facts: Facts, trials: list[Trial]) -> list[Model]:
-    judged: dict[object, list[Trial]] = defaultdict(list)
-    for trial in trials:
-        for training in trial.trainings:
-            judged[training.site.place].append(trial)
+def models_of(facts: Facts, assessments: list[Assessment]) -> list[Model]:
+    judged: dict[object, list[Assessment]] = defaultdict(list)
+    for assessment in assessments:
+        for training in assessment.trainings:
+            judged[training.site.place].append(assessment)
     # An object of unknown class that is fitted with a target may turn out to be a transformer.
     transformers = {step.site.place for step in facts.steps if step.is_learned}
     first = {each.site.place: each for each in reversed(facts.trainings) if each.supervised}
     models = []
     for place, training in reversed(first.items()):
-        losses = [_loss(facts, trial) for trial in judged[place]]
+        losses = [_loss(facts, assessment) for assessment in judged[place]]
         if losses:
             models.append(Model(training, losses[0] if all(losses) else None))
         elif call := facts.handed_over.get(place):
@@ -77,23 +77,23 @@ def import_behind(site: Site) -> tuple[str, Site] | None:
     return None
 
 
-def _loss(facts: Facts, trial: Trial) -> Loss | None:
-    losses = [_loss_of(facts, trial, each) for each in trial.evaluation.features.rows]
-    losses = losses or [Loss(Lost.UNSEEN_SOURCE, trial.evaluation.site)]
+def _loss(facts: Facts, assessment: Assessment) -> Loss | None:
+    losses = [_loss_of(facts, assessment, each) for each in assessment.evaluation.features.rows]
+    losses = losses or [Loss(Lost.UNSEEN_SOURCE, assessment.evaluation.site)]
     return losses[0] if all(losses) else None
 
 
-def _loss_of(facts: Facts, trial: Trial, judging: Segment) -> Loss | None:
+def _loss_of(facts: Facts, assessment: Assessment, judging: Segment) -> Loss | None:
     """Sides of one table are followed wherever it came from. Separate tables must be in sight."""
-    related = [each for each in trial.trained if each.origin is judging.origin]
+    related = [each for each in assessment.trained if each.origin is judging.origin]
     if not related:
-        ours, theirs = _root(judging.origin), [_root(each.origin) for each in trial.trained]
+        ours, theirs = _root(judging.origin), [_root(each.origin) for each in assessment.trained]
         if unseen := next(filter(None, map(_out_of_sight, (*theirs, ours))), None):
             return unseen
         together = any(each is not ours and each.site == ours.site for each in theirs)
         is_split_file = together and ours.source is Source.FILE and not _has_stated_role(ours)
         return Loss(Lost.SPLIT_FILE, ours.site) if is_split_file else None
-    relation, cut = relate((judging,), trial.trained), separator(judging, trial.trained)
+    relation, cut = relate((judging,), assessment.trained), separator(judging, assessment.trained)
     if relation is Relation.OVERLAP:
         return None
     cuts = [part.split for each in (judging, *related) for part in each.path]

@@ -39,16 +39,16 @@ class Naming:
         self._asked: dict[str, tuple[Subject, str]] = {}
 
     def placeholder(self, subject: Subject, otherwise: str) -> str:
-        mark = f"\0{len(self._asked)}\0"
-        self._asked[mark] = subject, otherwise
-        return mark
+        taint = f"\0{len(self._asked)}\0"
+        self._asked[taint] = subject, otherwise
+        return taint
 
     def speller(self, site: Site) -> Callable[[str], str]:
         """Fills in the texts of one report, where no variable stands for two things."""
         chosen: dict[Subject, str | None] = {}
 
-        def spelt(mark: re.Match[str]) -> str:
-            subject, otherwise = self._asked.get(mark[0], (None, mark[0]))
+        def spelt(taint: re.Match[str]) -> str:
+            subject, otherwise = self._asked.get(taint[0], (None, taint[0]))
             if subject not in chosen:
                 free = (each for each in self._ranked(subject, site) if each not in chosen.values())
                 chosen[subject] = next(free, None)
@@ -172,7 +172,7 @@ def _table_in(binding: Binding, within: Set[Segment] | None = None) -> Data | No
         held = held.became.stored("data")
     if not isinstance(held, Data) or not held.rows or (within and not within >= set(held.rows)):
         return None
-    predicted = len(held.parts) == 1 and any(isinstance(each, Evaluation) for each in held.marks)
+    predicted = len(held.parts) == 1 and any(isinstance(each, Evaluation) for each in held.taints)
     is_other = held.element or held.picks or held.grouping or held.positions or predicted
     return None if is_other else held
 

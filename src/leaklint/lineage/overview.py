@@ -8,10 +8,10 @@ from leaklint.core.findings import Stage
 from leaklint.domain.facts import Step
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source, Split, Style
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.losses import Lost, leading_name
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note
-from leaklint.lineage.trials import Trial
 
 _HOW = {
     Style.RANDOM: "at random",
@@ -82,7 +82,11 @@ def _operations(lineage: Lineage) -> Iterator[_Event]:
         table = _described(lineage, _before(split, rows))
         verb = "folds are cut from" if split.fold else "sides are cut from"
         yield event(split.site, f"{verb} {table} {_HOW[split.style]}", Stage.SPLIT, rows)
-    used = {mark for trial in lineage.trials for mark in trial.feature_marks | trial.target_marks}
+    used = {
+        taint
+        for assessment in lineage.assessments
+        for taint in assessment.feature_taints | assessment.target_taints
+    }
     for step in lineage.facts.steps:
         if step in used or (step.is_learned and not step.by_hand):
             yield event(step.site, _step_message(lineage, step), Stage.STEP, step.rows)
@@ -94,10 +98,12 @@ def _operations(lineage: Lineage) -> Iterator[_Event]:
             if loss := losses[training.site.place]:
                 message += " (never scored)" if loss.how is Lost.UNJUDGED else " (not followed)"
             yield event(training.site, message, Stage.TRAIN, rows)
-    for trial in lineage.trials:
-        if trial.supervised or not trial.trainings:
-            rows = (*trial.evaluation.features.rows, *trial.trained)
-            yield event(trial.judged_at, _trial_message(lineage, trial), Stage.SCORE, rows)
+    for assessment in lineage.assessments:
+        if assessment.supervised or not assessment.trainings:
+            rows = (*assessment.evaluation.features.rows, *assessment.trained)
+            yield event(
+                assessment.judged_at, _assessment_message(lineage, assessment), Stage.SCORE, rows
+            )
 
 
 def _step_message(lineage: Lineage, step: Step) -> str:
@@ -105,12 +111,18 @@ def _step_message(lineage: Lineage, step: Step) -> str:
     return f"{name} {'summarises' if step.keys else 'learns from'} {_described(lineage, step.rows)}"
 
 
-def _trial_message(lineage: Lineage, trial: Trial) -> str:
-    model = trial.trainings[-1].name if trial.trainings else "a model with no training in sight"
-    rows = _described(lineage, trial.evaluation.features.rows)
-    verdicts = ["held out"] * bool(trial.held_out) + ["seen in training"] * bool(trial.seen)
+def _assessment_message(lineage: Lineage, assessment: Assessment) -> str:
+    model = (
+        assessment.trainings[-1].name
+        if assessment.trainings
+        else "a model with no training in sight"
+    )
+    rows = _described(lineage, assessment.evaluation.features.rows)
+    verdicts = ["held out"] * bool(assessment.held_out) + ["seen in training"] * bool(
+        assessment.seen
+    )
     verdict = " and partly ".join(verdicts) or "not known to be held out"
-    return f"{model} {'is scored on' if trial.scores else 'predicts'} {rows} ({verdict})"
+    return f"{model} {'is scored on' if assessment.scores else 'predicts'} {rows} ({verdict})"
 
 
 def _before(split: Split, rows: Rows) -> Rows:

@@ -7,10 +7,10 @@ from leaklint.core.hints import Hints
 from leaklint.domain.facts import Evaluation, Facts
 from leaklint.domain.rows import Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
-from leaklint.lineage.trials import Trial, trials_of
 
 
 class Lineage:
@@ -18,27 +18,29 @@ class Lineage:
         self.facts = facts
         self.hints = hints
         self.naming = Naming(facts)
-        self.trials = trials_of(facts)
-        self.trial_of: dict[Evaluation, Trial] = {each.evaluation: each for each in self.trials}
-        self._untouched: dict[Rows, list[Trial]] = {}
+        self.assessments = assessments_of(facts)
+        self.assessment_of: dict[Evaluation, Assessment] = {
+            each.evaluation: each for each in self.assessments
+        }
+        self._untouched: dict[Rows, list[Assessment]] = {}
 
     @cached_property
     def exposures(self) -> list[Exposure]:
-        return exposures_of(self.facts, self.trials)
+        return exposures_of(self.facts, self.assessments)
 
     @cached_property
     def models(self) -> list[Model]:
-        return models_of(self.facts, self.trials)
+        return models_of(self.facts, self.assessments)
 
     @cached_property
-    def splits(self) -> dict[Split, tuple[Rows, Trial | None]]:
+    def splits(self) -> dict[Split, tuple[Rows, Assessment | None]]:
         """Explicit splits, and the slices and masks that turned out to be splits."""
-        found: dict[Split, tuple[Rows, Trial | None]] = {
+        found: dict[Split, tuple[Rows, Assessment | None]] = {
             split: (data.rows, None) for split, data in self.facts.splits
         }
-        for trial in reversed(self.trials):
-            if part := trial.separator():
-                found[part.split] = (found.get(part.split, (trial.held_out,))[0], trial)
+        for assessment in reversed(self.assessments):
+            if part := assessment.separator():
+                found[part.split] = (found.get(part.split, (assessment.held_out,))[0], assessment)
         return found
 
     def time_evidence(self, split: Split, rows: Rows) -> Site | None:
@@ -52,45 +54,48 @@ class Lineage:
         found = [name for name in columns if any(name in each.origin.mentioned for each in rows)]
         return min(found, default=None)
 
-    def untouched_tests(self, rows: Rows) -> list[Trial]:
-        """The trials on a test set that shares nothing with `rows`."""
+    def untouched_tests(self, rows: Rows) -> list[Assessment]:
+        """The assessments on a test set that shares nothing with `rows`."""
         if rows not in self._untouched:
             self._untouched[rows] = list(self._tests_apart_from(rows))
         return self._untouched[rows]
 
-    def _tests_apart_from(self, rows: Rows) -> Iterator[Trial]:
+    def _tests_apart_from(self, rows: Rows) -> Iterator[Assessment]:
         touched = [
-            trial.evaluation
-            for trial in self.trials
-            if trial.evaluation.case and overlap(trial.evaluation.features.rows, rows)
+            assessment.evaluation
+            for assessment in self.assessments
+            if assessment.evaluation.case and overlap(assessment.evaluation.features.rows, rows)
         ]
-        for trial in self.trials:
-            real = [each for each in trial.held_out if each.origin.source is not Source.SYNTHETIC]
-            if not real or trial.is_fold or overlap(trial.held_out, rows):
+        for assessment in self.assessments:
+            real = [
+                each for each in assessment.held_out if each.origin.source is not Source.SYNTHETIC
+            ]
+            if not real or assessment.is_fold or overlap(assessment.held_out, rows):
                 continue
             # It does not count if it only happens where these rows are not used, or in their place.
-            excluded = [each for each in touched if trial.evaluation.excludes(each)]
+            excluded = [each for each in touched if assessment.evaluation.excludes(each)]
             in_other_arm = excluded and (
-                excluded == touched or any(each.site == trial.evaluation.site for each in excluded)
+                excluded == touched
+                or any(each.site == assessment.evaluation.site for each in excluded)
             )
             if not in_other_arm:
-                yield trial
+                yield assessment
 
     def is_harmless(self, exposure: Exposure) -> bool:
         """Whether a step that saw no target leaves untouched the test set that gives the score."""
         step = exposure.step
         return not step.saw_target and any(
-            trial.scores and (exposure.in_folds or step in trial.feature_marks)
-            for trial in self.untouched_tests(step.rows)
+            assessment.scores and (exposure.in_folds or step in assessment.feature_taints)
+            for assessment in self.untouched_tests(step.rows)
         )
 
-    def is_test(self, trial: Trial) -> bool:
+    def is_test(self, assessment: Assessment) -> bool:
         """A hold-out is a test set, unless it is a fold or is named for validation."""
-        roles = {self.facts.role(segment) for segment in trial.held_out}
-        if not roles or Role.VALIDATION in roles or trial.is_fold:
+        roles = {self.facts.role(segment) for segment in assessment.held_out}
+        if not roles or Role.VALIDATION in roles or assessment.is_fold:
             return False
-        apart = relate(trial.held_out, trial.trained) is Relation.DISJOINT
-        return Role.TEST in roles or (apart and trial.separator() is not None)
+        apart = relate(assessment.held_out, assessment.trained) is Relation.DISJOINT
+        return Role.TEST in roles or (apart and assessment.separator() is not None)
 
     @cached_property
     def training_rows(self) -> Rows:

@@ -23,7 +23,7 @@ from leaklint.domain.values import Unknown
 
 def reaches_past(facts: Facts, data: Data, moment: Linear) -> bool:
     """Whether nothing, seen or unseen, keeps the events after `moment` out of these values."""
-    rows, marks = data.rows, data.marks
+    rows, taints = data.rows, data.taints
     if not rows or _is_end_of_data(facts, moment, rows):
         return False
     unseen = (
@@ -37,7 +37,7 @@ def reaches_past(facts: Facts, data: Data, moment: Linear) -> bool:
     masked = (
         test.bound
         for test in facts.time_tests
-        if (test in marks or test.of_one_row) and any(each.origin in origins for each in test.rows)
+        if (test in taints or test.of_one_row) and any(each.origin in origins for each in test.rows)
     )
     return all(is_later(time, moment) for time in (*ends(rows), *unseen, *masked))
 

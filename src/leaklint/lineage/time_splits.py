@@ -7,16 +7,16 @@ from leaklint.domain import names
 from leaklint.domain.facts import Lookahead, in_order
 from leaklint.domain.rows import Interval, Order, Rows, Segment, Split, Style
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.trials import Trial
 
 
 class Holdout(NamedTuple):
-    """A split with a held-out side. With no model in sight, `trial` is None."""
+    """A split with a held-out side. With no model in sight, `assessment` is None."""
 
     split: Split
     rows: Rows
-    trial: Trial | None
+    assessment: Assessment | None
     # What shows the rows to be temporal.
     evidence: Site | None
 
@@ -34,7 +34,7 @@ class Holdout(NamedTuple):
         """Whether the split relies on the rows being oldest first."""
         if self.split.style is not Style.POSITION:
             return self.split.style is Style.FORWARD
-        part = self.trial.separator() if self.trial else None
+        part = self.assessment.separator() if self.assessment else None
         leading = part is not None and isinstance(part.side, Interval) and part.side.low is None
         return bool(self.evidence) and not (
             leading and self.split.timeline.order is Order.NEWEST_FIRST
@@ -43,17 +43,17 @@ class Holdout(NamedTuple):
     @property
     def horizon(self) -> Lookahead | None:
         """What takes the label furthest ahead, if that is more than one row."""
-        marks = in_order(self.trial.target_marks, Lookahead) if self.trial else []
-        ahead = [mark for mark in marks if (mark.steps or 0) > 1 and not mark.smooths]
-        return max(ahead, key=lambda mark: mark.steps or 0, default=None)
+        taints = in_order(self.assessment.target_taints, Lookahead) if self.assessment else []
+        ahead = [taint for taint in taints if (taint.steps or 0) > 1 and not taint.smooths]
+        return max(ahead, key=lambda taint: taint.steps or 0, default=None)
 
     @property
     def gap(self) -> float | None:
         """The number of rows between the sides, where that is known."""
-        part = self.trial.separator() if self.trial else None
-        if self.trial is None or part is None:
+        part = self.assessment.separator() if self.assessment else None
+        if self.assessment is None or part is None:
             return self.split.gap
-        trained = self.trial.trained
+        trained = self.assessment.trained
         if not isinstance(part.side, Interval):
             purged = any(each.path[-1].cut != part.cut for each in trained if each.path)
             return None if purged else self.split.gap
@@ -67,9 +67,9 @@ class Holdout(NamedTuple):
 
 
 def holdouts(lineage: Lineage) -> Iterator[Holdout]:
-    for split, (rows, trial) in lineage.splits.items():
-        if trial or split.fold or not _only_thins(lineage, split):
-            yield Holdout(split, rows, trial, lineage.time_evidence(split, rows))
+    for split, (rows, assessment) in lineage.splits.items():
+        if assessment or split.fold or not _only_thins(lineage, split):
+            yield Holdout(split, rows, assessment, lineage.time_evidence(split, rows))
 
 
 def first_to_mix_times(lineage: Lineage) -> Iterator[Holdout]:
@@ -83,11 +83,11 @@ def first_to_mix_times(lineage: Lineage) -> Iterator[Holdout]:
 
 def is_tested_later(lineage: Lineage, holdout: Holdout) -> bool:
     """Whether the reported score comes from an out-of-time test set that the split never saw."""
-    for trial in lineage.untouched_tests(holdout.rows):
-        part = trial.separator()
+    for assessment in lineage.untouched_tests(holdout.rows):
+        part = assessment.separator()
         # A test file of its own may hold any period. That excuses only folds that keep the order.
         later = part.split.chronological if part else holdout.split.style is Style.BLOCKS
-        if trial.scores and later:
+        if assessment.scores and later:
             return True
     return False
 
@@ -99,11 +99,16 @@ def _only_thins(lineage: Lineage, split: Split) -> bool:
     def sides(rows: Rows | list[Segment]) -> set[object]:
         return {part.side for each in rows for part in each.path if part.split is split}
 
-    judged = [each for trial in lineage.trials if trial.held_out for each in trial.trained]
+    judged = [
+        each
+        for assessment in lineage.assessments
+        if assessment.held_out
+        for each in assessment.trained
+    ]
     if len(sides(judged)) == 1:
-        return not sides([each for trial in lineage.trials for each in trial.held_out]) - sides(
-            judged
-        )
+        return not sides(
+            [each for assessment in lineage.assessments for each in assessment.held_out]
+        ) - sides(judged)
     unused = {each for each, name in facts.names.items() if name == "_"}
     outputs = [*facts.kept, *(each.features for each in facts.trainings)]
     used = [*facts.names, *(each for data in outputs if not data.positions for each in data.rows)]

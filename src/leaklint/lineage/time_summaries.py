@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
-from leaklint.domain.data import NO_MARKS, Nature
+from leaklint.domain.data import NO_TAINTS, Nature
 from leaklint.domain.facts import AsOf, Facts, Learns, Loop, Step, Training, in_order
 from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import overlap, periods, snapshot_time, time_bounds
@@ -18,8 +18,8 @@ from leaklint.lineage.record import Lineage
 def point_in_time(facts: Facts) -> Iterator[tuple[AsOf, Assumptions]]:
     """Each computation, with what is assumed in taking its moment for a cut-off."""
     models = [each for each in facts.trainings if each.supervised]
-    features = NO_MARKS.union(*(each.features.marks for each in models))
-    labels = NO_MARKS.union(*(each.target.marks for each in models if each.target))
+    features = NO_TAINTS.union(*(each.features.taints for each in models))
+    labels = NO_TAINTS.union(*(each.target.taints for each in models if each.target))
     for as_of in [*facts.as_ofs, *_trailing_windows(facts)]:
         step = as_of.aggregate
         if step in features:
@@ -46,9 +46,9 @@ def _trailing_windows(facts: Facts) -> Iterator[AsOf]:
                 yield AsOf(step.site, step, split.looks_back_from)
 
 
-def _describes(mark: object, moment: Linear, facts: Facts) -> bool:
+def _describes(taint: object, moment: Linear, facts: Facts) -> bool:
     return any(
-        each.aggregate is mark and each.moment == moment and not _looks_ahead(facts, each)
+        each.aggregate is taint and each.moment == moment and not _looks_ahead(facts, each)
         for each in facts.as_ofs
     )
 
@@ -61,7 +61,7 @@ def _is_feature_table(facts: Facts, as_of: AsOf) -> bool:
     outputs = [*facts.kept, *(each.features for each in facts.trainings)]
     summarised = {segment.origin.summarises for segment in step.rows}
     return (
-        any(step in data.marks for data in outputs)
+        any(step in data.taints for data in outputs)
         and not _looks_ahead(facts, as_of)
         and not any(each.aggregate.rows in summarised for each in facts.as_ofs)
     )
@@ -129,8 +129,8 @@ def _conventional_name(facts: Facts, as_of: AsOf) -> str | None:
 
 def _before_the_label(facts: Facts, training: Training) -> Iterator[AsOf]:
     """A label that is read from the events after `t` makes `t` the cut-off of the features."""
-    features = training.features.marks
-    labels = in_order((training.target.marks if training.target else features) - features, Step)
+    features = training.features.taints
+    labels = in_order((training.target.taints if training.target else features) - features, Step)
     read = [rows for each in labels for rows in time_reach.stages(each.rows)]
     windows = {(low, rows[0].origin) for rows in read if (low := time_reach.start(rows))}
     if len(windows) != 1:
@@ -177,8 +177,8 @@ def _precedes(first: Step, second: Step) -> bool:
 
 
 def _stands_in(facts: Facts, earlier: Step, later: Step) -> bool:
-    together = [*facts.compared, *(data.marks for data in facts.kept)]
-    if any(earlier in marks and later in marks for marks in together):
+    together = [*facts.compared, *(data.taints for data in facts.kept)]
+    if any(earlier in taints and later in taints for taints in together):
         return True
     targets = [each.target for each in facts.trainings]
     targets += [each.target for each in facts.evaluations]
@@ -188,4 +188,4 @@ def _stands_in(facts: Facts, earlier: Step, later: Step) -> bool:
         if not overlap(each.features.rows, later.rows)
         or (each.trainings[-1:] and each.trainings[-1].supervised)
     ]
-    return any(data and later in data.marks for data in (*targets, *inputs))
+    return any(data and later in data.taints for data in (*targets, *inputs))

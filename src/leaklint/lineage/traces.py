@@ -6,8 +6,8 @@ from leaklint.core.findings import Stage
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.rows import Rows, Side, Split
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure
-from leaklint.lineage.trials import Trial
 
 
 class Note(NamedTuple):
@@ -22,9 +22,9 @@ def split_note(split: Split) -> Note:
     return Note(split.site, "split into folds here" if split.fold else "split here", Stage.SPLIT)
 
 
-def held_out_notes(rows: Rows, trial: Trial | None) -> list[Note]:
+def held_out_notes(rows: Rows, assessment: Assessment | None) -> list[Note]:
     """Why these rows count as held out."""
-    part = trial.separator(rows) if trial else None
+    part = assessment.separator(rows) if assessment else None
     if part is None and rows:
         cuts = [each for each in rows[0].path if each.side is Side.HELD_OUT]
         part = cuts[-1] if cuts else None
@@ -36,35 +36,37 @@ def held_out_notes(rows: Rows, trial: Trial | None) -> list[Note]:
     ]
 
 
-def model_notes(trial: Trial | None) -> list[Note]:
-    if trial is None:
+def model_notes(assessment: Assessment | None) -> list[Note]:
+    if assessment is None:
         return []
-    notes = [Note(each.site, "model trained here", Stage.TRAIN) for each in trial.trainings[-1:]]
-    verb = "scored" if trial.scores else "applied"
+    notes = [
+        Note(each.site, "model trained here", Stage.TRAIN) for each in assessment.trainings[-1:]
+    ]
+    verb = "scored" if assessment.scores else "applied"
     return [
         *notes,
         Note(
-            trial.judged_at,
+            assessment.judged_at,
             f"{'and' if notes else 'model'} {verb} here",
             Stage.SCORE,
-            trial.assumptions,
+            assessment.assumptions,
         ),
     ]
 
 
-def trial_notes(trial: Trial, rows: Rows | None = None) -> list[Note]:
-    return [*held_out_notes(rows or trial.held_out, trial), *model_notes(trial)]
+def assessment_notes(assessment: Assessment, rows: Rows | None = None) -> list[Note]:
+    return [*held_out_notes(rows or assessment.held_out, assessment), *model_notes(assessment)]
 
 
 def exposure_notes(exposure: Exposure) -> list[Note]:
     notes = [
         note._replace(assumptions=exposure.assumptions)
-        for note in held_out_notes(exposure.held_out, exposure.trial)
+        for note in held_out_notes(exposure.held_out, exposure.assessment)
     ]
     stacked = exposure.step.data.stacked
     if exposure.combined and stacked:
         notes.append(Note(stacked, "stacked here", Stage.COMBINE))
-    return [*notes, *model_notes(exposure.trial)]
+    return [*notes, *model_notes(exposure.assessment)]
 
 
 def time_notes(evidence: Site | None) -> list[Note]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from leaklint.checking.cache import MemoryCache
 from leaklint.checking.options import Options
 from leaklint.checking.project import Project
-from leaklint.checking.scope import Scope
+from leaklint.checking.scope import FileScope
 from leaklint.checking.sources import Sources
 from leaklint.core.settings import SettingsError
 
@@ -41,7 +41,7 @@ def _cpu_seconds() -> float:
 
 def _entries(modules: list[Path], sources: Sources, options: Options) -> list[Path]:
     """The files that the command would analyse if it were given `modules`."""
-    project = Project(Scope(modules, options, sources), sources, _cache)
+    project = Project(FileScope(modules, options, sources), sources, _cache)
     entries = [entry.path for entry in project.entries()]
     project.survey.save()
     return entries

@@ -27,7 +27,7 @@ def with_impacts(reports: list[tuple[str, Report]], lineage: Lineage) -> list[tu
 def _only_estimates(exposure: Exposure) -> bool:
     """Whether the step is blind to the target, and its columns mean the same on both sides."""
     step = exposure.step
-    trainings = exposure.trial.trainings if exposure.trial else ()
+    trainings = exposure.assessment.trainings if exposure.assessment else ()
     targets = {each.target.name for each in trainings if each.target} - {None}
     if step.saw_target or targets.intersection(step.keys):
         return False

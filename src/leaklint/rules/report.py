@@ -39,7 +39,7 @@ def called(step: Step) -> str:
 
 def sides(lineage: Lineage, exposure: Exposure) -> tuple[str, str]:
     """The author's names for the training rows and the held-out rows."""
-    trained = (exposure.trial.trained if exposure.trial else ()) or lineage.training_rows
+    trained = (exposure.assessment.trained if exposure.assessment else ()) or lineage.training_rows
     training = lineage.name(trained, "the training rows")
     return training, lineage.name(exposure.held_out, "the held-out rows")
 

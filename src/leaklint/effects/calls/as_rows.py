@@ -18,8 +18,8 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects.values.properties import column_of, marks_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.state import State
+from leaklint.effects.values.properties import column_of, settled, taints_of
 
 _MAX_NESTING = 4
 
@@ -38,7 +38,7 @@ def looks_like_data(value: Value) -> bool:
     return isinstance(value, Table)
 
 
-def known_data(world: World, value: Value | None, site: Site, depth: int = 0) -> Data | None:
+def known_data(state: State, value: Value | None, site: Site, depth: int = 0) -> Data | None:
     """The rows of a value that we have reason to think holds rows."""
     if value is None or type(value) is Const:
         return None
@@ -46,67 +46,67 @@ def known_data(world: World, value: Value | None, site: Site, depth: int = 0) ->
     if isinstance(value, Table):
         return value.data
     if isinstance(value, Unknown):
-        return as_table(world, value).data if looks_like_data(value) else None
+        return as_table(state, value).data if looks_like_data(value) else None
     if isinstance(value, Instance):
-        return world.dataset(value, site)
+        return state.dataset(value, site)
     if isinstance(value, Items | Entries) and depth < _MAX_NESTING:
         items = value.items if isinstance(value, Items) else tuple(value.fields.values())
-        found = [data for item in items if (data := known_data(world, item, site, depth + 1))]
+        found = [data for item in items if (data := known_data(state, item, site, depth + 1))]
         if found:
             return _gathered(found, value, site, depth)
     return None
 
 
-def as_data(world: World, value: Value | None, site: Site) -> Data | None:
+def as_data(state: State, value: Value | None, site: Site) -> Data | None:
     """The rows of a value that the code uses as rows."""
     if isinstance(value, Unknown) and value.became is None:
-        return as_table(world, value).data
-    return known_data(world, value, site)
+        return as_table(state, value).data
+    return known_data(state, value, site)
 
 
-def as_samples(world: World, value: Value | None, site: Site) -> Data | None:
+def as_samples(state: State, value: Value | None, site: Site) -> Data | None:
     """What is fitted on, predicted or split holds rows, even if we lost track of them."""
-    data = as_data(world, value, site)
+    data = as_data(state, value, site)
     if data and isinstance(value, Items) and not value.is_open and not data.element:
         # The inputs of a network describe the same rows.
-        first = known_data(world, value.items[0], site)
+        first = known_data(state, value.items[0], site)
         data = data._replace(rows=first.rows, stacked=first.stacked) if first else data
     if isinstance(value, Range) and (whole := counted(value.stop)):
         return Data(whole, {None: BLANK}, series=True, array=True, positions=True)
     if data is not None or not isinstance(value, Derived | Items):
         return data
     literal = isinstance(value, Items) and not value.is_open
-    rows = world.rows(Source.SYNTHETIC if literal else Source.UNKNOWN, site, value)
-    return fresh(rows, array=True).marked(marks_of(value))
+    rows = state.rows(Source.SYNTHETIC if literal else Source.UNKNOWN, site, value)
+    return fresh(rows, array=True).tainted(taints_of(value))
 
 
-def as_table(world: World, value: Unknown) -> Table:
+def as_table(state: State, value: Unknown) -> Table:
     if isinstance(value.became, Table):
         return value.became
-    sources = [data for each in value.inputs if (data := known_data(world, each, value.site))]
+    sources = [data for each in value.inputs if (data := known_data(state, each, value.site))]
     role = names.role_in(value.name)
     main = principal(sources)
     if main and role:
-        roles = [(world.facts.role(data.rows[0]), data) for data in sources if data.rows]
+        roles = [(state.facts.role(data.rows[0]), data) for data in sources if data.rows]
         main = next((data for found, data in roles if found is role), main)
     if main:
-        data = main.remade(value.marks) if not main.series else main.holding(main.remade().whole)
-        data = data.marked(value.marks)._replace(grouping=None)
+        data = main.remade(value.taints) if not main.series else main.holding(main.remade().whole)
+        data = data.tainted(value.taints)._replace(grouping=None)
         if value.maker is not None and not data.element:
             split = Split(value.site, Style.OPAQUE, may_end_at=value.given)
-            part = world.part(("unseen", value.maker[0], main.rows), value.maker[1], split)
+            part = state.part(("unseen", value.maker[0], main.rows), value.maker[1], split)
             data = data._replace(rows=restrict(data.rows, part))
     else:
-        rows = world.rows(value.source, value.site, role=role)
-        data = fresh(rows, array=True).marked(value.marks)._replace(element=value.element)
+        rows = state.rows(value.source, value.site, role=role)
+        data = fresh(rows, array=True).tainted(value.taints)._replace(element=value.element)
         rows[0].origin.may_end_at, rows[0].origin.named = value.given, value.name
         is_one_of_several = value.maker is not None and value.maker[1] is not None
         if names.is_events(value.name) and not is_one_of_several:
             rows[0].origin.events = True
-            world.facts.assume(Basis.TIME_IN_NAME, value.site, value.name)
+            state.facts.assume(Basis.TIME_IN_NAME, value.site, value.name)
             data = data._replace(timeline=Timeline(value.site), array=False)
     if value.name:
-        world.facts.name_rows(data.rows, value.name, value.site)
+        state.facts.name_rows(data.rows, value.name, value.site)
     value.became = table = Table(data)
     table.born = value.born
     return table
@@ -130,7 +130,7 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
     if first.element and not collected:
         rows = (principal(found) or first).rows
     if len(found) == 1 and not depth:
-        data = first.marked(marks_of(container) - first.marks)
+        data = first.tainted(taints_of(container) - first.taints)
     else:
         data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
     return data._replace(

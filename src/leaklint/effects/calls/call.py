@@ -8,9 +8,9 @@ from leaklint.domain.data import Data
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Table, Value, derived
 from leaklint.effects.calls.as_rows import as_data, as_samples
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import by_default, marks_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import by_default, settled, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does
 from leaklint.library.signatures import ABSENT
@@ -24,7 +24,7 @@ NO_API = Api(Does.NOTHING)
 class Call:
     """For a method, `args[0]` is the receiver, so that `x.mean(0)` is `mean(x, 0)`."""
 
-    world: World
+    state: State
     site: Site
     name: str
     api: Api
@@ -73,22 +73,22 @@ class Call:
         return self.constant("axis") in (1, "columns")
 
     def data(self, role: str | int = "data") -> Data | None:
-        return as_data(self.world, self.arg(role), self.site)
+        return as_data(self.state, self.arg(role), self.site)
 
     def samples(self, role: str | int) -> Data | None:
-        return as_samples(self.world, self.arg(role), self.site)
+        return as_samples(self.state, self.arg(role), self.site)
 
     def with_args(self, *args: Value) -> "Call":
-        return Call(self.world, self.site, self.name, self.api, args, {}, self.package)
+        return Call(self.state, self.site, self.name, self.api, args, {}, self.package)
 
     def read_as(self, api: Api | Does) -> "Call":
         """The same arguments, with the roles that another row gives them."""
         api = lookup.usual(api) if isinstance(api, Does) else api
-        return Call(self.world, self.site, self.name, api, self.args, self.kwargs, self.package)
+        return Call(self.state, self.site, self.name, api, self.args, self.kwargs, self.package)
 
     def construction(self, made: Estimator) -> "Call":
         """The call that constructed an estimator, with the options that were set since."""
-        return Call(self.world, made.site, made.name, made.api, made.args, made.options)
+        return Call(self.state, made.site, made.name, made.api, made.args, made.options)
 
     def result(self, data: Data) -> Value:
         """A new table. A call that works in place changes its receiver too."""
@@ -99,11 +99,11 @@ class Call:
     def mutate(self, data: Data) -> Value:
         receiver = self.arg(0)
         if isinstance(receiver, Table):
-            self.world.store(receiver, data)
+            self.state.store(receiver, data)
         return NONE
 
     def no_rows(self) -> Value:
-        return derived(marks_of(*self.values))
+        return derived(taints_of(*self.values))
 
 
 def _given(value: Value) -> Value | None:
@@ -124,7 +124,7 @@ def effect(*kinds: Does) -> Callable[[Effect], Effect]:
 
 
 def data_effect(*kinds: Does) -> Callable[[DataEffect], DataEffect]:
-    """Register an effect whose first argument is rows. On anything else, marks pass through."""
+    """Register an effect whose first argument is rows. On anything else, taints pass through."""
 
     def register(handler: DataEffect) -> DataEffect:
         def on_rows(call: Call) -> Value:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from leaklint.domain.facts import Evaluation, Step, in_order, loops_in
 from leaklint.domain.rows import Interval, covers, union
 from leaklint.domain.values import Table, Value
-from leaklint.effects.values.properties import marks_of, settled
+from leaklint.effects.values.properties import settled, taints_of
 
 
 def match_forecasts(values: Sequence[Value]) -> None:
-    for forecast in in_order(marks_of(*values), Evaluation):
+    for forecast in in_order(taints_of(*values), Evaluation):
         if not forecast.is_forecast or forecast.features.rows:
             continue
         trained = union(each.features.rows for each in forecast.trainings)
@@ -22,9 +22,9 @@ def match_forecasts(values: Sequence[Value]) -> None:
             moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
             is_placed = not (data.element or moves or data.timeline.windows)
             actual = is_placed and not covers(data.rows, trained)
-            if actual and (related or forecast not in data.marks):
+            if actual and (related or forecast not in data.taints):
                 # For a model of one series, what shaped the actual values shaped its features.
                 alone = all(each.target is None for each in forecast.trainings)
-                shaped = in_order(data.marks, Step) if alone else []
-                forecast.features = forecast.features._replace(rows=data.rows).marked(shaped)
+                shaped = in_order(data.taints, Step) if alone else []
+                forecast.features = forecast.features._replace(rows=data.rows).tainted(shaped)
                 break

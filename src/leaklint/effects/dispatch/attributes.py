@@ -24,6 +24,7 @@ from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.models import datasets, estimators, fitting
 from leaklint.effects.python import containers, paths
+from leaklint.effects.state import State
 from leaklint.effects.tables import (
     columns,
     ordering,
@@ -34,8 +35,7 @@ from leaklint.effects.tables import (
     table_subscripts,
 )
 from leaklint.effects.values.objects import Estimator, Method
-from leaklint.effects.values.properties import marks_of
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Attribute, Does, Kind
 from leaklint.library.protocol import ATTRIBUTES
@@ -53,65 +53,65 @@ _TABULAR = (
 _ACCESSORS = (Attribute.ACCESSOR, Attribute.TABLE_ACCESSOR, Attribute.NAME)
 
 
-def attribute(world: World, owner: Value, name: str, site: Site) -> Value:
+def attribute(state: State, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Table):
-        return _table_attribute(world, owner, name, site)
+        return _table_attribute(state, owner, name, site)
     if isinstance(owner, External):
         return External(f"{owner.path}.{name}")
     if isinstance(owner, Estimator):
-        return estimators.attribute(world, owner, name, site)
+        return estimators.attribute(state, owner, name, site)
     if isinstance(owner, Unknown):
-        return unknown_attribute(world, owner, name, site)
+        return unknown_attribute(state, owner, name, site)
     if isinstance(owner, Entries) and (name in owner.fields or not hasattr(dict, name)):
-        return containers.entry_of(world, owner, Const(name), site)  # as in OmegaConf
+        return containers.entry_of(state, owner, Const(name), site)  # as in OmegaConf
     if isinstance(owner, Const | Derived) and (part := paths.attribute(owner, name)):
         return part
     holds = ATTRIBUTES.get(name)
     if isinstance(owner, Derived) and holds is Attribute.METADATA:
         return Derived()
     if isinstance(owner, Derived):
-        for step in in_order(owner.column.marks, Step):
+        for step in in_order(owner.column.taints, Step):
             if step.looked_up is not None:
                 step.looked_up.add(name)
-            elif holds is Attribute.COLUMNS and len(owner.column.marks) == 1 and step.is_statistic:
+            elif holds is Attribute.COLUMNS and len(owner.column.taints) == 1 and step.is_statistic:
                 # The columns of `describe()` are the table's own, whatever their values.
                 return Labels(step.data, complete=False)
         calendar = owner.column.nature is Nature.TIME and holds is Attribute.CALENDAR_FIELD
-        return derived(owner.column.marks) if calendar else owner
+        return derived(owner.column.taints) if calendar else owner
     if isinstance(owner, Labels):
         return owner if holds in (Attribute.VALUES, Attribute.ACCESSOR) else Method(owner, name)
     if isinstance(owner, Method):
-        return derived(marks_of(owner.receiver))
+        return derived(taints_of(owner.receiver))
     return Method(owner, name)
 
 
-def unknown_attribute(world: World, owner: Unknown, name: str, site: Site) -> Value:
+def unknown_attribute(state: State, owner: Unknown, name: str, site: Site) -> Value:
     if name in owner.fields:
         known: Value = owner.fields[name]
         return known
     holds = ATTRIBUTES.get(name)
     if holds is Attribute.CLUSTERS:
-        return attribute(world, fitting.as_estimator(owner, Kind.CLUSTERER), name, site)
+        return attribute(state, fitting.as_estimator(owner, Kind.CLUSTERER), name, site)
     if holds in _TABULAR or (
         looks_like_data(owner) and not owner.element and not names.role_in(name)
     ):
-        return _table_attribute(world, as_table(world, owner), name, site)
+        return _table_attribute(state, as_table(state, owner), name, site)
     child = Unknown(site, name, owner.source, (owner,) if owner.element else ())
-    child.marks, child.loaded = owner.marks, owner.loaded
+    child.taints, child.loaded = owner.taints, owner.loaded
     owner.fields[name] = child
     return child
 
 
-def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value:
+def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value:
     data, holds = table.data, ATTRIBUTES.get(name)
     if isinstance(table, datasets.Subset) and name in table.attributes:
         return table.attributes[name]
     if data.array and names.role_in(name) and names.is_position(name) and name not in data.columns:
         return Unknown(site, name)  # a graph's `train_mask`
     if name in data.columns and not data.series:
-        return table_subscripts.column(world, table, name, site)
-    if holds is Attribute.LOSS and data.series and in_order(data.marks, Evaluation):
-        return scoring.score(world, site, data.marks, Better.LOWER)
+        return table_subscripts.column(state, table, name, site)
+    if holds is Attribute.LOSS and data.series and in_order(data.taints, Evaluation):
+        return scoring.score(state, site, data.taints, Better.LOWER)
     if holds in _INDEXERS:
         return Indexer(table, holds is Attribute.BY_POSITION)
     if holds is Attribute.VALUES:
@@ -122,7 +122,7 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
         dated = data.timeline.indexed
         index = data.holding(Column(nature=Nature.TIME if dated else Nature.PLAIN), INDEX)
         if data.grain:
-            index = index.marked(data.marks)
+            index = index.tainted(data.taints)
         return Table(index._replace(positions=True))
     if holds is Attribute.SHAPE:
         is_known = data.rows and not data.element
@@ -137,12 +137,12 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
     if holds is Attribute.TRANSPOSE:
         return Table(rowwise.transposed(data))
     if holds is Attribute.CODES and data.series:
-        call = Call(world, site, "cat.codes", NO_API, (), {})
-        return Table(data.marked([statistics.learn(call, data, Learns.DUMMIES)]))
+        call = Call(state, site, "cat.codes", NO_API, (), {})
+        return Table(data.tainted([statistics.learn(call, data, Learns.DUMMIES)]))
     if holds is Attribute.METADATA:
         return Derived()
     if holds is Attribute.PLOT:
-        return sources.plot(Call(world, site, name, NO_API, [table], {}))
+        return sources.plot(Call(state, site, name, NO_API, [table], {}))
     if data.series:
         return Table(calendar_field(data, name)) if holds is Attribute.CALENDAR_FIELD else table
     if holds in _ACCESSORS and data.array:
@@ -150,7 +150,7 @@ def _table_attribute(world: World, table: Table, name: str, site: Site) -> Value
     return (
         table
         if holds is Attribute.TABLE_ACCESSOR
-        else table_subscripts.column(world, table, name, site)
+        else table_subscripts.column(state, table, name, site)
     )
 
 
@@ -163,18 +163,18 @@ def calendar_field(data: Data, field: str) -> Data:
     return data.holding(column, (data.name, field))
 
 
-def set_attribute(world: World, owner: Value, name: str, value: Value, site: Site) -> None:
+def set_attribute(state: State, owner: Value, name: str, value: Value, site: Site) -> None:
     holds = ATTRIBUTES.get(name)
     if isinstance(owner, Unknown) and holds in (Attribute.INDEX, Attribute.COLUMNS):
-        owner = as_table(world, owner)
+        owner = as_table(state, owner)
     if not isinstance(owner, Table):
         if isinstance(owner, Instance | Unknown | Estimator | Entries):
-            world.heap.write(owner, name, value)
+            state.heap.write(owner, name, value)
     elif holds is Attribute.COLUMNS:
-        world.store(owner, columns.renamed(owner.data, value))
+        state.store(owner, columns.renamed(owner.data, value))
     elif holds is Attribute.INDEX:
         call = Call(
-            world,
+            state,
             site,
             name,
             lookup.usual(Does.SET_INDEX),
@@ -184,4 +184,4 @@ def set_attribute(world: World, owner: Value, name: str, value: Value, site: Sit
         if isinstance(value, Table):
             ordering.set_index(call, owner.data)
     elif holds is not Attribute.NAME:
-        table_subscripts.set_item(world, owner, Const(name), value, site)
+        table_subscripts.set_item(state, owner, Const(name), value, site)

@@ -30,22 +30,22 @@ from leaklint.effects.models import datasets, estimators, fitting, graphs, train
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.python import containers, strings
 from leaklint.effects.sql.queries import is_query, read_query
+from leaklint.effects.state import State
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
-from leaklint.effects.values.properties import column_of, key_of, marks_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import column_of, key_of, settled, taints_of
 from leaklint.library import lookup, protocol
 from leaklint.library.api import Attribute, Does, Kind, Verb
 
 
 def call(
-    world: World, callee: Value, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+    state: State, callee: Value, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
 ) -> Value:
     if isinstance(callee, External):
         package, name = callee.path.partition(".")[0], callee.path.rpartition(".")[2]
         api = lookup.find(callee.path)
-        made = Call(world, site, name, api or NO_API, args, kwargs, package)
+        made = Call(state, site, name, api or NO_API, args, kwargs, package)
         if api:
             if api.does is Does.METRIC:
                 match_forecasts(made.values)
@@ -54,11 +54,11 @@ def call(
             made, callee.path, may_filter=not lookup.is_known(callee.path)
         )
     if isinstance(callee, Method):
-        return call_method(world, settled(callee.receiver), callee.name, site, args, kwargs)
+        return call_method(state, settled(callee.receiver), callee.name, site, args, kwargs)
     if isinstance(callee, Partial):
-        return world.call(callee.function, site, [*callee.args, *args], {**callee.kwargs, **kwargs})
+        return state.call(callee.function, site, [*callee.args, *args], {**callee.kwargs, **kwargs})
     name = callee.name or "" if isinstance(callee, Unknown) else ""
-    made = Call(world, site, name, NO_API, args, kwargs, "<unknown>")
+    made = Call(state, site, name, NO_API, args, kwargs, "<unknown>")
     if isinstance(callee, Unknown) and names.is_network(name):
         if len(names.words(name)) == 1 or callee.loaded:
             callee = fitting.as_estimator(callee, Kind.NETWORK)
@@ -68,27 +68,27 @@ def call(
         return estimators.forward(made, callee)
     if isinstance(callee, Unknown):
         return unseen.configured(made, name) or unseen.unseen_call(made, callee)
-    return operators.elementwise(world, [*args, callee], site)
+    return operators.elementwise(state, [*args, callee], site)
 
 
 def call_method(
-    world: World,
+    state: State,
     owner: Value,
     name: str,
     site: Site,
     args: Sequence[Value],
     kwargs: Mapping[str, Value],
 ) -> Value:
-    made = Call(world, site, name, NO_API, args, kwargs)
+    made = Call(state, site, name, NO_API, args, kwargs)
     feeds = protocol.GRAPH_METHODS.get(name)
     if feeds and (fetched := graphs.run_graph(made.read_as(feeds), owner)):
         return fetched
     if isinstance(owner, Unknown):
         if name in owner.fields:
-            return world.call(owner.fields[name], site, args, kwargs)
+            return state.call(owner.fields[name], site, args, kwargs)
         owner = _settled_by_method(made, owner)
     if isinstance(owner, Table):
-        return _table_method(Call(world, site, name, NO_API, [owner, *args], kwargs), owner)
+        return _table_method(Call(state, site, name, NO_API, [owner, *args], kwargs), owner)
     if isinstance(owner, Estimator):
         own = owner.api.framework.forecaster_methods if owner.kind is Kind.FORECASTER else {}
         if name in own:
@@ -103,7 +103,7 @@ def call_method(
     if isinstance(owner, Const) or (isinstance(owner, Derived) and owner.text is not None):
         if of_paths := lookup.find(f"pathlib.{name}"):  # a `Path` is kept as its text
             return EFFECTS[of_paths.does](replace(made, api=of_paths, args=[owner, *args]))
-        return strings.method(made, owner) or operators.elementwise(world, [owner, *args], site)
+        return strings.method(made, owner) or operators.elementwise(state, [owner, *args], site)
     api = lookup.method(name) or NO_API
     if isinstance(owner, Items) and (
         name in protocol.AMBIGUOUS or api is NO_API or name == "tolist"
@@ -119,15 +119,15 @@ def call_method(
             Does.ROLLING,
         ):
             return EFFECTS[api.does](replace(made, api=api, args=[owner, *args]))
-        if api.does is Does.ALIAS and world.subjects:
-            return Table(world.subjects[-1].holding(column_of(owner), made.constant(0)))
+        if api.does is Does.ALIAS and state.subjects:
+            return Table(state.subjects[-1].holding(column_of(owner), made.constant(0)))
         if isinstance(owner, Derived) and owner.column.nature is Nature.TIME and name != "replace":
             return owner
         if "conditional" in api.fixed:
-            return derived(marks_of(owner, *made.values))
-        return operators.elementwise(world, [owner, *made.values], site)
+            return derived(taints_of(owner, *made.values))
+        return operators.elementwise(state, [owner, *made.values], site)
     return (
-        world.call(world.attribute(owner, name, site), site, args, kwargs)
+        state.call(state.attribute(owner, name, site), site, args, kwargs)
         if isinstance(owner, External)
         else made.no_rows()
     )
@@ -143,9 +143,9 @@ def _settled_by_method(call: Call, owner: Unknown) -> Value:
     if name in protocol.NETWORK_METHODS and not (name in protocol.RETURN_SELF and call.values):
         return fitting.as_estimator(owner, Kind.NETWORK)
     if of_tables and name not in protocol.AMBIGUOUS:
-        return as_table(call.world, owner)
+        return as_table(call.state, owner)
     if of_tables and looks_like_data(owner) and name not in protocol.RETURN_SELF:
-        return as_table(call.world, owner)
+        return as_table(call.state, owner)
     return owner
 
 
@@ -159,12 +159,12 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
     if runs and runs.does is Does.READ_QUERY:
         return read_query(call.read_as(replace(runs, fixed={})))
     if call.name == "get" and call.args:
-        return get_item(call.world, owner, call.args[0], call.site)
+        return get_item(call.state, owner, call.args[0], call.site)
     if looks_like_data(owner) and not any(map(_is_table, call.args)):
         call = replace(call, args=[owner, *call.args])
     result = unseen.configured(call, call.name) or unseen.unseen_call(call, (owner, call.name))
     if isinstance(result, Unknown):
-        result.marks |= owner.marks
+        result.taints |= owner.taints
         result.given += owner.given
     return result
 
@@ -189,11 +189,11 @@ def _table_method(call: Call, table: Table) -> Value:
     result = data
     if not (data.series or data.element):
         # The tables do not know the method, so it may keep any of the rows and columns.
-        call.world.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
+        call.state.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
         asked = (call.name, data.rows, *map(key_of, call.values[1:]))
-        some = call.world.part(asked, True, Split(call.site, Style.OPAQUE))
+        some = call.state.part(asked, True, Split(call.site, Style.OPAQUE))
         result = data.blurred()._replace(rows=restrict(data.rows, some))
     if data.series and data.whole.nature is Nature.TIME:
         return Table(data)
-    changed = result.marked(marks_of(*call.values[1:]))._replace(picks=None, grouping=None)
+    changed = result.tainted(taints_of(*call.values[1:]))._replace(picks=None, grouping=None)
     return call.result(changed.holding(changed.whole) if changed.series else changed)

@@ -1,7 +1,7 @@
 """Reads and writes the subscripts of any library value."""
 
 from leaklint.domain import names
-from leaklint.domain.data import NO_MARKS
+from leaklint.domain.data import NO_TAINTS
 from leaklint.domain.facts import Step, in_order
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
@@ -24,99 +24,99 @@ from leaklint.effects.calls.call import Call
 from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
 from leaklint.effects.models import graphs
 from leaklint.effects.python import containers
+from leaklint.effects.state import State
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import by_default, column_of, key_of, marks_of, names_of
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import by_default, column_of, key_of, names_of, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Does, Kind
 
 
-def get_item(world: World, owner: Value, key: Value, site: Site) -> Value:
+def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, scoring.RowExtremes) and isinstance(key, Const):
         return Table(owner.data)
-    if not (world.facts.scores and isinstance(key, Const)):
-        return _item(world, owner, key, site)
+    if not (state.facts.scores and isinstance(key, Const)):
+        return _item(state, owner, key, site)
     if key.value in (0, -1):
         ranked = owner.table if isinstance(owner, Indexer) else owner
-        marks = marks_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_MARKS)
-        scoring.note_end_taken(world, site, marks, first=key.value == 0)
-    return scoring.under_key(_item(world, owner, key, site), key)
+        taints = taints_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_TAINTS)
+        scoring.note_end_taken(state, site, taints, first=key.value == 0)
+    return scoring.under_key(_item(state, owner, key, site), key)
 
 
-def _item(world: World, owner: Value, key: Value, site: Site) -> Value:
+def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
         if part and (owner.loaded or names.role_in(name) or names.is_settings(owner.name)):
-            return unknown_attribute(world, owner, str(name), site)
+            return unknown_attribute(state, owner, str(name), site)
         returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)
         if isinstance(name, int) and returned and not owner.element and not owner.inputs:
             # One of several results, more likely than one row.
-            return unknown_attribute(world, owner, f"[{name}]", site)
-        owner = as_table(world, owner)
+            return unknown_attribute(state, owner, f"[{name}]", site)
+        owner = as_table(state, owner)
     if isinstance(owner, Table):
-        picked = table_subscripts.get_item(world, owner, by_default(key), site)
-        return graphs.for_nodes(world, owner, key, picked)
+        picked = table_subscripts.get_item(state, owner, by_default(key), site)
+        return graphs.for_nodes(state, owner, key, picked)
     if isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
-        return table_subscripts.get_item(world, owner.table, key, site, via=via)
+        return table_subscripts.get_item(state, owner.table, key, site, via=via)
     if isinstance(owner, Shape):
         return owner.items[0] if key_of(key) == 0 else Derived()
     if isinstance(owner, Items):
-        rows = known_data(world, owner, site) if owner.is_open else None
+        rows = known_data(state, owner, site) if owner.is_open else None
         if rows and all(not isinstance(item, Table) or item.data.element for item in owner.items):
             if not (isinstance(key, Const) and isinstance(owner.items[0], Items)):
-                return table_subscripts.get_item(world, Table(rows), key, site)
-        return containers.item_of(world, owner, key)
+                return table_subscripts.get_item(state, Table(rows), key, site)
+        return containers.item_of(state, owner, key)
     if isinstance(owner, Entries):
-        return containers.entry_of(world, owner, key, site)
+        return containers.entry_of(state, owner, key, site)
     if isinstance(owner, Labels):
         if isinstance(key, Labels):
             return key
-        return Labels(owner.data, owner.without, False, owner.marks | marks_of(key))
+        return Labels(owner.data, owner.without, False, owner.taints | taints_of(key))
     if isinstance(owner, External):
-        return _library_item(world, owner, key, site)
+        return _library_item(state, owner, key, site)
     if isinstance(owner, Estimator):
         if owner.kind is Kind.PIPELINE and isinstance(key, Const):
             return owner.children[-1] if key.value == -1 and owner.children else Unknown(site)
-        return operators.elementwise(world, [key, owner], site)
+        return operators.elementwise(state, [key, owner], site)
     if isinstance(key, Table) and key.data.element:
-        return operators.elementwise(world, [key, owner], site)
+        return operators.elementwise(state, [key, owner], site)
     column = column_of(owner)
-    for step in in_order(column.marks, Step):
+    for step in in_order(column.taints, Step):
         if step.looked_up is not None:
             step.looked_up.update(names_of(key) or ())
-    return Derived(column.marked(marks_of(key)))
+    return Derived(column.tainted(taints_of(key)))
 
 
-def _library_item(world: World, owner: External, key: Value, site: Site) -> Value:
+def _library_item(state: State, owner: External, key: Value, site: Site) -> Value:
     """`np.r_[a, b]` concatenates, and one of a figure's axes plots as the figure does."""
     api = lookup.find(owner.path)
     if api and api.does in (Does.CONCATENATE, Does.SIDE_BY_SIDE):
-        return concatenate(Call(world, site, owner.path, api, [key], {}))
+        return concatenate(Call(state, site, owner.path, api, [key], {}))
     return owner if owner.path.partition(".")[0] in lookup.PLOTTING else Unknown(site)
 
 
-def set_item(world: World, owner: Value, key: Value, value: Value, site: Site) -> None:
+def set_item(state: State, owner: Value, key: Value, value: Value, site: Site) -> None:
     if isinstance(owner, Unknown):
-        owner = as_table(world, owner)
+        owner = as_table(state, owner)
     if isinstance(owner, Table):
         value = scoring.tallied(key, value)
-        table_subscripts.set_item(world, owner, by_default(key), value, site)
+        table_subscripts.set_item(state, owner, by_default(key), value, site)
     elif isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
-        table_subscripts.set_item(world, owner.table, key, value, site, via=via)
+        table_subscripts.set_item(state, owner.table, key, value, site, via=via)
     elif isinstance(owner, Entries):
-        if world.facts.scores:
+        if state.facts.scores:
             scoring.note_key(key, value)
-        containers.set_entry(world, owner, key, value)
+        containers.set_entry(state, owner, key, value)
     elif isinstance(owner, Items):
         at, items = key_of(key), list(owner.items)
         if isinstance(at, int) and not owner.is_open and -len(items) <= at < len(items):
             items[at] = value
-            world.heap.write(owner, "items", tuple(items))
+            state.heap.write(owner, "items", tuple(items))
         elif not isinstance(key, Slice):
-            world.heap.write(owner, "items", (*items[-8:], value))
-            world.heap.write(owner, "open", True)
+            state.heap.write(owner, "items", (*items[-8:], value))
+            state.heap.write(owner, "open", True)

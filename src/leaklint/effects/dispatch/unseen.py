@@ -17,14 +17,14 @@ from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, key_of, marks_of, number_of, settled
+from leaklint.effects.values.properties import is_moment, key_of, number_of, settled, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Splitter
 
 
 def configured(call: Call, path: str) -> Value | None:
     """A call of an in-house API that the settings describe, by its bare or dotted name."""
-    hints = call.world.hints
+    hints = call.state.hints
     known = {path, call.name}
     is_class = call.name[:1].isupper()
     if known & hints.point_in_time_functions:
@@ -46,24 +46,24 @@ def configured(call: Call, path: str) -> Value | None:
 
 def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> Value:
     """`may_filter` is off for a known library: its tables list every function that drops rows."""
-    world, values = call.world, [settled(value) for value in call.values]
+    state, values = call.state, [settled(value) for value in call.values]
     api = lookup.find(f"leaklint.{call.name}")
     if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
         return EFFECTS[api.does](replace(call, api=api))
     # A statistic that only sets a size changes no value.
     sizes = [each for name, each in call.kwargs.items() if names.is_size(name)]
-    marks = marks_of(*(value for value in values if value not in sizes))
-    predicted = any(isinstance(mark, Evaluation | Residual) for mark in marks)
+    taints = taints_of(*(value for value in values if value not in sizes))
+    predicted = any(isinstance(taint, Evaluation | Residual) for taint in taints)
     if predicted and len(values) > 1 and names.is_metric(call.name):
-        world.facts.assume(Basis.METRIC_IN_NAME, call.site, call.name)
-        return scoring.score(world, call.site, marks)
+        state.facts.assume(Basis.METRIC_IN_NAME, call.site, call.name)
+        return scoring.score(state, call.site, taints)
     inputs = tuple(value for value in values if _holds_rows(value))
     timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
     dated = call.read_as(Does.POINT_IN_TIME)
     if may_filter and "as_of" in dated.keywords("as_of") and (data := dated.data()):
         if not names.is_filter(call.name):
             if data.timeline.evidence or data.rows[0].origin.events:
-                world.facts.assume(Basis.UNSEEN_AGGREGATE, call.site, call.name)
+                state.facts.assume(Basis.UNSEEN_AGGREGATE, call.site, call.name)
                 return point_in_time(dated, data)
     for table in [value for value in values if isinstance(value, Table)][:1]:
         note_splitters(call, values, table.data)
@@ -72,16 +72,16 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         fits = model.stored("<trainings>")
         for fit in fits if isinstance(fits, tuple) else ():
             if isinstance(fit, Training):
-                world.facts.handed_over.setdefault(fit.site.place, call.site)
+                state.facts.handed_over.setdefault(fit.site.place, call.site)
     if len(inputs) > 1:
-        world.facts.compared.append(marks)
+        state.facts.compared.append(taints)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:
         inputs = (values[0],) if call.data(0) else ()
-    if marks and not inputs and any(isinstance(value, Derived) for value in values):
+    if taints and not inputs and any(isinstance(value, Derived) for value in values):
         if not call.name[:1].isupper():
             return call.no_rows()
     result = Unknown(call.site, inputs=inputs)
-    result.marks = marks
+    result.taints = taints
     result.given = (*timed, *(each for v in values if isinstance(v, Unknown) for each in v.given))
     if may_filter:
         others = tuple(key_of(value) for value in values if value not in inputs)
@@ -89,7 +89,7 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         pickers = tuple(each.data.rows for each in inputs[1:] if _picks_rows(each))
         result.maker = ((identity, others + pickers), None)
         if inputs:
-            world.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
+            state.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
     return result
 
 

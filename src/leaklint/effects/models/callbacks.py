@@ -52,21 +52,21 @@ class _Metrics(dict[Any, Any]):
 
 def run_callbacks(call: Call, model: Estimator, epochs: Loop, watched: Value) -> None:
     """Hand the log of an epoch to the user's own callbacks, and keep it as the fit's history."""
-    world, log = call.world, Entries(_Metrics(watched))
+    state, log = call.state, Entries(_Metrics(watched))
     if model.kind in (Kind.NETWORK, Kind.UNKNOWN):
         for name in _named(Attribute.HISTORY):
-            world.heap.write(model, name, log)
+            state.heap.write(model, name, log)
     for callback in _callbacks(call):
         for name in _HOOKS:
-            if isinstance(callback, Instance) and (hook := world.own_method(callback, name)):
+            if isinstance(callback, Instance) and (hook := state.own_method(callback, name)):
                 for attribute in _named(Attribute.TRAINED_MODEL):
-                    world.heap.write(callback, attribute, model)
+                    state.heap.write(callback, attribute, model)
                 if VERBS[name] is Verb.FIT_BEGINS:
-                    world.call(hook, call.site, [Entries({})])
+                    state.call(hook, call.site, [Entries({})])
                     continue
-                world.loops.append(epochs)
-                world.call(hook, call.site, [Derived(number=Linear.of(epochs)), log])
-                world.loops.pop()
+                state.loops.append(epochs)
+                state.call(hook, call.site, [Derived(number=Linear.of(epochs)), log])
+                state.loops.pop()
 
 
 def _named(attribute: Attribute) -> list[str]:

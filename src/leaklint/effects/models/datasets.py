@@ -16,7 +16,7 @@ from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.sampling import shuffled
 from leaklint.effects.tables.table_subscripts import choose_rows
 from leaklint.effects.values.objects import CALLABLE, Method
-from leaklint.effects.values.properties import key_of, marks_of, text_of
+from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.library.api import Does
 
 _USUAL_SPLITS = ("train", "validation", "test")
@@ -45,8 +45,8 @@ def _asked_for(call: Call, wanted: Value) -> Value:
             return Unknown(call.site)
         data = _split(call, found[1])
         low, high = (_bound(each, data) for each in found.group(2, 3))
-        pieces.append(row_ranges.between(call.world, data, low, high, call.site))
-    return Table(stack(call.world, pieces, call.site))
+        pieces.append(row_ranges.between(call.state, data, low, high, call.site))
+    return Table(stack(call.state, pieces, call.site))
 
 
 def _bound(text: str | None, data: Data) -> Linear | None:
@@ -65,7 +65,7 @@ def _split(call: Call, name: str) -> Data:
     # A lone file or folder is called `train` whatever it holds.
     path = text_of(files) or (text_of(call.arg("folder")) if name == "train" else None)
     role = names.role_in_path(path) if path else role
-    rows = call.world.rows(Source.FILE, call.site, ("split", key), role)
+    rows = call.state.rows(Source.FILE, call.site, ("split", key), role)
     rows[0].origin.named = path
     return fresh(rows, array=True)._replace(library=call.api.framework.name)
 
@@ -76,7 +76,7 @@ def name_splits(call: Call) -> Value:
     splits = {**(given.fields if isinstance(given, Entries) else {}), **call.kwargs}
     for name, value in splits.items():
         if isinstance(name, str) and isinstance(value, Table):
-            call.world.facts.name_rows(value.data.rows, f"{name} split", call.site, shown=False)
+            call.state.facts.name_rows(value.data.rows, f"{name} split", call.site, shown=False)
     return Entries(splits)
 
 
@@ -85,23 +85,23 @@ def on_each_split(call: Call, splits: Entries) -> Value | None:
     tables = splits.fields
     if hasattr(dict, call.name) or not tables or not all(type(t) is Table for t in tables.values()):
         return None
-    world, site = call.world, call.site
+    state, site = call.state, call.site
     methods = {name: Method(table, call.name) for name, table in tables.items()}
-    return Entries({n: world.call(m, site, call.args, call.kwargs) for n, m in methods.items()})
+    return Entries({n: state.call(m, site, call.args, call.kwargs) for n, m in methods.items()})
 
 
 @data_effect(Does.MAP_ROWS)
 def map_rows(call: Call, data: Data) -> Value:
     function = call.arg("function")
     if isinstance(function, CALLABLE):
-        function = call.world.call_per_row(function, call.site, data)
-    return Table(data.blurred().marked(marks_of(function) - data.marks))
+        function = call.state.call_per_row(function, call.site, data)
+    return Table(data.blurred().tainted(taints_of(function) - data.taints))
 
 
 @data_effect(Does.FILTER_ROWS)
 def filter_rows(call: Call, data: Data) -> Value:
     test = call.arg("function") or Derived()
-    return Table(masks.unseen_selection(call.world, data, test, call.site))
+    return Table(masks.unseen_selection(call.state, data, test, call.site))
 
 
 class Subset(Table):
@@ -110,9 +110,9 @@ class Subset(Table):
     def __init__(self, call: Call, part: Table) -> None:
         super().__init__(part.data)
         rows, whole = part.data.rows, call.data() or part.data
-        if call.world.facts.held_out(rows):
+        if call.state.facts.held_out(rows):
             # Whoever reads this side's whole table still means to hold some of it out.
-            rest = masks.without(call.world, whole, rows, call.site)[1]
+            rest = masks.without(call.state, whole, rows, call.site)[1]
             whole = whole._replace(rows=union([rest, rows]))
         self.attributes: dict[str, Value] = {
             call.constant("whole_attribute"): Table(whole),
@@ -125,7 +125,7 @@ def gather(call: Call, data: Data) -> Value:
     if call.constant("axis") != 0:
         return Table(data.blurred())
     positions = call.arg("indices") or Derived()
-    return Table(choose_rows(call.world, data, positions, call.site, by_label=False))
+    return Table(choose_rows(call.state, data, positions, call.site, by_label=False))
 
 
 @effect(Does.SUBSET, Does.RANDOM_SUBSETS)
@@ -143,9 +143,9 @@ def read_and_split_folder(call: Call) -> Value:
     if subset is NOT_CONSTANT:
         return Unknown(call.site)
     whole = EFFECTS[Does.READ_FOLDER](
-        Call(call.world, call.site, call.name, call.api, [call.arg("path") or Derived()], {})
+        Call(call.state, call.site, call.name, call.api, [call.arg("path") or Derived()], {})
     )
-    data = known_data(call.world, whole, call.site)
+    data = known_data(call.state, whole, call.site)
     if data is None or subset is None:
         return whole
     shuffles = call.constant("shuffle")
@@ -153,7 +153,7 @@ def read_and_split_folder(call: Call) -> Value:
     style = Style.OPAQUE if NOT_CONSTANT in draw else Style.RANDOM if shuffles else Style.POSITION
     split = Split(call.site, style, validation=True)
     kept, held_out = (
-        Table(data._replace(rows=restrict(data.rows, call.world.part((data.rows, draw), s, split))))
+        Table(data._replace(rows=restrict(data.rows, call.state.part((data.rows, draw), s, split))))
         for s in Side
     )
     return (

@@ -27,10 +27,10 @@ from leaklint.effects.models.splitting import split_by
 from leaklint.effects.models.trainers import run_routine
 from leaklint.effects.models.training import features_and_target, train, verb_by_name
 from leaklint.effects.models.validation import optimise
+from leaklint.effects.state import State
 from leaklint.effects.tables.sources import read_folder
 from leaklint.effects.values.objects import Estimator, Method, clone
-from leaklint.effects.values.properties import key_of, marks_of, text_of
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.library import protocol
 from leaklint.library.api import Api, Attribute, Does, Kind, Verb
 
@@ -87,7 +87,7 @@ def cloned(call: Call) -> Value:
     return clone(fitting.as_estimator(call.arg("model") or NONE))
 
 
-def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Value:
+def attribute(state: State, estimator: Estimator, name: str, site: Site) -> Value:
     if name in estimator.fields:
         value: Value = estimator.fields[name]
         return value
@@ -105,7 +105,7 @@ def attribute(world: World, estimator: Estimator, name: str, site: Site) -> Valu
     if holds is Attribute.PARTS or (holds is Attribute.TRAINED_MODEL and estimator.trainings):
         return estimator
     if name.endswith("_") and (estimator.steps or holds is Attribute.IMPORTANCES):
-        call = Call(world, site, name, estimator.api, (), {})
+        call = Call(state, site, name, estimator.api, (), {})
         return derived(frozenset(fitting.learned_by(call, estimator)))
     return Method(estimator, name)
 
@@ -118,7 +118,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if verb is Verb.FIT_OVER_GRID:
         call, verb = replace(call, args=call.args[1:]), Verb.FIT
     if verb is Verb.TELL:
-        scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks_of(*call.values))
+        scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints_of(*call.values))
     if verb is Verb.GIVE_WINNERS:
         return Items([estimator], is_open=True)
     if verb is Verb.BUILD:
@@ -134,7 +134,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         return optimise(call.read_as(Does.OPTIMISE))
     if verb is Verb.LOAD:
         if not estimator.trainings:
-            estimator.mark_loaded()
+            estimator.taint_loaded()
         return estimator
     if verb is Verb.FLOW:
         return _flow(call, estimator)
@@ -165,15 +165,15 @@ def call_method(call: Call, estimator: Estimator) -> Value:
 
 def _measure(call: Call, metric: Estimator, verb: Verb | None) -> Value:
     """A loss scores what it is given. A metric object may also gather batches, to score later."""
-    given = marks_of(*call.values)
+    given = taints_of(*call.values)
     if verb is Verb.RESET:
-        call.world.heap.write(metric, "<batches>", Derived())
+        call.state.heap.write(metric, "<batches>", Derived())
     elif given and metric.api.verbs:
-        call.world.heap.write(metric, "<batches>", derived(given))
+        call.state.heap.write(metric, "<batches>", derived(given))
     if verb in (Verb.RESET, Verb.GATHER):
         return NONE
-    marks = given or marks_of(metric.fields.get("<batches>"))
-    return scoring.score(call.world, call.site, marks, metric.api.better)
+    taints = given or taints_of(metric.fields.get("<batches>"))
+    return scoring.score(call.state, call.site, taints, metric.api.better)
 
 
 def _verb(call: Call, estimator: Estimator) -> Verb | None:
@@ -216,11 +216,11 @@ def _flow(call: Call, generator: Estimator) -> Value:
     data, target = features_and_target(call)
     if data is None:
         return Unknown(call.site)
-    data = data.marked(generator.steps)
+    data = data.tainted(generator.steps)
     if subset := call.arg("subset"):
         side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
         split = Split(call.site, Style.POSITION, validation=True)
-        data = data._replace(rows=restrict(data.rows, call.world.part(generator, side, split)))
+        data = data._replace(rows=restrict(data.rows, call.state.part(generator, side, split)))
     return Table(data._replace(array=True, label=target.whole if target else Column()))
 
 
@@ -230,7 +230,7 @@ def forward(call: Call, estimator: Estimator) -> Value:
         return call_method(call, estimator)
     # `model(**batch)` is given the batch.
     data = call.read_as(protocol.ESTIMATOR_METHOD).data()
-    data = data or known_data(call.world, call.kwargs.get("**"), call.site)
+    data = data or known_data(call.state, call.kwargs.get("**"), call.site)
     if data is None:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):

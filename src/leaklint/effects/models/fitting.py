@@ -14,7 +14,7 @@ from leaklint.effects.tables import sampling
 from leaklint.effects.tables.combining import side_by_side
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import Estimator, clone, continued
-from leaklint.effects.values.properties import key_of, marks_of, names_of, settled
+from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
 from leaklint.library.api import Api, Does, Kind
 
 _LEARNS = {
@@ -52,7 +52,7 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     if _is_configured(value):
         made.options["<configured>"] = Const(True)
     if value.loaded:
-        made.mark_loaded()
+        made.taint_loaded()
     value.became = made
     return made
 
@@ -87,7 +87,7 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
 
 
 def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, more: bool) -> None:
-    world, kind = call.world, estimator.kind
+    state, kind = call.state, estimator.kind
     built = call.construction(estimator)
     _note_guess(call, estimator)
     note_splitters(call, built.values, data)
@@ -102,8 +102,8 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
         step.keys = data.grouping.keys if data.grouping else ()
-        world.facts.steps.append(step)
-        world.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
+        state.facts.steps.append(step)
+        state.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
     if target:
         _clear_of_target(data, target)
     if kind in _TRAINED:
@@ -112,28 +112,28 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         )
         options = [*estimator.args, *estimator.options.values()]
         training = Training(
-            call.site, estimator.name, data, target, supervised, world.settings_loop
+            call.site, estimator.name, data, target, supervised, state.settings_loop
         )
         training.varies = any(isinstance(option, Derived) for option in options)
         training.out_of_bag = built.flag("out_of_bag")
         training.may_choose_columns = "<configured>" in estimator.options
-        training.tuned_by = marks_of(*options)
-        world.facts.trainings.append(training)
+        training.tuned_by = taints_of(*options)
+        state.facts.trainings.append(training)
         earlier = estimator.trainings if more else ()
-        world.heap.write(estimator, "<trainings>", continued(earlier, training))
+        state.heap.write(estimator, "<trainings>", continued(earlier, training))
 
 
 def _note_guess(call: Call, estimator: Estimator) -> None:
     if estimator.is_guessed:
-        call.world.facts.assume(Basis.METHOD_NAMES, call.site, estimator.variable)
+        call.state.facts.assume(Basis.METHOD_NAMES, call.site, estimator.variable)
 
 
 def _clear_of_target(features: Data, target: Data) -> None:
     """Only a training tells which column is the target, and so which correlations were blind."""
-    for mark in features.marks:
-        if isinstance(mark, Step) and mark.looked_up is not None:
-            held = any(map(mark.data.holds, target.whole.inputs))
-            mark.saw_target = held or target.name in mark.looked_up
+    for taint in features.taints:
+        if isinstance(taint, Step) and taint.looked_up is not None:
+            held = any(map(taint.data.holds, target.whole.inputs))
+            taint.saw_target = held or target.name in taint.looked_up
 
 
 def _over_all_folds(network: Estimator, data: Data) -> Data:
@@ -163,20 +163,20 @@ def _is_preset(built: Call) -> bool:
 
 
 def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:
-    world = call.world
+    state = call.state
     record = Search(call.site, search.name, data)
-    world.facts.searches.append(record)
+    state.facts.searches.append(record)
     for model in search.children[:1]:
         cv = call.construction(search).arg("cv")
         evaluation = cross_validate(call, model, data, target, cv)
-        for mark in evaluation.marks:
-            if isinstance(mark, Evaluation):
-                mark.in_search = True
+        for taint in evaluation.taints:
+            if isinstance(taint, Evaluation):
+                taint.in_search = True
         winner = clone(as_estimator(model))
         tune(winner, record)
         fit(call, winner, data, target)
-        world.heap.write(search, "<winner>", winner)
-    world.heap.write(search, "<search>", (record,))
+        state.heap.write(search, "<winner>", winner)
+    state.heap.write(search, "<search>", (record,))
 
 
 def tune(model: Value, search: Search) -> None:
@@ -214,10 +214,10 @@ def _branches(call: Call, union: Estimator) -> list[tuple[Value, Value | None]]:
 
 
 def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
-    method = call.world.own_method(instance, name)
+    method = call.state.own_method(instance, name)
     args = [Table(data) for data in tables if data]
-    result = call.world.call(method, call.site, args) if method else None
-    return known_data(call.world, result, call.site) if result is not instance else None
+    result = call.state.call(method, call.site, args) if method else None
+    return known_data(call.state, result, call.site) if result is not instance else None
 
 
 def fit_transform(call: Call, value: Value, data: Data, target: Data | None) -> Data:
@@ -263,16 +263,16 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         return transform(call, estimator.fields.get("<winner>", Const(None)), data)
     if kind is Kind.FUNCTION:
         function = call.construction(estimator).arg("function")
-        applied = function and call.world.call(function, call.site, [Table(data)])
-        return known_data(call.world, applied, call.site) or data
+        applied = function and call.state.call(function, call.site, [Table(data)])
+        return known_data(call.state, applied, call.site) or data
     if kind is Kind.MODEL and framework.appends_columns:
         return side_by_side([data, predict(call, estimator, data, None)], data)
     steps = learned_by(call, estimator)
     keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
     if kind is Kind.ENCODER and data.series and not estimator.api.takes_labels:
-        result = data.having({}, data.whole.marked(steps))
+        result = data.having({}, data.whole.tainted(steps))
     elif keeps_columns or framework.appends_columns:
-        result = data.marked(steps)
+        result = data.tainted(steps)
     else:
         result = data.remade(frozenset(steps))
     return result._replace(array=result.array or framework.returns_arrays, picks=None)
@@ -305,11 +305,11 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
         return predict(call, estimator.fields["<winner>"], data, target)
     if estimator.kind is Kind.FORECASTER and "<columns>" in estimator.options:
         data = choose_columns(data, estimator.options["<columns>"])
-    data = data.marked(_layers(estimator))
+    data = data.tainted(_layers(estimator))
     _note_guess(call, estimator)
     evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
     evaluation.loaded = estimator.is_as_loaded
-    call.world.facts.evaluations.append(evaluation)
+    call.state.facts.evaluations.append(evaluation)
     if estimator.kind is Kind.CLUSTERER:
         return cluster_ids(estimator, data)
     return data.holding(mix([MYSTERY, Column(frozenset([evaluation]))]))._replace(array=True)
@@ -318,12 +318,14 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
 def _layers(network: Estimator) -> list[Step]:
     """The preprocessing layers that were adapted to data and built into a network."""
     parts = (*network.args, *network.options.values()) if network.kind is Kind.NETWORK else ()
-    return [mark for mark in marks_of(*parts) if isinstance(mark, Step) and not mark.is_statistic]
+    return [
+        taint for taint in taints_of(*parts) if isinstance(taint, Step) and not taint.is_statistic
+    ]
 
 
 def cluster_ids(estimator: Estimator, data: Data) -> Data:
-    return data.holding(Column(data.marks.union(estimator.steps), MYSTERY.inputs))
+    return data.holding(Column(data.taints.union(estimator.steps), MYSTERY.inputs))
 
 
 def evaluate(call: Call, value: Value, data: Data, target: Data | None) -> Derived:
-    return score(call.world, call.site, predict(call, value, data, target).marks, call.api.better)
+    return score(call.state, call.site, predict(call, value, data, target).taints, call.api.better)

@@ -40,13 +40,13 @@ def forecast(call: Call) -> Value:
     if not isinstance(model, Estimator) or not model.trainings:
         return Derived()
     periods, future = call.data("periods"), call.data("future")
-    inputs = Column(future.marks if future else frozenset())
-    marks = fitting.predict(
+    inputs = Column(future.taints if future else frozenset())
+    taints = fitting.predict(
         call, model, Data(periods.rows if periods else (), {}, inputs), None
-    ).marks
-    for each in in_order(marks, Evaluation):
+    ).taints
+    for each in in_order(taints, Evaluation):
         each.is_forecast = True
-    return derived(marks)
+    return derived(taints)
 
 
 @effect(Does.BACKTEST)
@@ -56,5 +56,5 @@ def backtest(call: Call) -> Value:
     if given is None or call.constant("refits") is False:
         return Derived()
     folds = Estimator(call.api, call.name, call.site)
-    marks = fitting.cross_validate(call, call.arg("model") or NONE, *given, folds).marks
-    return scoring.score(call.world, call.site, marks) if call.flag("scores") else derived(marks)
+    taints = fitting.cross_validate(call, call.arg("model") or NONE, *given, folds).taints
+    return scoring.score(call.state, call.site, taints) if call.flag("scores") else derived(taints)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from leaklint.domain import names
-from leaklint.domain.data import Column, Mark
+from leaklint.domain.data import Column, Taint
 from leaklint.domain.facts import Evaluation, in_order
 from leaklint.domain.heap import clock
 from leaklint.domain.scores import Residual
@@ -11,8 +11,8 @@ from leaklint.domain.values import ANY_KEY, Entries, External, Items, Table, Unk
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind
 
@@ -22,11 +22,11 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
     feed = call.arg("feed")
     if not isinstance(feed, Entries):
         return None
-    data = known_data(call.world, feed.fields.get(ANY_KEY), call.site)
+    data = known_data(call.state, feed.fields.get(ANY_KEY), call.site)
     if data is None:
         return None
     graph = Estimator(Api(Does.ESTIMATOR, Kind.NETWORK), "the graph", call.site)
-    model = call.world.singletons.setdefault(Kind.NETWORK, graph)
+    model = call.state.singletons.setdefault(Kind.NETWORK, graph)
     first = call.arg("fetches")
     fetches = (receiver, *(first.items if isinstance(first, Items) else [first]))
     if any(map(_trains, fetches)):
@@ -40,7 +40,7 @@ def _trains(fetch: Value | None) -> bool:
     return api is not None and "trains" in api.fixed
 
 
-def for_nodes(world: World, outputs: Table, key: Value, picked: Value) -> Value:
+def for_nodes(state: State, outputs: Table, key: Value, picked: Value) -> Value:
     """A network may run on every node. `outputs[mask]` says which are trained on or scored."""
     if isinstance(key, Unknown):
         chooses = names.role_in(key.name) is not None
@@ -48,16 +48,16 @@ def for_nodes(world: World, outputs: Table, key: Value, picked: Value) -> Value:
         chooses = isinstance(key, Table) and key.data.positions
     if not (chooses and isinstance(picked, Table)) or picked.data.element:
         return picked
-    rows, narrowed = picked.data.rows, dict[Mark, Mark]()
-    for each in in_order(outputs.data.marks, Evaluation):
+    rows, narrowed = picked.data.rows, dict[Taint, Taint]()
+    for each in in_order(outputs.data.taints, Evaluation):
         is_network = isinstance(each.model, Estimator) and each.model.kind is Kind.NETWORK
         if is_network and each.features.rows == outputs.data.rows != rows:
             part = replace(each, features=each.features._replace(rows=rows), order=next(clock))
             part.backpropagated = False
-            world.facts.evaluations.append(part)
+            state.facts.evaluations.append(part)
             narrowed |= {each: part, Residual(each): Residual(part)}
 
     def renamed(column: Column) -> Column:
-        return column._replace(marks=frozenset(narrowed.get(m, m) for m in column.marks))
+        return column._replace(taints=frozenset(narrowed.get(m, m) for m in column.taints))
 
     return Table(picked.data.each_column(renamed)) if narrowed else picked

@@ -23,8 +23,8 @@ _DEFAULT_TEST_SIZE = 0.25
 
 
 def _register(call: Call, split: Split, data: Data, cut: Hashable) -> tuple[Part, Part]:
-    call.world.facts.splits.append((split, data))
-    kept, held_out = (call.world.part(cut, side, split) for side in Side)
+    call.state.facts.splits.append((split, data))
+    kept, held_out = (call.state.part(cut, side, split) for side in Side)
     return kept, held_out
 
 
@@ -65,7 +65,7 @@ def split_in_two(call: Call) -> Value:
     if by_time or shuffle is NOT_CONSTANT or call.flag("opaque"):
         style = Style.TIME if by_time else Style.OPAQUE
     split = Split(call.site, style, main.timeline, seed=seed)
-    split.loop = call.world.settings_loop if seed is None or isinstance(seed, Linear) else None
+    split.loop = call.state.settings_loop if seed is None or isinstance(seed, Linear) else None
     split.gap = None if call.arg("gap") else 0
     sizes = [key_of(call.arg(role)) for role in ("held_out", "kept", "cutoff")]
     stratified, timeline = call.arg("stratify") is not None, main.timeline
@@ -95,7 +95,7 @@ def split_at_random(call: Call, data: Data) -> Value:
     pieces = [_side(data, kept), _side(data, held_out)]
     for at in range(2, len(sizes or ())):
         inner = Split(call.site, Style.RANDOM, data.timeline)
-        first, second = (call.world.part((split, at), at + side, inner) for side in (0, 1))
+        first, second = (call.state.part((split, at), at + side, inner) for side in (0, 1))
         pieces[-1:] = [_side(pieces[-1], first), _side(pieces[-1], second)]
     return Items(map(Table, pieces))
 
@@ -109,11 +109,11 @@ def split_at_positions(call: Call, data: Data) -> Value:
         count = call.constant("sections")
         split = Split(call.site, Style.OPAQUE)
         blocks = range(min(count, _MAX_BLOCKS) if isinstance(count, int) else 2)
-        pieces = (Table(_side(data, call.world.part(split, at, split))) for at in blocks)
+        pieces = (Table(_side(data, call.state.part(split, at, split))) for at in blocks)
         return Items(pieces, is_open=len(blocks) != count)
     bounds = [None, *map(number_of, positions), None]
     return Items(
-        Table(row_ranges.between(call.world, data, bounds[at], bounds[at + 1], call.site))
+        Table(row_ranges.between(call.state, data, bounds[at], bounds[at + 1], call.site))
         for at in range(len(bounds) - 1)
     )
 
@@ -123,7 +123,7 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
     if isinstance(cv, Items) and cv.items and isinstance(pair := cv.items[0], Items):
         selectors = [item.data for item in pair.items if isinstance(item, Table)]
         if len(selectors) == 2:
-            training, held_out = (masks.selected(call.world, data, s, call.site) for s in selectors)
+            training, held_out = (masks.selected(call.state, data, s, call.site) for s in selectors)
             return training, held_out
     default = cv is None or isinstance(cv, Const)
     split = Split(call.site, Style.BLOCKS if default else Style.OPAQUE, data.timeline, fold=True)

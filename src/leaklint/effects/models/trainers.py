@@ -15,7 +15,7 @@ from leaklint.library.api import Does, Kind, Pass, Purpose, Routine
 
 def run_routine(call: Call, trainer: Estimator, routine: Routine) -> Value:
     call = call.read_as(lookup.usual(Does.NOTHING, routine.signature))
-    world = call.world
+    state = call.state
     # A trainer that is given no model goes on with its last one, or with the one it was built with.
     built = call.construction(trainer)
     model = call.arg("model") or trainer.fields.get("<model>") or built.arg("model")
@@ -24,19 +24,19 @@ def run_routine(call: Call, trainer: Estimator, routine: Routine) -> Value:
     if model is None:
         return Derived()
     model = fitting.as_estimator(model, Kind.NETWORK)
-    world.heap.write(trainer, "<model>", model)
+    state.heap.write(trainer, "<model>", model)
     given = [call.arg("provider"), *(call.arg(each.batches) for each in routine.passes)]
     if not any(given):
         given = [trainer.fields.get("<provider>")]
     providers = [each for each in dict.fromkeys([*given, model]) if isinstance(each, Instance)]
     for provider in providers[:1]:
-        world.heap.write(trainer, "<provider>", provider)
+        state.heap.write(trainer, "<provider>", provider)
     for name in routine.hooks.split():
         for provider in providers:
             # A hook runs once, with an unknown argument that stands for all of its stages.
-            if (hook := world.own_method(provider, name)) and f"<{name}>" not in provider.fields:
-                world.heap.write(provider, f"<{name}>", Derived())
-                world.call(hook, call.site, [Derived()])
+            if (hook := state.own_method(provider, name)) and f"<{name}>" not in provider.fields:
+                state.heap.write(provider, f"<{name}>", Derived())
+                state.call(hook, call.site, [Derived()])
     results = [_run_pass(call, trainer, model, providers, each) for each in routine.passes]
     return results[-1]
 
@@ -44,33 +44,33 @@ def run_routine(call: Call, trainer: Estimator, routine: Routine) -> Value:
 def _run_pass(
     call: Call, trainer: Estimator, model: Value, providers: list[Instance], each: Pass
 ) -> Value:
-    world, facts = call.world, call.world.facts
+    state, facts = call.state, call.state.facts
     built = call.construction(trainer)
     batches = call.arg(each.batches) or built.arg(each.batches)
     if isinstance(batches, Unknown) and not names.role_in(batches.name):
         return Derived()  # it may be a provider, which gives each pass other rows
     if batches is None or isinstance(batches, Instance):
-        loaders = (world.own_method(provider, each.loader) for provider in providers)
+        loaders = (state.own_method(provider, each.loader) for provider in providers)
         loader = next(filter(None, loaders), None)
-        batches = world.call(loader, call.site) if loader else batches
-    data = as_data(world, batches, call.site)
+        batches = state.call(loader, call.site) if loader else batches
+    data = as_data(state, batches, call.site)
     if data is None:
         return Derived()
     evaluations, scores = len(facts.evaluations), len(facts.scores)
-    if isinstance(model, Instance) and (step := world.own_method(model, each.step)):
-        world.call_per_row(step, call.site, data, [Derived()])
+    if isinstance(model, Instance) and (step := state.own_method(model, each.step)):
+        state.call_per_row(step, call.site, data, [Derived()])
     if len(facts.evaluations) == evaluations:
         # The step is out of sight, or runs no network that we know.
-        world.call(model, call.site, [Table(data)])
+        state.call(model, call.site, [Table(data)])
     predictions = frozenset(facts.evaluations[evaluations:])
     if each.purpose is Purpose.TRAIN:
         return training.backpropagate(call.with_args(derived(predictions)))
     if each.purpose is Purpose.PREDICT:
         return Table(data.remade(predictions))
-    result = scoring.score(world, call.site, predictions)
+    result = scoring.score(state, call.site, predictions)
     if each.purpose is Purpose.WATCH:
         for score in facts.scores[scores:]:
             score.shown = Shown.LOGGED
         if has_stopper(built, built.arg("settings")):
-            training.stop_on(call, result.column.marks)
+            training.stop_on(call, result.column.taints)
     return result

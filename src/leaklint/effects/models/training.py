@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from leaklint.domain import names
-from leaklint.domain.data import Data, Marks
+from leaklint.domain.data import Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, Training, in_order
 from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, overlap, restrict
@@ -24,7 +24,7 @@ from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.callbacks import has_stopper, run_callbacks
 from leaklint.effects.values.objects import Estimator, continued
-from leaklint.effects.values.properties import key_of, marks_of
+from leaklint.effects.values.properties import key_of, taints_of
 from leaklint.library.api import Api, Does, Kind, Verb
 from leaklint.library.protocol import ESTIMATOR_METHOD
 
@@ -46,7 +46,7 @@ def verb_by_name(call: Call) -> Verb | None:
         return None
     if names.is_fitting(call.name):
         # `train(X, y)` is a fit, and `train(training_set, validation_set)` may be anything.
-        sides = {tuple((s.path, call.world.facts.role(s)) for s in each.rows) for each in given}
+        sides = {tuple((s.path, call.state.facts.role(s)) for s in each.rows) for each in given}
         return Verb.FIT if len(given) == 2 and len(sides) == 1 else None
     if names.is_predicting(call.name):
         return Verb.PREDICT
@@ -60,9 +60,9 @@ def train(
     watched = _watched(call)
     if not watched and call.constant("validation_split"):
         split = Split(call.site, Style.POSITION, data.timeline, validation=True)
-        call.world.facts.splits.append((split, data))
+        call.state.facts.splits.append((split, data))
         cut = ("validation_split", data.rows, key_of(call.arg("validation_split")))
-        kept, held_out = (restrict(data.rows, call.world.part(cut, side, split)) for side in Side)
+        kept, held_out = (restrict(data.rows, call.state.part(cut, side, split)) for side in Side)
         watched, data = [(data._replace(rows=held_out), target)], data._replace(rows=kept)
         target = target and target._replace(rows=kept)
     fitting.fit(call, estimator, data, target, more=more)
@@ -73,7 +73,7 @@ def train(
     hidden = by_default and (options.constant("verbose") == 0 or options.flag("silent"))
     epochs = Loop(call.site, next(clock))
     for result in results:
-        for each in scores_in(result.column.marks):
+        for each in scores_in(result.column.taints):
             each.shown, each.loop = Shown.NEVER if hidden else Shown.LOGGED, epochs
     if results or options.arg("callbacks"):
         run_callbacks(options, estimator, epochs, results[-1] if results else Derived())
@@ -81,11 +81,11 @@ def train(
         judged = list(zip(results, watched, strict=True))
         for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
             if not overlap(rows.rows, data.rows):
-                stop_on(call, result.column.marks)
+                stop_on(call, result.column.taints)
 
 
-def stop_on(call: Call, marks: Marks) -> None:
-    scoring.choose(call.world, call.site, Chosen.EARLY_STOP, marks)
+def stop_on(call: Call, taints: Taints) -> None:
+    scoring.choose(call.state, call.site, Chosen.EARLY_STOP, taints)
 
 
 def _watched(call: Call) -> list[tuple[Data, Data | None]]:
@@ -115,21 +115,21 @@ def _options(call: Call, estimator: Estimator) -> Call:
     for given in (*estimator.args, call.arg("params")):
         if isinstance(given, Entries):
             options |= given.fields
-    return Call(call.world, call.site, call.name, ESTIMATOR_METHOD, (), options)
+    return Call(call.state, call.site, call.name, ESTIMATOR_METHOD, (), options)
 
 
 @effect(Does.BACKPROPAGATE)
 def backpropagate(call: Call) -> Value:
-    marks = marks_of(*call.args)
-    marks |= scoring.judged_in(marks) | {each.evaluation for each in scores_in(marks)}
-    for each in in_order(marks, Evaluation):
+    taints = taints_of(*call.args)
+    taints |= scoring.judged_in(taints) | {each.evaluation for each in scores_in(taints)}
+    for each in in_order(taints, Evaluation):
         model = each.model
         if isinstance(model, Estimator) and not each.backpropagated:
             each.backpropagated = True
-            loop = call.world.settings_loop
+            loop = call.state.settings_loop
             training = Training(each.site, model.name, each.features, None, loop=loop)
-            call.world.facts.trainings.append(training)
-            call.world.heap.write(model, "<trainings>", continued(model.trainings, training))
+            call.state.facts.trainings.append(training)
+            call.state.heap.write(model, "<trainings>", continued(model.trainings, training))
     return NONE
 
 
@@ -147,6 +147,6 @@ def train_booster(call: Call) -> Value:
     cv = call.arg("cv") or Estimator(call.api, call.name, call.site, tuple(call.args), call.kwargs)
     cv = Unknown(call.site) if isinstance(cv, Const) else cv
     predictions = fitting.cross_validate(call, model, data, target, cv)
-    result = scoring.score(call.world, call.site, predictions.marks)
-    scoring.averaged(call.world, scores_in(result.column.marks))
+    result = scoring.score(call.state, call.site, predictions.taints)
+    scoring.averaged(call.state, scores_in(result.column.taints))
     return Derived()

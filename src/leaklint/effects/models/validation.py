@@ -15,7 +15,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import marks_of
+from leaklint.effects.values.properties import taints_of
 from leaklint.library.api import Does
 
 
@@ -23,17 +23,17 @@ from leaklint.library.api import Does
 def optimise(call: Call) -> Value:
     objective = call.arg("function")
     if objective is not None:
-        scores, trials = call.world.facts.scores, Loop(call.site, next(clock))
+        scores, trials = call.state.facts.scores, Loop(call.site, next(clock))
         before = len(scores)
-        result = call.world.call(objective, call.site, [Derived()])
+        result = call.state.call(objective, call.site, [Derived()])
         for each in scores[before:]:
             each.loop = each.loop or trials
         # Of a dict of results, hyperopt reads one entry.
         read = (
             result.fields.get(call.constant("result_key")) if isinstance(result, Entries) else None
         )
-        marks = marks_of(read or result)
-        scoring.choose(call.world, call.site, Chosen.OBJECTIVE, marks)
+        taints = taints_of(read or result)
+        scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints)
     return Derived()
 
 
@@ -45,15 +45,15 @@ def cross_validate(call: Call) -> Value:
     if data is None:
         return Derived()
     if isinstance(model, Estimator):
-        for search in in_order(marks_of(*model.options.values()), Search):
-            call.world.facts.revalidations.append((call.site, search, data))
+        for search in in_order(taints_of(*model.options.values()), Search):
+            call.state.facts.revalidations.append((call.site, search, data))
     predictions = fitting.cross_validate(call, model, data, target, call.arg("cv"))
     if call.api.does is Does.CROSS_PREDICT:
         return Table(predictions._replace(rows=data.rows))
     better = Better.HIGHER if call.arg("scoring") is None else Better.EITHER
-    result = scoring.score(call.world, call.site, predictions.marks, better)
+    result = scoring.score(call.state, call.site, predictions.taints, better)
     if not call.flag("per_fold"):
-        result = scoring.averaged(call.world, scores_in(result.column.marks))
+        result = scoring.averaged(call.state, scores_in(result.column.taints))
     if others := call.constant("other_results"):
         return Entries({ANY_KEY: result, **{name: Derived() for name in others}})
     return result

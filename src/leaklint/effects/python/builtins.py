@@ -31,10 +31,10 @@ from leaklint.effects.values.objects import Estimator, Partial
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
-    marks_of,
     names_of,
     number_of,
     settled,
+    taints_of,
     text_of,
 )
 from leaklint.library.api import Does
@@ -45,7 +45,7 @@ def length(call: Call) -> Value:
     value = call.arg(0) or NONE
     if (items := listed(value)) is not None:
         return Const(len(items))
-    data = known_data(call.world, value, call.site)
+    data = known_data(call.state, value, call.site)
     if data is None or not data.rows:  # An array that is only allocated has no rows yet.
         return Derived(number=Linear.of(("length", key_of(value))))
     if data.element:
@@ -80,9 +80,9 @@ def as_list(call: Call) -> Value:
     value = call.arg(0)
     if value is None:
         return Items()
-    if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, marks_of(value))):
+    if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, taints_of(value))):
         if not isinstance(value, Items):
-            return derived(marks_of(value) | ranked)
+            return derived(taints_of(value) | ranked)
         ordered = Items(value.items, is_open=True)
         ordered.ranking = ranked
         return ordered
@@ -97,10 +97,10 @@ def as_list(call: Call) -> Value:
     if isinstance(value, Items):
         return Items(value.items, is_open=value.is_open)
     if isinstance(value, Labels):
-        return Labels(value.data, value.without, value.complete, value.marks)
+        return Labels(value.data, value.without, value.complete, value.taints)
     if isinstance(value, Zipped) and listed(value) is None:
-        paired = known_data(call.world, Items(value.parts), call.site)
-        return Table(paired) if paired else derived(marks_of(*value.parts))
+        paired = known_data(call.state, Items(value.parts), call.site)
+        return Table(paired) if paired else derived(taints_of(*value.parts))
     items = listed(value)
     return value if items is None else Items(items)
 
@@ -115,12 +115,12 @@ def as_dict(call: Call) -> Value:
             key = pair.items[0]
             fields[key.value if isinstance(key, Const) else ANY_KEY] = pair.items[1]
     if call.flag("takes_factory") and value:
-        fields[ANY_KEY] = call.world.call(value, call.site)
+        fields[ANY_KEY] = call.state.call(value, call.site)
     elif isinstance(value, Unknown) and value.loaded and not call.kwargs:
         return value
     elif value and not fields:
         fields[ANY_KEY] = derived(
-            marks_of(*(value.parts if isinstance(value, Zipped) else [value]))
+            taints_of(*(value.parts if isinstance(value, Zipped) else [value]))
         )
     fields.update(call.kwargs)
     if call.api.does is Does.NAMESPACE:
@@ -168,12 +168,12 @@ def mapped(call: Call) -> Value:
         return call.no_rows()
     function, values = call.args[0], settled(call.args[1])
     if (items := listed(values)) is not None and len(items) <= 8:
-        return Items([call.world.call(function, call.site, [item]) for item in items])
-    data = known_data(call.world, values, call.site)
+        return Items([call.state.call(function, call.site, [item]) for item in items])
+    data = known_data(call.state, values, call.site)
     if data is None:
         return call.no_rows()
-    result = call.world.call_per_row(function, call.site, data)
-    return Table(data.marked(marks_of(result))._replace(array=True))
+    result = call.state.call_per_row(function, call.site, data)
+    return Table(data.tainted(taints_of(result))._replace(array=True))
 
 
 @effect(Does.PARTIAL)

@@ -23,38 +23,38 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
+from leaklint.effects.state import State
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
-    marks_of,
     names_of,
     settled,
+    taints_of,
     text_of,
 )
-from leaklint.effects.world import World
 from leaklint.library import lookup
 from leaklint.library.api import Does
 
 _MAX_NESTING = 4
 
 
-def any_of(world: World, values: list[Value], asked: Hashable) -> Value:
+def any_of(state: State, values: list[Value], asked: Hashable) -> Value:
     """One of `values`, we do not know which."""
     varied = [value for value in values if not isinstance(value, Const)]
     if not varied or all(isinstance(value, Derived) for value in varied):
-        return derived(marks_of(*varied))
+        return derived(taints_of(*varied))
     if all(isinstance(value, Table) and value.data.element for value in varied):
         result: Value = varied[0]
         for other in varied[1:]:
-            result = join(world, result, other)
+            result = join(state, result, other)
         return result
     if len(varied) > 1 and any(isinstance(value, Table) for value in varied):
         # Tables that a loop collected are parts of one whole as often as they are alternatives.
         return Derived()
-    return one_of(world, varied, asked)
+    return one_of(state, varied, asked)
 
 
-def item_of(world: World, items: Items, key: Value) -> Value:
+def item_of(state: State, items: Items, key: Value) -> Value:
     if isinstance(key, Slice):
         start, stop, step = (key_of(bound) for bound in (key.start, key.stop, key.step))
         if isinstance(start, int | None) and isinstance(stop, int | None) and not items.is_open:
@@ -67,8 +67,8 @@ def item_of(world: World, items: Items, key: Value) -> Value:
         return items.items[at]
     if at == -1 and items.items and isinstance(items.items[-1], Items):
         return items.items[-1]
-    found = any_of(world, list(items.items), (items, at))
-    return derived(marks_of(found, key)) if isinstance(found, Derived) else found
+    found = any_of(state, list(items.items), (items, at))
+    return derived(taints_of(found, key)) if isinstance(found, Derived) else found
 
 
 def _entry_key(key: Value) -> Hashable:
@@ -77,7 +77,7 @@ def _entry_key(key: Value) -> Hashable:
     return key_of(key) if isinstance(key, Const) else ANY_KEY
 
 
-def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
+def entry_of(state: State, entries: Entries, key: Value, site: Site) -> Value:
     stored: Value | None = entries.fields.get(_entry_key(key))
     if stored := stored or entries.fields.get(ANY_KEY):
         return stored
@@ -89,57 +89,57 @@ def entry_of(world: World, entries: Entries, key: Value, site: Site) -> Value:
     if isinstance(key, Option) and (usual := entries.fields.get(key.values[0])):
         if isinstance(usual, Const) and isinstance(usual.value, str):
             return key.changed([usual.value], entries)
-    found = any_of(world, list(entries.fields.values()), (entries, key_of(key)))
+    found = any_of(state, list(entries.fields.values()), (entries, key_of(key)))
     if isinstance(found, Derived) and isinstance(key, Table):
-        return Table(key.data.marked(found.column.marks))
+        return Table(key.data.tainted(found.column.taints))
     return found
 
 
-def set_entry(world: World, entries: Entries, key: Value, value: Value) -> None:
+def set_entry(state: State, entries: Entries, key: Value, value: Value) -> None:
     if _entry_key(key) is not ANY_KEY:
-        world.heap.write(entries, _entry_key(key), value)
+        state.heap.write(entries, _entry_key(key), value)
         return
     earlier = entries.fields.get(ANY_KEY)
     if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
-        value = derived(marks_of(earlier, value, key))
-    world.heap.write(entries, ANY_KEY, value)
+        value = derived(taints_of(earlier, value, key))
+    state.heap.write(entries, ANY_KEY, value)
 
 
 def list_method(call: Call, items: Items) -> Value:
-    world, argument = call.world, call.args[-1] if call.args else NONE
+    state, argument = call.state, call.args[-1] if call.args else NONE
     if call.name in ("append", "add", "insert"):
-        collect(world, items, argument, call.site)
+        collect(state, items, argument, call.site)
     elif call.name in ("extend", "update"):
-        extend(world, items, argument, call.site)
+        extend(state, items, argument, call.site)
     elif call.name in ("remove", "discard"):
         kept = tuple(item for item in items.items if key_of(item) != key_of(argument))
-        world.heap.write(items, "items", kept)
-        world.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
+        state.heap.write(items, "items", kept)
+        state.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
     elif call.name in ("copy", "tolist"):
         return Items(items.items, is_open=items.is_open)
     elif call.name == "pop":
-        found = item_of(world, items, argument if call.args else Const(-1))
-        world.heap.write(items, "items", tuple(item for item in items.items if item is not found))
+        found = item_of(state, items, argument if call.args else Const(-1))
+        state.heap.write(items, "items", tuple(item for item in items.items if item is not found))
         return found
     else:
-        return derived(marks_of(items, *call.args))
+        return derived(taints_of(items, *call.args))
     return NONE
 
 
-def extend(world: World, items: Items, more: Value, site: Site) -> None:
+def extend(state: State, items: Items, more: Value, site: Site) -> None:
     more = settled(more)
     if isinstance(more, Table):
         more = Items([Table(more.data._replace(element=True))], is_open=True)
     if not isinstance(more, Items):
-        more = Items([derived(marks_of(more))], is_open=True)
+        more = Items([derived(taints_of(more))], is_open=True)
     for item in more.items:
-        collect(world, items, item, site)
+        collect(state, items, item, site)
     if more.is_open:
-        world.heap.write(items, "open", True)
+        state.heap.write(items, "open", True)
 
 
 def dict_method(call: Call, entries: Entries) -> Value:
-    world, fields, key = call.world, entries.fields, call.args[0] if call.args else NONE
+    state, fields, key = call.state, entries.fields, call.args[0] if call.args else NONE
     keys = keys_in(entries)
     is_open = ANY_KEY in fields or entries.is_open
     if call.name == "keys":
@@ -152,21 +152,21 @@ def dict_method(call: Call, entries: Entries) -> Value:
         return entries.copy()
     if call.name == "update":
         if isinstance(key, Unknown) or (isinstance(key, Entries) and key.is_open):
-            unsettle(world, entries, call.site)
+            unsettle(state, entries, call.site)
         for name, value in {
             **(key.fields if isinstance(key, Entries) else {}),
             **call.kwargs,
         }.items():
-            world.heap.write(entries, name, value)
+            state.heap.write(entries, name, value)
         return NONE
     missing = isinstance(key, Const) and key.value not in fields and not is_open
     if call.name == "setdefault" and len(call.args) == 2 and (missing or not fields):
-        set_entry(world, entries, key, call.args[1])
+        set_entry(state, entries, key, call.args[1])
     elif missing and call.name in ("get", "pop"):
         return call.args[1] if len(call.args) > 1 else NONE
-    found = entry_of(world, entries, key, call.site)
+    found = entry_of(state, entries, key, call.site)
     if call.name == "pop" and isinstance(key, Const):
-        world.heap.write(entries, key.value, UNSET)
+        state.heap.write(entries, key.value, UNSET)
     return found
 
 
@@ -174,7 +174,7 @@ def labels_method(call: Call, labels: Labels) -> Value:
     gone = names_of(next(iter(call.values), None))
     does = (lookup.method(call.name) or NO_API).does
     if does in (Does.SAME, Does.ARRAY, Does.UNIQUE, Does.SORT):
-        return Labels(labels.data, labels.without, labels.complete, labels.marks)
+        return Labels(labels.data, labels.without, labels.complete, labels.taints)
     if call.name == "remove":
         labels.without, labels.complete = (
             labels.without.union(gone or ()),
@@ -182,20 +182,20 @@ def labels_method(call: Call, labels: Labels) -> Value:
         )
         return NONE
     if does in (Does.DROP, Does.OTHER_POSITIONS) and gone is not None:
-        return Labels(labels.data, labels.without.union(gone), labels.complete, labels.marks)
+        return Labels(labels.data, labels.without.union(gone), labels.complete, labels.taints)
     if labels.single:
         return Derived()
-    return Labels(labels.data, labels.without, False, labels.marks | marks_of(*call.values))
+    return Labels(labels.data, labels.without, False, labels.taints | taints_of(*call.values))
 
 
-def unsettle(world: World, entries: Entries, site: Site, depth: int = 0) -> None:
+def unsettle(state: State, entries: Entries, site: Site, depth: int = 0) -> None:
     """Settings that are out of sight were merged in, so its constants and switches are defaults."""
     entries.is_open = True
     for key, value in list(entries.fields.items()):
         name = key if isinstance(key, str) else None
         if isinstance(value, Entries) and depth < _MAX_NESTING:
-            unsettle(world, value, site, depth + 1)
+            unsettle(state, value, site, depth + 1)
         elif isinstance(value, Const) and (not depth or isinstance(value.value, bool)):
             is_plain = isinstance(value.value, str | bool) and not is_moment(value)
             made = Option([value.value], name) if is_plain else Unknown(site, name)
-            world.heap.write(entries, key, made)
+            state.heap.write(entries, key, made)

@@ -50,14 +50,14 @@ def read_text(call: Call) -> Value:
     path = call.arg("path") or NONE
     written = (text_of(path) or "").lower()
     if written.endswith(".sql") and "*" not in written:
-        found = call.world.resources.read(text_of(path) or "", call.site.statement.document.path)
+        found = call.state.resources.read(text_of(path) or "", call.site.statement.document.path)
         return Const(found.text) if found else Derived()
     return path if written.endswith(CONFIGURATION_SUFFIXES) else Derived()
 
 
 @effect(Does.SAVE)
 def save(call: Call) -> Value:
-    world, path, value = call.world, call.arg("path"), call.arg("saved")
+    state, path, value = call.state, call.arg("path"), call.arg("saved")
     if call.flag("saves_keywords"):
         numbered = {f"arr_{at}": each for at, each in enumerate(call.args[1:])}
         value = Entries({**numbered, **call.kwargs})
@@ -76,22 +76,22 @@ def save(call: Call) -> Value:
     _keep(call)
     value = saved.snapshot(value)
     if call.flag("streams") and isinstance(path, Const | Derived):
-        earlier = world.files.fields.get(path)
+        earlier = state.files.fields.get(path)
         stream = Stream([*(earlier.items if isinstance(earlier, Stream) else ()), value])
-        world.heap.write(world.files, path, stream)
+        state.heap.write(state.files, path, stream)
         value = stream if len(stream.items) > 1 else value
     elif call.constant("mode") in ("a", "a+") and isinstance(value, Table):
         if isinstance(earlier := saved.at(call, path), Table):
-            value = Table(stack(world, [earlier.data, value.data], call.site))
-    saved.store(world, path, value)
+            value = Table(stack(state, [earlier.data, value.data], call.site))
+    saved.store(state, path, value)
     return NONE
 
 
 def _keep(call: Call) -> None:
     for value in call.values:
-        if data := known_data(call.world, value, call.site):
-            call.world.facts.kept.append(data)
-            call.world.facts.saved.append(data)
+        if data := known_data(call.state, value, call.site):
+            call.state.facts.kept.append(data)
+            call.state.facts.saved.append(data)
 
 
 def _folder_of_rows(path: Value) -> str | None:
@@ -104,20 +104,20 @@ def _folder_of_rows(path: Value) -> str | None:
 
 def _add_row(call: Call, path: Value, row: Value, sink: object) -> None:
     """A file or folder that is written row by row is like a list that a loop appends to."""
-    world = call.world
-    rows = world.files.fields.get(sink)
+    state = call.state
+    rows = state.files.fields.get(sink)
     if not isinstance(rows, Items):
         rows = Items()
         rows.born = sink.born if isinstance(sink, Instance) else 0
-        world.heap.write(world.files, sink, rows)
-    if not isinstance(row, Table) and (data := known_data(world, row, call.site)):
+        state.heap.write(state.files, sink, rows)
+    if not isinstance(row, Table) and (data := known_data(state, row, call.site)):
         row = Table(data)
     if isinstance(row, Table):
-        collect(world, rows, row, call.site)
-    if data := known_data(world, rows, call.site):
-        world.facts.kept.append(data)
-        world.facts.saved.append(data)
-        saved.store(world, path, Table(data))
+        collect(state, rows, row, call.site)
+    if data := known_data(state, rows, call.site):
+        state.facts.kept.append(data)
+        state.facts.saved.append(data)
+        saved.store(state, path, Table(data))
 
 
 @effect(Does.ROW_WRITER)
@@ -141,14 +141,14 @@ def load_object(call: Call) -> Value:
     path = call.arg("path")
     value = saved.at(call, path)
     if isinstance(value, Stream):
-        last = call.world.files.fields.get((path, "position"))
+        last = call.state.files.fields.get((path, "position"))
         position = last.value + 1 if isinstance(last, Const) else 0
-        call.world.heap.write(call.world.files, (path, "position"), Const(position))
+        call.state.heap.write(call.state.files, (path, "position"), Const(position))
         value = value.items[position] if position < len(value.items) else None
     if isinstance(value, Estimator):
         value = value.copy()
         value.site = call.site
-        value.mark_loaded()
+        value.taint_loaded()
     return unseen_file(call, path) if value is None else saved.snapshot(value)
 
 
@@ -165,6 +165,6 @@ def unseen_file(call: Call, path: Value | None) -> Unknown:
 def file_exists(call: Call) -> Value:
     """Only a saved file is known to exist. Any other gets the same answer each time."""
     path = call.arg("path")
-    if path and call.world.load(saved.normalised(path)):
+    if path and call.state.load(saved.normalised(path)):
         return Const(True)
     return Derived(number=Linear.of(("exists", key_of(path))))

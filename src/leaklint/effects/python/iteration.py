@@ -40,9 +40,9 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.joining import one_of_each_kind
+from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import clock_window, visited_rows
-from leaklint.effects.values.properties import column_of, marks_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import column_of, settled, taints_of
 
 _MAX_UNROLLED = 40
 _MAX_UNROLLED_NUMBERS = 3
@@ -98,7 +98,7 @@ def _are_few(numbers: Sequence[float]) -> bool:
     return len(numbers) <= _MAX_UNROLLED_NUMBERS * (4 if signed else 1)
 
 
-def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
+def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
     """Values that stand for all the items of a loop that is not unrolled."""
     value = settled(value)
     counter = Derived(number=Linear.of(loop))
@@ -108,30 +108,30 @@ def typical_items(world: World, value: Value, loop: Loop) -> list[Value]:
             loop.over = fresh(rows, array=True)
         return [counter]
     if isinstance(value, Zipped):
-        parts = [typical_items(world, part, loop) for part in value.parts]
+        parts = [typical_items(state, part, loop) for part in value.parts]
         longest = max(map(len, parts), default=1)
         start = [counter] if value.numbered else []
         return [Items([*start, *(p[min(at, len(p) - 1)] for p in parts)]) for at in range(longest)]
     if isinstance(value, Labels):
-        return [Labels(value.data, value.without, False, value.marks, single=True)]
+        return [Labels(value.data, value.without, False, value.taints, single=True)]
     if isinstance(value, Items):
         varied = [item for item in value.items if not isinstance(item, Const)]
         for item in varied:
-            data = known_data(world, item, loop.site)
+            data = known_data(state, item, loop.site)
             if data and data.element:
                 loop.over = data
             elif data and data.positions and data.rows and data.rows[0].path:
                 data.rows[0].path[-1].split.loop = loop
         return one_of_each_kind(varied) or [Derived(number=Linear.of(("item", loop)))]
-    if isinstance(value, Table | Instance) and (data := known_data(world, value, loop.site)):
+    if isinstance(value, Table | Instance) and (data := known_data(state, value, loop.site)):
         return [_row_of(data, loop)]
     if isinstance(value, Unknown):
-        if data := known_data(world, value, loop.site):
+        if data := known_data(state, value, loop.site):
             return [_row_of(data, loop)]
         item = Unknown(loop.site)
-        item.marks, item.element, item.loaded = value.marks, True, value.loaded
+        item.taints, item.element, item.loaded = value.taints, True, value.loaded
         return [item]
-    return [value if isinstance(value, External) else derived(marks_of(value))]
+    return [value if isinstance(value, External) else derived(taints_of(value))]
 
 
 def _row_of(data: Data, loop: Loop) -> Value:
@@ -150,41 +150,41 @@ def _row_of(data: Data, loop: Loop) -> Value:
         loop.stride = spacing if isinstance(spacing, Linear) else Linear.of(("step", loop))
         return Derived(Column(nature=Nature.TIME), Linear.of(loop))
     if made_up and (data.positions or data.rest is MYSTERY):
-        return Derived(Column(data.marks), Linear.of(loop))  # a grid of settings
+        return Derived(Column(data.taints), Linear.of(loop))  # a grid of settings
     loop.over = data
     return Table(data._replace(element=True))
 
 
-def collect(world: World, items: Items, value: Value, site: Site) -> None:
+def collect(state: State, items: Items, value: Value, site: Site) -> None:
     """Append to a list."""
     value, earlier = settled(value), items.items
-    if world.criteria and isinstance(value, Const | Labels | Derived):
-        value = derived(marks_of(value).union(*world.criteria))
-    loops = [loop for loop in world.loops if loop.born > items.born]
+    if state.criteria and isinstance(value, Const | Labels | Derived):
+        value = derived(taints_of(value).union(*state.criteria))
+    loops = [loop for loop in state.loops if loop.born > items.born]
     symbolic = [loop for loop in loops if not loop.unrolled]
     if symbolic or len(earlier) >= MAX_ITEMS:
-        world.heap.write(items, "open", True)
-        row = _as_row(world, value, symbolic, site)
+        state.heap.write(items, "open", True)
+        row = _as_row(state, value, symbolic, site)
         if row:
-            if _is_within_a_row(world, items, row):
+            if _is_within_a_row(state, items, row):
                 items.within_a_row = True
             else:
                 earlier, row = _with_copies(earlier, row, loops, site)
             value = Table(row)
         elif isinstance(value, Table):
-            value = _from_some_pass(world, value, symbolic, items)
+            value = _from_some_pass(state, value, symbolic, items)
         if len(earlier) >= _MAX_OPEN_ITEMS:
             earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
-    world.heap.write(items, "items", (*earlier, value))
+    state.heap.write(items, "items", (*earlier, value))
 
 
-def _from_some_pass(world: World, piece: Table, loops: list[Loop], items: Items) -> Table:
+def _from_some_pass(state: State, piece: Table, loops: list[Loop], items: Items) -> Table:
     """Each pass of a loop makes its own cut, so the pieces of two lists need not be of one pass."""
 
     def of_some_pass(part: Part) -> Part:
         if part.split.fold or part.split.loop not in loops:
             return part
-        return world.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
+        return state.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
 
     rows = tuple(
         each._replace(path=tuple(map(of_some_pass, each.path))) for each in piece.data.rows
@@ -192,35 +192,35 @@ def _from_some_pass(world: World, piece: Table, loops: list[Loop], items: Items)
     return piece if rows == piece.data.rows else Table(piece.data._replace(rows=rows))
 
 
-def _is_within_a_row(world: World, items: Items, row: Data) -> bool:
+def _is_within_a_row(state: State, items: Items, row: Data) -> bool:
     """A list that is made anew for each row, such as the words of one text, is no table."""
     origins = {segment.origin for segment in row.rows}
     return any(
         loop.over
         and loop.born < items.born
         and any(each.origin in origins for each in loop.over.rows)
-        for loop in world.loops
+        for loop in state.loops
     )
 
 
 def _absorbed(kept: Value, other: Value) -> Value:
     if isinstance(kept, Table):
-        return Table(kept.data.marked(marks_of(other)))
-    return derived(marks_of(kept, other))
+        return Table(kept.data.tainted(taints_of(other)))
+    return derived(taints_of(kept, other))
 
 
-def _as_row(world: World, value: Value, loops: list[Loop], site: Site) -> Data | None:
+def _as_row(state: State, value: Value, loops: list[Loop], site: Site) -> Data | None:
     over = next((loop.over for loop in loops if loop.over), None)
     if window := clock_window(value, loops, site):
         return window
     if isinstance(value, Unknown) and (value.inputs or value.element):
-        row = as_data(world, value, site)
+        row = as_data(state, value, site)
     elif isinstance(value, Table | Entries):
-        row = known_data(world, value, site)
+        row = known_data(state, value, site)
     elif isinstance(value, Derived) and _is_counter(value, loops) and over:
         row = over.holding(Column())._replace(element=True, positions=True)
     elif over and isinstance(value, Const | Derived):
-        scored = any(isinstance(mark, Score) for mark in marks_of(value))
+        scored = any(isinstance(taint, Score) for taint in taints_of(value))
         row = None if scored else over.remade().holding(column_of(value))._replace(element=True)
     else:
         return None
@@ -228,10 +228,10 @@ def _as_row(world: World, value: Value, loops: list[Loop], site: Site) -> Data |
         return None
     if over and row.rows and row.rows[0].origin.source in (Source.SUMMARY, Source.SYNTHETIC):
         row = row._replace(rows=over.rows)
-    guards = [part for born, part in world.guards if born > loops[0].born]
+    guards = [part for born, part in state.guards if born > loops[0].born]
     if over is None and isinstance(value, Entries):
         # The loop visits no table, so its records only borrow values from some rows of one.
-        guards.append(world.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
+        guards.append(state.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
     return row._replace(rows=restrict(visited_rows(row), *guards))
 
 
@@ -271,7 +271,7 @@ def _with_copies(
     return items, copied(row)
 
 
-def unpack(world: World, value: Value, names: list[str | None], site: Site) -> list[Value]:
+def unpack(state: State, value: Value, names: list[str | None], site: Site) -> list[Value]:
     """One value for each of the targets of an unpacking assignment."""
     value, count = settled(value), len(names)
     items = listed(value)
@@ -294,14 +294,14 @@ def unpack(world: World, value: Value, names: list[str | None], site: Site) -> l
         return [value] * count
     if isinstance(value, Unknown):
         return [_piece(value, at, name, count) for at, name in enumerate(names)]
-    return [derived(marks_of(value)) for _ in names]
+    return [derived(taints_of(value)) for _ in names]
 
 
 def _piece(whole: Unknown, at: int, name: str | None, count: int) -> Unknown:
     aligned = len(whole.inputs) == count
     inputs = (whole.inputs[at],) if aligned else whole.inputs
     piece = Unknown(whole.site, name, whole.source, inputs)
-    piece.marks = marks_of(*inputs) if aligned else whole.marks
+    piece.taints = taints_of(*inputs) if aligned else whole.taints
     piece.loaded, piece.element, piece.given = whole.loaded, whole.element, whole.given
     piece.maker = whole.maker and (whole.maker[0], at)
     return piece

@@ -49,7 +49,7 @@ class Relation:
 
 
 @dataclass
-class Scope:
+class QueryScope:
     """The rows that an expression is evaluated on, and the names that it can use."""
 
     call: Call
@@ -64,23 +64,23 @@ class Scope:
         return EFFECTS[does](replace(self.call.read_as(does), args=args, kwargs=kwargs))
 
     def binary(self, symbol: str, left: Value, right: Value) -> Value:
-        return operators.binary(self.call.world, symbol, left, right, self.call.site)
+        return operators.binary(self.call.state, symbol, left, right, self.call.site)
 
-    def where(self, condition: exp.Expr) -> "Scope":
+    def where(self, condition: exp.Expr) -> "QueryScope":
         """The scope with only the rows for which the condition holds."""
         condition = condition.unnest()
         if isinstance(condition, exp.And):
             return self.where(condition.left).where(condition.right)
-        mask, world, site = self.value(condition), self.call.world, self.call.site
+        mask, state, site = self.value(condition), self.call.state, self.call.site
         if isinstance(mask, Const):
             return self
         if isinstance(mask, Table) and (mask.data.picks or isinstance(condition, exp.Like)):
-            return replace(self, data=masks.selected(world, self.data, mask.data, site))
+            return replace(self, data=masks.selected(state, self.data, mask.data, site))
         return self.thinned()
 
-    def thinned(self) -> "Scope":
+    def thinned(self) -> "QueryScope":
         """The scope with some of its rows, we do not know which."""
-        data = masks.unseen_selection(self.call.world, self.data, Derived(), self.call.site)
+        data = masks.unseen_selection(self.call.state, self.data, Derived(), self.call.site)
         return replace(self, data=data)
 
     def value(self, node: exp.Expr | None) -> Value:
@@ -127,7 +127,7 @@ class Scope:
         found = self.subquery(node.this)
         if found.data is None:
             return next(iter(found.scalars.values()), Derived())
-        return Derived(found.data.whole.reaching(Reach.GROUP).marked([self._lookup(found.data)]))
+        return Derived(found.data.whole.reaching(Reach.GROUP).tainted([self._lookup(found.data)]))
 
     def _lookup(self, data: Data) -> Step:
         """Being among the rows of a subquery is a summary of those rows."""
@@ -141,7 +141,7 @@ class Scope:
             return self._compared(symbol, left, right)
         if isinstance(node, exp.Not | exp.Neg):
             symbol = "~" if isinstance(node, exp.Not) else "-"
-            return operators.unary(self.call.world, symbol, self.value(node.this), self.call.site)
+            return operators.unary(self.call.state, symbol, self.value(node.this), self.call.site)
         if isinstance(node, exp.Between):
             column, low, high = (self.value(node.args[key]) for key in ("this", "low", "high"))
             ends = self._compared(">=", column, low), self._compared("<=", column, high)
@@ -151,8 +151,8 @@ class Scope:
             tested = self.value(node.this)
             result = self.do(does, tested)
             # After an outer join, a missing value tells that the other table had no such row.
-            marks = column_of(tested).marks
-            return Table(result.data.marked(marks)) if isinstance(result, Table) else result
+            taints = column_of(tested).taints
+            return Table(result.data.tainted(taints)) if isinstance(result, Table) else result
         if isinstance(node, exp.In):
             listed = [
                 self.value(each) for each in (node.args.get("query"), *node.expressions) if each
@@ -210,7 +210,7 @@ class Scope:
         return self.do(Does.DURATION, value, Const(node.text("unit") or "days"))
 
     def _as_time(self, value: Value) -> Value:
-        if isinstance(value, Derived) and value.column.marks:
+        if isinstance(value, Derived) and value.column.taints:
             return replace(value, column=value.column._replace(nature=Nature.TIME))
         if isinstance(value, Derived) and is_moment(value):
             return value
@@ -218,7 +218,7 @@ class Scope:
 
     def _rowwise(self, node: exp.Expr) -> Value:
         operands = [self.value(each) for each in node.iter_expressions()]
-        result = operators.elementwise(self.call.world, operands, self.call.site)
+        result = operators.elementwise(self.call.state, operands, self.call.site)
         if isinstance(result, Table) and isinstance(node, _CALENDAR):
             field = result.data.whole.reaching(Reach.WINDOW)._replace(nature=Nature.CALENDAR)
             return self._series(field)
@@ -282,7 +282,7 @@ class Scope:
     def _orders_time(self, key: exp.Expr) -> bool:
         value = self.value(key)
         name = value.data.name if isinstance(value, Table) else None
-        timelike = masks.is_timelike(self.call.world, column_of(value), name)
+        timelike = masks.is_timelike(self.call.state, column_of(value), name)
         return timelike or names.may_order_time(name)
 
     def _frame(self, spec: exp.Expr | None, default: Frame) -> Frame:

@@ -52,7 +52,7 @@ def read_query(call: Call) -> Value:
 def name_table(call: Call) -> Value:
     name, data = call.constant("name"), call.data()
     if isinstance(name, str) and data:
-        call.world.singletons["table", name.lower()] = Table(data)
+        call.state.singletons["table", name.lower()] = Table(data)
     return NONE
 
 

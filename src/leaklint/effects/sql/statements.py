@@ -12,7 +12,7 @@ from leaklint.domain.rows import ANY_TIME, Source
 from leaklint.domain.values import NONE, Const, Derived, Items, Table, Value
 from leaklint.effects.calls.as_rows import as_data, fresh
 from leaklint.effects.calls.call import Call
-from leaklint.effects.sql.expressions import Relation, Scope
+from leaklint.effects.sql.expressions import QueryScope, Relation
 from leaklint.effects.sql.parsing import parse
 from leaklint.effects.sql.templates import HOLE, Template
 from leaklint.effects.tables import combining, masks, sources
@@ -28,7 +28,7 @@ _THINNING = ("having", "qualify", "limit", "offset", "sample")
 
 def run(call: Call, template: Template) -> Value | None:
     """The result of the last statement, or None if the query cannot be read."""
-    facts, result = call.world.facts, None
+    facts, result = call.state.facts, None
     steps, as_ofs = len(facts.steps), len(facts.as_ofs)
     statements = parse(template.sql, call.constant("dialect"))
     # A value that is pasted in where an alias would stand is a whole clause, such as a `WHERE`.
@@ -47,7 +47,7 @@ def run(call: Call, template: Template) -> Value | None:
     for moment, name in cutoffs.items() if len(cutoffs) == 1 else ():
         measured = {each.aggregate for each in facts.as_ofs[as_ofs:]}
         for step in facts.steps[steps:]:
-            if step.keys and step not in measured and are_events(call.world, step.data):
+            if step.keys and step not in measured and are_events(call.state, step.data):
                 facts.as_ofs.append(AsOf(call.site, step, moment))
         for each in facts.as_ofs[as_ofs:]:
             each.parameters += (name,) * (each.moment == moment)
@@ -70,7 +70,7 @@ class _Query:
         if target := node.find(exp.Table):
             made = isinstance(node, exp.Create) and isinstance(node.expression, exp.Query)
             data = self.relation(node.expression).data if made else None
-            self.call.world.singletons["table", target.name.lower()] = Table(
+            self.call.state.singletons["table", target.name.lower()] = Table(
                 data or self._unknown()
             )
         return Derived()
@@ -92,16 +92,16 @@ class _Query:
             if parts:
                 # Each side may select other rows by a rule that is not followed.
                 apart = [self._scope(data).thinned().data for data in parts]
-                return Relation(combining.stack(self.call.world, apart, self.call.site))
+                return Relation(combining.stack(self.call.state, apart, self.call.site))
         return Relation(self._unknown())
 
     def _unknown(self) -> Data:
-        rows = self.call.world.rows(Source.UNKNOWN, self.call.site)
+        rows = self.call.state.rows(Source.UNKNOWN, self.call.site)
         rows[0].origin.may_end_at = (ANY_TIME,)
         return fresh(rows)
 
-    def _scope(self, data: Data) -> Scope:
-        return Scope(self.call, self.template, self.relation, data)
+    def _scope(self, data: Data) -> QueryScope:
+        return QueryScope(self.call, self.template, self.relation, data)
 
     def _table(self, node: exp.Table) -> Relation:
         call, name = self.call, node.name
@@ -114,7 +114,7 @@ class _Query:
         if name.lower() in self.common_tables:
             return self.common_tables[name.lower()]
         given = self.template.parameters[name].value if name in self.template.parameters else None
-        known = call.world.singletons.get(("table", name.lower()))
+        known = call.state.singletons.get(("table", name.lower()))
         variable = call.kwargs.get(f"@{name}") if call.constant("dialect") == "duckdb" else None
         table: Value | None = next(
             (each for each in (known, variable, given) if isinstance(each, Table)), None
@@ -127,7 +127,7 @@ class _Query:
             portion: dict[str, Value] = {"key": place} if call.arg("connection") or node.db else {}
             reading = replace(call, args=[given or Const(name)], kwargs=portion)
             table = sources.read(reading.read_as(Does.READ_TABLE))
-        data = as_data(call.world, table, call.site) or self._unknown()
+        data = as_data(call.state, table, call.site) or self._unknown()
         return Relation(self._scope(data).thinned().data if node.args.get("sample") else data)
 
     def _select(self, node: exp.Select) -> Relation:
@@ -138,7 +138,7 @@ class _Query:
         keys, rows = _group_keys(node), scope.data
         if keys:
             scope.data = rows._replace(grouping=Grouping(keys, inside=True))
-            rows = masks.summary_of(self.call.world, rows, keys, self.call.site)
+            rows = masks.summary_of(self.call.state, rows, keys, self.call.site)
         elif not rows.rows or any(map(_aggregates, node.expressions)):
             return Relation(
                 None, {each.output_name: scope.value(each) for each in node.expressions}
@@ -152,7 +152,7 @@ class _Query:
         if node.args.get("distinct"):
             scope.data = (
                 as_data(
-                    self.call.world, scope.do(Does.DEDUPLICATE, Table(scope.data)), self.call.site
+                    self.call.state, scope.do(Does.DEDUPLICATE, Table(scope.data)), self.call.site
                 )
                 or scope.data
             )
@@ -160,10 +160,10 @@ class _Query:
             by = Items(Const(each.this.name or None) for each in order.expressions)
             descending = Items(Const(bool(each.args.get("desc"))) for each in order.expressions)
             ordered = scope.do(Does.SORT, Table(scope.data), by, descending=descending)
-            scope.data = as_data(self.call.world, ordered, self.call.site) or scope.data
+            scope.data = as_data(self.call.state, ordered, self.call.site) or scope.data
         return Relation(scope.data)
 
-    def _joined(self, node: exp.Select) -> Scope:
+    def _joined(self, node: exp.Select) -> QueryScope:
         scope, start = self._scope(_NO_ROWS), node.args.get("from_")
         for clause in [start, *(node.args.get("joins") or ())] if start else ():
             source = self.relation(clause.this)
@@ -171,7 +171,7 @@ class _Query:
             if source.data and scope.data.rows:
                 how = Const(clause.text("side").lower() or "inner")
                 joined = scope.do(Does.MERGE, Table(scope.data), Table(source.data), how)
-                scope.data = as_data(self.call.world, joined, self.call.site) or scope.data
+                scope.data = as_data(self.call.state, joined, self.call.site) or scope.data
             elif source.data:
                 scope.data = source.data
             condition = clause.args.get("on")
@@ -181,7 +181,7 @@ class _Query:
                     scope = scope.where(test)
         return scope
 
-    def _with_output(self, scope: Scope, result: Data, node: exp.Expr) -> Data:
+    def _with_output(self, scope: QueryScope, result: Data, node: exp.Expr) -> Data:
         if node.is_star:
             source = scope.sources.get(node.text("table").lower())
             star = node if isinstance(node, exp.Star) else node.this
@@ -199,7 +199,7 @@ class _Query:
         elif not isinstance(value, Table):
             column = column._replace(inputs=column.inputs | {Input(object(), name)})
         given = value.data if isinstance(value, Table) and not result.grain else None
-        return with_column(self.call.world, result, name, column, given, self.call.site)
+        return with_column(self.call.state, result, name, column, given, self.call.site)
 
 
 def _aggregates(node: exp.Expr) -> bool:

@@ -25,7 +25,7 @@ from leaklint.effects.tables.table_subscripts import (
     new_column,
     with_column,
 )
-from leaklint.effects.values.properties import marks_of, names_of
+from leaklint.effects.values.properties import names_of, taints_of
 from leaklint.library.api import Does
 
 
@@ -52,7 +52,7 @@ def without_columns(data: Data, chosen: Value) -> Data:
     data = data.drop(gone)
     if len(gone) == len(members) and not (isinstance(chosen, Items) and chosen.is_open):
         return data
-    return data.blurred().marked(marks_of(chosen))
+    return data.blurred().tainted(taints_of(chosen))
 
 
 @data_effect(Does.POP, Does.GET)
@@ -65,10 +65,10 @@ def take_column(call: Call, data: Data) -> Value:
 
 def _with_value(call: Call, data: Data, name: Hashable, value: Value) -> Data:
     if isinstance(value, Code):
-        value = call.world.call(value, call.site, [Table(data)])
-    given = known_data(call.world, value, call.site)
+        value = call.state.call(value, call.site, [Table(data)])
+    given = known_data(call.state, value, call.site)
     return with_column(
-        call.world, data, name, new_column(data, name, value, given), given, call.site
+        call.state, data, name, new_column(data, name, value, given), given, call.site
     )
 
 
@@ -85,7 +85,7 @@ def assign(call: Call, data: Data) -> Value:
         for member in value.items if isinstance(value, Items) else (value,):
             chosen = member.data if isinstance(member, Table) else choose_columns(data, member)
             for name, column in chosen.columns.items():
-                result = with_column(call.world, result, name, column, chosen, call.site)
+                result = with_column(call.state, result, name, column, chosen, call.site)
             if chosen.rest:
                 result = result._replace(rest=chosen.rest, dropped=chosen.dropped)
     for keyword, value in call.kwargs.items():
@@ -100,9 +100,9 @@ def with_one_column(call: Call, data: Data) -> Value:
 
 @effect(Does.COLUMN, Does.ALL_COLUMNS)
 def column_expression(call: Call) -> Value:
-    if not call.world.subjects:
+    if not call.state.subjects:
         return Unknown(call.site)
-    data = call.world.subjects[-1]
+    data = call.state.subjects[-1]
     key = call.args[0] if len(call.args) == 1 else Items(call.args)
     if call.api.does is Does.ALL_COLUMNS:
         return Table(without_columns(data, key))
@@ -159,7 +159,7 @@ def reindex(call: Call, data: Data) -> Value:
     if isinstance(labels, Table) and labels.data.positions:
         if data.grain:
             return Table(data._replace(rows=labels.data.rows) if labels.data.grain else data)
-        data = choose_rows(call.world, data, labels, call.site, by_label=True)
+        data = choose_rows(call.state, data, labels, call.site, by_label=True)
     return filled_by_option(call, data)
 
 

@@ -20,15 +20,15 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import as_data, known_data, principal
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.state import State
 from leaklint.effects.tables.masks import unseen_selection, without
 from leaklint.effects.tables.row_ranges import visited_rows
-from leaklint.effects.values.properties import column_of, marks_of, names_of
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import column_of, names_of, taints_of
 from leaklint.library.api import Does
 
 
-def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
-    if world.loops and not tables[0].element:
+def stack(state: State, tables: Sequence[Data], site: Site) -> Data:
+    if state.loops and not tables[0].element:
         # A table that grows by one window on each pass holds the windows of all the passes.
         tables = [
             data._replace(rows=visited_rows(data), element=False)
@@ -37,11 +37,11 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
             for data in tables
         ]
     tables = [data for data in tables if data.rows] or tables[:1]
-    first, snapshots = tables[0], site if _are_snapshots(world, tables) else None
+    first, snapshots = tables[0], site if _are_snapshots(state, tables) else None
     if len(tables) == 1:
         return first._replace(grouping=None).temporal(snapshots)
     rows = union(data.rows for data in tables)
-    _note_confined_steps(world, tables)
+    _note_confined_steps(state, tables)
     if _are_copies(tables):
         same = tables[0].columns == tables[1].columns and tables[0].rest == tables[1].rest
         how = Resampled.DUPLICATED if same else Resampled.AUGMENTED
@@ -74,20 +74,20 @@ def stack(world: World, tables: Sequence[Data], site: Site) -> Data:
     )
 
 
-def _are_snapshots(world: World, tables: Sequence[Data]) -> bool:
+def _are_snapshots(state: State, tables: Sequence[Data]) -> bool:
     """Whether they summarise events as of several times, such as those of a loop that has ended."""
     summaries = [data.rows for data in tables if data.rows and data.rows[0].origin.summarises]
     times = set(filter(None, map(snapshot_time, summaries)))
-    return len(times) > 1 or any(loop not in world.loops for t in times for loop in loops_in(t))
+    return len(times) > 1 or any(loop not in state.loops for t in times for loop in loops_in(t))
 
 
-def _note_confined_steps(world: World, tables: Sequence[Data]) -> None:
+def _note_confined_steps(state: State, tables: Sequence[Data]) -> None:
     """Columns do not say which of their rows a step shaped, so that is kept beside them."""
-    marks = [data.marks for data in tables]
-    for mark in frozenset().union(*marks) - frozenset.intersection(*marks):
-        if isinstance(mark, Step):
-            shaped = (data.rows for data, own in zip(tables, marks, strict=True) if mark in own)
-            mark.confined_to = union([mark.confined_to, *shaped])
+    taints = [data.taints for data in tables]
+    for taint in frozenset().union(*taints) - frozenset.intersection(*taints):
+        if isinstance(taint, Step):
+            shaped = (data.rows for data, own in zip(tables, taints, strict=True) if taint in own)
+            taint.confined_to = union([taint.confined_to, *shaped])
 
 
 def _are_copies(tables: Sequence[Data]) -> bool:
@@ -140,7 +140,7 @@ def _tables(call: Call, value: Value | None) -> list[Data]:
             isinstance(i, Table) and i.data.element for i in value.items
         )
         members = [value] if collected else value.items
-    return [data for each in members if (data := as_data(call.world, each, call.site))]
+    return [data for each in members if (data := as_data(call.state, each, call.site))]
 
 
 @effect(Does.CONCATENATE, Does.STACK, Does.SIDE_BY_SIDE)
@@ -156,10 +156,10 @@ def concatenate(call: Call) -> Value:
         across = len(tables) < 2 or not _are_apart(tables[0], tables[1])
     elif call.api.does is Does.STACK and all(data.series for data in tables):
         across = all(data.rows == tables[0].rows for data in tables)
-    extra = marks_of(given).difference(*(data.marks for data in tables))
+    extra = taints_of(given).difference(*(data.taints for data in tables))
     if across:
-        return Table(side_by_side(tables).marked(extra))
-    data = stack(call.world, tables, call.site).marked(extra)
+        return Table(side_by_side(tables).tainted(extra))
+    data = stack(call.state, tables, call.site).tainted(extra)
     keys = list(given.fields) if isinstance(given, Entries) else names_of(call.arg("keys"))
     if keys and not data.series:
         levels = tuple(zip((each.rows for each in tables), keys, strict=False))
@@ -195,10 +195,10 @@ def append(call: Call) -> Value:
 def _record(call: Call, entries: Entries) -> Data:
     """The rows that a loop appends as dicts. One that holds statistics describes no single row."""
     columns = {key: column_of(value) for key, value in entries.fields.items()}
-    row = known_data(call.world, entries, call.site)
-    summarises = any(isinstance(v, Derived) and marks_of(v) for v in entries.fields.values())
+    row = known_data(call.state, entries, call.site)
+    summarises = any(isinstance(v, Derived) and taints_of(v) for v in entries.fields.values())
     rows = (
-        call.world.rows(Source.UNKNOWN, call.site, call.site.place)
+        call.state.rows(Source.UNKNOWN, call.site, call.site.place)
         if summarises or not row
         else row.rows
     )
@@ -209,13 +209,13 @@ def _record(call: Call, entries: Entries) -> Data:
 def merge(call: Call, left: Data) -> Value:
     others = _tables(call, call.arg("other"))
     if not others:
-        return Table(left.marked(marks_of(*call.values)))
+        return Table(left.tainted(taints_of(*call.values)))
     keys = names_of(call.arg("keys")) or []
     left.mention(keys)
     if call.api.does is Does.MERGE_AS_OF:
         if call.constant("direction") in ("forward", "nearest"):
             ahead = Lookahead(call.site, call.name, fills_gaps=True, evidence=call.site)
-            others = [data.marked([ahead]) for data in others]
+            others = [data.tainted([ahead]) for data in others]
         left = left.temporal(call.site)
     if any(map(names.may_order_time, keys)) and overlap(left.rows, others[0].rows):
         # Joining a table to itself, on periods that were moved on, is a way to make lags.
@@ -225,12 +225,12 @@ def merge(call: Call, left: Data) -> Value:
         # A join with some of the table's own rows is how those are picked out or left out.
         if how in ("anti", "left_anti", "leftanti"):
             return Table(
-                left._replace(rows=without(call.world, left, others[0].rows, call.site)[1])
+                left._replace(rows=without(call.state, left, others[0].rows, call.site)[1])
             )
         if call.arg("indicator"):
-            return Table(unseen_selection(call.world, left, Derived(), call.site))
+            return Table(unseen_selection(call.state, left, Derived(), call.site))
     main = others[0] if how == "right" else left
-    roles = [data.rows and call.world.facts.role(data.rows[0]) for data in (left, others[0])]
+    roles = [data.rows and call.state.facts.role(data.rows[0]) for data in (left, others[0])]
     if (
         _is_finer(others[0], left)
         or not left.parts
@@ -259,4 +259,4 @@ def note_repeats(call: Call, data: Data, key: Hashable) -> None:
     """The code shows that one entity has many rows."""
     if names.is_entity(key) and data.grain != (key,) and data.column(key).nature is Nature.PLAIN:
         for segment in data.rows:
-            call.world.facts.repeats.setdefault(segment.origin, (key, call.site))
+            call.state.facts.repeats.setdefault(segment.origin, (key, call.site))

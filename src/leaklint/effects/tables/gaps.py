@@ -6,7 +6,7 @@ from leaklint.domain.values import Entries, Table, Value
 from leaklint.effects.calls.call import Call, data_effect
 from leaklint.effects.tables.ordering import filter_rows
 from leaklint.effects.tables.statistics import as_method, statistic
-from leaklint.effects.values.properties import column_of, marks_of
+from leaklint.effects.values.properties import column_of, taints_of
 from leaklint.library.api import Does
 
 _FILL_STATISTICS = ("mean", "min", "max")
@@ -19,24 +19,26 @@ def fill(call: Call, data: Data) -> Value:
         return fill_backward(call, data)
     if method in ("ffill", "pad", "forward"):
         return fill_forward(call, data)
-    if call.flag("conditional") and len(call.args) == 2 and call.world.subjects[-1:] == [data]:
+    if call.flag("conditional") and len(call.args) == 2 and call.state.subjects[-1:] == [data]:
         if not data.series and isinstance(call.args[1], Table) and call.args[1].data.series:
             return filter_rows(call.read_as(Does.FILTER), data)
     values = [*call.args[1:], *call.kwargs.values()]
     if method in _FILL_STATISTICS:
         values = [statistic(as_method(call, method).with_args(Table(data)))]
-    for mark in marks_of(*values) if call.flag("fills_gaps") else ():
-        if isinstance(mark, Step):
-            mark.fills_gaps = True
+    for taint in taints_of(*values) if call.flag("fills_gaps") else ():
+        if isinstance(taint, Step):
+            taint.fills_gaps = True
     given = call.arg("value")
     if isinstance(given, Entries) and not data.series:
         for name, value in given.fields.items():
             filled = _filled(data.column(name), [value])
-            data = data.assign(name, filled) if isinstance(name, str) else data.marked(filled.marks)
+            data = (
+                data.assign(name, filled) if isinstance(name, str) else data.tainted(filled.taints)
+            )
     elif data.series:
         data = data.holding(_filled(data.whole, values), data.name)
     else:
-        data = data.marked(marks_of(*values) - data.marks)
+        data = data.tainted(taints_of(*values) - data.taints)
     return call.result(data)
 
 
@@ -86,6 +88,6 @@ def _from_later_rows(call: Call, data: Data, name: str) -> Value:
     ahead = Lookahead(call.site, name, fills_gaps=True, evidence=data.timeline.evidence)
 
     def filled(column: Column) -> Column:
-        return column if column.nature is not Nature.PLAIN else column.marked([ahead])
+        return column if column.nature is not Nature.PLAIN else column.tainted([ahead])
 
     return call.result(_ungrouped(data).each_column(filled))

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
-from leaklint.domain.data import BLANK, Column, Data, Marks, Nature, mix
+from leaklint.domain.data import BLANK, Column, Data, Nature, Taints, mix
 from leaklint.domain.facts import Elapsed, Learns, Step, TimeTest
 from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import (
@@ -28,8 +28,8 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.state import State
 from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, number_of
-from leaklint.effects.world import World
 from leaklint.library.api import Does
 
 _DRAWS = (Style.RANDOM, Style.BLOCKS, Style.FORWARD, Style.POSITION)
@@ -41,87 +41,87 @@ _QUERY_TEST = re.compile(
 )
 
 
-def is_timelike(world: World, column: Column, name: Hashable) -> bool:
+def is_timelike(state: State, column: Column, name: Hashable) -> bool:
     if names.is_birth(name) or column.nature in (Nature.CALENDAR, Nature.DURATION):
         return False
-    return column.nature is Nature.TIME or names.is_time(name) or name in world.hints.time_columns
+    return column.nature is Nature.TIME or names.is_time(name) or name in state.hints.time_columns
 
 
-def shows_time(world: World, data: Data, name: Hashable, site: Site) -> bool:
+def shows_time(state: State, data: Data, name: Hashable, site: Site) -> bool:
     """`is_timelike`, for an operation that will count as evidence that the rows are temporal."""
     column = data.whole if name == data.name else data.column(name)
-    dated = is_timelike(world, column, name)
-    if dated and column.nature is not Nature.TIME and name not in world.hints.time_columns:
-        world.facts.assume(Basis.TIME_IN_NAME, site, name)
+    dated = is_timelike(state, column, name)
+    if dated and column.nature is not Nature.TIME and name not in state.hints.time_columns:
+        state.facts.assume(Basis.TIME_IN_NAME, site, name)
     return dated
 
 
-def summary_of(world: World, data: Data, keys: tuple[Hashable, ...], site: Site) -> Data:
+def summary_of(state: State, data: Data, keys: tuple[Hashable, ...], site: Site) -> Data:
     """Rows of their own, one for each group. They are temporal only if the keys hold a time."""
-    rows = world.rows(Source.SUMMARY, site, ("summary", data.rows, keys))
+    rows = state.rows(Source.SUMMARY, site, ("summary", data.rows, keys))
     origin = rows[0].origin
     origin.summarises, origin.keys = data.rows, keys
     origin.mentioned.update(keys)
-    dated = any(shows_time(world, data, key, site) for key in keys)
+    dated = any(shows_time(state, data, key, site) for key in keys)
     timeline = Timeline(site, indexed=len(keys) == 1) if dated else Timeline()
     return data._replace(
         rows=rows, timeline=timeline, grain=keys, grouping=None, stacked=None, array=False
     )
 
 
-def comparison(world: World, data: Data, operator: str, other: Value, site: Site) -> Data:
+def comparison(state: State, data: Data, operator: str, other: Value, site: Site) -> Data:
     """The mask `data <operator> other`, where `other` is not rows."""
     column, name = data.whole, data.name
     mask = data.holding(mix([column, column_of(other)]))
     if not data.series and column.nature is not Nature.RANDOM:
-        return data.marked(column_of(other).marks)
+        return data.tainted(column_of(other).taints)
     axis = name if name is not None else column.inputs
     if data.picks and operator in ("==", "!=") and key_of(other) in (True, False):
         return data if (operator == "==") == bool(key_of(other)) else negated(data)
-    dated = (is_moment(other) and not names.is_birth(name)) or shows_time(world, data, name, site)
+    dated = (is_moment(other) and not names.is_birth(name)) or shows_time(state, data, name, site)
     if operator == "==" and dated and (day := number_of(other)):
         split = Split(site, Style.TIME, data.timeline, column=name)
-        on_the_day = world.part(("value", axis), Interval(day, day.moved(INSTANT)), split)
-        yes, no = sides(world, data.rows, (axis, day), split)
+        on_the_day = state.part(("value", axis), Interval(day, day.moved(INSTANT)), split)
+        yes, no = sides(state, data.rows, (axis, day), split)
         return mask._replace(picks=(restrict(yes, on_the_day), no))
     if operator in ("==", "!="):
         flagged = _by_constant(data, [key_of(other)]) if isinstance(other, Const) else None
         split = Split(site, Style.VALUE, column=name)
         if name == ORDINAL and len(data.grain) == 1:
             split.column, split.thinned_side = data.grain[0], True
-            return mask._replace(picks=sides(world, data.rows, split, split))
-        yes, no = flagged or sides(world, data.rows, (axis, key_of(other)), split)
+            return mask._replace(picks=sides(state, data.rows, split, split))
+        yes, no = flagged or sides(state, data.rows, (axis, key_of(other)), split)
         if not flagged:
-            yes = restrict(yes, world.part(("category", axis), key_of(other), split))
+            yes = restrict(yes, state.part(("category", axis), key_of(other), split))
         return mask._replace(picks=(yes, no) if operator == "==" else (no, yes))
     bound = number_of(other)
     if bound is None or operator not in FLIPPED:
         return mask
     style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
     split = Split(site, style, data.timeline, column=name)
-    is_age = operator[0] == ">" and any(isinstance(mark, Elapsed) for mark in column.marks)
+    is_age = operator[0] == ">" and any(isinstance(taint, Elapsed) for taint in column.taints)
     if not dated and (is_age or column.nature is Nature.CALENDAR or names.may_order_time(name)):
         split.may_end_at = (ANY_TIME,)
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
     below, above = (
-        restrict(data.rows, world.part(("value", axis), interval, split))
+        restrict(data.rows, state.part(("value", axis), interval, split))
         for interval in (Interval(None, edge), Interval(edge, None))
     )
     if dated and data.rows not in (below, above):
         test = TimeTest(split, data.rows, bound, data.element)
-        world.facts.time_tests.append(test)
-        mask = mask.marked([test])
+        state.facts.time_tests.append(test)
+        mask = mask.tainted([test])
     mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
     return mask.temporal(site if dated else None)
 
 
-def time_tests(marks: Marks) -> list[TimeTest]:
-    return [mark for mark in marks if isinstance(mark, TimeTest)]
+def time_tests(taints: Taints) -> list[TimeTest]:
+    return [taint for taint in taints if isinstance(taint, TimeTest)]
 
 
-def sides(world: World, rows: Rows, cut: Hashable, split: Split) -> tuple[Rows, Rows]:
-    yes, no = (restrict(rows, world.part(cut, side, split)) for side in (True, False))
+def sides(state: State, rows: Rows, cut: Hashable, split: Split) -> tuple[Rows, Rows]:
+    yes, no = (restrict(rows, state.part(cut, side, split)) for side in (True, False))
     return yes, no
 
 
@@ -129,15 +129,15 @@ def negated(mask: Data) -> Data:
     return mask._replace(picks=mask.picks and mask.picks[::-1])
 
 
-def both(world: World, first: Data, second: Data, site: Site) -> tuple[Rows, Rows]:
+def both(state: State, first: Data, second: Data, site: Site) -> tuple[Rows, Rows]:
     """What `first & second` picks, and what it leaves."""
-    a, b = picks_of(world, first, site)[0], picks_of(world, second, site)[0]
+    a, b = picks_of(state, first, site)[0], picks_of(state, second, site)[0]
     cut = ("both", a, b)
     split = Split(site, Style.VALUE)
-    return sides(world, intersect(a, b), cut, split)[0], sides(world, first.rows, cut, split)[1]
+    return sides(state, intersect(a, b), cut, split)[0], sides(state, first.rows, cut, split)[1]
 
 
-def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
+def picks_of(state: State, mask: Data, site: Site) -> tuple[Rows, Rows]:
     if mask.picks:
         return mask.picks
     if mask.positions:
@@ -146,25 +146,25 @@ def picks_of(world: World, mask: Data, site: Site) -> tuple[Rows, Rows]:
     split = Split(site, Style.OPAQUE)
     if any(not isinstance(name, str) or names.may_order_time(name) for name in read):
         split.may_end_at = (ANY_TIME,)
-    picks = sides(world, mask.rows, ("mask", mask.whole.inputs), split)
+    picks = sides(state, mask.rows, ("mask", mask.whole.inputs), split)
     if mask.rows in picks:  # a second test of the same columns is another cut
-        return sides(world, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
+        return sides(state, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
     return picks
 
 
-def selected(world: World, data: Data, selector: Data, site: Site) -> Data:
+def selected(state: State, data: Data, selector: Data, site: Site) -> Data:
     """`data[selector]`, for a mask or an array of positions."""
     if selector.element:
         return data._replace(rows=_picked(data, selector.rows), element=True)
-    chosen = picks_of(world, selector, site)[0]
+    chosen = picks_of(state, selector, site)[0]
     timeline = data.timeline
     followed = {part.split for segment in chosen for part in segment.path}
-    data = data.marked(test for test in time_tests(selector.marks) if test.split not in followed)
+    data = data.tainted(test for test in time_tests(selector.taints) if test.split not in followed)
     last = chosen[0].path[-1] if chosen and chosen[0].path else None
     if last and last.split.thinned_side is last.side:
-        return summary_of(world, data, (last.split.column,), site)
+        return summary_of(state, data, (last.split.column,), site)
     if selector.grain and not selector.picks and not selector.positions and not data.grain:
-        return summary_of(world, data, selector.grain, site)  # `loc[groupby(...).idxmax()]`
+        return summary_of(state, data, selector.grain, site)  # `loc[groupby(...).idxmax()]`
     if selector.positions and (
         selector.timeline.order is Order.SHUFFLED or selector.name == SORTED
     ):
@@ -193,17 +193,17 @@ def _picked(
     return intersect(data.rows, chosen)
 
 
-def unseen_selection(world: World, data: Data, key: Value, site: Site) -> Data:
-    part = world.part(
+def unseen_selection(state: State, data: Data, key: Value, site: Site) -> Data:
+    part = state.part(
         ("unseen index", key_of(key)), True, Split(site, Style.OPAQUE, may_end_at=(ANY_TIME,))
     )
     rows = restrict(data.rows, part)
     if isinstance(key, Unknown) and names.role_in(key.name) and key.name:
-        world.facts.name_rows(rows, key.name, site)
+        state.facts.name_rows(rows, key.name, site)
     return data._replace(rows=rows, picks=None)
 
 
-def without(world: World, data: Data, other: Rows, site: Site) -> tuple[Rows, Rows]:
+def without(state: State, data: Data, other: Rows, site: Site) -> tuple[Rows, Rows]:
     """The rows that `other` has too, and the rest."""
     inside = intersect(data.rows, other, with_copies=True)
     extra = [part for each in inside for part in each.path if part not in data.rows[0].path]
@@ -213,7 +213,7 @@ def without(world: World, data: Data, other: Rows, site: Site) -> tuple[Rows, Ro
         return inside, rest or data.rows
     if len(own) == 1 and (opposite := _opposite(own[0])):
         if own[0].split.style is Style.RANDOM:
-            world.facts.splits.append((own[0].split, data))
+            state.facts.splits.append((own[0].split, data))
         return inside, restrict(data.rows, opposite)
     return inside, restrict(data.rows, Part(own[-1].cut, ("not", own[-1].side), own[-1].split))
 
@@ -241,28 +241,28 @@ def _by_constant(data: Data, wanted: list[Hashable]) -> tuple[Rows, Rows] | None
 
 @data_effect(Does.IS_IN)
 def is_in(call: Call, data: Data) -> Value:
-    world, values = call.world, call.arg("values")
-    column = mix([data.whole, Column(column_of(values).marks)])
-    other = known_data(world, values, call.site)
+    state, values = call.state, call.arg("values")
+    column = mix([data.whole, Column(column_of(values).taints)])
+    other = known_data(state, values, call.site)
     picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None
     if other and other.rows and data.rows:
         same_table = other.rows[0].origin is data.rows[0].origin
         drawn = any(part.split.style in _DRAWS for part in other.rows[0].path[-1:])
         if other.positions or drawn:
-            picks = without(world, data, other.rows, call.site)
+            picks = without(state, data, other.rows, call.site)
             if not other.positions:
                 for part in other.rows[0].path[0 if not same_table else -1 :]:
                     part.split.grouped, part.split.column = True, part.split.column or data.name
         if not same_table:
             # Being among the entities of a period is a summary of that period.
             step = Step(call.site, call.name, Learns.DESCRIPTION, other, keys=(other.name,))
-            column = column.marked([step])
+            column = column.tainted([step])
     if picks is None or picks[0] == picks[1]:
         split = Split(call.site, Style.VALUE, column=data.name)
         if data.whole.nature is not Nature.PLAIN or names.may_order_time(data.name):
             split.may_end_at = (ANY_TIME,)
         picks = sides(
-            world,
+            state,
             data.rows,
             (data.name, "in", (other.rows, other.name) if other else key_of(values)),
             split,
@@ -274,7 +274,7 @@ def is_in(call: Call, data: Data) -> Value:
 def is_missing(call: Call, data: Data) -> Value:
     mask = data.each_column(lambda column: Column(nature=Nature.MISSING, inputs=column.inputs))
     split = Split(call.site, Style.VALUE, column=data.name, tests_missing=True)
-    picks = sides(call.world, data.rows, ("missing", data.name), split)
+    picks = sides(call.state, data.rows, ("missing", data.name), split)
     mask = mask._replace(picks=picks)
     return Table(mask if call.api.does is Does.IS_MISSING else negated(mask))
 
@@ -285,9 +285,9 @@ def is_between(call: Call, data: Data) -> Value:
     if low is None or high is None:
         return Table(data)
     closed = call.constant("inclusive") in ("both", "right", True)
-    first = comparison(call.world, data, ">=", low, call.site)
-    second = comparison(call.world, data, "<=" if closed else "<", high, call.site)
-    return Table(second._replace(picks=both(call.world, first, second, call.site)))
+    first = comparison(call.state, data, ">=", low, call.site)
+    second = comparison(call.state, data, "<=" if closed else "<", high, call.site)
+    return Table(second._replace(picks=both(call.state, first, second, call.site)))
 
 
 @data_effect(Does.QUERY)
@@ -301,12 +301,12 @@ def query(call: Call, data: Data) -> Value:
         if found and operand:
             series = data.holding(data.column(found[1]), found[1])
             mask = comparison(
-                call.world, series, "==" if found[2] == "=" else found[2], operand, call.site
+                call.state, series, "==" if found[2] == "=" else found[2], operand, call.site
             )
-            data = selected(call.world, data, mask, call.site)
+            data = selected(call.state, data, mask, call.site)
         else:
             split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
-            rows, _ = sides(call.world, data.rows, (key_of(call.arg("text")), clause), split)
+            rows, _ = sides(call.state, data.rows, (key_of(call.arg("text")), clause), split)
             data = data._replace(rows=rows)
     return call.result(data)
 
@@ -324,8 +324,8 @@ def other_positions(call: Call, data: Data) -> Value:
         return Table(data)
     if other is None:
         lost = Derived(number=Linear.of(("not", key_of(call.arg("other")))))
-        return Table(unseen_selection(call.world, data, lost, call.site))
-    return Table(data._replace(rows=without(call.world, data, other.rows, call.site)[1]))
+        return Table(unseen_selection(call.state, data, lost, call.site))
+    return Table(data._replace(rows=without(call.state, data, other.rows, call.site)[1]))
 
 
 def positions_of(data: Data, rows: Rows | None = None) -> Data:

@@ -16,19 +16,19 @@ from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data, principal
 from leaklint.effects.calls.forecasts import match_forecasts
+from leaklint.effects.state import State
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.values.properties import (
     column_of,
     is_moment,
     key_of,
-    marks_of,
     names_of,
     number_of,
     settled,
+    taints_of,
     text_of,
 )
-from leaklint.effects.world import World
 
 _FOLD: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -50,16 +50,16 @@ _MAX_TEXT = 1000
 _MAX_PIECES = 200
 
 
-def binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
+def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     left, right = settled(left), settled(right)
-    if not world.facts.scores:
-        return _binary(world, symbol, left, right, site)
+    if not state.facts.scores:
+        return _binary(state, symbol, left, right, site)
     scoring.note_rescaling(left, right)
-    result = scoring.per_batch(symbol, left, right) or _binary(world, symbol, left, right, site)
+    result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
     return scoring.compared(result, left, right) if symbol in masks.FLIPPED else result
 
 
-def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
+def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     if (
         isinstance(left, Const)
         and isinstance(right, Const)
@@ -67,7 +67,7 @@ def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) ->
     ):
         return found
     if isinstance(left, Items | Labels) or isinstance(right, Items | Labels):
-        listed = _of_lists(world, symbol, left, right, site)
+        listed = _of_lists(state, symbol, left, right, site)
         if listed:
             return listed
     if symbol == "%" and (filled := _filled(left, right)):
@@ -79,22 +79,22 @@ def _binary(world: World, symbol: str, left: Value, right: Value, site: Site) ->
         ):
             between = {"+": [], "/": ["/"], "%": [""]}[symbol]
             return text([texts[0] or "*", *between, texts[1] or "*"], (left, right))
-    first, second = (_operand(world, a, b, site) for a, b in ((left, right), (right, left)))
+    first, second = (_operand(state, a, b, site) for a, b in ((left, right), (right, left)))
     if first is None and second is None:
-        return _scalar(world, symbol, left, right, site)
+        return _scalar(state, symbol, left, right, site)
     if symbol == "-" and first is None and second is not None:
-        return Table(_elapsed(world, left, second, site))
+        return Table(_elapsed(state, left, second, site))
     if symbol in _COMPARISONS and (first is None or second is None):
         flipped = masks.FLIPPED.get(symbol, symbol)
         data, symbol, other = (first, symbol, right) if first else (second, flipped, left)
         assert data is not None
-        return Table(masks.comparison(world, data, symbol, other, site))
+        return Table(masks.comparison(state, data, symbol, other, site))
     if first and second:
         if symbol in ("&", "|") and first.rows and second.rows:
-            return Table(_logical(world, symbol, first, second, site))
+            return Table(_logical(state, symbol, first, second, site))
         if symbol == "+" and _are_lists_of_rows(first, second):
-            return Table(stack(world, [first, second], site))
-    result = elementwise(world, [left, right], site)
+            return Table(stack(state, [first, second], site))
+    result = elementwise(state, [left, right], site)
     if symbol == "-" and second and second.series and isinstance(result, Table):
         return Table(
             result.data.each_column(lambda each: _left_out(each, column_of(left), second.whole))
@@ -131,7 +131,7 @@ def text(pieces: Sequence[str], parts: Sequence[Value]) -> Value:
     known = [piece.strip() for piece in pieces] == [_shown(part).strip() for part in parts]
     known &= sum(map(len, inner)) <= _MAX_PIECES
     return Derived(
-        Column(marks_of(*parts)), identity, text=joined, pieces=sum(inner, ()) if known else ()
+        Column(taints_of(*parts)), identity, text=joined, pieces=sum(inner, ()) if known else ()
     )
 
 
@@ -169,7 +169,7 @@ def _fold(symbol: str, left: Const, right: Const) -> Const | None:
     return Const(value) if abs(value) < _MAX_FOLDED else None
 
 
-def _operand(world: World, value: Value, other: Value, site: Site) -> Data | None:
+def _operand(state: State, value: Value, other: Value, site: Site) -> Data | None:
     """An unknown value counts as rows when it meets a statistic or is compared to predictions."""
     if isinstance(value, Table):
         return value.data
@@ -178,22 +178,22 @@ def _operand(world: World, value: Value, other: Value, site: Site) -> Data | Non
     if names.is_as_of(value.name) or is_moment(other):
         return None
     if isinstance(other, Table):
-        predicted = any(isinstance(mark, Evaluation) for mark in other.data.marks)
+        predicted = any(isinstance(taint, Evaluation) for taint in other.data.taints)
         named = (
             names.role_in(value.name)
             and looks_like_data(value)
             and other.data.array
             and not other.data.series
         )
-        return as_data(world, value, site) if predicted or named else None
-    meets_statistic = any(isinstance(mark, Step) for mark in marks_of(other))
+        return as_data(state, value, site) if predicted or named else None
+    meets_statistic = any(isinstance(taint, Step) for taint in taints_of(other))
     both_named = isinstance(other, Unknown) and names.role_in(other.name) and looks_like_data(value)
-    return as_data(world, value, site) if meets_statistic or both_named else None
+    return as_data(state, value, site) if meets_statistic or both_named else None
 
 
 def _are_lists_of_rows(first: Data, second: Data) -> bool:
     """Arrays of different rows cannot be added, so `+` joins them as lists."""
-    predicted = any(isinstance(mark, Evaluation) for mark in first.marks | second.marks)
+    predicted = any(isinstance(taint, Evaluation) for taint in first.taints | second.taints)
     sources = {segment.origin.source for segment in first.rows + second.rows}
     return (
         first.array
@@ -206,7 +206,7 @@ def _are_lists_of_rows(first: Data, second: Data) -> bool:
     )
 
 
-def _of_lists(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
+def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
     if isinstance(left, Items) and isinstance(right, Items) and symbol == "+":
         return Items(left.items + right.items, is_open=left.is_open or right.is_open)
     if symbol == "*" and isinstance(right, Items):
@@ -219,27 +219,27 @@ def _of_lists(world: World, symbol: str, left: Value, right: Value, site: Site) 
         return Items(left.items * (1 + tables), is_open=not tables)
     if isinstance(left, Labels):
         if symbol in ("-", "!=") and (gone := names_of(right)) is not None:
-            return Labels(left.data, left.without.union(gone), left.complete, left.marks)
-        return Derived(Column(marks_of(left, right)))
+            return Labels(left.data, left.without.union(gone), left.complete, left.taints)
+        return Derived(Column(taints_of(left, right)))
     if symbol == "+":
-        found = [known_data(world, each, site) for each in (left, right)]
+        found = [known_data(state, each, site) for each in (left, right)]
         if found[0] and found[1] and _are_lists_of_rows(found[0], found[1]):
-            return Table(stack(world, [found[0], found[1]], site))
+            return Table(stack(state, [found[0], found[1]], site))
     return None
 
 
-def _logical(world: World, symbol: str, first: Data, second: Data, site: Site) -> Data:
+def _logical(state: State, symbol: str, first: Data, second: Data, site: Site) -> Data:
     mask = first.holding(mix([first.whole, second.whole])).temporal(second.timeline.evidence)
     if symbol == "&":
-        return mask._replace(picks=masks.both(world, first, second, site))
+        return mask._replace(picks=masks.both(state, first, second, site))
     first, second = (
-        masks.negated(each._replace(picks=masks.picks_of(world, each, site)))
+        masks.negated(each._replace(picks=masks.picks_of(state, each, site)))
         for each in (first, second)
     )
-    return mask._replace(picks=masks.both(world, first, second, site)[::-1])
+    return mask._replace(picks=masks.both(state, first, second, site)[::-1])
 
 
-def _scalar(world: World, symbol: str, left: Value, right: Value, site: Site) -> Value:
+def _scalar(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     columns = [column_of(left), column_of(right)]
     a, b = number_of(left), number_of(right)
     number = _arithmetic(symbol, a, b) if a and b else None
@@ -249,7 +249,7 @@ def _scalar(world: World, symbol: str, left: Value, right: Value, site: Site) ->
         return Derived(mix(columns), Linear.of((symbol, key_of(left), key_of(right))))
     natures = [Nature.TIME if is_moment(each) else column_of(each).nature for each in (left, right)]
     if symbol == "-" and natures[1] is Nature.TIME:
-        _note_recency(world, left, columns[1], site)
+        _note_recency(state, left, columns[1], site)
         return Derived(mix(columns)._replace(nature=Nature.DURATION), number)
     named = isinstance(left, Unknown) and names.is_as_of(left.name)
     if symbol in ("+", "-") and (named or Nature.TIME in natures or natures[1] is Nature.DURATION):
@@ -259,7 +259,7 @@ def _scalar(world: World, symbol: str, left: Value, right: Value, site: Site) ->
     if Nature.DURATION in natures and symbol == "*":
         return Derived(mix(columns)._replace(nature=Nature.DURATION), number)
     unknown = [each for each in (left, right) if isinstance(each, Unknown)]
-    if unknown and not any(column.marks for column in columns):
+    if unknown and not any(column.taints for column in columns):
         # It may yet turn out to be rows, as in `X_test / 255`.
         result = Unknown(site, inputs=tuple(filter(looks_like_data, unknown)))
         result.number = number or result.number
@@ -278,35 +278,35 @@ def _arithmetic(symbol: str, a: Linear, b: Linear) -> Linear:
     return Linear.of((symbol, operands))
 
 
-def _elapsed(world: World, moment: Value, stamps: Data, site: Site) -> Data:
+def _elapsed(state: State, moment: Value, stamps: Data, site: Site) -> Data:
     result = _combined(stamps, [column_of(moment)])
     number = number_of(moment)
     named = isinstance(moment, Unknown) and names.is_as_of(moment.name)
-    dated = is_moment(moment) or named or masks.is_timelike(world, stamps.whole, stamps.name)
+    dated = is_moment(moment) or named or masks.is_timelike(state, stamps.whole, stamps.name)
     if not dated or number is None or (isinstance(moment, Const) and not is_moment(moment)):
         return result
-    _note_recency(world, moment, stamps.whole, site)
-    column = result.whole.marked([Elapsed(number)])._replace(nature=Nature.DURATION)
+    _note_recency(state, moment, stamps.whole, site)
+    column = result.whole.tainted([Elapsed(number)])._replace(nature=Nature.DURATION)
     return result.holding(column)
 
 
-def _note_recency(world: World, moment: Value, stamps: Column, site: Site) -> None:
+def _note_recency(state: State, moment: Value, stamps: Column, site: Site) -> None:
     number = number_of(moment)
-    if number and not any(isinstance(mark, Step) for mark in marks_of(moment)):
-        for mark in in_order(stamps.marks, Step):
-            if mark.keys and mark.is_learned:
-                world.facts.as_ofs.append(AsOf(site, mark, number))
+    if number and not any(isinstance(taint, Step) for taint in taints_of(moment)):
+        for taint in in_order(stamps.taints, Step):
+            if taint.keys and taint.is_learned:
+                state.facts.as_ofs.append(AsOf(site, taint, number))
 
 
-def elementwise(world: World, operands: Sequence[Value], site: Site) -> Value:
+def elementwise(state: State, operands: Sequence[Value], site: Site) -> Value:
     """A value computed row by row from all of `operands`."""
     found = [
-        known_data(world, each, site) if isinstance(settled(each), Table | Items) else None
+        known_data(state, each, site) if isinstance(settled(each), Table | Items) else None
         for each in operands
     ]
     if not any(found):
-        found = [known_data(world, each, site) for each in operands]
-    if world.facts.evaluations:
+        found = [known_data(state, each, site) for each in operands]
+    if state.facts.evaluations:
         match_forecasts(operands)
     tables = [data for data in found if data]
     main = principal(tables)
@@ -318,14 +318,16 @@ def elementwise(world: World, operands: Sequence[Value], site: Site) -> Value:
         if data is not main
     ]
     if len(tables) > 1:
-        marks = [data.marks for data in tables]
-        predicted = [[mark for mark in each if isinstance(mark, Evaluation)] for each in marks]
+        taints = [data.taints for data in tables]
+        predicted = [[taint for taint in each if isinstance(taint, Evaluation)] for each in taints]
         if not all(predicted) and len({data.element for data in tables}) == 1:
-            others.append(Column(frozenset(Residual(mark) for each in predicted for mark in each)))
-        if sum(map(bool, marks)) > 1:
-            world.facts.compared.append(frozenset().union(*marks))
+            others.append(
+                Column(frozenset(Residual(taint) for each in predicted for taint in each))
+            )
+        if sum(map(bool, taints)) > 1:
+            state.facts.compared.append(frozenset().union(*taints))
     result = _combined(main, others)
-    if world.subjects and result.series:
+    if state.subjects and result.series:
         # A column expression is named after its first column.
         result = result.holding(result.whole, main.name)
     for data in tables:
@@ -340,10 +342,10 @@ def _untraced(value: Value) -> Column:
 
 def _combined(main: Data, others: list[Column]) -> Data:
     if not main.series:
-        added = mix(others).marks - main.marks
+        added = mix(others).taints - main.taints
         if main.rest and any(each.nature is Nature.RANDOM for each in others):
             main = main._replace(rest=mix([main.rest, MYSTERY]))
-        return main.marked(added)._replace(picks=None, positions=False)
+        return main.tainted(added)._replace(picks=None, positions=False)
     column = mix([main.whole, *others])
     natures = [each.nature for each in (main.whole, *others)]
     if natures.count(Nature.TIME) == 1:
@@ -355,14 +357,14 @@ def _combined(main: Data, others: list[Column]) -> Data:
     )
 
 
-def unary(world: World, symbol: str, value: Value, site: Site) -> Value:
+def unary(state: State, symbol: str, value: Value, site: Site) -> Value:
     value = settled(value)
     if isinstance(value, Table):
         if symbol != "~":
             return Table(value.data)
         return Table(
-            masks.negated(value.data._replace(picks=masks.picks_of(world, value.data, site)))
+            masks.negated(value.data._replace(picks=masks.picks_of(state, value.data, site)))
         )
     if symbol == "-":
-        return binary(world, "*", value, Const(-1), site)
+        return binary(state, "*", value, Const(-1), site)
     return value

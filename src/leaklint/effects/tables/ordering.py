@@ -29,7 +29,7 @@ from leaklint.library.api import Does
 
 
 def is_time_column(call: Call, data: Data, name: Hashable) -> bool:
-    return masks.shows_time(call.world, data, name, call.site)
+    return masks.shows_time(call.state, data, name, call.site)
 
 
 def keys_of(value: Value | None) -> list[Hashable]:
@@ -44,7 +44,7 @@ def sort(call: Call, data: Data) -> Value:
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
     data.mention(keys)
-    data = data.marked(scoring.ranking(call, data.marks))
+    data = data.tainted(scoring.ranking(call, data.taints))
     dated = [is_time_column(call, data, key) for key in keys]
     knows_time = data.timeline.indexed or any(c.nature is Nature.TIME for c in data.parts)
     if dated[0]:
@@ -66,13 +66,13 @@ def arg_sort(call: Call, data: Data) -> Value:
         return Table(data)
     ordered = sort(call.with_args(Table(data)), data)
     assert isinstance(ordered, Table)
-    return Table(ordered.data.holding(Column(data.marks), masks.SORTED)._replace(positions=True))
+    return Table(ordered.data.holding(Column(data.taints), masks.SORTED)._replace(positions=True))
 
 
 @data_effect(Does.TRUNCATE)
 def truncate(call: Call, data: Data) -> Value:
     key = Slice(call.arg("before") or NONE, call.arg("after") or NONE)
-    return Table(row_ranges.sliced(call.world, data, key, call.site, by_label=True))
+    return Table(row_ranges.sliced(call.state, data, key, call.site, by_label=True))
 
 
 def _direction(call: Call, at: int = 0) -> Order:
@@ -80,8 +80,8 @@ def _direction(call: Call, at: int = 0) -> Order:
     ascending = names_of(call.arg("ascending")) or [True]
     descending = names_of(call.arg("descending")) or [False]
     key = call.arg(at + 1)
-    marked = isinstance(key, Table) and not key.data.rows and key.data.timeline.runs_backwards
-    forwards = ascending[: at + 1][-1] and not descending[: at + 1][-1] and not marked
+    tainted = isinstance(key, Table) and not key.data.rows and key.data.timeline.runs_backwards
+    forwards = ascending[: at + 1][-1] and not descending[: at + 1][-1] and not tainted
     return Order.BY_TIME if forwards else Order.NEWEST_FIRST
 
 
@@ -143,18 +143,18 @@ def reset_index(call: Call, data: Data) -> Value:
 def head_or_tail(call: Call, data: Data) -> Value:
     count = number_of(call.arg("count")) or Linear(5)
     if data.grouping and (count == Linear(1) or call.flag("single")):
-        return Table(summary_of(call.world, data, data.grouping.keys, call.site))
+        return Table(summary_of(call.state, data, data.grouping.keys, call.site))
     if data.grouping:
         side = (call.api.does, count)
         split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
-        rows, _ = masks.sides(call.world, data.rows, side, split)
+        rows, _ = masks.sides(call.state, data.rows, side, split)
         return Table(data._replace(rows=rows, grouping=None))
     bounds = {
         Does.HEAD: (ZERO, count),
         Does.TAIL: (count.times(-1), None),
         Does.SKIP: (count, None),
     }
-    return Table(row_ranges.between(call.world, data, *bounds[call.api.does], call.site))
+    return Table(row_ranges.between(call.state, data, *bounds[call.api.does], call.site))
 
 
 @data_effect(Does.TAKE)
@@ -163,8 +163,8 @@ def take(call: Call, data: Data) -> Value:
     if key is None or call.constant("axis") != 0:
         return Table(data.blurred())
     if not isinstance(key, Table | Items | Unknown) and (count := number_of(key)):
-        return Table(row_ranges.between(call.world, data, None, count, call.site))
-    return Table(choose_rows(call.world, data, key, call.site, by_label=False))
+        return Table(row_ranges.between(call.state, data, None, count, call.site))
+    return Table(choose_rows(call.state, data, key, call.site, by_label=False))
 
 
 @data_effect(Does.FILTER)
@@ -177,7 +177,7 @@ def filter_rows(call: Call, data: Data) -> Value:
         columns = data if whole_groups else choose_columns(data, chosen or Derived())
         return Table(columns._replace(grouping=None))
     for condition in call.args[1:]:
-        data = choose_rows(call.world, data, condition, call.site, by_label=False)
+        data = choose_rows(call.state, data, condition, call.site, by_label=False)
     return Table(data)
 
 
@@ -190,7 +190,7 @@ def drop_missing(call: Call, data: Data) -> Value:
         # On stacked tables this may be what parts them again: the test rows have no target.
         split = Split(call.site, Style.VALUE, column=subset[0], tests_missing=True)
         data = data._replace(
-            rows=masks.sides(call.world, data.rows, ("missing", subset[0]), split)[1]
+            rows=masks.sides(call.state, data.rows, ("missing", subset[0]), split)[1]
         )
     return call.result(data.disturbed())
 
@@ -199,7 +199,7 @@ def drop_missing(call: Call, data: Data) -> Value:
 def take_cross_section(call: Call, data: Data) -> Value:
     key = call.arg("key") or Derived()
     return Table(
-        cross_section(data, key_of(key)) or masks.unseen_selection(call.world, data, key, call.site)
+        cross_section(data, key_of(key)) or masks.unseen_selection(call.state, data, key, call.site)
     )
 
 
@@ -211,10 +211,10 @@ def delete(call: Call, data: Data) -> Value:
 
 
 def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
-    other = known_data(call.world, positions, call.site) if isinstance(positions, Table) else None
+    other = known_data(call.state, positions, call.site) if isinstance(positions, Table) else None
     if other is None or not (other.positions and other.rows and data.rows) or other.element:
         return data.disturbed()
-    return data._replace(rows=masks.without(call.world, data, other.rows, call.site)[1])
+    return data._replace(rows=masks.without(call.state, data, other.rows, call.site)[1])
 
 
 @data_effect(Does.ROWS)
@@ -237,8 +237,8 @@ def unique(call: Call, data: Data) -> Value:
         return Derived()
     if not data.series:
         return deduplicate(call, data)
-    values = summary_of(call.world, data, (data.name,), call.site)
-    return Table(values.holding(data.whole._replace(marks=frozenset()), data.name))
+    values = summary_of(call.state, data, (data.name,), call.site)
+    return Table(values.holding(data.whole._replace(taints=frozenset()), data.name))
 
 
 @data_effect(Does.DEDUPLICATE)
@@ -247,10 +247,10 @@ def deduplicate(call: Call, data: Data) -> Value:
     keys = subset or (list(data.columns) if data.rest is None else [])
     data.mention(keys)
     if len(keys) == 1 and (
-        names.is_entity(keys[0]) or keys[0] in call.world.hints.group_columns or not subset
+        names.is_entity(keys[0]) or keys[0] in call.state.hints.group_columns or not subset
     ):
-        return call.result(summary_of(call.world, data, tuple(keys), call.site))
-    call.world.facts.deduplications.append((call.site, data.rows))
+        return call.result(summary_of(call.state, data, tuple(keys), call.site))
+    call.state.facts.deduplications.append((call.site, data.rows))
     return call.result(data.disturbed())
 
 
@@ -262,5 +262,5 @@ def duplicated(call: Call, data: Data) -> Value:
     split = Split(call.site, Style.VALUE)
     if names.is_entity(keys[0]) and len(keys) == 1 and call.constant("keep") is not False:
         split.column, split.thinned_side = keys[0], False
-    picks = masks.sides(call.world, data.rows, ("duplicated", tuple(keys)), split)
+    picks = masks.sides(call.state, data.rows, ("duplicated", tuple(keys)), split)
     return Table(data.holding(MYSTERY)._replace(picks=picks))

@@ -24,8 +24,8 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Slice, Table, Value
+from leaklint.effects.state import State
 from leaklint.effects.values.properties import column_of, is_moment, number_of
-from leaklint.effects.world import World
 
 _MAX_MEASURED_CUTS = 24
 _SMALLEST_TABLE = 20
@@ -44,7 +44,7 @@ def row_count(rows: Rows) -> Linear:
     return length(rows)
 
 
-def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:
+def sliced(state: State, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:
     low, high = number_of(key.start), number_of(key.stop)
     chunk = data.element and visited_rows(data) != data.rows and not data.timeline.windows
     if key.is_everything or (data.element and not (chunk and loops_in(low))):
@@ -52,16 +52,16 @@ def sliced(world: World, data: Data, key: Slice, site: Site, *, by_label: bool =
     dated = is_moment(key.start) or is_moment(key.stop)
     if dated or (by_label and data.timeline.indexed):
         split = Split(site, Style.TIME, column=INDEX)
-        part = world.part(("value", INDEX), Interval(low, high and high.moved(INSTANT)), split)
+        part = state.part(("value", INDEX), Interval(low, high and high.moved(INSTANT)), split)
         return data._replace(rows=restrict(data.rows, part)).temporal(site)
     if not (isinstance(key.step, Const) and key.step.value in (None, 1)):
-        return _strided(world, data, key, site)
+        return _strided(state, data, key, site)
     if low and high and loops_in(low) and not loops_in(high.minus(low)):
-        return _window(world, data, low, high, site)
-    return between(world, data, low, high, site)
+        return _window(state, data, low, high, site)
+    return between(state, data, low, high, site)
 
 
-def between(world: World, data: Data, low: Linear | None, high: Linear | None, site: Site) -> Data:
+def between(state: State, data: Data, low: Linear | None, high: Linear | None, site: Site) -> Data:
     total = row_count(data.rows)
     low, high = (
         total.plus(bound) if bound and _counts_from_the_end(bound) else bound
@@ -73,12 +73,12 @@ def between(world: World, data: Data, low: Linear | None, high: Linear | None, s
         return data
     rows = data.rows
     if len(rows) > 1 and data.timeline.order is Order.AS_READ:
-        rows, low, high = _unstacked(world, rows, low, high)
+        rows, low, high = _unstacked(state, rows, low, high)
     if low or high:
         drawn = data.positions and data.timeline.order is Order.SHUFFLED
         split = Split(site, Style.RANDOM if drawn else Style.POSITION, data.timeline)
         axis = ("position", rows, data.timeline.arrangement)
-        rows = restrict(rows, world.part(axis, Interval(low, high), split))
+        rows = restrict(rows, state.part(axis, Interval(low, high), split))
     return data._replace(rows=rows, picks=None)
 
 
@@ -87,7 +87,7 @@ def _counts_from_the_end(bound: Linear) -> bool:
     return bound.sign() == -1 or (bool(lengths) and all(lengths))
 
 
-def one_row(world: World, data: Data, position: Linear, site: Site) -> Data:
+def one_row(state: State, data: Data, position: Linear, site: Site) -> Data:
     """The row at a loop's counter stands for each of the rows that the loop visits."""
     for loop in loops_in(position):
         if loop.over is None:
@@ -96,7 +96,7 @@ def one_row(world: World, data: Data, position: Linear, site: Site) -> Data:
         if loop.counts and not data.element and len(data.rows) == 1 and not loops_in(offset):
             # A constant offset only reaches a neighbour. Any other moves the whole range.
             low, high = (bound.plus(offset) if offset.terms else bound for bound in loop.counts)
-            data = between(world, data, low, high, site)
+            data = between(state, data, low, high, site)
         if offset != ZERO:
             data = data.each_column(lambda column: column.reaching(Reach.WINDOW))
     return data._replace(element=True, picks=None)
@@ -121,17 +121,17 @@ def as_windows(data: Data, site: Site) -> Data:
     )
 
 
-def _window(world: World, data: Data, low: Linear, high: Linear, site: Site) -> Data:
+def _window(state: State, data: Data, low: Linear, high: Linear, site: Site) -> Data:
     loop = loops_in(low)[0]
     step, width = _step(loop, low), high.minus(low)
     # Strided slices that reach one row further, for their labels, do not count as overlapping.
     slides = width != ONE if step == ONE else step.sign() == width.compare(step.moved(1)) == 1
-    visited = one_row(world, data, Linear.of(loop), site)
+    visited = one_row(state, data, Linear.of(loop), site)
     if not slides:
         visited = visited if high.minus(low) == Linear(1) else data._replace(element=True)
     # Within one pass of the loop the slice is apart from its neighbours, as in a backtest.
     axis = ("position", data.rows, data.timeline.arrangement)
-    part = world.part(axis, Interval(low, high), Split(site, Style.POSITION, data.timeline))
+    part = state.part(axis, Interval(low, high), Split(site, Style.POSITION, data.timeline))
     visited = visited._replace(rows=restrict(visited.rows, part))
     return as_windows(visited, site) if slides else visited
 
@@ -144,10 +144,10 @@ def _step(loop: Loop, bound: Linear) -> Linear:
 def clock_window(value: Value, loops: list[Loop], site: Site) -> Data | None:
     """A value as one window, if it is read from a period that overlaps the next pass's."""
     column = column_of(value)
-    steps = [step for step in in_order(column.marks, Step) if _slides(step.rows, loops)]
+    steps = [step for step in in_order(column.taints, Step) if _slides(step.rows, loops)]
     data = value.data if isinstance(value, Table) else None
     if steps and not any(step.keys or not step.by_hand for step in steps):
-        data = steps[0].data.remade().holding(Column(column.marks.difference(steps)))
+        data = steps[0].data.remade().holding(Column(column.taints.difference(steps)))
     if data is None or data.element or not _slides(data.rows, loops):
         return None
 
@@ -176,24 +176,24 @@ def reversed_rows(data: Data) -> Data:
     return data._replace(timeline=data.timeline._replace(order=order, arrangement=arrangement))
 
 
-def _strided(world: World, data: Data, key: Slice, site: Site) -> Data:
+def _strided(state: State, data: Data, key: Slice, site: Site) -> Data:
     step = number_of(key.step)
     if step and step.sign() == -1:
         return reversed_rows(data)
     side: Hashable = number_of(key.start) or ZERO
-    part = world.part(("stride", data.rows, step), side, Split(site, Style.VALUE))
+    part = state.part(("stride", data.rows, step), side, Split(site, Style.VALUE))
     return data._replace(rows=restrict(data.rows, part))
 
 
 def _unstacked(
-    world: World, rows: Rows, low: Linear | None, high: Linear | None
+    state: State, rows: Rows, low: Linear | None, high: Linear | None
 ) -> tuple[Rows, Linear | None, Linear | None]:
     """Undo a concatenation where a bound falls on one of its seams."""
     start, stop = (_seam(rows, bound) for bound in (low, high))
     if start is not None or stop is not None:
         kept = rows[start:stop]
         return kept or rows, None if start else low, None if stop or start else high
-    seam = _seam_by_role(world, rows)
+    seam = _seam_by_role(state, rows)
     bounds = [bound for bound in (low, high) if bound]
     fractional = any(abs(weight) != 1 for bound in bounds for _, weight in bound.terms)
     trims = all(not bound.terms and bound.constant < _SMALLEST_TABLE for bound in bounds)
@@ -231,8 +231,8 @@ def _seam(rows: Rows, bound: Linear | None) -> int | None:
     return None
 
 
-def _seam_by_role(world: World, rows: Rows) -> int | None:
-    roles = [world.facts.role(segment) for segment in rows]
+def _seam_by_role(state: State, rows: Rows) -> int | None:
+    roles = [state.facts.role(segment) for segment in rows]
     for seam in range(len(rows) - 1, 0, -1):
         if roles[seam] is not roles[seam - 1] and roles[seam] in (Role.TEST, Role.VALIDATION):
             return seam

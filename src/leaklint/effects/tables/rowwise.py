@@ -21,7 +21,7 @@ from leaklint.effects.tables.sources import made_up
 from leaklint.effects.tables.statistics import aggregate
 from leaklint.effects.tables.table_subscripts import choose_rows
 from leaklint.effects.values.objects import CALLABLE
-from leaklint.effects.values.properties import column_of, is_moment, marks_of, names_of
+from leaklint.effects.values.properties import column_of, is_moment, names_of, taints_of
 from leaklint.library.api import Does
 
 
@@ -54,20 +54,20 @@ def _as_sequences(call: Call, data: Data) -> Data:
     """`reshape(-1, steps, width)` of entities' rows puts each entity's history in one row."""
     shape = names_of(Items(call.args[1:3])) or names_of(call.arg("shape")) or []
     by_steps = len(shape) > 1 and shape[0] == -1 and isinstance(shape[1], int) and shape[1] > 1
-    repeats = data.rows and call.world.facts.repeats.get(data.rows[0].origin)
+    repeats = data.rows and call.state.facts.repeats.get(data.rows[0].origin)
     if not (by_steps and repeats and (len(call.args) > 3 or len(data.parts) == 1)):
         return data
-    own = {mark for mark in data.marks if isinstance(mark, Step) and repeats[0] in mark.keys}
-    data = data.each_column(lambda column: column._replace(marks=column.marks - own))
+    own = {taint for taint in data.taints if isinstance(taint, Step) and repeats[0] in taint.keys}
+    data = data.each_column(lambda column: column._replace(taints=column.taints - own))
     return data._replace(timeline=data.timeline._replace(evidence=None))
 
 
 @effect(Does.FRAME)
 def frame(call: Call) -> Value:
-    world, value = call.world, call.arg("data")
+    state, value = call.state, call.arg("data")
     labels = call.arg("columns")
-    index = known_data(world, call.arg("index"), call.site)
-    if isinstance(value, Derived) and any(isinstance(mark, Step) for mark in value.column.marks):
+    index = known_data(state, call.arg("index"), call.site)
+    if isinstance(value, Derived) and any(isinstance(taint, Step) for taint in value.column.taints):
         return value
     if isinstance(value, Entries):
         data = _from_entries(call, value)
@@ -78,7 +78,7 @@ def frame(call: Call) -> Value:
             if index
             else ()
             if empty
-            else world.rows(Source.SYNTHETIC if names_of(value) else Source.UNKNOWN, call.site)
+            else state.rows(Source.SYNTHETIC if names_of(value) else Source.UNKNOWN, call.site)
         )
         column = mix([column_of(value), MYSTERY])
         data = Data(rows, {}, None if empty and labels is None else column)
@@ -107,7 +107,7 @@ def _are_columns(value: Value | None) -> bool:
 
 
 def _from_entries(call: Call, entries: Entries) -> Data:
-    found = {key: known_data(call.world, value, call.site) for key, value in entries.fields.items()}
+    found = {key: known_data(call.state, value, call.site) for key, value in entries.fields.items()}
     tables = [data.holding(data.whole, key) for key, data in found.items() if data and data.rows]
     data = side_by_side(tables) if tables else made_up(call).having({})
     if data.rows[0].origin.source is Source.SYNTHETIC:
@@ -139,9 +139,9 @@ def labelled(call: Call) -> Value:
 def batches(call: Call, data: Data) -> Value:
     if sampler := call.arg("sampler"):
         if isinstance(sampler, Table) and sampler.data.positions:
-            data = choose_rows(call.world, data, sampler, call.site, by_label=False)
+            data = choose_rows(call.state, data, sampler, call.site, by_label=False)
         else:
-            data = masks.unseen_selection(call.world, data, sampler, call.site)
+            data = masks.unseen_selection(call.state, data, sampler, call.site)
     return Table(data._replace(array=True))
 
 
@@ -149,25 +149,25 @@ def batches(call: Call, data: Data) -> Value:
 def elementwise(call: Call) -> Value:
     symbol = call.constant("operator")
     if symbol == "~" and call.args:
-        return operators.unary(call.world, symbol, call.args[0], call.site)
+        return operators.unary(call.state, symbol, call.args[0], call.site)
     if symbol and len(call.args) == 2:
-        return operators.binary(call.world, symbol, call.args[0], call.args[1], call.site)
-    return operators.elementwise(call.world, call.values, call.site)
+        return operators.binary(call.state, symbol, call.args[0], call.args[1], call.site)
+    return operators.elementwise(call.state, call.values, call.site)
 
 
 @effect(Does.WHERE)
 def where(call: Call) -> Value:
-    mask = known_data(call.world, call.arg(0), call.site)
+    mask = known_data(call.state, call.arg(0), call.site)
     if len(call.args) != 1 or mask is None:
-        return operators.elementwise(call.world, call.values, call.site)
-    return Table(masks.positions_of(mask, masks.picks_of(call.world, mask, call.site)[0]))
+        return operators.elementwise(call.state, call.values, call.site)
+    return Table(masks.positions_of(mask, masks.picks_of(call.state, mask, call.site)[0]))
 
 
 @data_effect(Does.REMAKE)
 def remake(call: Call, data: Data) -> Value:
     if call.flag("keeps_columns"):
         return Table(data._replace(array=data.array or call.constant("orient") == "records"))
-    return Table(data.remade(marks_of(*call.values))._replace(grouping=None))
+    return Table(data.remade(taints_of(*call.values))._replace(grouping=None))
 
 
 @data_effect(Does.TRANSPOSE)
@@ -188,7 +188,7 @@ def transposed(data: Data) -> Data:
 def pipe(call: Call, data: Data) -> Value:
     if len(call.args) < 2:
         return Table(data)
-    return call.world.call(call.args[1], call.site, [call.args[0], *call.args[2:]], call.kwargs)
+    return call.state.call(call.args[1], call.site, [call.args[0], *call.args[2:]], call.kwargs)
 
 
 @data_effect(Does.APPLY, Does.APPLY_ELEMENTS)
@@ -198,7 +198,9 @@ def apply(call: Call, data: Data) -> Value:
     function = call.arg("function")
     if not isinstance(function, CALLABLE):
         mapped = mix([data.whole, column_of(function)])
-        return Table(data.holding(mapped, data.name) if data.series else data.marked(mapped.marks))
+        return Table(
+            data.holding(mapped, data.name) if data.series else data.tainted(mapped.taints)
+        )
     by_row = call.along_columns
     per_element = data.series or by_row or call.api.does is Does.APPLY_ELEMENTS
     extra = call.arg("extra")
@@ -206,9 +208,9 @@ def apply(call: Call, data: Data) -> Value:
     options = {name: value for name, value in call.kwargs.items() if name not in own}
     more = extra.items if isinstance(extra, Items) else ()
     if per_element:
-        result = call.world.call_per_row(function, call.site, data, more, options)
+        result = call.state.call_per_row(function, call.site, data, more, options)
     else:
-        result = call.world.call(function, call.site, [Table(data), *more], options)
+        result = call.state.call(function, call.site, [Table(data), *more], options)
     column = column_of(result)
     if not per_element and not isinstance(result, Table):
         return Derived(column)
@@ -219,5 +221,5 @@ def apply(call: Call, data: Data) -> Value:
     if by_row and not (isinstance(result, Table) and not result.data.series):
         traced = isinstance(result, Table)
         return Table(data.holding(column if traced else mix([column, MYSTERY])))
-    changed = data.marked(column.marks - data.marks)
+    changed = data.tainted(column.taints - data.taints)
     return Table(changed.blurred() if by_row else changed)

@@ -10,7 +10,7 @@ from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.sources import made_up, rows_of_size
-from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of
+from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Does
 
@@ -34,7 +34,7 @@ def shuffled(call: Call, data: Data, arrangement: Hashable = None) -> Data:
 
 
 def resampling(call: Call, data: Data, how: Resampled, name: str = "") -> Resampling:
-    looping = call.world.settings_loop is not None
+    looping = call.state.settings_loop is not None
     return Resampling(call.site, name or f"`{call.name}`", how, data.rows, looping)
 
 
@@ -46,7 +46,7 @@ def _sampled(call: Call, data: Data, size: Hashable, copies: Resampling | None) 
     seed = seed_of(call)
     split = Split(call.site, Style.RANDOM, data.timeline, seed=seed)
     cut = ("sample", data.rows, seed, size) if seed is not None else copies or split
-    drawn = data._replace(rows=masks.sides(call.world, data.rows, cut, split)[0], grouping=None)
+    drawn = data._replace(rows=masks.sides(call.state, data.rows, cut, split)[0], grouping=None)
     return with_copies(drawn, copies) if copies else drawn
 
 
@@ -55,7 +55,7 @@ def sample(call: Call, data: Data) -> Value:
     if call.along_columns:
         return Table(data.blurred())
     if data.grouping and call.constant("count") == 1:
-        return Table(masks.summary_of(call.world, data, data.grouping.keys, call.site))
+        return Table(masks.summary_of(call.state, data, data.grouping.keys, call.site))
     replaces = call.flag("replace")
     fraction = call.constant("fraction")
     everything = fraction == 1 or rows_of_size(call.arg("count")) == data.rows
@@ -68,7 +68,7 @@ def sample(call: Call, data: Data) -> Value:
 
 @effect(Does.RESAMPLE_ROWS)
 def resample_rows(call: Call) -> Value:
-    tables = [data for each in call.args if (data := as_data(call.world, each, call.site))]
+    tables = [data for each in call.args if (data := as_data(call.state, each, call.site))]
     if not tables:
         return call.no_rows()
     replaces = call.flag("replace")
@@ -83,7 +83,7 @@ def resample_rows(call: Call) -> Value:
 def shuffle(call: Call) -> Value:
     arrangement = seed_of(call) or object()
     given = call.args[:1] if call.is_method else call.args
-    found = [as_data(call.world, each, call.site) for each in given]
+    found = [as_data(call.state, each, call.site) for each in given]
     results = [Table(shuffled(call, data, arrangement)) if data else Derived() for data in found]
     return results[0] if len(results) == 1 else Items(results)
 
@@ -100,7 +100,7 @@ def _positions(call: Call, size: Value | None) -> Data:
     """The positions `0..size`, which stand for the rows that `size` counts."""
     if isinstance(size, Range):
         size = Derived(number=size.stop)
-    if isinstance(size, Table | Items) and (data := known_data(call.world, size, call.site)):
+    if isinstance(size, Table | Items) and (data := known_data(call.state, size, call.site)):
         return data
     rows = rows_of_size(size)
     return masks.positions_of(fresh(rows) if rows else made_up(call))
@@ -131,7 +131,7 @@ def choice(call: Call) -> Value:
     literals = isinstance(population, Items) and bool(names_of(population))
     if size is None or weights is not None or literals or (not data.positions and data.series):
         if rows := rows_of_size(size):
-            return Table(fresh(rows, array=True).marked(marks_of(*call.values)))
+            return Table(fresh(rows, array=True).tainted(taints_of(*call.values)))
         return call.no_rows()
     replaces = call.flag("replace")
     copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None

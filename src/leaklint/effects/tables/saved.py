@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.values import Const, Entries, Items, Table, Value
 from leaklint.effects.calls.call import Call
-from leaklint.effects.values.properties import key_of, marks_of, settled, text_of
-from leaklint.effects.world import World
+from leaklint.effects.state import State
+from leaklint.effects.values.properties import key_of, settled, taints_of, text_of
 
-# In `World.files`, it starts the key under which each saved path itself is kept.
+# In `State.files`, it starts the key under which each saved path itself is kept.
 _WRITTEN = object()
 _MAX_NESTING = 3
 
@@ -36,37 +36,37 @@ def snapshot(value: Value, depth: int = 0) -> Value:
     return value
 
 
-def store(world: World, path: Value, value: Value) -> None:
+def store(state: State, path: Value, value: Value) -> None:
     path = normalised(path)
-    world.save(path, value)
+    state.save(path, value)
     if written := text_of(path):
-        world.heap.write(world.files, (_WRITTEN, key_of(path), tidied(written)), path)
+        state.heap.write(state.files, (_WRITTEN, key_of(path), tidied(written)), path)
 
 
 def at(call: Call, path: Value | None) -> Value | None:
     """What was saved at `path`, or at the only path that may be the same."""
     if path is None:
         return None
-    world, written = call.world, tidied(text_of(path) or "*")
-    found = world.load(normalised(path))
+    state, written = call.state, tidied(text_of(path) or "*")
+    found = state.load(normalised(path))
     name = posixpath.basename(written)
     if found is not None or "*" in name:
         return found
     alike = [
         each
-        for other, each in _written(world)
+        for other, each in _written(state)
         if posixpath.basename(other) == name and (_fits(other, written) or _fits(written, other))
     ]
-    found = world.load(alike[0]) if len(alike) == 1 else None
+    found = state.load(alike[0]) if len(alike) == 1 else None
     # What a model has learned from already does not depend on this file.
-    proven = frozenset().union(*(each.features.marks for each in world.facts.trainings))
-    for mark in marks_of(found) - proven:
-        if site := getattr(mark, "site", None):
-            world.facts.assume(Basis.LOOSE_PATH, site, name)
+    proven = frozenset().union(*(each.features.taints for each in state.facts.trainings))
+    for taint in taints_of(found) - proven:
+        if site := getattr(taint, "site", None):
+            state.facts.assume(Basis.LOOSE_PATH, site, name)
     return found
 
 
-def under(world: World, pattern: str) -> list[Value]:
+def under(state: State, pattern: str) -> list[Value]:
     """The saved paths that match a pattern whose folder is known. A `*` also crosses folders."""
     pattern = tidied(pattern)
     if pattern.startswith("*"):
@@ -74,14 +74,14 @@ def under(world: World, pattern: str) -> list[Value]:
     folder = f"{posixpath.dirname(pattern)}/*"
     return [
         path
-        for written, path in _written(world)
+        for written, path in _written(state)
         if _fits(written, folder if written.endswith("/*") else pattern)
     ]
 
 
-def _written(world: World) -> list[tuple[str, Value]]:
-    keys = (key for key in world.files.fields if type(key) is tuple and key[:1] == (_WRITTEN,))
-    return [(key[2], world.files.fields[key]) for key in keys]
+def _written(state: State) -> list[tuple[str, Value]]:
+    keys = (key for key in state.files.fields if type(key) is tuple and key[:1] == (_WRITTEN,))
+    return [(key[2], state.files.fields[key]) for key in keys]
 
 
 def _fits(written: str, pattern: str) -> bool:

@@ -35,7 +35,7 @@ from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.ordering import indexed_by
 from leaklint.effects.tables.table_subscripts import is_event_time
-from leaklint.effects.values.properties import key_of, marks_of, names_of, number_of, text_of
+from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of, text_of
 from leaklint.library.api import Does
 
 
@@ -44,7 +44,7 @@ def _name_of(call: Call, path: Value | None) -> str | None:
     written = text_of(path)
     if written and names.role_in_path(written):
         return written
-    holder = path.name if isinstance(path, Unknown | Option) else call.world.path_names.get(written)
+    holder = path.name if isinstance(path, Unknown | Option) else call.state.path_names.get(written)
     return holder if names.role_in(holder) or not written else written
 
 
@@ -55,7 +55,7 @@ def _portion(call: Call) -> tuple[Hashable, ...]:
 def _as_read(call: Call, data: Data) -> Data:
     """A text file keeps the rows and the values, and not the kind of object that held them."""
     if portion := _portion(call):
-        some = call.world.part((data.rows, portion), True, Split(call.site, Style.OPAQUE))
+        some = call.state.part((data.rows, portion), True, Split(call.site, Style.OPAQUE))
         data = data._replace(rows=restrict(data.rows, some))
     is_array = call.api.does is Does.READ_ARRAY
     if call.flag("keeps_type") or is_array:
@@ -76,7 +76,7 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
         if path
         else None
     )
-    rows = call.world.rows(Source.FILE, call.site, key, role)
+    rows = call.state.rows(Source.FILE, call.site, key, role)
     rows[0].origin.named = named
     if written and names.is_events(written.rpartition("/")[2]):
         rows[0].origin.events = True
@@ -104,7 +104,7 @@ def with_dates(call: Call, data: Data) -> Value:
     for name in parsed:
         if not isinstance(name, bool):
             data = data.assign(name, data.column(name)._replace(nature=Nature.TIME))
-            data = data.temporal(call.site if is_event_time(call.world, data, name) else None)
+            data = data.temporal(call.site if is_event_time(call.state, data, name) else None)
     data.mention(parsed)
     for name in names_of(index) or []:
         if name is not False:
@@ -118,8 +118,8 @@ def with_dates(call: Call, data: Data) -> Value:
 def read_item(call: Call) -> Value:
     """One image, say. A path from a list of paths keeps its place among the rows."""
     path = call.arg("path")
-    data = known_data(call.world, path, call.site)
-    over = data or next((loop.over for loop in reversed(call.world.loops) if loop.over), None)
+    data = known_data(call.state, path, call.site)
+    over = data or next((loop.over for loop in reversed(call.state.loops) if loop.over), None)
     rows = over.rows if over else _file_rows(call, path)
     return Table(fresh(rows, array=True)._replace(element=True))
 
@@ -140,12 +140,12 @@ def _saved_in_folder(call: Call, path: Value) -> Value | None:
     pattern = text_of(path) or "*"
     if not call.flag("is_pattern"):
         pattern += f"/{text_of(call.arg('pattern')) or '*'}"
-    paths = saved.under(call.world, pattern)
-    found = [each.data for each in map(call.world.load, paths) if isinstance(each, Table)]
+    paths = saved.under(call.state, pattern)
+    found = [each.data for each in map(call.state.load, paths) if isinstance(each, Table)]
     if not found or call.arg("portion"):
         return None
     if all((text_of(each) or "").endswith("/*") for each in paths):
-        return Table(stack(call.world, found, call.site))
+        return Table(stack(call.state, found, call.site))
     return Items(paths) if call.flag("is_pattern") or call.flag("lists_paths") else None
 
 
@@ -171,7 +171,7 @@ def dataset(call: Call) -> Value:
 @effect(Does.DATASET_IN_TWO)
 def dataset_in_two(call: Call) -> Value:
     halves = (
-        call.world.rows(Source.FILE, call.site, role=role) for role in (Role.TRAIN, Role.TEST)
+        call.state.rows(Source.FILE, call.site, role=role) for role in (Role.TRAIN, Role.TEST)
     )
     return Items(Items(_features_and_target(rows)) for rows in halves)
 
@@ -179,19 +179,19 @@ def dataset_in_two(call: Call) -> Value:
 @effect(Does.PRICES)
 def prices(call: Call) -> Value:
     key: Hashable = ("prices", tuple(map(key_of, call.values)))
-    data = fresh(call.world.rows(Source.FILE, call.site, key))
+    data = fresh(call.state.rows(Source.FILE, call.site, key))
     return Table(data._replace(timeline=Timeline(call.site, Order.BY_TIME, indexed=True)))
 
 
 @effect(Does.SYNTHESISE)
 def synthesise(call: Call) -> Value:
     if call.flag("as_pair"):
-        return Items(_features_and_target(call.world.rows(Source.FILE, call.site)))
+        return Items(_features_and_target(call.state.rows(Source.FILE, call.site)))
     return Table(made_up(call))
 
 
 def made_up(call: Call, column: Column = MYSTERY) -> Data:
-    return Data(call.world.rows(Source.SYNTHETIC, call.site), {}, column, array=True)
+    return Data(call.state.rows(Source.SYNTHETIC, call.site), {}, column, array=True)
 
 
 def rows_of_size(size: Value | None) -> Rows:
@@ -211,9 +211,9 @@ def allocate(call: Call) -> Value:
 
 @effect(Does.RANDOM_NUMBERS)
 def random_numbers(call: Call) -> Value:
-    column = unseen_columns(marks_of(*call.values))._replace(nature=Nature.RANDOM)
+    column = unseen_columns(taints_of(*call.values))._replace(nature=Nature.RANDOM)
     sizes = [rows for value in call.values if (rows := rows_of_size(value))]
-    if call.flag("single") or not call.values or (column.marks and not sizes):
+    if call.flag("single") or not call.values or (column.taints and not sizes):
         return Derived(column)
     if sizes and not call.flag("integers"):
         return Table(Data(sizes[0], {None: column}, series=True, array=True))
@@ -222,7 +222,7 @@ def random_numbers(call: Call) -> Value:
 
 @effect(Does.PLOT)
 def plot(call: Call) -> Value:
-    call.world.facts.plotted.update(marks_of(*call.values))
+    call.state.facts.plotted.update(taints_of(*call.values))
     return CANVAS
 
 

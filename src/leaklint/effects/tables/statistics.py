@@ -16,7 +16,7 @@ from leaklint.effects.tables.operators import elementwise
 from leaklint.effects.tables.ordering import keys_of
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import CALLABLE
-from leaklint.effects.values.properties import column_of, is_moment, key_of, marks_of, names_of
+from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Does, Takes
 
@@ -32,7 +32,7 @@ def as_method(call: Call, name: str) -> Call:
 
 def _gives_a_time(call: Call, column: Column, name: Hashable) -> bool:
     keeps = call.constant("takes") in _KEEP_TIME and call.api.does is not Does.ARG_EXTREME
-    return keeps and is_timelike(call.world, column, name)
+    return keeps and is_timelike(call.state, column, name)
 
 
 def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
@@ -41,9 +41,9 @@ def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
     # A group's first value comes before all its others.
     if call.constant("takes") is Takes.FIRST:
         step.learns = Learns.DESCRIPTION
-    call.world.facts.steps.append(step)
-    for elapsed in in_order(data.marks, Elapsed) if keys else ():
-        call.world.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
+    call.state.facts.steps.append(step)
+    for elapsed in in_order(data.taints, Elapsed) if keys else ():
+        call.state.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
     return step
 
 
@@ -59,17 +59,17 @@ def _across_rows(call: Call, data: Data) -> bool:
 def statistic(call: Call) -> Value:
     if call.flag("variadic") and len(call.args) > 1:
         if any(isinstance(each, Derived) and is_moment(each) for each in call.args):
-            return Derived(Column(marks_of(*call.args), nature=Nature.TIME))
+            return Derived(Column(taints_of(*call.args), nature=Nature.TIME))
         clips = any(isinstance(each, Const) for each in call.args)
-        return scoring.summarised(call, marks_of(*call.args if not clips else ())) or elementwise(
-            call.world, call.args, call.site
+        return scoring.summarised(call, taints_of(*call.args if not clips else ())) or elementwise(
+            call.state, call.args, call.site
         )
     first = call.arg(0)
-    if isinstance(first, Const) and call.world.subjects and call.flag("by_name"):
-        call = call.with_args(Table(choose_columns(call.world.subjects[-1], first)))
-    elif not call.args and call.world.subjects:
-        call = call.with_args(Table(call.world.subjects[-1]))
-    if scored := scoring.summarised(call, marks_of(call.arg(0))):
+    if isinstance(first, Const) and call.state.subjects and call.flag("by_name"):
+        call = call.with_args(Table(choose_columns(call.state.subjects[-1], first)))
+    elif not call.args and call.state.subjects:
+        call = call.with_args(Table(call.state.subjects[-1]))
+    if scored := scoring.summarised(call, taints_of(call.arg(0))):
         return scored
     data = call.data()
     if data is None:
@@ -89,22 +89,22 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
             Latest(data.rows) if takes in _LATEST else (call.name, data.rows, key_of(call.arg("q")))
         )
         return Derived(Column(nature=Nature.TIME), Linear.of(term))
-    predicted = any(isinstance(mark, Evaluation) for mark in whole.marks) and (
+    predicted = any(isinstance(taint, Evaluation) for taint in whole.taints) and (
         data.series or not data.columns
     )
     if predicted and learned and data.stacked and len(data.rows) > 1:
         # A cut-off that is taken from the predictions for several sets of rows.
         return Derived(Column(frozenset([learn(call, data)])))
     if predicted or whole.nature is Nature.MISSING or data.positions:
-        return Derived(Column(whole.marks))
+        return Derived(Column(whole.taints))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
     inputs = frozenset() if takes is Takes.COUNT else column.inputs
-    column = Column(whole.marks if data.series else frozenset(), inputs)
+    column = Column(whole.taints if data.series else frozenset(), inputs)
     if learned or data.grouping:
         step = learn(call, data)
         if dated and takes in _EARLIEST:
             step.learns = Learns.DESCRIPTION
-        column = column.marked([step])
+        column = column.tainted([step])
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
 
 
@@ -116,12 +116,12 @@ def _summary(call: Call, data: Data) -> Data:
         own_row = grouping.holds_own_row and call.constant("takes") is not Takes.COUNT
         windowed = data.each_column(lambda column: column.windowed(own_row=own_row))
         return windowed._replace(grouping=None)
-    result = summary_of(call.world, data, grouping.keys, call.site)
+    result = summary_of(call.state, data, grouping.keys, call.site)
     step = learn(call, data)
     if call.constant("takes") is Takes.COUNT and not data.series:
         return result.holding(Column(frozenset([step]), frozenset([Input(step, call.name)])))
     columns = {key: _aggregated(call, data, key, step) for key in data.columns}
-    rest = data.rest and data.rest.reaching(Reach.GROUP).marked([step])
+    rest = data.rest and data.rest.reaching(Reach.GROUP).tainted([step])
     return result._replace(columns=columns, rest=rest)
 
 
@@ -132,7 +132,7 @@ def _aggregated(call: Call, data: Data, key: Hashable, step: Step) -> Column:
         step.learns = Learns.DESCRIPTION
     inputs = frozenset() if takes is Takes.COUNT else source.reaching(Reach.GROUP).inputs
     nature = Nature.TIME if dated else Nature.PLAIN
-    return Column(source.marks | {step}, inputs | {Input(step, (key, call.name))}, nature)
+    return Column(source.taints | {step}, inputs | {Input(step, (key, call.name))}, nature)
 
 
 @data_effect(Does.GROUP)
@@ -144,7 +144,7 @@ def group(call: Call, data: Data) -> Value:
         return Table(data._replace(grouping=Grouping((), window=True)))
     data.mention(keys)
     by = [given, *(Derived(data.columns[key]) for key in keys if key in data.columns)]
-    data = data.marked(time_tests(marks_of(*by)))
+    data = data.tainted(time_tests(taints_of(*by)))
     if len(keys) == 1 and not data.series:
         note_repeats(call, data, keys[0])
     timeline = data.timeline
@@ -168,7 +168,7 @@ def aggregate(call: Call, data: Data) -> Value:
     if grouping.window or grouping.by_time:
         return Table(_summary(call, data).blurred())
     how = call.arg("function")
-    result = summary_of(call.world, data, grouping.keys, call.site)
+    result = summary_of(call.state, data, grouping.keys, call.site)
     if isinstance(how, CALLABLE):
         applied = _per_group(call, data, how)
         if isinstance(applied, Table) and call.api.does is not Does.AGGREGATE:
@@ -207,16 +207,16 @@ def _requests(call: Call, data: Data, how: Value | None) -> list[tuple[Hashable,
 
 
 def _requested(call: Call, data: Data, key: Hashable, how: Value) -> Column:
-    if isinstance(how, Table | Derived) and column_of(how).marks:
+    if isinstance(how, Table | Derived) and column_of(how).taints:
         return column_of(how)
     series = data if key is None else data.holding(data.column(key), key)
     if isinstance(how, CALLABLE):
         column = column_of(_per_group(call, series, how))
-        for mark in column.marks - series.marks:
-            if isinstance(mark, Step):
-                mark.site = call.site
-        if not any(isinstance(mark, Step) and mark.keys for mark in column.marks):
-            column = column.reaching(Reach.GROUP).marked([learn(call, series)])
+        for taint in column.taints - series.taints:
+            if isinstance(taint, Step):
+                taint.site = call.site
+        if not any(isinstance(taint, Step) and taint.keys for taint in column.taints):
+            column = column.reaching(Reach.GROUP).tainted([learn(call, series)])
         return column._replace(inputs=column.inputs | {Input(object(), key)})
     call = as_method(call, str(how.value) if isinstance(how, Const) else "agg")
     return _aggregated(call, series, key, learn(call, series))
@@ -224,7 +224,7 @@ def _requested(call: Call, data: Data, key: Hashable, how: Value) -> Column:
 
 def _per_group(call: Call, data: Data, function: Value) -> Value:
     inside = data.grouping and data.grouping._replace(inside=True)
-    return call.world.call(function, call.site, [Table(data._replace(grouping=inside))])
+    return call.state.call(function, call.site, [Table(data._replace(grouping=inside))])
 
 
 @data_effect(Does.TRANSFORM)
@@ -249,9 +249,9 @@ def transform(call: Call, data: Data) -> Value:
 def pivot(call: Call, data: Data) -> Value:
     keys = tuple(keys_of(call.arg("index"))) or (None,)
     if call.flag("only_reshapes"):
-        return Table(summary_of(call.world, data, keys, call.site).remade())
+        return Table(summary_of(call.state, data, keys, call.site).remade())
     values = call.arg("values")
-    data = choose_columns(data, values).marked(time_tests(data.marks)) if values else data
+    data = choose_columns(data, values).tainted(time_tests(data.taints)) if values else data
     return Table(_summary(call, data._replace(grouping=Grouping(keys))).remade())
 
 
@@ -259,7 +259,7 @@ def pivot(call: Call, data: Data) -> Value:
 def correlation(call: Call) -> Value:
     data = call.data()
     if data is None or data.element or (data.grouping and data.grouping.window):
-        return elementwise(call.world, call.args, call.site)
+        return elementwise(call.state, call.args, call.site)
     step = learn(call, data)
     step.saw_target = True
     if not any(isinstance(other, Table) for other in call.values[1:]):
@@ -269,7 +269,7 @@ def correlation(call: Call) -> Value:
 
 @data_effect(Does.FREQUENCIES)
 def frequencies(call: Call, data: Data) -> Value:
-    if data.element or any(isinstance(mark, Evaluation) for mark in data.marks):
+    if data.element or any(isinstance(taint, Evaluation) for taint in data.taints):
         return call.no_rows()
     step = learn(call, data)
     step.keys = step.keys or (data.name,)
@@ -289,10 +289,10 @@ def rescale(call: Call, data: Data) -> Value:
         axis = call.constant("axis")
         within_rows = axis in (1, NOT_CONSTANT) or (axis == -1 and not data.series)
         learned = not within_rows and call.arg("parameters") is None
-    marks = marks_of(*call.values[1:])
+    taints = taints_of(*call.values[1:])
     if learned and not data.element and not (data.grouping and data.grouping.window):
-        marks |= {learn(call, data)}
-    result = data.marked(marks)
+        taints |= {learn(call, data)}
+    result = data.tainted(taints)
     if data.grouping and not data.grouping.inside:
         result = result._replace(grouping=None)
     return Table(result)
@@ -305,14 +305,14 @@ def dummies(call: Call, data: Data) -> Value:
     step = learn(call, data, Learns.DUMMIES)
     chosen = names_of(call.arg("columns"))
     if data.series:
-        encoded = data.whole.marked([step])
+        encoded = data.whole.tainted([step])
         return Table(data.having({}, encoded) if call.flag("as_frame") else data.holding(encoded))
     if chosen is None:
         blurred = data.blurred()
-        return Table(blurred._replace(rest=blurred.rest and blurred.rest.marked([step])))
+        return Table(blurred._replace(rest=blurred.rest and blurred.rest.tainted([step])))
     data.mention(chosen)
     made: dict[Hashable, Column] = {
-        (DUMMIES, name): Column(data.column(name).marks | {step}) for name in chosen
+        (DUMMIES, name): Column(data.column(name).taints | {step}) for name in chosen
     }
     data = data.drop(chosen)
     return Table(data._replace(columns=dict(data.columns) | made))

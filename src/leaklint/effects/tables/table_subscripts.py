@@ -32,17 +32,17 @@ from leaklint.domain.values import (
 )
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import fresh, known_data
+from leaklint.effects.state import State, spread
 from leaklint.effects.tables import masks, row_ranges
 from leaklint.effects.values.properties import (
     column_of,
     is_moment,
     key_of,
-    marks_of,
     names_of,
     number_of,
     settled,
+    taints_of,
 )
-from leaklint.effects.world import World, spread
 
 _MAX_LISTED_COLUMNS = 64
 _TESTS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "not")
@@ -52,19 +52,19 @@ class Key(Items):
     """The comma-separated parts of a subscript."""
 
 
-def get_item(world: World, table: Table, key: Value, site: Site, *, via: str = "") -> Value:
+def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "") -> Value:
     """`via` is `loc` or `iloc` for a subscript that goes through one of those."""
     data = table.data
     if isinstance(key, Key) and not via and _is_temporal_by_name_alone(data):
         data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
-        world.store(table, data)
+        state.store(table, data)
     row_key, column_key = _parts(data, settled(key), via)
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
     if row_key is None and isinstance(column_key, Const):
-        return column(world, table, column_key.value, site)
+        return column(state, table, column_key.value, site)
     if row_key is not None:
-        data = choose_rows(world, data, row_key, site, by_label=via == "loc")
+        data = choose_rows(state, data, row_key, site, by_label=via == "loc")
     if column_key is not None:
         data = choose_columns(data, column_key, by_position=via == "iloc" or data.array)
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
@@ -77,7 +77,7 @@ def _is_temporal_by_name_alone(data: Data) -> bool:
     return any(each.events and data.timeline.evidence == each.site for each in origins)
 
 
-def column(world: World, table: Table, name: Hashable, site: Site) -> Table:
+def column(state: State, table: Table, name: Hashable, site: Site) -> Table:
     data = table.data
     if data.series:
         data.mention([name] if names.role_in_path(str(name)) else [])
@@ -86,7 +86,7 @@ def column(world: World, table: Table, name: Hashable, site: Site) -> Table:
     origin = data.rows[0].origin if len(data.rows) == 1 and not data.rows[0].path else None
     if role and origin and data.array and name not in data.columns and not origin.role:
         # An archive or a dict of arrays, such as `np.load(path)["x_test"]`.
-        return Table(fresh(world.rows(origin.source, site, (origin, role), role), array=True))
+        return Table(fresh(state.rows(origin.source, site, (origin, role), role), array=True))
     data.mention([name])
     series = data.holding(data.column(name), name)
     return Table(series, None if data.element or data.grouping else (table, name))
@@ -128,14 +128,14 @@ def _chooses_rows(data: Data, key: Value) -> bool:
     return isinstance(key, Slice | Range | Code)
 
 
-def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: bool) -> Data:
+def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: bool) -> Data:
     if isinstance(key, Code):
-        key = world.call(key, site, [Table(data)])
+        key = state.call(key, site, [Table(data)])
     if isinstance(key, Slice):
-        return row_ranges.sliced(world, data, key, site, by_label=by_label)
+        return row_ranges.sliced(state, data, key, site, by_label=by_label)
     if isinstance(key, Range):
         bounds = Slice(Derived(number=key.start), Derived(number=key.stop))
-        return row_ranges.sliced(world, data, bounds, site)
+        return row_ranges.sliced(state, data, bounds, site)
     if data.element:
         return data
     if isinstance(key, Const) and (flagged := cross_section(data, key.value)):
@@ -143,15 +143,15 @@ def choose_rows(world: World, data: Data, key: Value, site: Site, *, by_label: b
     if isinstance(key, Const | Derived) and not is_moment(key):
         position = number_of(key)
         if position and (isinstance(key, Const) or (key.number and not _is_a_test(position))):
-            return row_ranges.one_row(world, data, position, site)
+            return row_ranges.one_row(state, data, position, site)
         if data.rows and data.rows[0].origin.source is Source.SUMMARY:
             return data
-    selector = None if isinstance(key, Unknown) else known_data(world, key, site)
-    if selector and world.facts.scores:
+    selector = None if isinstance(key, Unknown) else known_data(state, key, site)
+    if selector and state.facts.scores:
         data = scoring.filtered(data, selector)
     if selector and (selector.rows or selector.picks):
-        return masks.selected(world, data, selector, site)
-    return masks.unseen_selection(world, data, key, site)
+        return masks.selected(state, data, selector, site)
+    return masks.unseen_selection(state, data, key, site)
 
 
 def _is_a_test(number: Linear) -> bool:
@@ -187,35 +187,37 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         absent = key.without | (other.dropped - other.columns.keys())
         if other.rest is None and not key.single:
             data = data.select(name for name in other.columns if name not in absent)
-        data = data.drop(absent).marked(key.marks)
+        data = data.drop(absent).tainted(key.taints)
         added_since = data.columns.keys() - other.columns.keys()
         if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
         if key.all_but and not added_since:
-            return data.blurred().marked(marks_of(key) | _surely_kept(data, key.all_but))
-    for mark in data.marks - (data.rest.marks if data.rest else frozenset()):
-        if isinstance(mark, Step):
-            mark.may_be_left_out = True
-    return data.blurred().marked(marks_of(key))
+            return data.blurred().tainted(taints_of(key) | _surely_kept(data, key.all_but))
+    for taint in data.taints - (data.rest.taints if data.rest else frozenset()):
+        if isinstance(taint, Step):
+            taint.may_be_left_out = True
+    return data.blurred().tainted(taints_of(key))
 
 
 def _surely_kept(data: Data, dropped: int) -> set[Lookahead]:
     """Of more columns that look ahead than are dropped, one stays."""
-    found = [in_order(each.marks, Lookahead) for each in data.columns.values()]
-    ahead = [marks for marks in found if any(mark.needs_proof for mark in marks)]
+    found = [in_order(each.taints, Lookahead) for each in data.columns.values()]
+    ahead = [taints for taints in found if any(taint.needs_proof for taint in taints)]
     # The place is certain only if one line made them all.
-    one_place = len({mark.site.place for marks in ahead for mark in marks}) == 1
+    one_place = len({taint.site.place for taints in ahead for taint in taints}) == 1
     return {ahead[0][0]} if len(ahead) > dropped and one_place else set()
 
 
 def aligned(data: Data) -> Data:
     """Dummy columns that are made to match another table's have learned nothing of their own."""
     own = {
-        mark
-        for mark in data.marks
-        if isinstance(mark, Step) and mark.learns is Learns.DUMMIES and covers(data.rows, mark.rows)
+        taint
+        for taint in data.taints
+        if isinstance(taint, Step)
+        and taint.learns is Learns.DUMMIES
+        and covers(data.rows, taint.rows)
     }
-    return data.each_column(lambda column: column._replace(marks=column.marks - own))
+    return data.each_column(lambda column: column._replace(taints=column.taints - own))
 
 
 def _by_position(data: Data, positions: list[Hashable]) -> Data:
@@ -233,28 +235,28 @@ def _by_position(data: Data, positions: list[Hashable]) -> Data:
 
 
 def set_item(
-    world: World, table: Table, key: Value, value: Value, site: Site, *, via: str = ""
+    state: State, table: Table, key: Value, value: Value, site: Site, *, via: str = ""
 ) -> None:
     data = table.data
     row_key, column_key = _parts(data, settled(key), via)
-    given = known_data(world, value, site)
+    given = known_data(state, value, site)
     blank = all(segment.origin.placeholder for segment in data.rows)
     if given and isinstance(row_key, Derived) and _is_a_whole_table(given):
         given = given._replace(rows=())  # Its rows become the values of one row.
     if given and given.rows and (blank or (given.element and _is_made_up(data))):
-        data = _filled_from(world, data, given, row_key)
+        data = _filled_from(state, data, given, row_key)
     elif not data.rows:
-        data = data._replace(rows=world.rows(Source.UNKNOWN, site))
+        data = data._replace(rows=state.rows(Source.UNKNOWN, site))
         data.rows[0].origin.placeholder = True
     replaces = row_key is None or (isinstance(row_key, Slice) and row_key.is_everything)
     wanted = names_of(column_key) if not data.series else None
     if wanted is None or (via == "iloc" and not all(name in data.columns for name in wanted)):
-        added = marks_of(value, row_key, column_key).union(
-            given.marks if given else (), *world.criteria
+        added = taints_of(value, row_key, column_key).union(
+            given.taints if given else (), *state.criteria
         )
-        # Marks that the table has already came with the columns that were read from it.
+        # Taints that the table has already came with the columns that were read from it.
         added = frozenset(
-            mark for mark in added - data.marks if data.series or not mark.needs_proof
+            taint for taint in added - data.taints if data.series or not taint.needs_proof
         )
         spared = column_key.without if isinstance(column_key, Labels) else ()
         changed = spread(
@@ -265,12 +267,12 @@ def set_item(
         )
     else:
         for name in wanted:
-            new = new_column(_written_rows(world, data, row_key, given, site), name, value, given)
+            new = new_column(_written_rows(state, data, row_key, given, site), name, value, given)
             if not replaces:
                 chooser = column_of(row_key) if isinstance(row_key, Table) else MYSTERY
                 new = _partly_written(data, name, new, chooser)
-            data = with_column(world, data, name, new, given, site)
-    world.store(table, data)
+            data = with_column(state, data, name, new, given, site)
+    state.store(table, data)
 
 
 def _is_a_whole_table(data: Data) -> bool:
@@ -282,10 +284,10 @@ def _is_made_up(data: Data) -> bool:
 
 
 def _written_rows(
-    world: World, data: Data, row_key: Value | None, given: Data | None, site: Site
+    state: State, data: Data, row_key: Value | None, given: Data | None, site: Site
 ) -> Data:
     """Values of the very rows that a mask picks stay in their rows."""
-    picked = masks.picks_of(world, row_key.data, site)[0] if isinstance(row_key, Table) else ()
+    picked = masks.picks_of(state, row_key.data, site)[0] if isinstance(row_key, Table) else ()
     return data._replace(rows=picked) if given and given.rows == picked else data
 
 
@@ -301,13 +303,13 @@ def _partly_written(data: Data, name: Hashable, new: Column, chooser: Column) ->
     return mix([old, written])._replace(nature=old.nature, unwritten=unwritten)
 
 
-def _filled_from(world: World, data: Data, given: Data, row_key: Value | None) -> Data:
+def _filled_from(state: State, data: Data, given: Data, row_key: Value | None) -> Data:
     """An array that was allocated takes on the rows that are written into it."""
     per_row = isinstance(row_key, Derived | Slice) or (
         isinstance(row_key, Table) and row_key.data.element
     )
     rows = (
-        restrict(row_ranges.visited_rows(given), *(part for _, part in world.guards))
+        restrict(row_ranges.visited_rows(given), *(part for _, part in state.guards))
         if per_row
         else given.rows
     )
@@ -332,16 +334,16 @@ def _is_part(given: Data, data: Data) -> bool:
 
 
 def with_column(
-    world: World, data: Data, name: Hashable, new: Column, given: Data | None, site: Site
+    state: State, data: Data, name: Hashable, new: Column, given: Data | None, site: Site
 ) -> Data:
     data.mention([name])
     data = data.assign(name, new.identified(name))
-    if new.nature is Nature.TIME and is_event_time(world, data, name):
+    if new.nature is Nature.TIME and is_event_time(state, data, name):
         data = data.temporal(site)
     related = given is not None and _is_part(given, data)
     return data.temporal(given.timeline.evidence if given and related else None)
 
 
-def is_event_time(world: World, data: Data, name: Hashable) -> bool:
+def is_event_time(state: State, data: Data, name: Hashable) -> bool:
     logged = any(segment.origin.events for segment in data.rows) and not names.is_birth(name)
-    return logged or names.is_event_stamp(name) or name in world.hints.time_columns
+    return logged or names.is_event_stamp(name) or name in state.hints.time_columns

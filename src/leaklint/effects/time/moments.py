@@ -41,7 +41,7 @@ def to_time(call: Call) -> Value:
         return now(call)
     if isinstance(value, Unknown) and not value.inputs:
         return moment(value.number)
-    data = known_data(call.world, value, call.site)
+    data = known_data(call.state, value, call.site)
     if data is None:
         return moment(number_of(value) or Linear.of(key_of(value)))
     stamps = data.holding(data.whole._replace(nature=Nature.TIME), data.name)
@@ -70,7 +70,7 @@ def duration(call: Call) -> Value:
             amount, unit = value, keyword
     number = number_of(amount) or Linear.of(key_of(amount))
     days = _days(key_of(amount)) or number.times(_DAYS_IN.get(str(unit).lower(), 1))
-    return Derived(Column(column_of(amount).marks, nature=Nature.DURATION), days)
+    return Derived(Column(column_of(amount).taints, nature=Nature.DURATION), days)
 
 
 def _days(text: object) -> Linear | None:

@@ -10,12 +10,12 @@ from leaklint.domain.rows import Latest, covers
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Table, Unknown, Value
 from leaklint.effects.calls.call import Call, data_effect
+from leaklint.effects.state import State
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.masks import summary_of
 from leaklint.effects.tables.statistics import learn
 from leaklint.effects.time.moments import moment
-from leaklint.effects.values.properties import is_moment, marks_of, number_of, settled
-from leaklint.effects.world import World
+from leaklint.effects.values.properties import is_moment, number_of, settled, taints_of
 from leaklint.library.api import Does
 
 _ENTITY = "user_id"
@@ -27,8 +27,8 @@ def filter_events(call: Call, data: Data) -> Value:
     name = call.constant("time_column")
     stamps = data.holding(Column(nature=Nature.TIME), name)
     symbol = "<=" if call.flag("inclusive") else "<"
-    mask = masks.comparison(call.world, stamps, symbol, until, call.site)
-    return Table(masks.selected(call.world, data, mask, call.site))
+    mask = masks.comparison(call.state, stamps, symbol, until, call.site)
+    return Table(masks.selected(call.state, data, mask, call.site))
 
 
 @data_effect(Does.POINT_IN_TIME)
@@ -37,12 +37,12 @@ def point_in_time(call: Call, data: Data) -> Value:
     step = learn(call, data._replace(grouping=Grouping((_ENTITY,))))
     as_of = number_of(given)
     if as_of:
-        call.world.facts.as_ofs.append(AsOf(call.site, step, as_of, call.name))
+        call.state.facts.as_ofs.append(AsOf(call.site, step, as_of, call.name))
         if isinstance(given, Unknown) and given.name:
-            call.world.facts.time_names.setdefault(as_of, given.name)
-    summary = summary_of(call.world, data, (_ENTITY, as_of), call.site)
+            call.state.facts.time_names.setdefault(as_of, given.name)
+    summary = summary_of(call.state, data, (_ENTITY, as_of), call.site)
     summary.rows[0].origin.as_of = as_of
-    return Table(summary.having({}, unseen_columns(data.marks | {step})))
+    return Table(summary.having({}, unseen_columns(data.taints | {step})))
 
 
 @data_effect(Does.SNAPSHOTS)
@@ -56,13 +56,13 @@ def snapshots(call: Call, data: Data) -> Value:
 
 @data_effect(Does.FUTURE_LABELS)
 def future_labels(call: Call, data: Data) -> Value:
-    summary = summary_of(call.world, data, (_ENTITY, call.site), call.site)
-    fitted = marks_of(call.arg("scaler"), call.arg("clusterer"))
+    summary = summary_of(call.state, data, (_ENTITY, call.site), call.site)
+    fitted = taints_of(call.arg("scaler"), call.arg("clusterer"))
     return Table(summary.holding(unseen_columns(fitted)))
 
 
 def judge_call(
-    world: World,
+    state: State,
     site: Site,
     function: str,
     arguments: Mapping[str, Value],
@@ -81,7 +81,7 @@ def judge_call(
         if number and (is_moment(value) or vague or number in used) and not names.is_start(name):
             moments.setdefault(number, name)
             if isinstance(value, Unknown) and value.name:
-                world.facts.time_names.setdefault(number, value.name)
+                state.facts.time_names.setdefault(number, value.name)
     if not moments:
         return
     given = [value.data for value in map(settled, arguments.values()) if isinstance(value, Table)]
@@ -89,13 +89,13 @@ def judge_call(
     # The line to change is then the aggregate, and not the call.
     trusts_caller = not any(
         test.split.site.is_within(site) and test.split.looks_back_from is None
-        for test in world.facts.time_tests
+        for test in state.facts.time_tests
     )
     for step in steps:
         inner = [each for each in as_ofs if each.aggregate is step]
-        if not inner and step.keys and len(moments) == 1 and are_events(world, step.data):
+        if not inner and step.keys and len(moments) == 1 and are_events(state, step.data):
             inner = [AsOf(step.site, step, next(iter(moments)))]
-            world.facts.as_ofs += inner
+            state.facts.as_ofs += inner
         passed = any(covers(data.rows, step.rows) for data in given)
         for each in inner:
             if parameter := moments.get(each.moment):
@@ -104,7 +104,7 @@ def judge_call(
                     each.site, each.function = site, function
 
 
-def are_events(world: World, data: Data) -> bool:
+def are_events(state: State, data: Data) -> bool:
     if data.timeline.evidence or any(column.nature is Nature.TIME for column in data.parts):
         return True
     return any(

@@ -15,7 +15,7 @@ from leaklint.effects.tables import masks
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.row_ranges import as_windows
 from leaklint.effects.tables.table_subscripts import choose_columns
-from leaklint.effects.values.properties import key_of, marks_of, number_of
+from leaklint.effects.values.properties import key_of, number_of, taints_of
 from leaklint.library.api import Does
 
 # The first and the last row of a window, counted from the row that it belongs to.
@@ -53,7 +53,7 @@ def looking_ahead(data: Data, frame: Frame, site: Site, *, backwards: bool) -> D
     name = "a centred window" if start == -end else "a forward window"
     name = "a window over rows sorted newest first" if backwards else name
     steps = None if reach == inf else int(reach)
-    return data.marked([Lookahead(site, name, steps, evidence=site)])
+    return data.tainted([Lookahead(site, name, steps, evidence=site)])
 
 
 def holds_own_row(frame: Frame) -> bool:
@@ -110,7 +110,7 @@ def shifted(data: Data, periods: Linear, site: Site, name: str) -> Data:
     if periods.sign() == -1 or any(start.sign() == -1 for start in starts):
         calendar = data.whole.nature is Nature.CALENDAR or names.is_calendar(data.name)
         if not (calendar or data.whole.nature is Nature.TIME):
-            data = data.marked([Lookahead(site, name, steps and -steps, evidence=site)])
+            data = data.tainted([Lookahead(site, name, steps and -steps, evidence=site)])
     else:
         data = data.each_column(lambda column: _lagged(column, steps))
     return data.each_column(
@@ -121,19 +121,19 @@ def shifted(data: Data, periods: Linear, site: Site, name: str) -> Data:
 def _lagged(column: Column, steps: int | None) -> Column:
     """A lag cancels a look ahead that is no longer than itself."""
     undone = {
-        mark
-        for mark in column.marks
-        if isinstance(mark, Lookahead)
-        and not mark.fills_gaps
-        and not (mark.smooths and mark.steps is None)
-        and (steps is None or mark.steps is None or mark.steps <= steps)
+        taint
+        for taint in column.taints
+        if isinstance(taint, Lookahead)
+        and not taint.fills_gaps
+        and not (taint.smooths and taint.steps is None)
+        and (steps is None or taint.steps is None or taint.steps <= steps)
     }
-    return column._replace(marks=column.marks - undone)
+    return column._replace(taints=column.taints - undone)
 
 
 @effect(Does.SHIFT, Does.DIFFERENCE)
 def shift(call: Call) -> Value:
-    data, subjects = call.data(), call.world.subjects
+    data, subjects = call.data(), call.state.subjects
     if data is None and subjects and call.flag("by_name") and call.args:
         data = choose_columns(subjects[-1], call.args[0])
     if data is None:
@@ -182,8 +182,8 @@ def smooth(call: Call, data: Data) -> Value:
         width = call.constant("window")
         steps = width // 2 if isinstance(width, int) else None
         ahead = Lookahead(call.site, f"`{call.name}`", steps, smooths=True, evidence=evidence)
-        data = data.marked([ahead])
-    result = data.marked(marks_of(*call.values) - data.marks).each_column(
+        data = data.tainted([ahead])
+    result = data.tainted(taints_of(*call.values) - data.taints).each_column(
         lambda column: column.windowed(own_row=False)
     )
     result = result.holding(result.whole) if result.series else result

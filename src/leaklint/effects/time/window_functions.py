@@ -45,7 +45,7 @@ def _bound(value: Value | None) -> float | None:
 @effect(Does.OVER)
 def over(call: Call) -> Value:
     """`mean().over(key)`: the statistic that was just taken is one for each group or window."""
-    value, given, subjects = call.args[0], call.arg(1), call.world.subjects
+    value, given, subjects = call.args[0], call.arg(1), call.state.subjects
     keys = tuple(keys_of(Items(call.args[1:])))
     if isinstance(given, Table) and not given.data.rows and (window := given.data.grouping):
         keys, backwards = window.keys, given.data.timeline.runs_backwards
@@ -56,9 +56,9 @@ def over(call: Call) -> Value:
         if subjects and frame != (-inf, inf):
             return _over_frame(call, value, frame, backwards=backwards)
     column = column_of(value)
-    learned = any(isinstance(mark, Step) for mark in column.marks)
+    learned = any(isinstance(taint, Step) for taint in column.taints)
     if isinstance(value, Derived) and subjects and not learned:
-        column = column.marked([learn(call, subjects[-1])])
+        column = column.tainted([learn(call, subjects[-1])])
     for step in _just_taken(call, column):
         step.keys = step.keys or keys
     return value if isinstance(value, Table) else Derived(column.reaching(Reach.GROUP))
@@ -67,14 +67,14 @@ def over(call: Call) -> Value:
 @effect(Does.ROLLING)
 def rolling(call: Call) -> Value:
     value = call.arg("data")
-    if isinstance(value, Derived) and call.world.subjects:
+    if isinstance(value, Derived) and call.state.subjects:
         return _over_frame(call, value, time_series.frame_of(call), backwards=False)
     data = call.data()
     return time_series.rolling(call, data) if data else call.no_rows()
 
 
 def _just_taken(call: Call, column: Column) -> list[Step]:
-    steps = [mark for mark in column.marks if isinstance(mark, Step)]
+    steps = [taint for taint in column.taints if isinstance(taint, Step)]
     return [step for step in steps if step.site.statement is call.site.statement]
 
 
@@ -84,9 +84,9 @@ def _over_frame(call: Call, statistic: Value, frame: Frame, *, backwards: bool) 
     for step in taken:
         step.learns = Learns.DESCRIPTION
     cells = frozenset(Input(each.table, each.name) for each in column.inputs)
-    column = Column(column.marks.difference(taken), cells, column.nature)
+    column = Column(column.taints.difference(taken), cells, column.nature)
     own_row = time_series.holds_own_row(frame)
-    series = call.world.subjects[-1].holding(column.windowed(own_row=own_row))
+    series = call.state.subjects[-1].holding(column.windowed(own_row=own_row))
     return Table(time_series.looking_ahead(series, frame, call.site, backwards=backwards))
 
 
@@ -95,12 +95,12 @@ def _turned(call: Call, data: Data) -> Data:
     column = data.whole
     offsets = [each.offset for each in column.inputs if isinstance(each.offset, int)]
     own = {
-        mark
-        for mark in column.marks
-        if isinstance(mark, Lookahead) and mark.site.statement is call.site.statement
+        taint
+        for taint in column.taints
+        if isinstance(taint, Lookahead) and taint.site.statement is call.site.statement
     }
-    column = column._replace(marks=column.marks - own).reaching(Reach.WINDOW)
+    column = column._replace(taints=column.taints - own).reaching(Reach.WINDOW)
     if offsets and max(offsets) < 0:
         name = "a lag over rows sorted newest first"
-        column = column.marked([Lookahead(call.site, name, -min(offsets), evidence=call.site)])
+        column = column.tainted([Lookahead(call.site, name, -min(offsets), evidence=call.site)])
     return data.holding(column)

@@ -55,7 +55,7 @@ class Estimator(Value, Mutable):
     def is_as_loaded(self) -> bool:
         return self._loaded_with == self.trainings and not self.is_optimised
 
-    def mark_loaded(self) -> None:
+    def taint_loaded(self) -> None:
         self._loaded_with = self.trainings
 
     def copy(self) -> "Estimator":

@@ -1,11 +1,11 @@
-"""Reads a value as a number, a time, a key, a list of names, or the marks that it carries."""
+"""Reads a value as a number, a time, a key, a list of names, or the taints that it carries."""
 
 import re
 from collections.abc import Hashable
 from datetime import date
 from functools import lru_cache
 
-from leaklint.domain.data import BLANK, NO_MARKS, Column, Marks, Nature, mix
+from leaklint.domain.data import BLANK, NO_TAINTS, Column, Nature, Taints, mix
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import (
     Const,
@@ -110,7 +110,7 @@ def column_of(value: Value | None, depth: int = 0) -> Column:
     if isinstance(value, Derived):
         return value.column
     if isinstance(value, Unknown | Labels):
-        return Column(value.marks)
+        return Column(value.taints)
     if isinstance(value, Estimator):
         return Column(frozenset(value.steps))
     if depth < _MAX_NESTING:
@@ -123,5 +123,5 @@ def column_of(value: Value | None, depth: int = 0) -> Column:
     return BLANK
 
 
-def marks_of(*values: Value | None) -> Marks:
-    return NO_MARKS.union(*[column_of(value).marks for value in values])
+def taints_of(*values: Value | None) -> Taints:
+    return NO_TAINTS.union(*[column_of(value).taints for value in values])

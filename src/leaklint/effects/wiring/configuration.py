@@ -57,7 +57,7 @@ def load_configuration(call: Call) -> Value:
 
 def _files_at(call: Call, path: Value | None, suffix: str) -> tuple[list[Resource], bool]:
     """The files that a path may mean, and whether it surely means that one."""
-    resources, reader = call.world.resources, call.site.statement.document.path
+    resources, reader = call.state.resources, call.site.statement.document.path
     written = saved.tidied(text_of(path) or "*")
     if "*" not in written:
         found = resources.read(written, reader)
@@ -105,8 +105,8 @@ def as_value(
         is_plain = not any(isinstance(each, dict | list) for each in first)
         return Items(as_value(call, [each], is_certain=is_certain or is_plain) for each in first)
     for written in (each for each in trees if isinstance(each, str)):
-        if written not in call.world.path_names or names.role_in(name):
-            call.world.path_names[written] = name or ""
+        if written not in call.state.path_names or names.role_in(name):
+            call.state.path_names[written] = name or ""
     if isinstance(first, str) and _REFERENCE.search(first):
         return text([_REFERENCE.sub("*", first)], [Unknown(call.site)])
     is_agreed = trees.count(first) == len(trees) and not isinstance(first, bool | None)
@@ -189,7 +189,7 @@ def merge_configuration(call: Call) -> Value:
 
 def _merge_into(call: Call, result: Entries, more: Value, around: tuple[Value, ...]) -> None:
     if not isinstance(more, Entries) or ANY_KEY in more.fields:
-        containers.unsettle(call.world, result, call.site)
+        containers.unsettle(call.state, result, call.site)
         return
     result.is_open |= more.is_open
     for key, value in more.fields.items():

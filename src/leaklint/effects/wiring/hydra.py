@@ -19,13 +19,13 @@ _GLOBAL = "@package _global_"
 
 @effect(Does.CONFIGURATION_FOLDER)
 def configuration_folder(call: Call) -> Value:
-    call.world.singletons[Does.CONFIGURATION_FOLDER] = call.arg("folder") or Const(".")
+    call.state.singletons[Does.CONFIGURATION_FOLDER] = call.arg("folder") or Const(".")
     return Derived()
 
 
 @effect(Does.COMPOSE)
 def compose(call: Call) -> Value:
-    folder = call.arg("folder") or call.world.singletons.get(Does.CONFIGURATION_FOLDER)
+    folder = call.arg("folder") or call.state.singletons.get(Does.CONFIGURATION_FOLDER)
     place, name = text_of(folder) or ".", text_of(call.arg("name"))
     if name is None:  # Before Hydra 1.0, the path named the file.
         place, name = posixpath.split(place)
@@ -57,7 +57,7 @@ class _Composer:
         file = name if name.endswith((".yaml", ".yml")) else f"{name}.yaml"
         path = posixpath.join(self._folder, group, file)
         reader = self._call.site.statement.document.path
-        found = self._call.world.resources.read(path, reader) if self._room > 0 else None
+        found = self._call.state.resources.read(path, reader) if self._room > 0 else None
         tree = parsed(found.text, ".yaml") if found else OPAQUE
         if found is None or not isinstance(tree, dict):
             self.is_whole &= tree is None
@@ -143,4 +143,4 @@ def _built(
     kwargs = {str(key): each for key, each in fields.items() if not str(key).startswith("_")}
     if key_of(by_default(fields.get("_partial_") or NONE)) is True:
         return Partial(function, tuple(args), kwargs)
-    return call.world.call(function, call.site, args, kwargs)
+    return call.state.call(function, call.site, args, kwargs)

@@ -14,7 +14,7 @@ def _for_each_name(call: Call, name: Value | None, find: Callable[[str], Value])
     """The parts of one option, such as a module and its class, are chosen together."""
     if isinstance(name, Option) and name.text:
         found = [find(str(each)) for each in name.values[:MAX_ALTERNATIVES]]
-        return one_of(call.world, found, name.origin)
+        return one_of(call.state, found, name.origin)
     written = text_of(name)
     return find(written) if written and "*" not in written else Unknown(call.site)
 
@@ -24,9 +24,9 @@ def located(call: Call, dotted: Value | None) -> Value:
 
     def find(written: str) -> Value:
         first, *rest = written.replace(":", ".").split(".")
-        found = call.world.module(first, call.site)
+        found = call.state.module(first, call.site)
         for name in rest:
-            found = call.world.attribute(found, name, call.site)
+            found = call.state.attribute(found, name, call.site)
         return found
 
     return _for_each_name(call, dotted, find)
@@ -40,36 +40,36 @@ def import_by_name(call: Call) -> Value:
 
     def find(name: str) -> Value:
         is_named = package and name.startswith(".") and not name.startswith("..")
-        found = call.world.module(f"{package}{name}", call.site) if is_named else None
-        return call.world.module(name, call.site) if isinstance(found, External | None) else found
+        found = call.state.module(f"{package}{name}", call.site) if is_named else None
+        return call.state.module(name, call.site) if isinstance(found, External | None) else found
 
     return _for_each_name(call, call.arg("name"), find)
 
 
 @effect(Does.GET_ATTRIBUTE)
 def get_attribute(call: Call) -> Value:
-    world, owner, name = call.world, call.arg(0), call.arg(1)
+    state, owner, name = call.state, call.arg(0), call.arg(1)
     if owner is None or name is None:
         return Unknown(call.site)
     if isinstance(name, Const):
-        return world.attribute(owner, str(name.value), call.site)
+        return state.attribute(owner, str(name.value), call.site)
     pattern = text_of(name) or "*"
-    defined = world.definitions(owner, like=pattern)
+    defined = state.definitions(owner, like=pattern)
     if "*" in pattern:
         defined = [each for each in defined if fnmatchcase(each, pattern)]
     elif not (isinstance(name, Option) and not name.is_listed and pattern in defined):
-        return _for_each_name(call, name, lambda each: world.attribute(owner, each, call.site))
+        return _for_each_name(call, name, lambda each: state.attribute(owner, each, call.site))
     if len(defined) > MAX_ALTERNATIVES:
         defined = [pattern] if pattern in defined else []
-    found = [world.attribute(owner, each, call.site) for each in defined]
-    return one_of(world, found, (owner, key_of(name))) if found else Unknown(call.site)
+    found = [state.attribute(owner, each, call.site) for each in defined]
+    return one_of(state, found, (owner, key_of(name))) if found else Unknown(call.site)
 
 
 @effect(Does.SET_ATTRIBUTE)
 def set_attribute(call: Call) -> Value:
     owner, name = call.arg(0), call.constant(1)
     if isinstance(owner, Instance | Unknown) and isinstance(name, str) and len(call.args) == 3:
-        call.world.heap.write(owner, name, call.args[2])
+        call.state.heap.write(owner, name, call.args[2])
     return NONE
 
 

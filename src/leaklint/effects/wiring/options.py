@@ -44,7 +44,7 @@ def _parsed(call: Call) -> Unknown:
     """A program has one command line, whichever of its parsers reads it."""
     made = Unknown(call.site, source=Source.PARAMETER)
     made.is_object = True
-    found = call.world.singletons.setdefault((Does.PARSE_OPTIONS, call.world.resources), made)
+    found = call.state.singletons.setdefault((Does.PARSE_OPTIONS, call.state.resources), made)
     assert isinstance(found, Unknown)
     return found
 
@@ -97,5 +97,5 @@ def option(call: Call) -> Value:
 def run_command(call: Call) -> Value:
     """The command line may give any argument, as an unknown `**` does."""
     if function := call.arg("function"):
-        call.world.call(function, call.site, (), {"**": Unknown(call.site)})
+        call.state.call(function, call.site, (), {"**": Unknown(call.site)})
     return NONE

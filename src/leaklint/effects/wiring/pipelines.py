@@ -55,7 +55,7 @@ def node(call: Call) -> Value:
 def run_nodes(call: Call) -> Value:
     """A pipeline runs where it is built. Its nodes run again if a later one makes their inputs."""
     nodes = [_renamed(call, each) for each in _nodes_in(call.arg("nodes"))]
-    catalog = call.world.singletons.setdefault(Does.RUN_NODES, Catalog())
+    catalog = call.state.singletons.setdefault(Does.RUN_NODES, Catalog())
     assert isinstance(catalog, Catalog)
     waiting = list(dict.fromkeys([*catalog.given, *nodes]))
     while waiting:
@@ -97,7 +97,7 @@ def _renamed(call: Call, node: Node) -> Node:
 
 
 def _run(call: Call, catalog: Catalog, node: Node) -> None:
-    world = call.world
+    state = call.state
     values = [_data_set(call, catalog, name, node.site) for name in node.inputs.values()]
     if catalog.given.get(node) == values:
         return
@@ -105,7 +105,7 @@ def _run(call: Call, catalog: Catalog, node: Node) -> None:
     given = dict(zip(node.inputs, map(loaded_copy, values), strict=True))
     args = [each for key, each in given.items() if not isinstance(key, str)]
     kwargs = {key: each for key, each in given.items() if isinstance(key, str)}
-    result = world.call(node.function, node.site, args, kwargs)
+    result = state.call(node.function, node.site, args, kwargs)
     names: list[str | None] = list(node.outputs.values())
     results: Sequence[Value]
     if None in node.outputs:
@@ -113,12 +113,12 @@ def _run(call: Call, catalog: Catalog, node: Node) -> None:
     elif isinstance(result, Entries):
         results = [result.fields.get(key) or Unknown(node.site) for key in node.outputs]
     else:
-        results = unpack(world, result, names, node.site)
+        results = unpack(state, result, names, node.site)
     for name, value in zip(names, results, strict=True):
         if name != "*":
             catalog.fields[name] = value
         if isinstance(value, Table):
-            world.facts.kept.append(value.data)
+            state.facts.kept.append(value.data)
 
 
 def loaded_copy(value: Value) -> Value:
@@ -140,7 +140,7 @@ def _data_set(call: Call, catalog: Catalog, name: str, site: Site) -> Value:
 
 
 def _parameter(call: Call, name: str) -> Value | None:
-    resources, reader = call.world.resources, call.site.statement.document.path
+    resources, reader = call.state.resources, call.site.statement.document.path
     patterns = ("conf/base/parameters*", "conf/base/parameters/*")
     files = [each for pattern in patterns for each in resources.matching(pattern, reader)]
     trees = (parsed(each.text, each.path.suffix) for each in files)
@@ -154,12 +154,12 @@ def _parameter(call: Call, name: str) -> Value | None:
 
 @effect(Does.FIND_PIPELINES)
 def find_pipelines(call: Call) -> Value:
-    world, found = call.world, Entries({})
-    for name in world.resources.names_in("pipelines", call.site.statement.document.path):
-        module = world.module(f".pipelines.{name}", call.site) if name[0] != "_" else None
+    state, found = call.state, Entries({})
+    for name in state.resources.names_in("pipelines", call.site.statement.document.path):
+        module = state.module(f".pipelines.{name}", call.site) if name[0] != "_" else None
         if not isinstance(module, External | None):
-            create = world.attribute(module, "create_pipeline", call.site)
-            found.fields[name] = world.call(create, call.site)
+            create = state.attribute(module, "create_pipeline", call.site)
+            found.fields[name] = state.call(create, call.site)
     return found
 
 
@@ -169,15 +169,15 @@ def task_operator(call: Call) -> Value:
     listed, instance = call.arg("arguments"), External("airflow.TaskInstance")
     args = listed.items if isinstance(listed, Items) else ()
     kwargs = {"ti": instance, "task_instance": instance, **keywords_in(call.arg("named"))}
-    task = call.world.singletons[Does.TASK_OPERATOR] = call.arg("task") or NONE
-    result = call.world.call(call.arg("function") or NONE, call.site, args, kwargs)
-    call.world.singletons[Does.PUSH, key_of(task), "return_value"] = result
+    task = call.state.singletons[Does.TASK_OPERATOR] = call.arg("task") or NONE
+    result = call.state.call(call.arg("function") or NONE, call.site, args, kwargs)
+    call.state.singletons[Does.PUSH, key_of(task), "return_value"] = result
     return Instance({"output": result})
 
 
 @effect(Does.PUSH)
 def push(call: Call) -> Value:
-    shared, key = call.world.singletons, key_of(call.arg("key"))
+    shared, key = call.state.singletons, key_of(call.arg("key"))
     for task in (None, key_of(shared.get(Does.TASK_OPERATOR))):
         shared[Does.PUSH, task, key] = loaded_copy(call.arg("value") or NONE)
     return NONE
@@ -186,4 +186,4 @@ def push(call: Call) -> Value:
 @effect(Does.PULL)
 def pull(call: Call) -> Value:
     asked = (Does.PUSH, key_of(call.arg("task")), call.constant("key"))
-    return loaded_copy(call.world.singletons.get(asked) or Unknown(call.site))
+    return loaded_copy(call.state.singletons.get(asked) or Unknown(call.site))

@@ -34,31 +34,31 @@ def call_in_worker(call: Call) -> Value:
             listed.items if isinstance(listed, Items) else (),
             keywords_in(call.arg("named")),
         )
-    result = call.world.call(function, call.site, args, kwargs)
+    result = call.state.call(function, call.site, args, kwargs)
     return result if call.flag("waits") else future(result)
 
 
 @effect(Does.MAP_IN_WORKERS)
 def map_in_workers(call: Call) -> Value:
-    world, function = call.world, call.arg("function") or NONE
+    state, function = call.state, call.arg("function") or NONE
     given = call.args[1:] if call.flag("zips") else [call.arg("data") or NONE]
     given = list(call.kwargs.values()) if call.flag("by_keyword") else given
     tasks, results = Zipped(tuple(map(settled, given))), Items()
     loop = Loop(call.site, next(clock))
     items = unrolled(tasks, _MAX_PASSES)
     loop.unrolled = items is not None
-    items = typical_items(world, tasks, loop) if items is None else items
-    world.loops.append(loop)
+    items = typical_items(state, tasks, loop) if items is None else items
+    state.loops.append(loop)
     for task in items:
         args = task.items if isinstance(task, Items) else (task,)
         if call.flag("unpacks") and args and isinstance(args[0], Items):
             args = args[0].items
         if call.flag("by_keyword"):
-            result = world.call(function, call.site, (), dict(zip(call.kwargs, args, strict=False)))
+            result = state.call(function, call.site, (), dict(zip(call.kwargs, args, strict=False)))
         else:
-            result = world.call(function, call.site, args)
-        collect(world, results, result, call.site)
-    world.loops.pop()
+            result = state.call(function, call.site, args)
+        collect(state, results, result, call.site)
+    state.loops.pop()
     return future(results) if call.flag("is_deferred") else results
 
 

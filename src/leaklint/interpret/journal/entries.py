@@ -7,7 +7,7 @@ from functools import cached_property
 
 import libcst as cst
 
-from leaklint.domain.data import NO_MARKS, Data, Marks
+from leaklint.domain.data import NO_TAINTS, Data, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.values import Value
 from leaklint.interpret.journal.contents import Contents
@@ -100,9 +100,9 @@ class Event:
     # Its own effects lie between `time` and `end`.
     time: int = field(default_factory=clock.__next__)
     end: int = 0
-    # A table's data, or the marks of any other value, as they were then.
+    # A table's data, or the taints of any other value, as they were then.
     data: Data | None = None
-    other_marks: Marks = NO_MARKS
+    other_taints: Taints = NO_TAINTS
     consumer: "Event | None" = None
     held: Tracked = field(init=False)
     contents: Contents = field(init=False)
@@ -119,8 +119,8 @@ class Event:
     may_repeat: bool = False
 
     @cached_property
-    def marks(self) -> Marks:
-        return self.data.marks if self.data else self.other_marks
+    def taints(self) -> Taints:
+        return self.data.taints if self.data else self.other_taints
 
     @property
     def code(self) -> str:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from leaklint.domain.alternatives import OneOf
-from leaklint.domain.data import Marks
+from leaklint.domain.data import Taints
 from leaklint.domain.heap import Mutable, clock
 from leaklint.domain.rows import Relation, relate
 from leaklint.domain.values import Const, External, Indexer, Table, Unknown, Value, Zipped
 from leaklint.effects.values.objects import Estimator, Method, Partial
-from leaklint.effects.values.properties import marks_of
+from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.journal.contents import Contents, Term, term, unique
 from leaklint.interpret.journal.entries import Binding, Guards, Run, Tracked
 from leaklint.interpret.journal.syntax import free_names
@@ -22,7 +22,7 @@ Variable = tuple[Scope, str]
 
 class Escape(NamedTuple):
     time: int
-    marks: Marks
+    taints: Taints
     # Code out of sight has it. Otherwise the journal only lost track of who holds it.
     is_unseen: bool
 
@@ -135,7 +135,7 @@ class Memory:
         self.escape_value(held.value, is_unseen=is_unseen)
 
     def escape_value(self, value: Value, *, is_unseen: bool) -> None:
-        self.escapes.append(Escape(next(clock), marks_of(*reach(value)), is_unseen))
+        self.escapes.append(Escape(next(clock), taints_of(*reach(value)), is_unseen))
         for each in reach(value):
             if (held := self.find(each)) and held.escaped is None and self._lose(held):
                 self.escape(held, is_unseen=is_unseen)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from leaklint.domain.alternatives import UndecidedError, members
-from leaklint.domain.data import NO_MARKS
+from leaklint.domain.data import NO_TAINTS
 from leaklint.domain.heap import Mutable, clock
 from leaklint.domain.values import Const, External, Indexer, Table, Value
-from leaklint.effects.values.properties import marks_of, settled
+from leaklint.effects.values.properties import settled, taints_of
 from leaklint.interpret.journal import stores, syntax, variables
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Guards, Run
@@ -217,7 +217,7 @@ class Journal(Observer):
             value = event.value = settled(event.value)
             table = value.table if isinstance(value, Indexer) else value
             event.data = table.data if isinstance(table, Table) else None
-            event.other_marks = NO_MARKS if event.data else marks_of(*members(table))
+            event.other_taints = NO_TAINTS if event.data else taints_of(*members(table))
 
     def _inside(self, event: Event, state: _Open) -> Inside:
         since = max((each.time for each in event.operands), default=event.start)

@@ -16,7 +16,7 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for copies, cut, trained, _, trial in copies_across(lineage):
+    for copies, cut, trained, _, assessment in copies_across(lineage):
         if copies.how in (Resampled.OVER, Resampled.BOOTSTRAP, Resampled.AUGMENTED):
             training = lineage.name(trained, "the training rows")
             yield Report(
@@ -24,7 +24,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 Stage.RESAMPLE,
                 f"{copies.name} runs before the split, so copies of a row land on both sides",
                 "put the sampler in an imbalanced-learn `Pipeline` with the model"
-                if trial and trial.is_fold
+                if assessment and assessment.is_fold
                 else f"split first, then resample only {training}",
-                [split_note(cut.split), *model_notes(trial)],
+                [split_note(cut.split), *model_notes(assessment)],
             )

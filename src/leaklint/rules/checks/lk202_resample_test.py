@@ -10,23 +10,23 @@ from leaklint.domain.rows import (
 from leaklint.lineage.copies import was_trained_on
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
-    trial_notes,
+    assessment_notes,
 )
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for trial in lineage.trials:
-        for segment in trial.held_out if trial.trained and trial.scores else ():
+    for assessment in lineage.assessments:
+        for segment in assessment.held_out if assessment.trained and assessment.scores else ():
             for copies in segment.copies:
-                if _changes_the_mix(copies) and not was_trained_on(copies, trial.trained):
+                if _changes_the_mix(copies) and not was_trained_on(copies, assessment.trained):
                     held_out = lineage.name(copies.rows, "the held-out rows")
                     yield Report(
                         copies.site,
                         Stage.RESAMPLE,
                         f"{copies.name} resamples held-out rows, so the score fits no real data",
                         f"resample the training rows only, and score on {held_out} as it is",
-                        trial_notes(trial),
+                        assessment_notes(assessment),
                     )
 
 

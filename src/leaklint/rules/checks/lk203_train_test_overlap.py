@@ -17,9 +17,9 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for trial in lineage.trials:
-        shared = contaminated(lineage, trial)
-        for training in trial.trainings:
+    for assessment in lineage.assessments:
+        shared = contaminated(lineage, assessment)
+        for training in assessment.trainings:
             if overlap(training.features.rows, shared):
                 held_out = lineage.name(shared, "the held-out rows")
                 yield Report(
@@ -29,7 +29,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     f"fit only on the training side of the split that gave {held_out}",
                     [
                         *(split_note(part.split) for part in shared[0].path[-1:]),
-                        Note(trial.reported_scores[0].site, "scored here", Stage.SCORE),
+                        Note(assessment.reported_scores[0].site, "scored here", Stage.SCORE),
                     ],
                     assumptions=assumed.of_roles(lineage.facts, shared)
                     + assumed.between(lineage.facts, training.features.rows, shared),

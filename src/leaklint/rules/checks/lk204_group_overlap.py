@@ -13,10 +13,10 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for split, (rows, trial) in lineage.splits.items():
+    for split, (rows, assessment) in lineage.splits.items():
         site = split.built or split.site
-        notes = [split_note(split), *model_notes(trial)]
-        if split.ignores_groups and trial:
+        notes = [split_note(split), *model_notes(assessment)]
+        if split.ignores_groups and assessment:
             yield Report(
                 site,
                 Stage.SPLIT,
@@ -31,7 +31,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             continue
         if column := lineage.mentioned(rows, lineage.hints.group_columns):
             yield Report(site, Stage.SPLIT, _message(column), _advice(column), notes)
-        elif rows[0].origin in lineage.facts.repeats and trial:
+        elif rows[0].origin in lineage.facts.repeats and assessment:
             column, evidence = lineage.facts.repeats[rows[0].origin]
             yield Report(
                 site,

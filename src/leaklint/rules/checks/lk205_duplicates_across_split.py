@@ -14,20 +14,20 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for copies, cut, trained, _, trial in duplicates_across(lineage):
+    for copies, cut, trained, _, assessment in duplicates_across(lineage):
         yield Report(
             copies.site,
             Stage.RESAMPLE,
             f"{copies.name} multiplies rows before a random split",
             f"split first, and multiply only {lineage.name(trained, 'the training rows')}",
-            [split_note(cut.split), *model_notes(trial)],
+            [split_note(cut.split), *model_notes(assessment)],
         )
-    for split, (rows, trial) in lineage.splits.items():
-        if split.random and trial and (site := dropped_within_each_side(lineage, trial)):
+    for split, (rows, assessment) in lineage.splits.items():
+        if split.random and assessment and (site := dropped_within_each_side(lineage, assessment)):
             yield Report(
                 split.site,
                 Stage.SPLIT,
                 "duplicates are dropped within each side, so those across the split remain",
                 f"drop the duplicates of {lineage.name(rows, 'the table')} before the split",
-                [Note(site, "duplicates dropped here", Stage.STEP), *model_notes(trial)],
+                [Note(site, "duplicates dropped here", Stage.STEP), *model_notes(assessment)],
             )

@@ -10,13 +10,13 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for trial, score in only_training_scores(lineage):
-        training = trial.trainings[-1]
+    for assessment, score in only_training_scores(lineage):
+        training = assessment.trainings[-1]
         yield Report(
             score.site,
             Stage.SCORE,
             f"the only score of {training.name} comes from its own training rows",
-            f"score it on rows outside {lineage.name(trial.trained, 'the training set')}, "
+            f"score it on rows outside {lineage.name(assessment.trained, 'the training set')}, "
             "or with `cross_val_score`",
             [Note(training.site, "model trained here", Stage.TRAIN)],
             cause=training.site.place,

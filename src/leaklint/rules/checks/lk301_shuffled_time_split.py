@@ -25,6 +25,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
             f"sort {table} by time and use `TimeSeriesSplit`"
             if split.fold
             else f"sort {table} by time and hold out the latest rows, as with `shuffle=False`",
-            [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.trial)],
+            [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.assessment)],
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
         )

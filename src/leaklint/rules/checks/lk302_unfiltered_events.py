@@ -37,7 +37,7 @@ def _uncut(lineage: Lineage, as_of: AsOf, assumptions: Assumptions) -> Report:
     trainings = [
         Note(each.site, "model trained here", Stage.TRAIN)
         for each in lineage.facts.trainings
-        if each.supervised and step in each.features.marks
+        if each.supervised and step in each.features.taints
     ]
     return Report(
         as_of.site,

@@ -12,8 +12,8 @@ from leaklint.rules.report import Report
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for holdout in holdouts(lineage):
-        split, trial = holdout.split, holdout.trial
-        site, notes = split.built or split.site, [split_note(split), *model_notes(trial)]
+        split, assessment = holdout.split, holdout.assessment
+        site, notes = split.built or split.site, [split_note(split), *model_notes(assessment)]
         windows = split.timeline.windows
         if windows and split.random and not split.grouped:
             yield Report(

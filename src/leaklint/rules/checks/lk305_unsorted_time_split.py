@@ -19,7 +19,7 @@ _DISORDERS = {
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for holdout in holdouts(lineage):
-        split, rows, trial, _ = holdout
+        split, rows, assessment, _ = holdout
         timeline = split.timeline
         if timeline.order in _DISORDERS and timeline.ordered_at and holdout.takes_position_for_time:
             yield Report(
@@ -27,7 +27,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 Stage.SPLIT,
                 f"the split goes by position, but the rows are {_DISORDERS[timeline.order]}",
                 f"sort {_table(lineage, split, rows)} by time, oldest first, before the split",
-                [Note(timeline.ordered_at, "reordered here", Stage.TIME), *model_notes(trial)],
+                [Note(timeline.ordered_at, "reordered here", Stage.TIME), *model_notes(assessment)],
             )
 
 

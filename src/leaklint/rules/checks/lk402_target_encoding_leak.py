@@ -33,12 +33,14 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 def _averages_the_target(exposure: Exposure) -> bool:
     step = exposure.step
-    for training in exposure.trial.trainings if exposure.trial else ():
+    for training in exposure.assessment.trainings if exposure.assessment else ():
         read = training.target.whole.inputs if training.target else ()
         inputs = [each for each in read if isinstance(each.offset, int)]
         if UNTRACED in inputs or step.fills_gaps or not all(map(step.data.holds, inputs)):
             continue
         summarised = {each._replace(offset=Reach.GROUP) for each in inputs}
-        if any(step in each.marks and each.inputs & summarised for each in training.features.parts):
+        if any(
+            step in each.taints and each.inputs & summarised for each in training.features.parts
+        ):
             return True
     return False

@@ -5,34 +5,36 @@ from collections.abc import Iterator
 from leaklint.core.findings import Stage
 from leaklint.domain.scores import Choice, Chosen, Score
 from leaklint.lineage import choices
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import Note, held_out_notes, trial_notes
-from leaklint.lineage.trials import Trial
+from leaklint.lineage.traces import Note, assessment_notes, held_out_notes
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    reports: dict[Trial, Report] = {}
+    reports: dict[Assessment, Report] = {}
     for decision in choices.decisions(lineage):
         found = choices.deciding_test(lineage, decision)
         if found and choices.has_candidates(lineage.facts, decision.choice):
-            score, trial = found
-            if trial not in reports and not choices.has_final_test(lineage, trial, trial.held_out):
-                reports[trial] = _report(lineage, decision.choice, score, trial)
+            score, assessment = found
+            if assessment not in reports and not choices.has_final_test(
+                lineage, assessment, assessment.held_out
+            ):
+                reports[assessment] = _report(lineage, decision.choice, score, assessment)
     yield from reports.values()
     for search in lineage.facts.searches:
-        for trial, tests in choices.searched_tests(lineage, search):
-            if not choices.has_final_test(lineage, trial, search.data.rows):
+        for assessment, tests in choices.searched_tests(lineage, search):
+            if not choices.has_final_test(lineage, assessment, search.data.rows):
                 test = lineage.name(tests, "the test set")
                 message = f"{search.name} tunes on {test}, which also gives the score"
-                notes = trial_notes(trial, tests)
+                notes = assessment_notes(assessment, tests)
                 yield Report(search.site, Stage.CHOICE, message, _advice(test), notes)
                 break
 
 
-def _report(lineage: Lineage, choice: Choice, score: Score, trial: Trial) -> Report:
+def _report(lineage: Lineage, choice: Choice, score: Score, assessment: Assessment) -> Report:
     stops = choice.how is Chosen.EARLY_STOP
-    test = lineage.name(trial.held_out, "the test set")
+    test = lineage.name(assessment.held_out, "the test set")
     judged = {each.evaluation for each in choice.scores}
     return Report(
         choice.scored_at[choice.scores.index(score)],
@@ -40,10 +42,13 @@ def _report(lineage: Lineage, choice: Choice, score: Score, trial: Trial) -> Rep
         f"{test} chooses {'when training stops' if stops else 'the winner'}, "
         "and also gives the score",
         _advice(test),
-        [*held_out_notes(trial.held_out, trial), Note(choice.site, "chosen here", Stage.CHOICE)],
+        [
+            *held_out_notes(assessment.held_out, assessment),
+            Note(choice.site, "chosen here", Stage.CHOICE),
+        ],
         cause=choice.site.place,
         operation=choice.site,
-        assumptions=choices.role_assumptions(lineage.facts, trial),
+        assumptions=choices.role_assumptions(lineage.facts, assessment),
         former_sites=[each.site for each in lineage.facts.scores if each.evaluation in judged],
     )
 

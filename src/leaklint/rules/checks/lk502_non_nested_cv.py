@@ -18,7 +18,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             site, search, "`best_score_` is the only estimate, and it is the best of many"
         )
     for site, search, data in lineage.facts.revalidations:
-        tested = any(trial.scores for trial in lineage.untouched_tests(search.data.rows))
+        tested = any(assessment.scores for assessment in lineage.untouched_tests(search.data.rows))
         if overlap(data.rows, search.data.rows) and not tested:
             yield _report(
                 site, search, "the tuned model is cross-validated on the rows that tuned it"

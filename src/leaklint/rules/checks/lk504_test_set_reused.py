@@ -8,21 +8,26 @@ from leaklint.domain.rows import (
     overlap,
 )
 from leaklint.domain.sites import Site
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
     Note,
     held_out_notes,
 )
-from leaklint.lineage.trials import Trial
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    by_rows: dict[Rows, list[Trial]] = {}
-    for trial in lineage.trials:
-        if trial.held_out and trial.supervised and not trial.is_fold and trial.reported_scores:
-            by_rows.setdefault(trial.held_out, []).append(trial)
-    reuses = {rows: _reuse(trials) for rows, trials in by_rows.items()}
+    by_rows: dict[Rows, list[Assessment]] = {}
+    for assessment in lineage.assessments:
+        if (
+            assessment.held_out
+            and assessment.supervised
+            and not assessment.is_fold
+            and assessment.reported_scores
+        ):
+            by_rows.setdefault(assessment.held_out, []).append(assessment)
+    reuses = {rows: _reuse(assessments) for rows, assessments in by_rows.items()}
     for rows, site in reuses.items():
         independent = any(not again and not overlap(rows, other) for other, again in reuses.items())
         if site and not independent:
@@ -42,15 +47,15 @@ def check(lineage: Lineage) -> Iterator[Report]:
             )
 
 
-def _reuse(trials: list[Trial]) -> Site | None:
+def _reuse(assessments: list[Assessment]) -> Site | None:
     """The score in a loop, or the first score of a second model."""
-    first = trials[0]
-    for trial in trials:
-        score, part = trial.reported_scores[0], trial.separator()
-        retrained = score.loop and any(each.loop is score.loop for each in trial.trainings)
+    first = assessments[0]
+    for assessment in assessments:
+        score, part = assessment.reported_scores[0], assessment.separator()
+        retrained = score.loop and any(each.loop is score.loop for each in assessment.trainings)
         redrawn = part is not None and part.split.loop is not None
         blended = not score.loop and score.site == first.reported_scores[0].site
-        rival = trial.evaluation.rivals(first.evaluation)
+        rival = assessment.evaluation.rivals(first.evaluation)
         if (retrained and not redrawn) or (rival and not blended):
             return score.site
     return None

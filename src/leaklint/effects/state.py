@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from leaklint.core.hints import Hints
 from leaklint.domain.alternatives import Decisions
-from leaklint.domain.data import EVERY, Data, Marks
+from leaklint.domain.data import EVERY, Data, Taints
 from leaklint.domain.facts import Facts, Loop, Step
 from leaklint.domain.heap import Heap, Mutable, clock
 from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Source, Split
@@ -15,15 +15,15 @@ from leaklint.effects.values.properties import key_of
 from leaklint.source.resources import Resources
 
 
-def spread(data: Data, marks: Marks) -> Data:
+def spread(data: Data, taints: Taints) -> Data:
     """`data` after a write to columns that we cannot name."""
-    for mark in marks:
-        if isinstance(mark, Step):
-            mark.spread = True
-    return data.marked(marks)
+    for taint in taints:
+        if isinstance(taint, Step):
+            taint.spread = True
+    return data.tainted(taints)
 
 
-class World(ABC):
+class State(ABC):
     def __init__(self, hints: Hints) -> None:
         self.hints = hints
         self.facts = Facts()
@@ -32,7 +32,7 @@ class World(ABC):
         # The outcomes of the `if` tests, inside loops, that the current statement lies under.
         self.guards: list[tuple[int, Part]] = []
         # The correlations that the enclosing `if` tests looked at.
-        self.criteria: list[Marks] = []
+        self.criteria: list[Taints] = []
         # The table that a column expression such as `pl.col("a")` refers to.
         self.subjects: list[Data] = []
         # What the program has saved, by path. A branch that is rolled back takes its files along.
@@ -107,7 +107,7 @@ class World(ABC):
             parent, name = table.view_of
             whole = parent.data
             if name is EVERY:
-                self.store(parent, spread(whole, data.marks - whole.marks))
+                self.store(parent, spread(whole, data.taints - whole.taints))
             else:
                 self.store(parent, whole.assign(name, data.whole))
 

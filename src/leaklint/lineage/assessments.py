@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
-from leaklint.domain.data import NO_MARKS, Data, Marks
+from leaklint.domain.data import NO_TAINTS, Data, Taints
 from leaklint.domain.facts import Evaluation, Facts, Step, Training, loops_in
 from leaklint.domain.linear import ZERO
 from leaklint.domain.rows import (
@@ -32,7 +32,7 @@ from leaklint.lineage import assumed
 
 
 @dataclass(eq=False)
-class Trial:
+class Assessment:
     """`held_out` and `seen` are the evaluated rows that the model was not, and was, trained on."""
 
     evaluation: Evaluation
@@ -42,7 +42,7 @@ class Trial:
     scores: list[Score]
     assumptions: Assumptions = ()
     # Steps that were learned from predictions, and applied to these before they were scored.
-    thresholds: Marks = NO_MARKS
+    thresholds: Taints = NO_TAINTS
 
     @property
     def trainings(self) -> tuple[Training, ...]:
@@ -67,14 +67,14 @@ class Trial:
         return self.scores[0].site if self.scores else self.evaluation.site
 
     @cached_property
-    def feature_marks(self) -> Marks:
-        trained = (training.features.marks for training in self.trainings)
-        return self.evaluation.features.marks.union(*trained, self.thresholds)
+    def feature_taints(self) -> Taints:
+        trained = (training.features.taints for training in self.trainings)
+        return self.evaluation.features.taints.union(*trained, self.thresholds)
 
     @cached_property
-    def target_marks(self) -> Marks:
+    def target_taints(self) -> Taints:
         targets = [self.evaluation.target, *(each.target for each in self.trainings)]
-        return NO_MARKS.union(*(target.marks for target in targets if target))
+        return NO_TAINTS.union(*(target.taints for target in targets if target))
 
     def separator(self, rows: Rows | None = None) -> Part | None:
         """The cut that set these held-out rows apart, if they share an origin with the training."""
@@ -99,13 +99,13 @@ class Trial:
     def is_fold(self) -> bool:
         return self.rotates(self.separator())
 
-    def within_one_fold(self) -> "Trial":
-        """The trial that was meant, where one model is carried from fold to fold."""
+    def within_one_fold(self) -> "Assessment":
+        """The assessment that was meant, where one model is carried from fold to fold."""
         for part in (part for each in self.seen for part in each.path):
             if part.split.fold and part.side is Side.HELD_OUT and not self.held_out:
                 if any(each.loop and part.split.loop for each in self.trainings):
                     kept = restrict(self.trained, Part(part.cut, Side.KEPT, part.split))
-                    return Trial(self.evaluation, kept, self.seen, (), self.scores)
+                    return Assessment(self.evaluation, kept, self.seen, (), self.scores)
         return self
 
     def rotates(self, part: Part | None) -> bool:
@@ -120,18 +120,18 @@ class Trial:
         return around <= trained and any(each.loop for each in self.trainings)
 
 
-def trials_of(facts: Facts) -> list[Trial]:
+def assessments_of(facts: Facts) -> list[Assessment]:
     scores: dict[Evaluation, list[Score]] = defaultdict(list)
     for score in facts.scores:
         scores[score.evaluation].append(score)
     return [
-        _trial(facts, evaluation, scores[evaluation])
+        _assessment(facts, evaluation, scores[evaluation])
         for evaluation in facts.evaluations
         if not evaluation.backpropagated
     ]
 
 
-def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
+def _assessment(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Assessment:
     trainings = evaluation.trainings
     trained = labelled_apart(union(each.features.rows for each in trainings), trainings)
     held_out: list[Segment] = []
@@ -145,29 +145,31 @@ def _trial(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Trial:
             by_role.append(segment)
             held_out.append(segment)
     assumptions = assumed.of_roles(facts, tuple(by_role)) if by_role == held_out else ()
-    thresholds = _thresholds(facts, evaluation) if scores else NO_MARKS
-    return Trial(evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions, thresholds)
-
-
-def _thresholds(facts: Facts, evaluation: Evaluation) -> Marks:
-    return frozenset(
-        mark
-        for marks in facts.compared
-        if evaluation in marks
-        for mark in marks
-        if isinstance(mark, Step) and mark.data.stacked and evaluation in mark.data.marks
+    thresholds = _thresholds(facts, evaluation) if scores else NO_TAINTS
+    return Assessment(
+        evaluation, trained, tuple(held_out), tuple(seen), scores, assumptions, thresholds
     )
 
 
-def saved_sides(facts: Facts, trials: list[Trial]) -> Iterator[tuple[Data, Data]]:
+def _thresholds(facts: Facts, evaluation: Evaluation) -> Taints:
+    return frozenset(
+        taint
+        for taints in facts.compared
+        if evaluation in taints
+        for taint in taints
+        if isinstance(taint, Step) and taint.data.stacked and evaluation in taint.data.taints
+    )
+
+
+def saved_sides(facts: Facts, assessments: list[Assessment]) -> Iterator[tuple[Data, Data]]:
     """The training and held-out sides of each split that only a later stage will judge on."""
-    saved = {(each.rows, each.marks): each for each in facts.saved}.values()
+    saved = {(each.rows, each.taints): each for each in facts.saved}.values()
     roles = {each.rows: {facts.role(segment) for segment in each.rows} for each in saved}
     for held_out in saved:
         rows = held_out.rows
         if not rows or roles[rows] - {Role.VALIDATION, Role.TEST}:
             continue
-        if not any(overlap(trial.held_out, rows) for trial in trials):
+        if not any(overlap(assessment.held_out, rows) for assessment in assessments):
             for training in saved:
                 if roles[training.rows] == {Role.TRAIN} and separator(rows[0], training.rows):
                     if relate(rows, training.rows) is Relation.DISJOINT:
