@@ -32,7 +32,7 @@ def test_doubling_calls_that_record_cost_one_statement(monkeypatch):
 
 def test_an_uncalled_function_that_runs_out_of_steps_says_so(monkeypatch):
     monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 5_000)
-    main = "def main(X_train):\n    f59(X_train)\n    scaler.fit(X_train)\n"
+    main = "def main(X_train):\n    f59(pd.read_csv('a.csv'))\n    scaler.fit(X_train)\n"
     other = "def other(X_test):\n    scaler.fit_transform(X_test)\n"
     limit, leak = check_source(doubling("x.mean()") + main + other, fixes=False)
     assert (limit.code, limit.line, leak.code) == ("LK001", 122, "LK103")

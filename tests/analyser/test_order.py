@@ -72,7 +72,7 @@ def findings(text):
 @pytest.mark.parametrize("seed", range(10))
 def test_methods_run_in_the_order_of_their_data(seed):
     assert findings(shuffled(STUDY, random.Random(seed))) == [
-        ("LK102", "error", "self.scaled = StandardScaler().fit_transform(self.X)")
+        ("LK102", "info", "self.scaled = StandardScaler().fit_transform(self.X)")
     ]
 
 
