@@ -232,6 +232,10 @@ class Data(NamedTuple):
         added = frozenset(taints)
         return self.each_column(lambda column: column.tainted(added)) if added else self
 
+    def cleared(self, taints: Iterable[Taint]) -> "Data":
+        gone = frozenset(taints)
+        return self.each_column(lambda column: column._replace(taints=column.taints - gone))
+
     def blurred(self) -> "Data":
         """Some of the columns, we do not know which: no earlier one is proved to be there."""
         table = object()

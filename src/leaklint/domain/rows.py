@@ -40,6 +40,8 @@ class Origin:
     # The name or path that suggested the role. A library that states the role leaves none.
     named: str | None = None
     events: bool = False
+    # A file that a loop reads by a path that is not known, so each pass may read another.
+    one_of_many: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.
     placeholder: bool = False
     # The times at which the code that gave these rows may have cut them.

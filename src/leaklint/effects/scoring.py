@@ -216,7 +216,7 @@ def filtered(data: Data, mask: Data) -> Data:
     ranks = {taint for taint in mask.taints if isinstance(taint, Ranked)}
     if not ranks or not mask.picks or not any(map(_is_looked_up, mask.picks[0])):
         return data
-    return data.each_column(lambda column: column._replace(taints=column.taints - ranks))
+    return data.cleared(ranks)
 
 
 def _is_looked_up(segment: Segment) -> bool:

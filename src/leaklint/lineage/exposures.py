@@ -248,7 +248,8 @@ def _alone(
     if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
         return None
     for training in facts.trainings:
-        if training.site != step.site and overlap(training.features.rows, held_out):
+        is_its_own = training.site == step.site and step not in training.features.taints
+        if not is_its_own and overlap(training.features.rows, held_out):
             if not training.supervised and _are_for_validation(facts, held_out):
                 return None  # they joined the training rows
             if training.supervised and (

@@ -1,8 +1,8 @@
 """Operations that keep the rows and compute each from itself."""
 
 from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, mix, unseen_columns
-from leaklint.domain.facts import Step
-from leaklint.domain.rows import Source
+from leaklint.domain.facts import Learns, Step, in_order
+from leaklint.domain.rows import Source, covers
 from leaklint.domain.values import (
     Derived,
     Entries,
@@ -47,7 +47,18 @@ def array(call: Call) -> Value:
         return value if isinstance(value, Items | Derived) else call.no_rows()
     if call.flag("reshapes"):
         data = _as_sequences(call, data)
+    elif isinstance(value, Items) and all(map(_is_one_whole_file, value.items)):
+        # Each file becomes one row, so a step on one file only describes its row.
+        for step in in_order(data.taints, Step):
+            if len(step.rows) == 1 and covers(data.rows, step.rows):
+                step.learns = Learns.DESCRIPTION
     return Table(data._replace(array=True))
+
+
+def _is_one_whole_file(value: Value) -> bool:
+    if not isinstance(value, Table) or value.data.element or len(value.data.rows) != 1:
+        return False
+    return value.data.rows[0].origin.one_of_many and not value.data.rows[0].path
 
 
 def _as_sequences(call: Call, data: Data) -> Data:
@@ -58,8 +69,7 @@ def _as_sequences(call: Call, data: Data) -> Data:
     if not (by_steps and repeats and (len(call.args) > 3 or len(data.parts) == 1)):
         return data
     own = {taint for taint in data.taints if isinstance(taint, Step) and repeats[0] in taint.keys}
-    data = data.each_column(lambda column: column._replace(taints=column.taints - own))
-    return data._replace(timeline=data.timeline._replace(evidence=None))
+    return data.cleared(own)._replace(timeline=data.timeline._replace(evidence=None))
 
 
 @effect(Does.FRAME)
@@ -176,12 +186,10 @@ def transpose(call: Call, data: Data) -> Value:
 
 
 def transposed(data: Data) -> Data:
-    """Across the first axis of a transposed table is along one row."""
-    return (
-        data
-        if data.series
-        else data._replace(element=not data.element, transposed=not data.transposed)
-    )
+    """Across the first axis of a transposed table is along one row. One sample stays one."""
+    if data.series or (data.element and not data.transposed):
+        return data
+    return data._replace(element=not data.element, transposed=not data.transposed)
 
 
 @data_effect(Does.PIPE)

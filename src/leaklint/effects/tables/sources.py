@@ -1,5 +1,6 @@
 """Where data comes from, and where it goes."""
 
+import posixpath
 from collections.abc import Hashable
 
 from leaklint.domain import names
@@ -78,6 +79,9 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
     )
     rows = call.state.rows(Source.FILE, call.site, key, role)
     rows[0].origin.named = named
+    rows[0].origin.one_of_many = bool(call.state.loops) and "*" in posixpath.basename(
+        written or "*"
+    )
     if written and names.is_events(written.rpartition("/")[2]):
         rows[0].origin.events = True
     return rows

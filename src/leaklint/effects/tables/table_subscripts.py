@@ -217,7 +217,7 @@ def aligned(data: Data) -> Data:
         and taint.learns is Learns.DUMMIES
         and covers(data.rows, taint.rows)
     }
-    return data.each_column(lambda column: column._replace(taints=column.taints - own))
+    return data.cleared(own)
 
 
 def _by_position(data: Data, positions: list[Hashable]) -> Data:

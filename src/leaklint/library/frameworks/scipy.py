@@ -45,7 +45,10 @@ SCIPY = Framework(
     "scipy",
     _FUNCTIONS,
     keywords="blocks as parts",
-    modules={".special.": rows(Does.ELEMENTWISE, "*")},
+    modules={
+        ".special.": rows(Does.ELEMENTWISE, "*"),
+        ".wavfile.": rows(Does.READ_ITEM, "read"),
+    },
     aliases={"stats": "scipy.stats"},
     methods=rows(Does.ARRAY, "toarray todense"),
 )
