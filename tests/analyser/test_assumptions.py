@@ -72,9 +72,23 @@ def test_a_fragment_with_conventional_names_keeps_its_level():
     assert [each.severity for each in check_source(code, fixes=False)] == ["error"]
 
 
+def test_a_name_inside_a_function_proves_less_than_one_at_the_top_level():
+    study = """
+df = pd.read_csv("a.csv")
+train, test = df.sample(frac=0.8), df.sample(frac=0.2)
+print(Ridge().fit(train[["a"]], train["y"]).score(test[["a"]], test["y"]))
+"""
+    inside = "def run():" + study.replace("\n", "\n    ") + "\nrun()"
+    found = [check_source(IMPORTS + code, fixes=False) for code in (study, inside)]
+    assert [(each.code, each.severity) for (each,) in found] == [
+        ("LK203", "error"),
+        ("LK203", "info"),
+    ]
+
+
 def test_the_table_sets_the_level(monkeypatch):
-    code = IMPORTS + "StandardScaler().fit(X_test)"
+    code = IMPORTS + STUDY.format(scaler="inhouse.Step()", rows="X")
     assert CEILINGS.keys() == set(Basis)
     for ceiling, levels in (("error", ["error"]), ("info", ["info"]), (None, [])):
-        monkeypatch.setitem(CEILINGS, Basis.CONVENTIONAL_NAME, ceiling)
+        monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, ceiling)
         assert [each.severity for each in check_source(code, fixes=False)] == levels

@@ -5,14 +5,14 @@ from leaklint.domain.assumptions import Assumptions, Basis
 
 # The gravest level that a finding can have under each kind. None is not reported at all.
 CEILINGS: dict[Basis, Severity | None] = {
-    Basis.CONVENTIONAL_NAME: Severity.ERROR,
+    Basis.CONVENTIONAL_NAME: Severity.INFO,
     Basis.ROLE_IN_NAME: Severity.INFO,
     Basis.TIME_IN_NAME: Severity.ERROR,
     Basis.CUTOFF_IN_NAME: Severity.ERROR,
     Basis.METRIC_IN_NAME: Severity.ERROR,
     Basis.ENTITY_REPEATS: Severity.INFO,
     Basis.METHOD_NAMES: Severity.ERROR,
-    Basis.UNSEEN_CODE: Severity.ERROR,
+    Basis.UNSEEN_CODE: Severity.INFO,
     Basis.UNSEEN_AGGREGATE: Severity.INFO,
     Basis.UNCALLED_FUNCTION: Severity.INFO,
     Basis.UNKNOWN_ARGUMENT: Severity.INFO,
@@ -24,6 +24,8 @@ _GRAVEST_FIRST = [*Severity, None]
 # A bare fragment has no callers. Its conventional names are enough for these rules.
 _FRAGMENT_RULES = frozenset({"LK101", "LK103", "LK105", "LK301", "LK302"})
 _CONVENTIONS = frozenset({Basis.CONVENTIONAL_NAME, Basis.TIME_IN_NAME, Basis.CUTOFF_IN_NAME})
+# Only a name tells a test set from a validation set, so LK501 can seldom have more.
+_RULES_ON_NAMES = _FRAGMENT_RULES | {"LK501"}
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
 
@@ -33,4 +35,8 @@ def level(code: str, proven: Severity, assumptions: Assumptions) -> Severity | N
     bases = {each.basis for each in assumptions}
     if code in _SERVING_RULES or (code in _FRAGMENT_RULES and bases & _CONVENTIONS):
         bases.discard(Basis.UNCALLED_FUNCTION)
+    # At a script's top level a name speaks for its rows. A function's may get any rows.
+    named = (each for each in assumptions if each.basis is Basis.CONVENTIONAL_NAME)
+    if code in _RULES_ON_NAMES or not any(each.site.caller for each in named):
+        bases.discard(Basis.CONVENTIONAL_NAME)
     return max([proven, *map(CEILINGS.get, bases)], key=_GRAVEST_FIRST.index)
