@@ -9,7 +9,7 @@ from benchmarks.oracle.generator import generate
 from benchmarks.shortcuts import without_shortcuts
 from leaklint.core.catalogue import RULES
 from leaklint.index.screening import RARE
-from leaklint.interpret import inlining
+from leaklint.interpret import inlining, samples
 from leaklint.library.vocabulary import EVERY_KIND
 from leaklint.rules.needs import NEEDS, may_report
 
@@ -122,6 +122,7 @@ def eager_summaries(monkeypatch):
     """These programs are too short for summaries, which would otherwise go untested."""
     monkeypatch.setattr(inlining, "STEPS_BEFORE_SUMMARIES", 0)
     monkeypatch.setattr(inlining, "STEPS_WORTH_A_SUMMARY", 0)
+    monkeypatch.setattr(samples, "STEPS_WORTH_REUSING", 0)
 
 
 def findings_both_ways(*paths):
@@ -164,3 +165,48 @@ def test_every_rule_says_what_it_needs():
 
 def test_the_common_kinds_of_fact_meet_no_need():
     assert not may_report(EVERY_KIND & ~RARE)
+
+
+DATA_SET = """\
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+from samples import Samples
+rows = pd.read_csv('a.csv')
+samples = Samples(rows)
+{}
+a, b, u, v = train_test_split(samples, labels)
+SVC().fit(a, u).score(b, v)
+"""
+SAMPLES = """\
+class Samples:
+    def __init__(self, rows):
+        self.rows = rows
+    def __getitem__(self, at):
+        return self.rows.iloc[at]
+"""
+
+
+@pytest.mark.parametrize(
+    ("between", "runs", "is_leak"),
+    [
+        ("n = len(samples)\n" * 10, 1, False),
+        ("n = len(samples)\nsamples.rows = rows - rows.mean()", 2, True),
+        ("n = len(samples)\nrows['a'] = rows['a'] - rows['a'].mean()", 2, True),
+    ],
+)
+def test_a_data_set_is_read_again_only_once_it_changes(
+    between, runs, is_leak, tmp_path, monkeypatch
+):
+    (tmp_path / "a.py").write_text(DATA_SET.format(between), encoding="utf-8")
+    (tmp_path / "samples.py").write_text(SAMPLES, encoding="utf-8")
+    assert bool(findings_both_ways(tmp_path / "a.py")) == is_leak
+    called, call = [], inlining.Inliner.call
+
+    def counted(inliner, function, *rest):
+        called.append(function.name)
+        return call(inliner, function, *rest)
+
+    monkeypatch.setattr(inlining.Inliner, "call", counted)
+    leaklint.check(tmp_path / "a.py", fixes=False)
+    assert called.count("__getitem__") == runs

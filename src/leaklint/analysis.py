@@ -1,8 +1,10 @@
 """From one document to its findings: interpret, read the lineage, run the rules, place them."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Severity, Stage, TraceStep
@@ -14,6 +16,7 @@ from leaklint.domain.rows import Source
 from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
+from leaklint.interpret.stages import names_saved
 from leaklint.lineage.overview import studies
 from leaklint.lineage.record import Lineage
 from leaklint.placing import findings_of, placed
@@ -60,9 +63,7 @@ def analyse(
         graph = graph_around(document, hints, finder, may_report)
         finder.may_study = graph.may_study
         starts = graph.entry_points(str(document.path), loads_a_stage=bool(finder.producers()))
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
+    with _deep_recursion():
         run = interpret(document, hints, finder, observer, starts, document.statements)
         lineage = Lineage(run.facts, hints)
         findings = findings_of(run_rules(lineage), lineage.naming)
@@ -72,10 +73,23 @@ def analyse(
             other = interpret(document, hints, finder, None, starts, ran).facts
             if _undefined(other) <= _undefined(run.facts):
                 findings += _only_as_run(Lineage(other, hints), findings, counts.values())
-    finally:
-        sys.setrecursionlimit(limit)
     findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
+
+
+def names_saved_by(program: Path, hints: Hints, finder: ModuleFinder) -> set[str]:
+    with _deep_recursion():
+        return names_saved(program, hints, finder)
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _undefined(facts: Facts) -> set[object]:

@@ -133,3 +133,18 @@ def test_the_editor_watches_the_earlier_stage(project):
     outcome = checks.diagnose(checks.Job(project.root / "train.py", {}, "utf-16"))
     assert [Path(uri).name for uri in outcome.diagnostics] == ["prepare.py"]
     assert project.root / "prepare.py" in outcome.stamps
+
+
+def test_a_named_program_brings_in_only_the_readers_of_what_it_saves(project, analysed):
+    library = "def export(rows):\n    rows.to_csv('export.csv')\n"
+    project.write(PAIR | {"tools.py": library})
+    project.write({"prepare.py": "import tools\n" + PAIR["prepare.py"]})
+    project.write({f"user{n}.py": TRAIN.format("'export.csv'") for n in range(5)})
+    assert project.places("prepare.py") == LEAK
+    assert analysed == ["prepare.py", "train.py"]
+
+
+def test_a_fault_in_finding_what_is_saved_loses_no_reader(project, monkeypatch):
+    monkeypatch.setattr("leaklint.analysis.names_saved", lambda *_: 1 / 0)
+    project.write(PAIR)
+    assert project.places("prepare.py") == LEAK

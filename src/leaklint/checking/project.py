@@ -31,7 +31,7 @@ class Project:
         self.imports = ImportGraph(scope, self.survey)
         self.entry_points = EntryPoints(scope, self.survey, self.imports)
         sources.call_graphs = self.entry_points.call_graphs
-        self.stages = StageGraph(scope, self.survey, self.imports, self.entry_points)
+        self.stages = StageGraph(scope, sources, self.survey, self.imports, self.entry_points)
 
     def _readers(self) -> set[str]:
         """The files that may read one of the named files that are not code."""

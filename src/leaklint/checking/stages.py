@@ -11,12 +11,14 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from leaklint.checking.entry_points import EntryPoints
-from leaklint.checking.graph import ImportGraph, reachable
+from leaklint.checking.graph import ImportGraph, Roots, reachable
 from leaklint.checking.projects import project_root
 from leaklint.checking.scope import FileScope
+from leaklint.checking.sources import Sources
 from leaklint.checking.survey import Survey
+from leaklint.core.hints import Hints
 from leaklint.index.data_files import CONFIGURED
-from leaklint.source.modules import Producer
+from leaklint.source.modules import ModuleFinder, Producer
 
 # With more programs that may save one name, none is taken for its producer.
 _MAX_PRODUCERS = 12
@@ -27,14 +29,21 @@ _MAX_PROGRAMS_IN_A_FOLDER = 40
 
 class StageGraph:
     def __init__(
-        self, scope: FileScope, survey: Survey, graph: ImportGraph, entry_points: EntryPoints
+        self,
+        scope: FileScope,
+        sources: Sources,
+        survey: Survey,
+        graph: ImportGraph,
+        entry_points: EntryPoints,
     ) -> None:
         self._scope = scope
+        self._sources = sources
         self._survey = survey
         self._graph = graph
         self._entry_points = entry_points
         self._root = cache(lambda folder: str(project_root(Path(folder)) or folder))
         self._writers = cache(self._programs_saving)
+        self._saved = cache(self._names_saved)
 
     def concerns(self, paths: Iterable[str]) -> bool:
         """Whether these files or their imports name a data file. If not, no other file is read."""
@@ -42,11 +51,30 @@ class StageGraph:
 
     def consumers(self, programs: set[str]) -> set[str]:
         """The files that may load what one of `programs` saves, directly or through others."""
-        later: dict[str, list[str]] = defaultdict(list)
-        for consumer, producers in self._links.items():
-            for producer in (each for group in producers.values() for each in group):
-                later[producer.path].append(consumer)
-        return set(reachable(programs, later.__getitem__)) - programs
+        linked: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for consumer in self._links.keys() - programs:
+            for name, producers in self._links[consumer].items():
+                for producer in producers:
+                    linked[producer.path].append((consumer, name))
+
+        def later(program: str) -> Iterator[str]:
+            for consumer, name in sorted(linked[program]):
+                settings = self._scope.settings_of(consumer)
+                saved = self._saved(program, settings.hints, settings.src)
+                if saved is None or any(each == name or fnmatchcase(each, name) for each in saved):
+                    yield consumer
+
+        return set(reachable(programs, later)) - programs
+
+    def _names_saved(self, program: str, hints: Hints, roots: Roots) -> set[str] | None:
+        """A program mentions many more names than it saves, above all through its imports."""
+        from leaklint.analysis import names_saved_by
+
+        try:
+            return names_saved_by(Path(program), hints, ModuleFinder(roots, self._sources.read))
+        except Exception:
+            # Every link is kept, and the job that meets the same fault reports it.
+            return None
 
     def producers(self, path: str) -> dict[str, list[Producer]]:
         """The programs that may save the files which this one, or an earlier stage of it, loads."""

@@ -7,9 +7,6 @@ from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data
-from leaklint.domain.facts import Loop
-from leaklint.domain.heap import clock
-from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Part, Source, Style, covers
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
@@ -147,12 +144,10 @@ def _predicts(of: Class) -> bool:
 
 def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
     method = machine.own_method(instance, "__getitem__")
-    if method is None:
+    if not isinstance(method, Bound):
         return None
-    loop = Loop(site, next(clock))
-    machine.loops.append(loop)
-    sample = machine.call(method, site, [Derived(number=Linear.of(loop))])
-    machine.loops.pop()
+    sample, loop = machine.samples.of(method, site)
+    sample = machine.for_caller(sample)
     parts = sample.items if isinstance(sample, Items) else (sample,)
     data = (
         known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
@@ -165,7 +160,7 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
         return None
     # What `__getitem__` slices out for one sample moves over all the rows with its index.
     rows = tuple(
-        each._replace(path=tuple(part for part in each.path if not _is_sliced_in(part, site)))
+        each._replace(path=tuple(part for part in each.path if not _is_sliced_in(part, loop.site)))
         for each in visited_rows(data)
     )
     return data._replace(rows=rows, element=False, array=True, label=label)

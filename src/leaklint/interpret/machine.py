@@ -24,6 +24,7 @@ from leaklint.interpret.inlining import Inliner
 from leaklint.interpret.modules import Modules
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object, Super
 from leaklint.interpret.observer import Observer
+from leaklint.interpret.samples import Samples
 from leaklint.library import lookup
 from leaklint.library.protocol import VERBS
 from leaklint.source.modules import ModuleFinder
@@ -43,6 +44,7 @@ class Machine(State):
         self.passes = 1
         self.handled: set[Hashable] = set()
         self.inliner = Inliner(self)
+        self.samples = Samples(self)
         self.spend = self.inliner.spend
         self.observer = observer
         self.heap.on_write = observer.writes if observer else None
@@ -76,13 +78,13 @@ class Machine(State):
         kwargs: Mapping[str, Value] | None = None,
     ) -> Value:
         if type(callee) is not OneOf:
-            return self._for_caller(self._call(callee, site, args, kwargs or {}))
+            return self.for_caller(self._call(callee, site, args, kwargs or {}))
         result = forks.for_each_member(
             self, callee, lambda each: self._call(resolved(each), site, args, kwargs or {})
         )
-        return self._for_caller(result)
+        return self.for_caller(result)
 
-    def _for_caller(self, result: Value) -> Value:
+    def for_caller(self, result: Value) -> Value:
         """An effect that calls back is given one alternative at a time."""
         if type(result) is OneOf and self.decisions.restartable_since:
             result = chosen(result)
@@ -128,11 +130,11 @@ class Machine(State):
         kwargs: Mapping[str, Value],
     ) -> Value:
         if type(owner) is not OneOf:
-            return self._for_caller(self._call_method(owner, name, site, args, kwargs))
+            return self.for_caller(self._call_method(owner, name, site, args, kwargs))
         result = forks.for_each_member(
             self, owner, lambda each: self._call_method(resolved(each), name, site, args, kwargs)
         )
-        return self._for_caller(result)
+        return self.for_caller(result)
 
     def _call_method(
         self,
@@ -182,17 +184,17 @@ class Machine(State):
     def attribute(self, owner: Value, name: str, site: Site) -> Value:
         if type(owner) is OneOf:
             each = partial(self.attribute, name=name, site=site)
-            return self._for_caller(forks.for_each_member(self, owner, each))
+            return self.for_caller(forks.for_each_member(self, owner, each))
         owner = resolved(owner)
         if name == "__name__" and isinstance(owner, Function | Class):
             return Const(owner.name)
         if isinstance(owner, Module):
-            return self._for_caller(self.modules.member(owner, name) or Unknown(site, name))
+            return self.for_caller(self.modules.member(owner, name) or Unknown(site, name))
         if isinstance(owner, Instance) and type(stored := owner.stored(name)) is OneOf:
-            return self._for_caller(resolved(stored))
+            return self.for_caller(resolved(stored))
         if isinstance(owner, Instance | Super | Code):
             return instances.attribute(self, owner, name, site)
-        return self._for_caller(self._effect(attributes.attribute, owner, name, site))
+        return self.for_caller(self._effect(attributes.attribute, owner, name, site))
 
     def set_attribute(self, owner: Value, name: str, value: Value, site: Site) -> None:
         if isinstance(owner, Instance):

@@ -153,6 +153,12 @@ def _rehearsed(program: Path, hints: Hints, finder: ModuleFinder) -> _Rehearsal:
     return _rehearsals[key]
 
 
+def names_saved(program: Path, hints: Hints, finder: ModuleFinder) -> set[str]:
+    """The names of the only files through which another program can be joined to this one."""
+    names = map(file_name, _rehearsed(program, hints, finder).outputs)
+    return {name for name in names if "*" not in name}
+
+
 def _still_holds(rehearsal: _Rehearsal, finder: ModuleFinder) -> bool:
     return all(finder.load(path).code == code for path, code in rehearsal.code.items()) and all(
         finder.find(*asked) == found for asked, found in rehearsal.found.items()
