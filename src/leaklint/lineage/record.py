@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from leaklint.core.hints import Hints
-from leaklint.domain.facts import Evaluation, Facts
+from leaklint.domain.facts import Evaluation, Facts, Step
 from leaklint.domain.rows import Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment, assessments_of
@@ -23,6 +23,7 @@ class Lineage:
             each.evaluation: each for each in self.assessments
         }
         self._untouched: dict[Rows, list[Assessment]] = {}
+        self._scored_apart: dict[Step, bool] = {}
 
     @cached_property
     def exposures(self) -> list[Exposure]:
@@ -57,20 +58,22 @@ class Lineage:
     def untouched_tests(self, rows: Rows) -> list[Assessment]:
         """The assessments on a test set that shares nothing with `rows`."""
         if rows not in self._untouched:
-            self._untouched[rows] = list(self._tests_apart_from(rows))
+            self._untouched[rows] = [
+                each for each in self._apart_from(rows, self.assessments) if not each.is_fold
+            ]
         return self._untouched[rows]
 
-    def _tests_apart_from(self, rows: Rows) -> Iterator[Assessment]:
+    def _apart_from(self, rows: Rows, assessments: list[Assessment]) -> Iterator[Assessment]:
         touched = [
             assessment.evaluation
-            for assessment in self.assessments
+            for assessment in assessments
             if assessment.evaluation.case and overlap(assessment.evaluation.features.rows, rows)
         ]
-        for assessment in self.assessments:
+        for assessment in assessments:
             real = [
                 each for each in assessment.held_out if each.origin.source is not Source.SYNTHETIC
             ]
-            if not real or assessment.is_fold or overlap(assessment.held_out, rows):
+            if not real or overlap(assessment.held_out, rows):
                 continue
             # It does not count if it only happens where these rows are not used, or in their place.
             excluded = [each for each in touched if assessment.evaluation.excludes(each)]
@@ -84,9 +87,20 @@ class Lineage:
     def is_harmless(self, exposure: Exposure) -> bool:
         """Whether a step that saw no target leaves untouched the test set that gives the score."""
         step = exposure.step
-        return not step.saw_target and any(
-            assessment.scores and (exposure.in_folds or step in assessment.feature_taints)
-            for assessment in self.untouched_tests(step.rows)
+        if step.saw_target:
+            return False
+        if exposure.in_folds and any(each.scores for each in self.untouched_tests(step.rows)):
+            return True
+        if step not in self._scored_apart:
+            self._scored_apart[step] = self._is_scored_apart(step)
+        return self._scored_apart[step]
+
+    def _is_scored_apart(self, step: Step) -> bool:
+        """Whether a model that uses the step is scored on a test set or an outer fold."""
+        using = [each for each in self.assessments if step in each.feature_taints]
+        return any(
+            each.scores and (not each.is_fold or _is_refitted_in(step, each))
+            for each in self._apart_from(step.rows, using)
         )
 
     def is_test(self, assessment: Assessment) -> bool:
@@ -105,3 +119,11 @@ class Lineage:
     def name(self, subject: Subject, otherwise: str) -> str:
         """For a message or a help: a placeholder for a variable in backticks, or `otherwise`."""
         return self.naming.placeholder(subject, otherwise)
+
+
+def _is_refitted_in(step: Step, fold: Assessment) -> bool:
+    """Whether the step learned from the training side of this very fold."""
+    part = fold.separator()
+    return part is not None and all(
+        any(each.cut == part.cut for each in segment.path) for segment in step.rows
+    )
