@@ -94,16 +94,41 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
 
 
 def _gather_statistics(exposures: list[Exposure]) -> None:
-    """Statistics that one piece of code takes of the very same values are one step."""
     together: dict[object, list[Step]] = defaultdict(list)
     for exposure in sorted(exposures, key=lambda each: each.step.order):
-        step, data = exposure.step, exposure.step.data
-        if step.learns is Learns.STATISTIC and not step.fills_gaps and not step.keys:
-            code = (step.site.caller, step.site.statement.document, step.site.statement.cell)
-            values = (data.rows, data.name, data.whole, exposure.held_out, exposure.in_folds)
-            exposure.parts = together[code, values]
+        step = exposure.step
+        if step.learns is Learns.STATISTIC and (work := _work_of(exposure)):
+            crossing = (exposure.held_out, exposure.in_folds, exposure.saw_training)
+            exposure.parts = together[work, step.rows, crossing]
             if step not in exposure.parts:
                 exposure.parts.append(step)
+
+
+def _work_of(exposure: Exposure) -> object:
+    """What the statistics of one step have in common, or None for one that stands alone.
+
+    They are those that one piece of code takes of the same values, or those with which one call
+    of a function fills the gaps of a table or treats its columns in turn.
+    """
+    step, data = exposure.step, exposure.step.data
+    site = step.site
+    while step.keys and site.caller and site.caller.statement is site.statement:
+        if not site.caller.span.line <= site.span.line <= site.caller.span.end_line:
+            break
+        site = site.caller  # a lambda belongs to the code that it is written in
+    code = (site.caller, site.statement.document, site.statement.cell)
+    trainings = exposure.assessment.trainings if exposure.assessment else ()
+    targets = {each.target.name for each in trainings if each.target} - {None}
+    if step.fills_gaps:
+        is_blind = targets.isdisjoint((data.name, *step.keys))
+        return (code, "gaps") if site.caller and is_blind else None
+    if step.keys:
+        return None
+    if site.caller and not isinstance(data.name, str | int):
+        # Each read of a column that we cannot name gives a new value.
+        sources = frozenset(each.name for each in data.whole.inputs if isinstance(each.name, str))
+        return (code, sources, data.taints)
+    return (code, data.name, data.whole)
 
 
 def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:

@@ -103,6 +103,8 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
 
 
 def _causes(report: Report) -> list[Hashable]:
+    if report.operation and report.cause == report.operation.place:
+        return [report.cause]  # each statistic of a step competes at its own place
     return [report.site.place, *([report.cause] if report.cause else [])]
 
 
