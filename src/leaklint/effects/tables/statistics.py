@@ -6,7 +6,7 @@ from dataclasses import replace
 from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Latest, Order
+from leaklint.domain.rows import Latest, Order, Source
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
@@ -95,7 +95,7 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     if predicted and learned and data.stacked and len(data.rows) > 1:
         # A cut-off that is taken from the predictions for several sets of rows.
         return Derived(Column(frozenset([learn(call, data)])))
-    if predicted or whole.nature is Nature.MISSING or data.positions:
+    if predicted or whole.nature is Nature.MISSING or data.positions or _is_noise(data):
         return Derived(Column(whole.taints))
     column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
     inputs = frozenset() if takes is Takes.COUNT else column.inputs
@@ -106,6 +106,12 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
             step.learns = Learns.DESCRIPTION
         column = column.tainted([step])
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
+
+
+def _is_noise(data: Data) -> bool:
+    """Random numbers that were drawn for real rows say nothing of them. Made-up rows are data."""
+    made_up = any(each.origin.source is Source.SYNTHETIC for each in data.rows)
+    return data.series and data.whole.nature is Nature.RANDOM and not made_up
 
 
 def _summary(call: Call, data: Data) -> Data:
