@@ -10,6 +10,7 @@ from leaklint.checking.causes import attributed, joined
 from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.outcomes import Outcome
 from leaklint.checking.scope import FileScope, touching
+from leaklint.core.catalogue import BEATS
 from leaklint.core.findings import Finding, Severity
 
 
@@ -17,15 +18,38 @@ def merged(outcomes: Mapping[Path, Outcome], scope: FileScope) -> list[Finding]:
     real = scope.real
     reviews = [(str(path), outcomes[path].review) for path in sorted(outcomes, key=str)]
     used = {(real(at.path), at[1:]) for _, review in reviews for at in review.used_ignores}
-    sightings: dict[object, list[tuple[str, Finding]]] = defaultdict(list)
+    sightings: dict[object, dict[str, list[tuple[str, Finding]]]] = defaultdict(dict)
     for entry, review in reviews:
         idle = (f for f in review.idle_ignores if (real(f.path), f.span[1:]) not in used)
         read = outcomes[Path(entry)].read if scope.resources else ()
         is_reader = any(real(path) in scope.resources for path in read)
         for finding in _touching((*review.findings, *idle), entry, scope, is_reader=is_reader):
-            place = (finding.code, real(finding.path), finding.span[1:])
-            sightings[place].append((entry, finding))
-    return fingerprinted(map(_as_one, sightings.values()))
+            place = (real(finding.path), finding.span[1:])
+            sightings[place].setdefault(finding.code, []).append((entry, finding))
+    rivals = (list(map(_as_one, by_code.values())) for by_code in sightings.values())
+    return fingerprinted(chain.from_iterable(map(_most_specific, rivals)))
+
+
+def _most_specific(findings: list[Finding]) -> list[Finding]:
+    """Entry files may break different rules at one place. The winner takes over the causes.
+
+    Each cause keeps its rule, so a baseline also knows it when its file is checked alone.
+    """
+    standing = {each.code: each for each in findings}
+    for code in sorted(standing):
+        loser = standing[code]
+        winner = next((each for each in standing.values() if _beats(each, loser)), None)
+        if winner:
+            taken = (each._replace(code=each.code or code) for each in loser.causes)
+            standing[winner.code] = replace(winner, causes=(*winner.causes, *taken))
+            del standing[code]
+    return list(standing.values())
+
+
+def _beats(winner: Finding, loser: Finding) -> bool:
+    gravity = tuple(Severity).index
+    is_as_grave = gravity(winner.severity) <= gravity(loser.severity)
+    return is_as_grave and loser.code in BEATS.get(winner.code, ())
 
 
 def _touching(

@@ -123,3 +123,22 @@ RULES: dict[str, Rule] = {
         ),
     )
 }
+
+# Of the rules that report one cause, the most specific wins.
+_GENERAL_STEPS = ("LK101", "LK102", "LK103", "LK104")
+BEATS = {
+    "LK101": ("LK102", "LK104"),
+    "LK102": ("LK104",),
+    "LK103": ("LK102", "LK104", "LK107"),
+    "LK105": _GENERAL_STEPS,
+    "LK106": (*_GENERAL_STEPS, "LK105", "LK107"),
+    "LK201": ("LK205",),
+    "LK203": ("LK206",),
+    "LK301": ("LK204",),
+    "LK302": _GENERAL_STEPS,
+    "LK304": ("LK204", "LK301", "LK305"),
+    "LK305": ("LK204", "LK301"),
+    "LK402": (*_GENERAL_STEPS, "LK302", "LK401"),
+    "LK501": ("LK203", "LK206", "LK504"),
+    "LK503": ("LK501", "LK504"),
+}

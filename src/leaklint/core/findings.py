@@ -64,6 +64,8 @@ class Cause(NamedTuple):
     entry: str | None = None
     # The finding's level in that file's own check. A merged finding has the gravest of them.
     severity: Severity | None = None
+    # The rule that this file broke, where another file's more specific finding stands for it.
+    code: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

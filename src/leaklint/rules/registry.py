@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 
-from leaklint.core.catalogue import RULES
+from leaklint.core.catalogue import BEATS, RULES
 from leaklint.lineage import assumed
 from leaklint.lineage.record import Lineage
 from leaklint.rules.checks import (
@@ -60,24 +60,6 @@ CHECKS: dict[str, Callable[[Lineage], Iterator[Report]]] = {
     "LK502": lk502_non_nested_cv.check,
     "LK503": lk503_best_fold_reported.check,
     "LK504": lk504_test_set_reused.check,
-}
-
-_GENERAL_STEPS = ("LK101", "LK102", "LK103", "LK104")
-BEATS = {
-    "LK101": ("LK102", "LK104"),
-    "LK102": ("LK104",),
-    "LK103": ("LK102", "LK104", "LK107"),
-    "LK105": _GENERAL_STEPS,
-    "LK106": (*_GENERAL_STEPS, "LK105", "LK107"),
-    "LK201": ("LK205",),
-    "LK203": ("LK206",),
-    "LK301": ("LK204",),
-    "LK302": _GENERAL_STEPS,
-    "LK304": ("LK204", "LK301", "LK305"),
-    "LK305": ("LK204", "LK301"),
-    "LK402": (*_GENERAL_STEPS, "LK302", "LK401"),
-    "LK501": ("LK203", "LK206", "LK504"),
-    "LK503": ("LK501", "LK504"),
 }
 
 

@@ -41,9 +41,8 @@ class Baseline:
 
     def entry_for(self, finding: Finding, cause: Cause) -> Entry:
         path, through = self.name(cause.operation.path), cause.entry and self.name(cause.entry)
-        return Entry(
-            path, finding.code, finding.severity, through, cause.digest, finding.fingerprint
-        )
+        code = cause.code or finding.code
+        return Entry(path, code, finding.severity, through, cause.digest, finding.fingerprint)
 
 
 class BaselineFile(Baseline):
