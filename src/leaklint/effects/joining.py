@@ -37,7 +37,17 @@ from leaklint.domain.rows import (
     pooled,
     restrict,
 )
-from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
+from leaklint.domain.values import (
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    External,
+    Items,
+    Table,
+    Unknown,
+    Value,
+)
 from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of, is_moment, settled
@@ -79,10 +89,14 @@ class _Join:
     def of(self, yes: Any, no: Any) -> Any:
         if type(yes) is OneOf or type(no) is OneOf:
             yes, no = _given(yes, self.condition, True), _given(no, self.condition, False)
-        if yes is no or no is UNSET:
+        if yes is no:
             return yes
-        if yes is UNSET:
-            return no
+        if yes is UNSET or no is UNSET:
+            given = no if yes is UNSET else yes
+            if not (self.exact and any(map(_holds_rows, members(given)))):
+                return given
+            # Rows that only one arm sets apart must not meet the other arm's training rows.
+            yes, no = (NONE if each is UNSET else each for each in (yes, no))
         if type(yes) is OneOf or type(no) is OneOf:
             return self._alternatives(yes, no)
         if isinstance(yes, Value):
@@ -164,6 +178,9 @@ class _Join:
                 return self._apart(yes, no)
         if self.exact and (yes.is_open or no.is_open or not ours):
             return self._apart(yes, no)
+        if yes.is_open and no.is_open and any(map(_are_other_rows, ours, theirs)):
+            # Each list was collected from its own rows, and neither stands for the other.
+            return self._apart(yes, no, parts_rows=True)
         joined = Items(self.of(ours, theirs), is_open=yes.is_open or no.is_open)
         if varies(joined.stored("items")):
             allow_alternatives(joined)
@@ -221,6 +238,17 @@ def _given(value: Any, condition: Condition | None, holds: bool) -> Any:
     if yes is value.yes and no is value.no:
         return value
     return yes if yes is no else OneOf(value.decisions, value.condition, yes, no)
+
+
+def _are_other_rows(a: Value, b: Value) -> bool:
+    tables = [pruned(each.stored("data")) for each in (a, b) if isinstance(each, Table)]
+    return len({data.rows for data in tables if isinstance(data, Data) and data.rows}) > 1
+
+
+def _holds_rows(value: Any) -> bool:
+    if isinstance(value, Items):
+        return any(isinstance(item, Table) for item in value.items)
+    return isinstance(value, Table)
 
 
 def _are_equal(a: Value, b: Value) -> bool:
