@@ -134,6 +134,15 @@ def _raise(node: cst.Raise, frame: Frame) -> Flow:
     return Flow.RAISE
 
 
+@executor(cst.Assert)
+def _assert(node: cst.Assert, frame: Frame) -> Flow:
+    """An arm that asserts a missing option is ruled out. Other code goes on, to be checked."""
+    if isinstance(node.test, cst.Name) and frame.machine.decisions.taken:
+        if decided(frame, evaluate(node.test, frame)) is False:
+            return Flow.RAISE
+    return Flow.NEXT
+
+
 @executor(cst.Break, cst.Continue)
 def _leave_pass(node: cst.Break | cst.Continue, frame: Frame) -> Flow:
     return Flow.LOOP_EXIT
