@@ -186,13 +186,19 @@ def drop_missing(call: Call, data: Data) -> Value:
     if call.along_columns:
         return call.result(data.blurred())
     subset = names_of(call.arg("subset")) or []
-    if len(subset) == 1 and len(data.rows) > 1:
-        # On stacked tables this may be what parts them again: the test rows have no target.
+    if len(subset) == 1 and (len(data.rows) > 1 or _is_recoded(data, subset[0])):
+        # This may be what sets the unlabelled rows apart, such as the test rows of a stack.
         split = Split(call.site, Style.VALUE, column=subset[0], tests_missing=True)
         data = data._replace(
             rows=masks.sides(call.state, data.rows, ("missing", subset[0]), split)[1]
         )
     return call.result(data.disturbed())
+
+
+def _is_recoded(data: Data, name: Hashable) -> bool:
+    """A column that is made from one other is missing where that has a value with no code."""
+    inputs = data.column(name).inputs
+    return len(inputs) == 1 and all(each.offset == 0 and each.name != name for each in inputs)
 
 
 @data_effect(Does.CROSS_SECTION)
