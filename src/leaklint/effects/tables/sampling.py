@@ -4,7 +4,16 @@ from collections.abc import Hashable
 
 from leaklint.domain.data import Data
 from leaklint.domain.linear import ZERO
-from leaklint.domain.rows import Order, Resampled, Resampling, Source, Split, Style, resampled
+from leaklint.domain.rows import (
+    Order,
+    Resampled,
+    Resampling,
+    Source,
+    Split,
+    Style,
+    counted,
+    resampled,
+)
 from leaklint.domain.values import NONE, Const, Derived, External, Items, Range, Table, Value
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
@@ -152,7 +161,9 @@ def multiply(call: Call, data: Data) -> Value:
         along_rows = leading is not None and key_of(leading) != 1
     elif does is Does.REPEAT:
         flat = (data.series or data.positions) and len(call.args) == 2
-        along_rows = call.constant("axis") == 0 or flat
+        # A repeat for each row of another table only broadcasts to that table's shape.
+        broadcasts = counted(number_of(times) or ZERO)
+        along_rows = (call.constant("axis") == 0 or flat) and not broadcasts
     else:
         along_rows = not data.series
     invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
