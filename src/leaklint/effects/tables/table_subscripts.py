@@ -65,11 +65,20 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         return column(state, table, column_key.value, site)
     if row_key is not None:
         data = choose_rows(state, data, row_key, site, by_label=via == "loc")
+    if isinstance(key, Key) and len(key.items) > 2 and any(map(_narrows, key.items[1:])):
+        # With three axes or more, we cannot tell which steps and which columns are left.
+        data = data.each_column(lambda each: each.reaching(Reach.WINDOW))
     if column_key is not None:
         data = choose_columns(data, column_key, by_position=via == "iloc" or data.array)
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
             return Table(data, (table, EVERY))
     return Table(data)
+
+
+def _narrows(index: Value) -> bool:
+    if isinstance(index, Const):
+        return index.value not in (None, ...)
+    return not (isinstance(index, Slice) and index.is_everything)
 
 
 def _is_temporal_by_name_alone(data: Data) -> bool:
