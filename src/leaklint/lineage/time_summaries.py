@@ -1,6 +1,6 @@
 """Which aggregates are point-in-time computations: features that describe entities at a moment."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from leaklint.domain import names
@@ -153,13 +153,17 @@ def _before_the_label(facts: Facts, training: Training) -> Iterator[AsOf]:
             yield replace(given, moment=moment, parameters=())
 
 
-def whole_history(lineage: Lineage) -> Iterator[Exposure]:
-    """Totals over all times, joined to rows that are then split by time."""
+def whole_history(lineage: Lineage) -> Iterator[tuple[Step, Exposure]]:
+    """Totals over all times, joined to rows that are then split by time.
+
+    Each comes after the first that one call of a function took of those rows, which stands for it.
+    """
+    first: dict[Hashable, Step] = {}
     for exposure in lineage.exposures:
         step, part = exposure.step, exposure.separator
         if step.keys and exposure.saw_training and part and part.split.chronological:
             if step.learns is Learns.STATISTIC and not step.fills_gaps:
-                yield exposure
+                yield first.setdefault((step.site.caller or step, step.rows), step), exposure
 
 
 def refitted_later(facts: Facts) -> Iterator[tuple[Step, Step]]:

@@ -18,14 +18,15 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for as_of, assumptions in time_summaries.point_in_time(lineage.facts):
         if time_reach.reaches_past(lineage.facts, as_of.aggregate.data, as_of.moment):
             yield _uncut(lineage, as_of, assumptions)
-    for exposure in time_summaries.whole_history(lineage):
+    for first, exposure in time_summaries.whole_history(lineage):
         yield Report(
-            exposure.step.site,
+            first.site,
             Stage.STEP,
-            f"{called(exposure.step)} of the whole history is joined to rows split by time",
+            f"{called(first)} of the whole history is joined to rows split by time",
             "give each row only what came before it: a cumulative value with `shift(1)`, "
             "or `point_in_time_join`",
             exposure_notes(exposure),
+            cause=exposure.step.site.place,
         )
 
 
