@@ -14,7 +14,7 @@ from leaklint.domain.data import Data, Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import role_in, words
-from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Split, Style
+from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.scores import Choice, Extreme, Score
 from leaklint.domain.sites import Site
 from leaklint.source.statements import Statement
@@ -288,9 +288,21 @@ class Facts:
                 role = Role.VALIDATION if validation else Role.TEST
             elif part.side is Side.KEPT and part.split.style is not Style.OPAQUE:
                 role = (named or role) if held_out else Role.TRAIN
+            elif named is Role.TEST and role is Role.VALIDATION:
+                role = role if self._is_batch(origin, path[:depth]) else named
             elif named:
                 role = named
         return role
+
+    def _is_batch(self, origin: Origin, path: tuple[Part, ...]) -> bool:
+        """A slice of validation rows is no test set unless another part is named for tuning."""
+        return path[-1].split.style is Style.POSITION and not any(
+            role is not Role.TEST
+            and other.origin is origin
+            and other.path[:-1] == path[:-1]
+            and len(other.path) == len(path)
+            for other, role in self.named_roles.items()
+        )
 
     def held_out(self, rows: Rows) -> Rows:
         """The held-out rows among these. Tables that are pooled and cut anew lose their roles."""
