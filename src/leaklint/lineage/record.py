@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from leaklint.core.hints import Hints
-from leaklint.domain.facts import Evaluation, Facts, Step
-from leaklint.domain.rows import Relation, Role, Rows, Source, Split, overlap, relate
+from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
+from leaklint.domain.rows import Interval, Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
@@ -108,8 +108,27 @@ class Lineage:
         roles = {self.facts.role(segment) for segment in assessment.held_out}
         if not roles or Role.VALIDATION in roles or assessment.is_fold:
             return False
+        if self._is_rolling_fold(assessment):
+            return False
         apart = relate(assessment.held_out, assessment.trained) is Relation.DISJOINT
         return Role.TEST in roles or (apart and assessment.separator() is not None)
+
+    def _is_rolling_fold(self, assessment: Assessment) -> bool:
+        """Cross-validation by hand: a cut moves on, a model is refitted, scores are averaged."""
+        part = assessment.separator()
+        if not part or part.split.random or not isinstance(part.side, Interval):
+            return False
+        if self.facts.averaged.isdisjoint(assessment.scores):
+            return False
+        moves_in = {loop for end in part.side for loop in loops_in(end)}
+        return any(each.loop in moves_in for each in assessment.trainings) or any(
+            other.evaluation.site == assessment.evaluation.site
+            and other.evaluation.rivals(assessment.evaluation)
+            and (cut := other.separator())
+            and cut.split.site == part.split.site
+            and cut.side != part.side
+            for other in self.assessments
+        )
 
     @cached_property
     def training_rows(self) -> Rows:
