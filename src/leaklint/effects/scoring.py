@@ -211,6 +211,13 @@ def ranking(call: Call, taints: Taints) -> Taints:
     return frozenset([Ranked(descending, tuple(scores))] if scores else ())
 
 
+def ranked_anew(call: Call, data: Data) -> Data:
+    """Sorting by scores undoes the order that other scores gave."""
+    if not (ranks := ranking(call, data.taints)):
+        return data
+    return data.cleared(each for each in data.taints if isinstance(each, Ranked)).tainted(ranks)
+
+
 def filtered(data: Data, mask: Data) -> Data:
     """Rows that are looked up by a value need not hold the winner."""
     ranks = {taint for taint in mask.taints if isinstance(taint, Ranked)}

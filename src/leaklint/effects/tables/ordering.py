@@ -44,7 +44,7 @@ def sort(call: Call, data: Data) -> Value:
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
     data.mention(keys)
-    data = data.tainted(scoring.ranking(call, data.taints))
+    data = scoring.ranked_anew(call, data)
     dated = [is_time_column(call, data, key) for key in keys]
     knows_time = data.timeline.indexed or any(c.nature is Nature.TIME for c in data.parts)
     if dated[0]:
