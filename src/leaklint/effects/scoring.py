@@ -150,6 +150,25 @@ def note_key(key: Value, value: Value) -> None:
             each.keys.add(key.value)
 
 
+def _column_at(position: int) -> Const:
+    """The key of a column of results that has no name."""
+    return Const(f"[{position}]")
+
+
+def note_row(row: Value) -> None:
+    """A list of scores that joins a table of results puts each in a column."""
+    if isinstance(row, Items) and not row.is_open:
+        for position, item in enumerate(row.items):
+            note_key(_column_at(position), item)
+
+
+def in_column(value: Value, position: int) -> Value:
+    """`results[:, 0]` holds only the scores that stand first in their rows."""
+    if isinstance(value, Items) and scores_in(taints := taints_of(value)):
+        value = derived(taints)
+    return under_key(value, _column_at(position))
+
+
 def under_key(value: Value, key: Value) -> Value:
     """One column of a table of results holds only the scores that were stored under its name."""
     taints = taints_of(value) if isinstance(value, Derived | Table) else NO_TAINTS

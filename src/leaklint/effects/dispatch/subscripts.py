@@ -36,6 +36,10 @@ from leaklint.library.api import Does, Kind
 def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, scoring.RowExtremes) and isinstance(key, Const):
         return Table(owner.data)
+    if state.facts.scores and isinstance(key, Items) and len(key.items) == 2:
+        rows, position = key.items[0], key_of(key.items[1])
+        if isinstance(rows, Slice) and isinstance(position, int):
+            return scoring.in_column(_item(state, owner, key, site), position)
     if not (state.facts.scores and isinstance(key, Const)):
         return _item(state, owner, key, site)
     if key.value in (0, -1):

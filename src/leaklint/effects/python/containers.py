@@ -20,6 +20,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
+from leaklint.effects import scoring
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
@@ -108,6 +109,8 @@ def set_entry(state: State, entries: Entries, key: Value, value: Value) -> None:
 def list_method(call: Call, items: Items) -> Value:
     state, argument = call.state, call.args[-1] if call.args else NONE
     if call.name in ("append", "add", "insert"):
+        if state.facts.scores:
+            scoring.note_row(argument)
         collect(state, items, argument, call.site)
     elif call.name in ("extend", "update"):
         extend(state, items, argument, call.site)
