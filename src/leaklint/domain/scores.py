@@ -25,6 +25,11 @@ class Residual(Taint):
     evaluation: "Evaluation"
 
 
+@dataclass(frozen=True, slots=True)
+class Permuted(Taint):
+    """Values that were put in random order. On labels alone, that makes a model of chance."""
+
+
 class Better(Enum):
     HIGHER = auto()
     LOWER = auto()

@@ -26,7 +26,7 @@ from leaklint.domain.rows import (
     separator,
     union,
 )
-from leaklint.domain.scores import Score, Shown
+from leaklint.domain.scores import Permuted, Score, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 
@@ -51,6 +51,14 @@ class Assessment:
     @property
     def supervised(self) -> bool:
         return any(training.supervised for training in self.trainings)
+
+    @property
+    def measures_chance(self) -> bool:
+        """Whether the labels were permuted apart from their features, as a sanity check."""
+        return any(
+            each.target and Permuted() in each.target.taints - each.features.taints
+            for each in self.trainings
+        )
 
     @property
     def reported_scores(self) -> list[Score]:

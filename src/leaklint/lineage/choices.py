@@ -27,6 +27,7 @@ def decisions(lineage: Lineage) -> Iterator[Decision]:
             s: assessment
             for s in choice.scores
             if (assessment := lineage.assessment_of.get(s.evaluation))
+            and not assessment.measures_chance
         }
         if assessments and choice.extreme not in facts.layout and _is_reported(facts, choice):
             yield Decision(choice, assessments)

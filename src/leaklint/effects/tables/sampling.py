@@ -14,6 +14,7 @@ from leaklint.domain.rows import (
     counted,
     resampled,
 )
+from leaklint.domain.scores import Permuted
 from leaklint.domain.values import NONE, Const, Derived, External, Items, Range, Table, Value
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
@@ -128,7 +129,8 @@ def positions(call: Call) -> Value:
 
 @effect(Does.PERMUTATION)
 def permutation(call: Call) -> Value:
-    return Table(shuffled(call, _positions(call, call.arg("population"))))
+    data = shuffled(call, _positions(call, call.arg("population")))
+    return Table(data if data.positions else data.tainted([Permuted()]))
 
 
 @effect(Does.CHOICE)
