@@ -69,8 +69,20 @@ def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Assessme
         if assessment.held_out
     ]
     if held_out and all(_is_test(lineage, assessment) for _, assessment in held_out):
-        return held_out[0]
+        return None if _is_only_watched(lineage, held_out[0][1]) else held_out[0]
     return None
+
+
+def _is_only_watched(lineage: Lineage, chooser: Assessment) -> bool:
+    """The rows show in a fit's log alone, and cross-validation on others gives the score."""
+    watched = chooser.held_out
+    scored = [each for each in lineage.assessments if each.reported_scores]
+    logged = {score.evaluation for score in lineage.facts.scores if score.shown is Shown.LOGGED}
+    return any(each.is_fold for each in scored) and all(
+        each.evaluation in logged
+        for each in lineage.assessments
+        if overlap(each.evaluation.features.rows, watched)
+    )
 
 
 def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
