@@ -181,6 +181,10 @@ def is_position(name: Hashable) -> bool:
     return not _POSITIONS.isdisjoint(words(name))
 
 
+def is_mask(name: Hashable) -> bool:
+    return words(name)[-1:] == ("mask",)
+
+
 def is_settings(name: Hashable) -> bool:
     return not _SETTINGS.isdisjoint(words(name))
 

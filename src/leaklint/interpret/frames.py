@@ -134,7 +134,9 @@ class Frame:
             predicted = len(data.parts) == 1 and any(
                 isinstance(taint, Evaluation) for taint in data.taints
             )
-            if not (data.element or data.picks or data.grouping or predicted):
+            # A mask spans every row, and is named for the few that it picks.
+            is_mask = data.picks or (names.is_mask(name) and not data.positions)
+            if not (data.element or is_mask or data.grouping or predicted):
                 facts.name_rows(
                     data.rows, name, site, is_table=not data.series, shown=not data.positions
                 )
