@@ -17,10 +17,11 @@ _FUNCTIONS = {
     **rows(Does.OPTIMISE, "forest_minimize gp_minimize"),
     **rows(Kind.STUDY, "Optimizer", verbs={"tell": Verb.TELL}),
     **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
+    **rows(Kind.MODEL, "ExplainableBoostingClassifier ExplainableBoostingRegressor"),
     **rows(Does.RESCALE, "minmax_scaling select_features standardize", "*, params as parameters"),
 }
 
 SKLEARN_CONTRIB = Framework(
-    "boruta hdbscan hyperopt kmodes mlxtend skopt tsfresh umap",
+    "boruta hdbscan hyperopt interpret kmodes mlxtend skopt tsfresh umap",
     _FUNCTIONS,
 )
