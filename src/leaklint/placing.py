@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from leaklint.core.catalogue import RULES
-from leaklint.core.findings import Cause, Finding, Impact, Severity, Stage, TraceStep
+from leaklint.core.findings import Cause, Finding, Impact, Stage, TraceStep
 from leaklint.core.spans import Span
 from leaklint.domain.sites import Site
 from leaklint.lineage.naming import Naming
@@ -12,7 +12,6 @@ from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
 _MAX_CALLERS_SHOWN = 3
-_GRAVEST_FIRST = list(Severity)
 
 
 def findings_of(reports: list[tuple[str, Report]], naming: Naming) -> list[Finding]:
@@ -27,7 +26,7 @@ def findings_of(reports: list[tuple[str, Report]], naming: Naming) -> list[Findi
 
 
 def _precedence(code: str, report: Report) -> tuple[object, ...]:
-    gravity = _GRAVEST_FIRST.index(report.severity or RULES[code].severity)
+    gravity = (report.severity or RULES[code].severity).rank
     return gravity, report.impact is Impact.LOW, bool(report.assumptions), report.site.span.order
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from leaklint import check_source
+from leaklint import Severity, check_source
 from leaklint.domain.assumptions import Basis
 from leaklint.rules.levels import CEILINGS
 
@@ -89,6 +89,6 @@ print(Ridge().fit(train[["a"]], train["y"]).score(test[["a"]], test["y"]))
 def test_the_table_sets_the_level(monkeypatch):
     code = IMPORTS + STUDY.format(scaler="inhouse.Step()", rows="X")
     assert CEILINGS.keys() == set(Basis)
-    for ceiling, levels in (("error", ["error"]), ("info", ["info"]), (None, [])):
+    for ceiling, levels in ((Severity.ERROR, ["error"]), (Severity.INFO, ["info"]), (None, [])):
         monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, ceiling)
         assert [each.severity for each in check_source(code, fixes=False)] == levels

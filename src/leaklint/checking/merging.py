@@ -11,7 +11,7 @@ from leaklint.checking.fingerprints import fingerprinted
 from leaklint.checking.outcomes import Outcome
 from leaklint.checking.scope import FileScope, touching
 from leaklint.core.catalogue import BEATS
-from leaklint.core.findings import Finding, Severity
+from leaklint.core.findings import Finding
 
 
 def merged(outcomes: Mapping[Path, Outcome], scope: FileScope) -> list[Finding]:
@@ -47,8 +47,7 @@ def _most_specific(findings: list[Finding]) -> list[Finding]:
 
 
 def _beats(winner: Finding, loser: Finding) -> bool:
-    gravity = tuple(Severity).index
-    is_as_grave = gravity(winner.severity) <= gravity(loser.severity)
+    is_as_grave = winner.severity.rank <= loser.severity.rank
     return is_as_grave and loser.code in BEATS.get(winner.code, ())
 
 
@@ -69,6 +68,6 @@ def _as_one(sightings: list[tuple[str, Finding]]) -> Finding:
     # Of the entries that show one finding, a caller knows more of it than the module alone.
     _, best = min(
         sightings,
-        key=lambda each: (tuple(Severity).index(each[1].severity), each[1].path == each[0]),
+        key=lambda each: (each[1].severity.rank, each[1].path == each[0]),
     )
     return replace(best, causes=joined(cause for _, each in sightings for cause in each.causes))

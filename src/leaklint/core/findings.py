@@ -12,6 +12,11 @@ class Severity(StrEnum):
     WARNING = "warning"
     INFO = "info"
 
+    @property
+    def rank(self) -> int:
+        """0 for the gravest."""
+        return list(Severity).index(self)
+
 
 class Impact(StrEnum):
     """How far a leak can move a score. It does not change the finding's level."""

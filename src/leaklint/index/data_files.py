@@ -23,10 +23,6 @@ _CALL = re.compile(r"(\w+)\(")
 _LONGEST_LINE = 300
 
 
-def is_data_file(name: str) -> bool:
-    return _END.search(name + "'") is not None
-
-
 def data_files_in(document: Document) -> dict[str, bool]:
     """Each name, without its folder, and whether the code may save it or only reads it.
 

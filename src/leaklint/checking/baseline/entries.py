@@ -12,7 +12,6 @@ from leaklint.core.findings import Cause, Finding, Severity
 from leaklint.core.settings import SettingsError
 
 VERSION = 2
-_GRAVEST_FIRST = tuple(Severity)
 
 
 class Entry(NamedTuple):
@@ -27,7 +26,7 @@ class Entry(NamedTuple):
 
     def allows(self, severity: Severity) -> bool:
         """A finding that has grown graver than it was recorded holds a new leak."""
-        return _GRAVEST_FIRST.index(severity) >= _GRAVEST_FIRST.index(self.severity)
+        return severity.rank >= self.severity.rank
 
 
 class Baseline:
