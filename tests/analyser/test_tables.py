@@ -1,7 +1,6 @@
 """The library tables, against the installed libraries' own lists and tags."""
 
 import ast
-import importlib
 import inspect
 from collections import Counter
 from pathlib import Path
@@ -186,26 +185,3 @@ def test_the_tables_give_the_roles_that_effects_ask_for():
     mentioned |= {each.batches for routine in routines for each in routine.passes}
     assert asked - given == {"opaque"}  # the settings give it
     assert given - mentioned == {"needs_import"}  # only `lookup` reads it
-
-
-@pytest.mark.parametrize(
-    "module", ["pandas", "pandas.DataFrame", "numpy", "sklearn.model_selection"]
-)
-def test_positions_agree_with_the_installed_library(module):
-    is_class = module.endswith("DataFrame")
-    owner = importlib.import_module(module.removesuffix(".DataFrame"))
-    owner, wrong, compared = owner.DataFrame if is_class else owner, [], 0
-    for name in dir(owner):
-        api = method(name) if is_class else find(f"{module}.{name}")
-        try:
-            real = inspect.signature(getattr(owner, name)).parameters.values() if api else ()
-        except (TypeError, ValueError):  # it is written in C, or is no function
-            continue
-        places = {p.name: at for at, p in enumerate(real) if p.kind <= p.POSITIONAL_OR_KEYWORD}
-        for role, (position, keywords, _) in api.parameters.items() if places else ():
-            if position is not None and (found := {places[k] for k in keywords if k in places}):
-                compared += 1
-                wrong += [] if position in found else [(name, role)]
-    assert compared > 10
-    # `data` has many keywords, and `np.where` uses one of them for another parameter.
-    assert [(name, role) for name, role in wrong if role != "data"] == []

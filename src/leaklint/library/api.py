@@ -37,6 +37,7 @@ class Framework:
     network_methods: str = ""
     graph_methods: Table = field(default_factory=dict)
     attributes: Mapping[Attribute, str] = field(default_factory=dict)
+    own_attributes: Mapping[Attribute, str] = field(default_factory=dict)
     star_import: str = ""
     used_unimported: bool = False
     re_exported: bool = False
@@ -46,6 +47,7 @@ class Framework:
     appends_columns: bool = False
     stops_on_every_set: bool = False
     keeps_best: bool = False
+    boosters_that_never_stop: str = ""
 
     @property
     def name(self) -> str:
@@ -140,6 +142,8 @@ def splitters(splitter: Splitter, names: str, signature: str = "") -> Table:
     return rows(Does.SPLITTER, names, signature, splitter=splitter)
 
 
-def statistics(does: Does, names: Mapping[Takes | None, str], **fixed: Any) -> Table:
-    tables = (rows(does, each, takes=takes, **fixed) for takes, each in names.items())
+def statistics(
+    does: Does, names: Mapping[Takes | None, str], signature: str = "", **fixed: Any
+) -> Table:
+    tables = (rows(does, each, signature, takes=takes, **fixed) for takes, each in names.items())
     return {name: api for table in tables for name, api in table.items()}

@@ -15,6 +15,12 @@ ATTRIBUTES: dict[str, Attribute] = {
     for attribute, names in each.attributes.items()
     for name in names.split()
 }
+OWN_ATTRIBUTES: dict[tuple[str, str], Attribute] = {
+    (each.name, name): attribute
+    for each in FRAMEWORKS
+    for attribute, names in each.own_attributes.items()
+    for name in names.split()
+}
 NETWORK_METHODS = {name for each in FRAMEWORKS for name in each.network_methods.split()}
 ENTRY_POINTS = {name for each in FRAMEWORKS for name in each.entry_points.split()}
 TAKE_EXPRESSIONS = {name for each in FRAMEWORKS for name in each.expression_methods.split()}

@@ -38,7 +38,7 @@ from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Attribute, Does, Kind
-from leaklint.library.protocol import ATTRIBUTES
+from leaklint.library.protocol import ATTRIBUTES, OWN_ATTRIBUTES
 
 _INDEXERS = (Attribute.BY_LABEL, Attribute.BY_POSITION)
 # An object of unknown class that has one of these is taken for a table.
@@ -103,7 +103,8 @@ def unknown_attribute(state: State, owner: Unknown, name: str, site: Site) -> Va
 
 
 def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value:
-    data, holds = table.data, ATTRIBUTES.get(name)
+    data = table.data
+    holds = OWN_ATTRIBUTES.get((data.library, name)) or ATTRIBUTES.get(name)
     if isinstance(table, datasets.Subset) and name in table.attributes:
         return table.attributes[name]
     if data.array and names.role_in(name) and names.is_position(name) and name not in data.columns:

@@ -8,6 +8,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.values import Derived, Entries, Instance, Items, Value
 from leaklint.effects.calls.call import Call
 from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.properties import key_of
 from leaklint.library.api import Attribute, Kind, Verb
 from leaklint.library.protocol import ATTRIBUTES, VERBS
 
@@ -25,13 +26,20 @@ def _callbacks(call: Call) -> Sequence[Value]:
     return given.items if isinstance(given, Items) else [given] if given else []
 
 
+def is_on(option: Value | None) -> bool:
+    """Zero rounds, or fewer, turn early stopping off."""
+    key = key_of(option)
+    return key > 0 if isinstance(key, int) else bool(key)
+
+
 def has_stopper(call: Call, *others: Value | None) -> bool:
     """Whether a callback, or one of `others`, chooses by the score of the watched rows."""
     for each in (*_callbacks(call), *others):
         if isinstance(each, Estimator) and "selects" in each.api.parameters:
             built = call.construction(each)
             monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
-            if built.flag("selects") and _is_of_watched_rows(monitor):
+            waits = built.arg("patience") is None or is_on(built.arg("patience"))
+            if built.flag("selects") and waits and _is_of_watched_rows(monitor):
                 return True
     return False
 

@@ -7,7 +7,7 @@ from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Traini
 from leaklint.domain.rows import Part, Resampled, Style
 from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
-from leaklint.effects.calls.call import NOT_CONSTANT, Call
+from leaklint.effects.calls.call import Call
 from leaklint.effects.models.splitting import folds, note_splitters
 from leaklint.effects.scoring import score
 from leaklint.effects.tables import sampling
@@ -159,7 +159,8 @@ def _is_preset(built: Call) -> bool:
     mode = built.constant("mode")
     if mode is not None and mode == built.constant("stateless_mode"):
         return True
-    return built.constant("preset") is NOT_CONSTANT
+    # A text names the way to learn, such as "auto".
+    return not isinstance(built.constant("preset"), str | None)
 
 
 def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:

@@ -22,7 +22,7 @@ from leaklint.domain.values import (
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
-from leaklint.effects.models.callbacks import has_stopper, run_callbacks
+from leaklint.effects.models.callbacks import has_stopper, is_on, run_callbacks
 from leaklint.effects.values.objects import Estimator, continued
 from leaklint.effects.values.properties import key_of, taints_of
 from leaklint.library.api import Api, Does, Kind, Verb
@@ -68,7 +68,7 @@ def train(
     fitting.fit(call, estimator, data, target, more=more)
     results = [fitting.evaluate(call, estimator, *pair) for pair in watched]
     options, framework = _options(call, estimator), estimator.api.framework
-    asked = any(map(key_of, (options.keywords("stops") | options.keywords("keeps_best")).values()))
+    asked = any(map(is_on, (options.keywords("stops") | options.keywords("keeps_best")).values()))
     by_default = framework.keeps_best and not asked and options.arg("keeps_best") is None
     hidden = by_default and (options.constant("verbose") == 0 or options.flag("silent"))
     epochs = Loop(call.site, next(clock))
@@ -77,7 +77,8 @@ def train(
             each.shown, each.loop = Shown.NEVER if hidden else Shown.LOGGED, epochs
     if results or options.arg("callbacks"):
         run_callbacks(options, estimator, epochs, results[-1] if results else Derived())
-    if asked or by_default or has_stopper(options, estimator):
+    can_stop = options.constant("booster") not in framework.boosters_that_never_stop.split()
+    if can_stop and (asked or by_default or has_stopper(options, estimator)):
         judged = list(zip(results, watched, strict=True))
         for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
             if not overlap(rows.rows, data.rows):

@@ -81,14 +81,18 @@ def insert(call: Call, data: Data) -> Value:
 @data_effect(Does.ASSIGN, Does.WITH_COLUMNS, Does.SELECT)
 def assign(call: Call, data: Data) -> Value:
     result = data.having({}) if call.api.does is Does.SELECT else data
+    named = dict[Hashable, Value](call.kwargs.items())
     for value in call.args[1:]:
+        if isinstance(value, Entries):
+            named |= value.fields
+            continue
         for member in value.items if isinstance(value, Items) else (value,):
             chosen = member.data if isinstance(member, Table) else choose_columns(data, member)
             for name, column in chosen.columns.items():
                 result = with_column(call.state, result, name, column, chosen, call.site)
             if chosen.rest:
                 result = result._replace(rest=chosen.rest, dropped=chosen.dropped)
-    for keyword, value in call.kwargs.items():
+    for keyword, value in named.items():
         result = _with_value(call, result, keyword, value)
     return Table(result)
 

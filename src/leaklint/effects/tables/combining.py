@@ -26,6 +26,9 @@ from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.effects.values.properties import column_of, names_of, taints_of
 from leaklint.library.api import Does
 
+# How the names of ways to put tables side by side begin.
+_ACROSS = ("columns", "horizontal", "align")
+
 
 def stack(state: State, tables: Sequence[Data], site: Site) -> Data:
     if state.loops and not tables[0].element:
@@ -150,7 +153,7 @@ def concatenate(call: Call) -> Value:
     if not tables:
         return call.no_rows()
     axis = call.constant("axis")
-    across = axis in (1, -1, 2, 3, "columns", "horizontal") or axis is NOT_CONSTANT
+    across = axis in (1, -1, 2, 3, NOT_CONSTANT) or str(axis).startswith(_ACROSS)
     if call.api.does is Does.SIDE_BY_SIDE:
         # On one-dimensional arrays, `hstack` puts one after the other.
         across = len(tables) < 2 or not _are_apart(tables[0], tables[1])

@@ -67,6 +67,9 @@ def fill_backward(call: Call, data: Data) -> Value:
     # A spline of order zero holds the last value.
     if call.constant("method") in ("pad", "ffill", "zero", "previous"):
         return fill_forward(call, data)
+    # Past the last known value there is nothing to interpolate towards.
+    if call.constant("area") == "outside" and call.constant("direction") in (None, "forward"):
+        return fill_forward(call, data)
     if call.api.does is Does.INTERPOLATE:
         return _from_later_rows(call, data, "`interpolate`")
     if data.timeline.runs_backwards:

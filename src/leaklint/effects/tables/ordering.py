@@ -141,7 +141,10 @@ def reset_index(call: Call, data: Data) -> Value:
 
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
 def head_or_tail(call: Call, data: Data) -> Value:
-    count = number_of(call.arg("count")) or Linear(5)
+    count, length = number_of(call.arg("count")) or Linear(5), number_of(call.arg("length"))
+    if data.series and "length" in call.api.parameters:
+        return Table(data)  # it may be `str.slice`, which cuts each text
+    end = count.plus(length) if length else None
     if data.grouping and (count == Linear(1) or call.flag("single")):
         return Table(summary_of(call.state, data, data.grouping.keys, call.site))
     if data.grouping:
@@ -152,7 +155,7 @@ def head_or_tail(call: Call, data: Data) -> Value:
     bounds = {
         Does.HEAD: (ZERO, count),
         Does.TAIL: (count.times(-1), None),
-        Does.SKIP: (count, None),
+        Does.SKIP: (count, None if end == ZERO else end),
     }
     return Table(row_ranges.between(call.state, data, *bounds[call.api.does], call.site))
 

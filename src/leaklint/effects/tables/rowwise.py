@@ -4,6 +4,7 @@ from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, mix, unseen_colum
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.rows import Source, covers
 from leaklint.domain.values import (
+    Const,
     Derived,
     Entries,
     Items,
@@ -11,7 +12,7 @@ from leaklint.domain.values import (
     Table,
     Value,
 )
-from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.as_rows import as_data, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
 from leaklint.effects.tables.columns import renamed
@@ -75,13 +76,15 @@ def _as_sequences(call: Call, data: Data) -> Data:
 @effect(Does.FRAME)
 def frame(call: Call) -> Value:
     state, value = call.state, call.arg("data")
+    if call.flag("as_series") and value is None and not isinstance(call.arg("name"), Const):
+        value = call.arg("name")  # polars takes the values first if there is no name
     labels = call.arg("columns")
     index = known_data(state, call.arg("index"), call.site)
     if isinstance(value, Derived) and any(isinstance(taint, Step) for taint in value.column.taints):
         return value
     if isinstance(value, Entries):
         data = _from_entries(call, value)
-    elif (found := call.data()) is None:
+    elif (found := as_data(state, value, call.site)) is None:
         empty = value is None or (isinstance(value, Items) and not value.items)
         rows = (
             index.rows

@@ -38,6 +38,7 @@ from leaklint.effects.tables.ordering import indexed_by
 from leaklint.effects.tables.table_subscripts import is_event_time
 from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of, text_of
 from leaklint.library.api import Does
+from leaklint.library.signatures import ABSENT
 
 
 def _name_of(call: Call, path: Value | None) -> str | None:
@@ -50,7 +51,13 @@ def _name_of(call: Call, path: Value | None) -> str | None:
 
 
 def _portion(call: Call) -> tuple[Hashable, ...]:
-    return tuple((name, key_of(value)) for name, value in call.keywords("portion").items())
+    given, (position, keywords, _) = (
+        call.keywords("portion"),
+        call.api.parameters.get("portion", ABSENT),
+    )
+    if position and (value := call.arg(position)):
+        given = {keywords[0]: value, **given}
+    return tuple((name, key_of(given[name])) for name in sorted(given))
 
 
 def _as_read(call: Call, data: Data) -> Data:

@@ -74,6 +74,9 @@ def statistic(call: Call) -> Value:
     data = call.data()
     if data is None:
         return call.no_rows()
+    if chosen := call.arg("columns"):
+        several = data.grouping and len(call.args) > 2
+        data = choose_columns(data, Items(call.args[1:]) if several else chosen)
     if data.grouping and not data.grouping.inside:
         return Table(_summary(call, data))
     if not _across_rows(call, data):
@@ -169,6 +172,8 @@ def group(call: Call, data: Data) -> Value:
 @data_effect(Does.AGGREGATE)
 def aggregate(call: Call, data: Data) -> Value:
     grouping = data.grouping
+    if grouping is None and call.along_columns:
+        return Table(data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
     if grouping is None or grouping.inside:
         return _single_value(as_method(call, "agg"), data, learned=True)
     if grouping.window or grouping.by_time:
@@ -261,10 +266,14 @@ def pivot(call: Call, data: Data) -> Value:
     return Table(_summary(call, data._replace(grouping=Grouping(keys))).remade())
 
 
+def _is_windowed(data: Data) -> bool:
+    return data.grouping is not None and data.grouping.window
+
+
 @effect(Does.CORRELATION)
 def correlation(call: Call) -> Value:
     data = call.data()
-    if data is None or data.element or (data.grouping and data.grouping.window):
+    if data is None or data.element or call.along_columns or _is_windowed(data):
         return elementwise(call.state, call.args, call.site)
     step = learn(call, data)
     step.saw_target = True
@@ -293,10 +302,10 @@ def rescale(call: Call, data: Data) -> Value:
         learned = call.constant("axis") == 0
     else:
         axis = call.constant("axis")
-        within_rows = axis in (1, NOT_CONSTANT) or (axis == -1 and not data.series)
+        within_rows = axis in (1, "columns", NOT_CONSTANT) or (axis == -1 and not data.series)
         learned = not within_rows and call.arg("parameters") is None
     taints = taints_of(*call.values[1:])
-    if learned and not data.element and not (data.grouping and data.grouping.window):
+    if learned and not data.element and not _is_windowed(data):
         taints |= {learn(call, data)}
     result = data.tainted(taints)
     if data.grouping and not data.grouping.inside:

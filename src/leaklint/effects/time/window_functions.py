@@ -68,7 +68,10 @@ def over(call: Call) -> Value:
 def rolling(call: Call) -> Value:
     value = call.arg("data")
     if isinstance(value, Derived) and call.state.subjects:
-        return _over_frame(call, value, time_series.frame_of(call), backwards=False)
+        offset = call.constant("offset")
+        starts_later = isinstance(offset, str) and not offset.startswith("-")
+        frame = (1, inf) if starts_later else time_series.frame_of(call)
+        return _over_frame(call, value, frame, backwards=False)
     data = call.data()
     return time_series.rolling(call, data) if data else call.no_rows()
 

@@ -17,7 +17,7 @@ _FUNCTIONS = {
         verbs=dict.fromkeys(("grid_search", "randomized_search"), Verb.FIT_OVER_GRID),
     ),
     **rows(Does.LABELLED, "Pool"),
-    **rows(Does.TRAIN, "train", "features, params"),
+    **rows(Does.TRAIN, "train", "features, params, _, _"),
     **rows(
         Does.TRAIN_IN_FOLDS,
         "cv",

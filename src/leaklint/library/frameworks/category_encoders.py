@@ -9,14 +9,16 @@ from leaklint.library.api import (
 _FUNCTIONS = {
     **rows(
         Kind.TARGET_ENCODER,
-        """CatBoostEncoder GLMMEncoder JamesSteinEncoder LeaveOneOutEncoder MEstimateEncoder
-        QuantileEncoder SummaryEncoder TargetEncoder WOEEncoder""",
+        """CatBoostEncoder CountTargetEncoder GLMMEncoder JamesSteinEncoder LeaveOneOutEncoder
+        MEstimateEncoder NestedCVWrapper PolynomialWrapper QuantileEncoder SummaryEncoder
+        TargetEncoder WOEEncoder""",
     ),
     **rows(
         Kind.ENCODER,
         """BackwardDifferenceEncoder BaseNEncoder BinaryEncoder GrayEncoder HelmertEncoder
-        OneHotEncoder OrdinalEncoder PolynomialEncoder RankHotEncoder SumEncoder""",
+        MultiHotEncoder OneHotEncoder PolynomialEncoder RankHotEncoder SumEncoder""",
     ),
+    **rows(Kind.ENCODER, "OrdinalEncoder", "_, mapping as preset"),
     **rows(Kind.SCALER, "CountEncoder"),
     **rows(Kind.STATELESS, "HashingEncoder"),
 }

@@ -28,9 +28,14 @@ _FUNCTIONS = {
         SelectByShuffling SelectBySingleFeaturePerformance SelectByTargetMeanPerformance""",
     ),
     **rows(Kind.TARGET_ENCODER, "DecisionTreeEncoder MeanEncoder PRatioEncoder WoEEncoder"),
+    **rows(Kind.ENCODER, "MatchCategories OneHotEncoder StringSimilarityEncoder"),
     **rows(
-        Kind.ENCODER, "CategoricalImputer MatchCategories OneHotEncoder StringSimilarityEncoder"
+        Kind.SCALER,
+        "CategoricalImputer",
+        "imputation_method as mode='missing'",
+        stateless_mode="missing",
     ),
+    **rows(Kind.SCALER, "LogCpTransformer", "_, _, C as preset"),
     **rows(
         Kind.TARGET_ENCODER,
         "OrdinalEncoder",
@@ -40,10 +45,10 @@ _FUNCTIONS = {
     **rows(
         Kind.STATELESS,
         """AddMissingIndicator ArbitraryDiscretiser ArbitraryNumberImputer ArbitraryOutlierCapper
-        ArcsinTransformer CyclicalFeatures DatetimeFeatures DatetimeSubtraction DropFeatures
-        DropMissingData ExpandingWindowFeatures LagFeatures LogCpTransformer LogTransformer
-        MatchVariables MathFeatures PowerTransformer ReciprocalTransformer RelativeFeatures
-        GeoDistanceFeatures WindowFeatures""",
+        ArcSinhTransformer ArcsinTransformer CyclicalFeatures DatetimeFeatures DatetimeOrdinal
+        DatetimeSubtraction DropFeatures DropMissingData ExpandingWindowFeatures
+        GeoDistanceFeatures LagFeatures LogTransformer MatchVariables MathFeatures
+        PowerTransformer ReciprocalTransformer RelativeFeatures TextFeatures WindowFeatures""",
     ),
     **PIPELINES,
     **rows(Kind.PIPELINE, "SklearnTransformerWrapper", "transformer as parts"),

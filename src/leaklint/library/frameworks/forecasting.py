@@ -36,7 +36,10 @@ DARTS = Framework(
         **rows(Does.SPLIT_BY_TIME, "train_test_split", "data, held_out"),
         **rows(Does.CONCATENATE, "concatenate", "series as parts"),
         **rows(Kind.SCALER, "BoxCox Scaler"),
-        **rows(Kind.STATELESS, "Diff InvertibleMapper Mapper MissingValuesFiller"),
+        **rows(
+            Kind.STATELESS,
+            "Diff InvertibleMapper MIDAS Mapper MissingValuesFiller WindowTransformer",
+        ),
         **rows(Kind.PIPELINE, "Pipeline", "transformers as parts"),
     },
     keywords="series as data",
@@ -65,8 +68,10 @@ _SKTIME_SPLITS = {
     **rows(Does.SPLIT_IN_TWO, "temporal_train_test_split", shuffle=False),
     **splitters(
         _FORWARD,
-        """CutoffSplitter ExpandingGreedySplitter ExpandingWindowSplitter SingleWindowSplitter
-        SlidingWindowSplitter""",
+        """CutoffFhSplitter CutoffSplitter ExpandingCutoffSplitter ExpandingGreedySplitter
+        ExpandingSlidingWindowSplitter ExpandingWindowSplitter ForecastingHorizonSplitter
+        SingleWindowSplitter SlidingGreedySplitter SlidingWindowSplitter
+        TemporalTrainTestSplitter""",
         "_, *, gap",
     ),
 }
@@ -78,9 +83,10 @@ SKTIME = Framework(
         **rows(Does.IDENTITY, "ForecastingHorizon", "values as data"),
         **rows(
             Kind.SCALER,
-            """BoxCoxTransformer ConditionalDeseasonalizer Deseasonalizer Detrender Imputer
+            """BoxCoxTransformer ConditionalDeseasonalizer Deseasonalizer Detrender
             STLTransformer TabularToSeriesAdaptor""",
         ),
+        **rows(Kind.SCALER, "Imputer", "method as mode", stateless_mode="constant"),
         **rows(Kind.STATELESS, "Differencer ExponentTransformer Lag LogTransformer"),
         **_backtests(
             "evaluate", "forecaster as model, _, y as series, X as covariates", scores=True
@@ -118,8 +124,8 @@ SKFORECAST = Framework(
             Kind.FORECASTER,
             """ForecasterAutoreg ForecasterAutoregDirect ForecasterAutoregMultiSeries
             ForecasterDirect ForecasterDirectMultiVariate ForecasterEquivalentDate
-            ForecasterRecursive ForecasterRecursiveClassifier ForecasterRecursiveMultiSeries
-            ForecasterRnn ForecasterSarimax ForecasterStats""",
+            ForecasterFoundation ForecasterRecursive ForecasterRecursiveClassifier
+            ForecasterRecursiveMultiSeries ForecasterRnn ForecasterSarimax ForecasterStats""",
         ),
         **_backtests(
             "backtesting_forecaster backtesting_forecaster_multiseries backtesting_stats",

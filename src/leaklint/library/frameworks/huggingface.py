@@ -8,7 +8,7 @@ DATASETS = Framework(
         **rows(Does.READ_SPLITS, "load_dataset"),
         **rows(Does.NAME_SPLITS, "DatasetDict"),
         **rows(Does.SAME, "from_dict from_list from_pandas", library="datasets"),
-        **rows(Does.CONCATENATE, "concatenate_datasets", "dsets as parts"),
+        **rows(Does.CONCATENATE, "concatenate_datasets", "dsets as parts, _, _, axis"),
     },
     methods=rows(Does.SPLIT_IN_TWO, "train_test_split"),
     own_methods={
@@ -21,6 +21,7 @@ DATASETS = Framework(
         **rows(Does.MAP_ROWS, "map"),
         **rows(Does.FILTER_ROWS, "filter"),
         **rows(Does.GATHER, "select"),
+        **rows(Does.SORT, "sort", "data, column_names as by, descending"),
     },
     may_be_own=True,
 )

@@ -14,7 +14,7 @@ _FUNCTIONS = {
     **TENSORS,
     **rows(Kind.NETWORK, "Sequential model_from_json"),
     **rows(Kind.NETWORK, "Model", needs_import=True),
-    **rows(Kind.MODEL, "KerasClassifier KerasRegressor"),
+    **rows(Kind.MODEL, "KerasClassifier KerasRegressor SKLearnClassifier SKLearnRegressor"),
     **rows(Kind.SCALER, "Normalization"),
     **rows(Kind.TRANSFORMER, "Discretization TextVectorization Tokenizer"),
     **rows(Kind.ENCODER, "IntegerLookup StringLookup"),

@@ -32,8 +32,9 @@ _FUNCTIONS = {
         KernelCenterer KernelPCA LatentDirichletAllocation LocallyLinearEmbedding MDS
         MiniBatchDictionaryLearning MiniBatchNMF MiniBatchSparsePCA NMF Nystroem PCA
         RadiusNeighborsTransformer RandomTreesEmbedding RandomizedPCA SparsePCA SpectralEmbedding
-        SplineTransformer TSNE TfidfVectorizer TruncatedSVD VarianceThreshold""",
+        TSNE TfidfVectorizer TruncatedSVD VarianceThreshold""",
     ),
+    **rows(Kind.TRANSFORMER, "SplineTransformer", "*, knots as preset"),
     **rows(Kind.TRANSFORMER, "CountVectorizer", "*, vocabulary as preset"),
     **rows(Kind.TRANSFORMER, "TfidfTransformer", "*, use_idf as mode", stateless_mode=False),
     **rows(
@@ -111,9 +112,10 @@ _FUNCTIONS = {
     ),
     **splitters(
         Splitter(Style.BLOCKS, grouped=True),
-        "GroupKFold LeaveOneGroupOut LeavePGroupsOut PredefinedSplit StratifiedGroupKFold",
+        "GroupKFold LeaveOneGroupOut LeavePGroupsOut PredefinedSplit",
         "*, shuffle",
     ),
+    **splitters(Splitter(Style.BLOCKS, grouped=True), "StratifiedGroupKFold", "splits, shuffle"),
     **splitters(Splitter(Style.RANDOM, grouped=True), "GroupShuffleSplit"),
     **splitters(Splitter(Style.FORWARD), "TimeSeriesSplit", "*, gap"),
     **rows(Does.CROSS_VALIDATE, "learning_curve permutation_test_score validation_curve"),

@@ -13,12 +13,13 @@ from leaklint.library.api import (
 _FUNCTIONS = {
     **rows(
         Kind.MODEL,
-        "GLM GLS Logit MNLogit NegativeBinomial OLS Poisson Probit QuantReg RLM WLS",
+        """GEE GLM GLS GLSAR GeneralizedPoisson Logit MNLogit MixedLM NegativeBinomial
+        NegativeBinomialP OLS Poisson Probit QuantReg RLM WLS ZeroInflatedPoisson""",
         "endog as target, exog as features",
     ),
     **rows(
         Kind.FORECASTER,
-        "from_formula glm logit ols poisson probit wls",
+        "from_formula glm gls logit mixedlm mnlogit ols poisson probit quantreg rlm wls",
         "formula, data as features",
     ),
     **rows(
@@ -31,7 +32,8 @@ _FUNCTIONS = {
     **rows(Does.SMOOTH, "MSTL STL bkfilter", "endog as data", over_time=True),
     **rows(Does.SMOOTH, "cffilter hpfilter", over_time=True, components=2),
     **rows(Does.SMOOTH, "convolution_filter", "data, _, nsides as sides"),
-    **rows(Does.SMOOTH, "detrend lowess", "endog as data"),
+    **rows(Does.SMOOTH, "detrend", "data, _, axis"),
+    **rows(Does.SMOOTH, "lowess", "endog as data"),
     **rows(Does.SAME, "add_constant"),
     **metrics(Better.LOWER, "meanabs mse rmse"),
     **rows(Does.PLOT, "plot_acf plot_pacf qqplot"),

@@ -36,41 +36,45 @@ _FUNCTIONS = {
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
     **rows(
         Kind.LOSS,
-        """BCELoss BCEWithLogitsLoss CrossEntropyLoss HuberLoss KLDivLoss L1Loss MSELoss NLLLoss
-        SmoothL1Loss""",
+        """BCELoss BCEWithLogitsLoss CTCLoss CrossEntropyLoss GaussianNLLLoss HuberLoss KLDivLoss
+        L1Loss MSELoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss PoissonNLLLoss
+        SmoothL1Loss SoftMarginLoss""",
         better=Better.LOWER,
     ),
     **metrics(
         Better.LOWER,
-        """binary_cross_entropy binary_cross_entropy_with_logits cross_entropy l1_loss mse_loss
-        nll_loss smooth_l1_loss""",
+        """binary_cross_entropy binary_cross_entropy_with_logits cross_entropy huber_loss l1_loss
+        mse_loss nll_loss smooth_l1_loss""",
     ),
     **{name: Api(Does.ELEMENTWISE, fixed={"operator": each}) for name, each in _TESTS.items()},
-    **rows(Does.LOAD_OBJECT, "load"),
+    **rows(Does.LOAD_OBJECT, "load", "f as path"),
     **rows(Kind.STOPPER, "ReduceLROnPlateau", verbs={"step": Verb.TELL}, needs_import=True),
-    **rows(Does.SAVE, "save"),
+    **rows(Does.SAVE, "save", "saved, f as path"),
     **rows(
         Does.ARRAY,
         "DoubleTensor FloatTensor LongTensor Tensor Variable as_tensor from_numpy tensor unsqueeze",
     ),
     **rows(Does.LABELLED, "TensorDataset"),
-    **rows(Does.BATCHES, "DataLoader"),
+    **rows(Does.BATCHES, "DataLoader", "data, _, _, sampler|batch_sampler as sampler"),
     **rows(Does.SUBSET, "Subset", **_SUBSET),
-    **rows(Does.IDENTITY, "SubsetRandomSampler"),
+    **rows(Does.IDENTITY, "BatchSampler SubsetRandomSampler", "indices|sampler as data"),
     **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
     **rows(Does.PERMUTATION, "randperm"),
     **rows(Does.POSITIONS, "arange"),
     **rows(Does.RANDOM_NUMBERS, "rand randn"),
     **rows(Does.RANDOM_NUMBERS, "randint", integers=True),
-    **rows(Does.CONCATENATE, "ConcatDataset cat concat"),
+    **rows(Does.CONCATENATE, "cat concat"),
+    **rows(Does.CONCATENATE, "ConcatDataset", "datasets as parts"),
     **statistics(Does.STATISTIC, {Takes.HIGHEST: "max", Takes.LOWEST: "min"}),
     **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median", None: "std var"}),
     **rows(Does.TOTAL, "sum", takes=Takes.SUM),
     **rows(
         Does.READ_FOLDER,
-        "CIFAR10 CIFAR100 FashionMNIST ImageFolder MNIST SVHN",
-        "root as path, *, train as for_training",
+        "CIFAR10 CIFAR100 FashionMNIST KMNIST MNIST",
+        "root as path, train as for_training",
     ),
+    **rows(Does.READ_FOLDER, "STL10 SVHN", "root as path, split as portion"),
+    **rows(Does.READ_FOLDER, "DatasetFolder ImageFolder", "root as path"),
 }
 
 TORCH = Framework(

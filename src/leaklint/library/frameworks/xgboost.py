@@ -11,9 +11,11 @@ from leaklint.library.api import (
 )
 
 _FUNCTIONS = {
-    **rows(Kind.MODEL, "XGBClassifier XGBRFClassifier XGBRFRegressor XGBRanker XGBRegressor"),
-    **rows(Does.LABELLED, "DMatrix QuantileDMatrix"),
-    **rows(Does.LOAD_OBJECT, "Booster"),
+    **rows(
+        Kind.MODEL, "XGBClassifier XGBModel XGBRFClassifier XGBRFRegressor XGBRanker XGBRegressor"
+    ),
+    **rows(Does.LABELLED, "DMatrix DeviceQuantileDMatrix QuantileDMatrix"),
+    **rows(Does.LOAD_OBJECT, "Booster", "_, _, path"),
     **rows(Kind.STOPPER, "EarlyStopping"),
     **rows(Does.NOTHING, "plot_importance plot_tree"),
     **rows(Does.TRAIN, "train"),
