@@ -23,16 +23,19 @@ IMPORTS = {
     **{
         name: f"from {module} import {name}"
         for module, names in {
-            "imblearn.over_sampling": "SMOTE",
+            "imblearn.over_sampling": "ADASYN RandomOverSampler SMOTE",
             "sklearn.cluster": "DBSCAN KMeans",
             "sklearn.decomposition": "PCA",
             "sklearn.feature_extraction.text": "TfidfVectorizer",
             "sklearn.feature_selection": "SelectKBest",
             "sklearn.impute": "SimpleImputer",
             "sklearn.linear_model": "LogisticRegression Ridge",
+            "sklearn.metrics": "accuracy_score classification_report confusion_matrix "
+            "mean_squared_error roc_auc_score silhouette_score",
+            "sklearn.pipeline": "make_pipeline",
             "sklearn.manifold": "TSNE",
-            "sklearn.model_selection": "GridSearchCV KFold cross_val_predict cross_val_score "
-            "train_test_split",
+            "sklearn.model_selection": "GridSearchCV KFold StratifiedKFold cross_val_predict "
+            "cross_val_score train_test_split",
             "sklearn.preprocessing": "LabelEncoder MinMaxScaler OneHotEncoder StandardScaler scale",
         }.items()
         for name in names.split()

@@ -376,7 +376,9 @@ EVENTS = (
     'events = pd.read_csv("events.csv", parse_dates=["ts"])\n'
     'labels = pd.read_csv("labels.csv")\nas_of = pd.Timestamp("2024-01-04")\n'
 )
-CLASSES = ONE + 'from imblearn.over_sampling import SMOTE\ny = (df["a"] > 2.5).astype(int)\n'
+CLASSES = (
+    ONE + 'from imblearn.over_sampling import RandomOverSampler\ny = (df["a"] > 2.5).astype(int)\n'
+)
 
 # A right fix changes these programs' models. They must still run, and print the same.
 SAME_OUTPUT = {
@@ -413,7 +415,7 @@ SAME_OUTPUT = {
     + 'as_of = pd.Timestamp("2024-05-01", tz="UTC")\n'
     + 'X = features(events, as_of)\nRidge().fit(X, labels.loc[X.index, "target"])\n',
     "the resampled rows are counted on": CLASSES
-    + "X, y = SMOTE(random_state=0).fit_resample(X, y)\n"
+    + "X, y = RandomOverSampler(random_state=0).fit_resample(X, y)\n"
     + SPLIT
     + JUDGE
     + "X_test.index = range(231)\n",

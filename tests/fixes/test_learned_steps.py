@@ -143,7 +143,7 @@ SHAPES = {
         "LK102",
         [ONE_FILE],
         """
-        imputer = SimpleImputer()
+        imputer = SimpleImputer(keep_empty_features=True)
         imputer.fit(df[["a", "b", "gap"]])
         filled = imputer.transform(df[["a", "b", "gap"]])
         scaled = StandardScaler().fit_transform(filled)
@@ -198,10 +198,11 @@ SHAPES = {
         "LK201",
         [FEATURES],
         """
-        X_more, y_more = SMOTE(random_state=0).fit_resample(X, y)
+        X_more, y_more = RandomOverSampler(random_state=0).fit_resample(X, y)
         X_train, X_test, y_train, y_test = train_test_split(X_more, y_more, random_state=0)
         """,
-        f"{SPLIT}\nX_train, y_train = SMOTE(random_state=0).fit_resample(X_train, y_train)",
+        f"{SPLIT}\n"
+        "X_train, y_train = RandomOverSampler(random_state=0).fit_resample(X_train, y_train)",
     ),
 }
 
@@ -247,7 +248,7 @@ def test_a_sampler_goes_into_an_imbalanced_learn_pipeline(tmp_path):
     before = program(
         FEATURES,
         """
-        X, y = SMOTE(random_state=0).fit_resample(X, y)
+        X, y = RandomOverSampler(random_state=0).fit_resample(X, y)
         scores = cross_val_score(LogisticRegression(), X, y, cv=3)
         """,
     )

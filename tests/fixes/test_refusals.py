@@ -135,7 +135,7 @@ UNSAFE = {
     "the resampled rows are used elsewhere": (
         "LK201",
         FEATURES,
-        "X, y = SMOTE().fit_resample(X, y)\nweights = y.value_counts()",
+        "X, y = RandomOverSampler().fit_resample(X, y)\nweights = y.value_counts()",
         SPLIT,
     ),
     "the scaled table is needed after the folds": (

@@ -11,7 +11,7 @@ FOLDED = program(
     FEATURES, "X = StandardScaler().fit_transform(X)", "cross_val_score(Ridge(), X, y)"
 )
 WORDS = program(FEATURES, 'X = TfidfVectorizer(min_df=2).fit_transform(df["text"])', SPLIT, MODEL)
-RESAMPLED = program(FEATURES, "X, y = SMOTE().fit_resample(X, y)", SPLIT, MODEL)
+RESAMPLED = program(FEATURES, "X, y = RandomOverSampler().fit_resample(X, y)", SPLIT, MODEL)
 REFITTED = program(
     FEATURES,
     SPLIT,

@@ -24,7 +24,7 @@ def days():
     return table(0).assign(date=np.random.default_rng(0).permutation(dates))
 
 
-@pytest.mark.parametrize("options", ["", ", random_state=1", ", stratify=y, shuffle=True"])
+@pytest.mark.parametrize("options", ["", ", random_state=1", ", random_state=1, shuffle=True"])
 def test_the_latest_rows_are_held_out(options, tmp_path):
     before = program(
         DAILY,

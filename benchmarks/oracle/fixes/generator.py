@@ -1,5 +1,7 @@
 """Programs with one leak of a kind that has a fix, and hazards around it."""
 
+from dataclasses import dataclass
+
 from benchmarks.oracle.fixes.hazards import Hazards
 from benchmarks.oracle.script import Program, Script
 
@@ -8,6 +10,19 @@ _SPLIT = "X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.
 _SCORE = "Ridge().fit(X_train, y_train).score(X_test, y_test)"
 _CUTOFF = "2024-05-01"
 
+_SAMPLERS = {
+    "over_sampling import RandomOverSampler": 5,
+    "over_sampling import SMOTE": 2,
+    "under_sampling import NearMiss": 1,
+}
+
+
+@dataclass(frozen=True)
+class Regrouped(Program):
+    """A right fix gives this program's model other rows, even where no row leaks."""
+
+    follows_time: bool = False
+
 
 def generate(seed: int) -> Program:
     script = Script(seed)
@@ -15,11 +30,14 @@ def generate(seed: int) -> Program:
     hazards = Hazards(script, in_function=in_function)
     family = script.weighted(
         {_own_statistic: 4, _refit: 4, _stacked: 3, _fill_then_split: 3, _step_then_split: 4}
-        | {_uncut_events: 1}
+        | {_uncut_events: 1, _resample_then_split: 3, _shuffled_series: 3}
     )
     cutoff = family(script, hazards)
     hazards.finish()
-    return script.finish(cutoff, in_function=in_function)
+    program = script.finish(cutoff, in_function=in_function)
+    if family in (_resample_then_split, _shuffled_series):
+        return Regrouped(seed, program.text, follows_time=family is _shuffled_series)
+    return program
 
 
 def _two_tables(script: Script, hazards: Hazards, *, may_differ: bool = True) -> None:
@@ -157,6 +175,41 @@ def _step_then_split(script: Script, hazards: Hazards) -> None:
     script.write(_SPLIT)
     if "MinMax" in made and style != "two":
         hazards.maybe_count_on_range("X_train", "X_test")
+    script.write(_SCORE)
+
+
+def _resample_then_split(script: Script, hazards: Hazards) -> None:
+    _one_table(script, hazards)
+    sampler = script.weighted(_SAMPLERS)
+    script.define(f"from imblearn.{sampler}")
+    # The rare class has six rows, just enough for five neighbours.
+    classes = script.pick(('df["kind"].clip(0, 1)', 'df["kind"].where(df.index % 50 > 0, 9)'))
+    script.write('X = df[["a", "c", "target"]]', f"y = {classes}")
+    seed = "" if "NearMiss" in sampler else "random_state=0"
+    script.write(f"X, y = {sampler.split()[-1]}({seed}).fit_resample(X, y)")
+    hazards.maybe_hold("X")
+    script.write(_SPLIT)
+    hazards.maybe_count_on_rows()
+    fitted = 'Ridge().fit(X_train[["a", "c"]], X_train["target"])'
+    script.write(f'{fitted}.score(X_test[["a", "c"]], X_test["target"])')
+
+
+def _shuffled_series(script: Script, hazards: Hazards) -> None:
+    script.write('df = pd.read_csv("series.csv", parse_dates=["date"]).sort_values("date")')
+    script.write('df["month"] = df["date"].dt.month', 'df["late"] = df["month"] // 8')
+    hazards.maybe_change("df", columns="ac")
+    hazards.maybe_reorder("df")
+    script.write('X, y = df[["a", "c", "month", "late"]], df["target"]')
+    hazards.maybe_hold("X")
+    if script.chance(0.4):
+        script.define("from sklearn.preprocessing import OneHotEncoder")
+        encoded = "make_pipeline(OneHotEncoder(sparse_output=False), Ridge()), X[['late']]"
+        model = script.weighted({"Ridge(), X": 3, encoded: 1})
+        folds = script.pick(("KFold(4, shuffle=True, random_state=0)", "ShuffleSplit(3)"))
+        script.write(f'cross_val_score({model}, y, cv={folds}, error_score="raise")')
+        return
+    script.write(_SPLIT)
+    hazards.maybe_count_on_mixing()
     script.write(_SCORE)
 
 

@@ -119,6 +119,27 @@ _HOLDS = (
     ("", "if len({t}) > 1:\n    print(np.asarray({t}, dtype=float).sum())"),
 )
 _RANGES = ("{t} = np.sqrt({t})", "{t} = {m}.roots({t})", "{t} = {t} ** 0.5", "{t} = {t} * 2")
+_COUNT_ON_ROWS = (
+    "assert len(X_test) > 150",
+    "X_test.sample(160, random_state=0)",
+    "y_test.iloc[170]",
+    "X_test.head()",
+)
+_COUNT_ON_MIXING = (
+    "X_train, X_test = X_train / X_train.std(), X_test / X_train.std()",
+    'assert X_train["late"].nunique() == 2',
+    'X_test.groupby("month")["a"].mean().loc[1]',
+    'X_train["month"].value_counts()[9]',
+    "X_train, X_test = X_train * 2, X_test * 2",
+)
+_REORDER = (
+    '{t} = {t}.sort_values("a")',
+    '{t}.sort_values("b", inplace=True)',
+    "{t} = {t}.iloc[::-1]",
+    "{t} = {t}.sample(frac=1, random_state=0)",
+    '{t} = {t}.sort_values(["site", "date"])',
+    "{t} = {t}.reset_index(drop=True)",
+)
 
 
 class Hazards:
@@ -162,6 +183,19 @@ class Hazards:
             template = self._script.pick(_RANGES)
             for table in tables:
                 self._write(template, table)
+
+    def maybe_count_on_rows(self) -> None:
+        if self._script.chance(0.3):
+            self._script.write(self._script.pick(_COUNT_ON_ROWS))
+
+    def maybe_count_on_mixing(self) -> None:
+        """Each holds for rows drawn from all times, and most do not for the earliest or latest."""
+        if self._script.chance(0.4):
+            self._script.write(self._script.pick(_COUNT_ON_MIXING))
+
+    def maybe_reorder(self, table: str) -> None:
+        if self._script.chance(0.25):
+            self._write(self._script.pick(_REORDER), table)
 
     def finish(self) -> None:
         self._script.write(*self._at_the_end)

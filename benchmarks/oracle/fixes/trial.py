@@ -18,7 +18,7 @@ import leaklint
 from benchmarks.oracle.comparison import COVERED
 from benchmarks.oracle.data import original_files
 from benchmarks.oracle.execution import Record, Verdict, run, same, verdict
-from benchmarks.oracle.fixes.generator import generate
+from benchmarks.oracle.fixes.generator import Regrouped, generate
 from benchmarks.oracle.fixes.hazards import HELPERS
 from benchmarks.oracle.script import Program
 from leaklint.cli.command import command
@@ -78,18 +78,26 @@ def has_finding(script: Path, program: Program) -> bool:
 def fault_of(before: Program, after: Program, *, is_silent: bool) -> str | None:
     """`is_silent` says that leaklint reports no leak in the fixed program."""
     before, after = (replace(each, text=_FORGET + each.text) for each in (before, after))
-    original, expected = run(before.text), _run_on_twins(before)
+    regroups = isinstance(before, Regrouped)
+    original = run(before.text)
+    expected = original.printed if regroups else _run_on_twins(before)
     try:
-        fixed, found = run(after.text), _run_on_twins(after)
+        fixed = run(after.text)
+        found = fixed.printed if regroups else _run_on_twins(after)
     except Exception as error:
         return f"it crashes: {error!r}"
     if _gaps(fixed) > _gaps(original):
         return "it gives the model, or prints, more NaN"
     if len(expected) != len(found) or not all(map(same, expected, found)):
         return "it computes something else"
-    if is_silent and verdict(after) is not Verdict.CLEAN:
-        return "it still leaks"
-    return None
+    return "it still leaks" if is_silent and _leaks(after, fixed) else None
+
+
+def _leaks(program: Program, record: Record) -> bool:
+    if isinstance(program, Regrouped) and program.follows_time:
+        # A row's target is its place in time.
+        return any(e.trained.targets.max() > e.scored.targets.min() for e in record.evaluations)
+    return verdict(program) is not Verdict.CLEAN
 
 
 def _computed(record: Record) -> list[np.ndarray]:
@@ -98,7 +106,7 @@ def _computed(record: Record) -> list[np.ndarray]:
 
 
 def _gaps(record: Record) -> int:
-    return sum(bool(np.isnan(each).any()) for each in _computed(record))
+    return sum(not np.isfinite(each).all() for each in _computed(record))
 
 
 def _run_on_twins(program: Program) -> list[np.ndarray]:

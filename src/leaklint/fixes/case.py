@@ -11,8 +11,9 @@ import libcst as cst
 
 from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
+from leaklint.domain.data import Data
 from leaklint.domain.facts import Step
-from leaklint.domain.rows import Rows
+from leaklint.domain.rows import Rows, covers, overlap
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, External
 from leaklint.fixes.editing import require, sure
@@ -200,3 +201,9 @@ class Case:
         assessments = [exposure.assessment for exposure in self.exposures if exposure.assessment]
         rows = tuple(segment for assessment in assessments for segment in assessment.trained)
         return rows or self.record.training_rows
+
+    def is_training_table(self, data: Data) -> bool:
+        if data.grouping or data.element or any(each.copies for each in data.rows):
+            return False
+        is_whole = any(covers(data.rows, (each,)) for each in self.trained)
+        return is_whole and not overlap(data.rows, self.held_out)

@@ -7,12 +7,14 @@ import libcst as cst
 from leaklint.domain.facts import Step
 from leaklint.domain.names import words
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Code, Const, Instance, Unknown, Value
+from leaklint.domain.values import Code, Instance
 from leaklint.effects.values.objects import Estimator
+from leaklint.fixes import tolerances
 from leaklint.fixes.case import Case, Program
-from leaklint.fixes.downstream import Shift, require_bearable, require_labels_may_vanish
+from leaklint.fixes.downstream import require_bearable
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.surroundings import require_same_draws
+from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees, protocol
@@ -20,8 +22,6 @@ from leaklint.library.api import Does, Kind, Verb
 
 APPLIES = {"fit_transform": "transform", "fit_predict": "predict"}
 _FITS = frozenset({"fit", "fit_on_texts", "partial_fit", *APPLIES})
-# The fewest training rows that a fix counts on.
-_ASSUMED_ROWS = 50
 _NAMES = {
     "Scaler": "scaler",
     "Imputer": "imputer",
@@ -85,61 +85,39 @@ def require_other_rows_work(program: Program, fit: Fit, *, is_refitted: bool = T
     """The estimator can take rows that it was not fitted on, and later code bears the result."""
     require(not any(isinstance(each, Code | Instance) for each in fit.estimator.children))
     shift = Shift.GAPS
-    for each in reach(fit.estimator):
-        shift |= _shift(each) if isinstance(each, Estimator) else Shift.GAPS
-        require(not (is_refitted and isinstance(each, Estimator) and _needs_many_rows(each)))
+    for part in (each for each in reach(fit.estimator) if isinstance(each, Estimator)):
+        shift |= _shift(part, is_refitted=is_refitted)
+        require(not (is_refitted and tolerances.needs_many_rows(part)))
     require_same_draws(program, fit.call)
     for use in fit.later_uses if is_refitted else ():
         user = use.consumer and use.consumer.node
         attribute = user.attr.value if isinstance(user, cst.Attribute) else None
         require(attribute not in guarantees.DESCRIBE_FITTED_ROWS)
-    if fit.estimator.kind is Kind.CLUSTERER:
-        require_labels_may_vanish(program, fit.steps)
     require_bearable(program, fit.steps, shift)
 
 
-def _needs_many_rows(estimator: Estimator) -> bool:
-    counts = [estimator.options[e] for e in guarantees.ROW_OPTIONS if e in estimator.options]
-    if estimator.kind in (Kind.TRANSFORMER, Kind.CLUSTERER):
-        counts += estimator.args[:1]
-    return any(
-        each is Unknown or (isinstance(each, int) and each > _ASSUMED_ROWS)
-        for each in map(_setting, counts)
-    )
-
-
-def _shift(estimator: Estimator) -> Shift:
-    kind, options = estimator.kind, estimator.options
-    settings = {name: _setting(each) for name, each in options.items()}
-    require(estimator.api.framework.name in ("sklearn", "keras", "tensorflow"))
-    require(estimator.name not in guarantees.FIT_OWN_ROWS_ONLY and "**" not in options)
-    require({"precomputed", "error"}.isdisjoint(settings.values()))
-    require(all(settings.get(name, True) is True for name in ("copy", "copy_x")))
+def _shift(estimator: Estimator, *, is_refitted: bool) -> Shift:
+    kind, name, settings = estimator.kind, estimator.name, tolerances.settings(estimator)
+    require(estimator.api.framework.name == "sklearn" and "**" not in settings)
+    # A model is here only as the judge within a selector or an imputer.
+    require(name in guarantees.TAKE_NEW_ROWS or kind is Kind.MODEL)
+    require({"precomputed", "error", "box-cox"}.isdisjoint(settings.values()))
+    require(all(settings.get(option, True) is True for option in ("copy", "copy_x")))
     if kind is Kind.ENCODER:
-        # An encoder raises on a category that it has not seen, unless it is told otherwise.
-        require(isinstance(settings.get("handle_unknown"), str))
-        # `unknown_value=np.nan` would hand the model gaps.
-        require(isinstance(settings.get("unknown_value", 0), int))
+        require(tolerances.takes_new_categories(estimator))
         return Shift.RANGE | Shift.SIZE
-    require(kind not in (Kind.TARGET_ENCODER, Kind.FUNCTION, Kind.UNKNOWN))
-    if kind is Kind.SCALER:
-        if "Imputer" in estimator.name:
-            return Shift.SIZE if "add_indicator" in options else Shift.GAPS
-        bounds = estimator.name in guarantees.BOUND_THEIR_ROWS
-        return Shift.NUMBERS | Shift.RANGE if bounds else Shift.NUMBERS
-    if kind not in (Kind.TRANSFORMER, Kind.SELECTOR):
-        return Shift.NUMBERS
-    widths = [settings.get(name) for name in guarantees.WIDTH_OPTIONS]
-    widths += [_setting(each) for each in estimator.args[:1]]
-    is_fixed = any(type(each) is int for each in widths) and "Discretizer" not in estimator.name
-    if is_fixed and kind is Kind.SELECTOR:
-        # The columns are as many, but may be other ones.
+    if kind is Kind.CLUSTERER:
+        return Shift.CLASSES | Shift.NUMBERING
+    if "Imputer" in name:
+        # An imputer drops a column that is empty in the rows of its fit.
+        may_drop = is_refitted and settings.get("keep_empty_features") is not True
+        return Shift.SIZE if may_drop or "add_indicator" in settings else Shift.GAPS
+    if name in guarantees.BOUND_THEIR_ROWS:
         return Shift.NUMBERS | Shift.RANGE
-    return Shift.NUMBERS if is_fixed else Shift.NUMBERS | Shift.SIZE
-
-
-def _setting(value: Value) -> object:
-    return value.value if isinstance(value, Const) else Unknown
+    widths = [settings.get("n_components"), *map(tolerances.setting, estimator.args[:1])]
+    is_fixed = name in ("PCA", "TruncatedSVD") and any(type(each) is int for each in widths)
+    is_sized = kind in (Kind.TRANSFORMER, Kind.SELECTOR) and not is_fixed
+    return Shift.NUMBERS | Shift.SIZE if is_sized else Shift.NUMBERS
 
 
 def is_applied(use: Event) -> bool:

@@ -8,16 +8,23 @@ from leaklint.core.findings import Fix
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import AsOf, Step
 from leaklint.domain.rows import covers, time_bounds
+from leaklint.domain.values import Const, Entries, Items
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of, is_moment, number_of
 from leaklint.fixes import editing
 from leaklint.fixes.case import Case, Program
-from leaklint.fixes.downstream import require_rows_may_change
+from leaklint.fixes.downstream import require_uses_bear
 from leaklint.fixes.editing import require, sure
+from leaklint.fixes.row_counts import require_rows_may_change
+from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Tracked
+from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees
 from leaklint.library.api import Does
+
+_SUMMARIES = (Does.AGGREGATE, Does.HEAD, Does.STATISTIC, Does.TOTAL)
+_FOLLOW_ENTITIES = (Does.MERGE, Does.IS_IN, Does.REINDEX, Does.SET_INDEX)
 
 
 def cut_events(case: Case) -> Fix:
@@ -102,6 +109,42 @@ def _require_entities_may_drop_out(program: Program, call: Event, events: Event)
         if event.held.made in makers and not isinstance(event.value, Estimator):
             shrunk.add(event.held)
     require_rows_may_change(later, is_shrunk)
+    uses = [each for event in later for each in event.operands if is_shrunk(each)]
+    users = {sure(each.consumer) for each in uses}
+    groupings = [each for each in users if each.does is Does.GROUP]
+    summaries = (e for e in users if e.time <= call.time and e.does in _SUMMARIES)
+    require(all(map(_suits_any_group, summaries)))
+    # Summaries of differently filtered events would leave gaps where they are put together.
+    may_filter = len(groupings) == 1
+    proved = {
+        each
+        for each in uses
+        if _is_plain_on_events(each, may_filter=may_filter and each.time < call.time)
+    }
+    require_uses_bear(program, is_shrunk, Shift.CLASSES | Shift.ENTITIES, proved)
+
+
+def _suits_any_group(summary: Event) -> bool:
+    """The spread of an entity's one remaining event, for example, would be a gap."""
+    if summary.does is not Does.AGGREGATE:
+        return summary.name in guarantees.SUMMARISE_ANY_GROUP
+    functions = [each.value for each in summary.arguments]
+    for each in summary.keywords.values():
+        functions += each.value.items[1:] if isinstance(each.value, Items) else [each.value]
+    return all(
+        isinstance(each, Items | Entries)
+        or (isinstance(each, Const) and each.value in guarantees.SUMMARISE_ANY_GROUP)
+        for function in functions
+        for each in reach(function)
+    )
+
+
+def _is_plain_on_events(use: Event, *, may_filter: bool) -> bool:
+    user = sure(use.consumer)
+    if isinstance(user.node, cst.Subscript):
+        return may_filter or bool(user.picked)
+    # `require_rows_may_change` has allowed only the merges and lookups that follow the index.
+    return user.does in _FOLLOW_ENTITIES
 
 
 def _converts_times(event: Event) -> bool:

@@ -9,10 +9,19 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.values import Items
 from leaklint.effects.values.objects import Estimator
-from leaklint.fixes import downstream, editing, estimators, splits, surroundings
+from leaklint.fixes import (
+    downstream,
+    editing,
+    estimators,
+    row_counts,
+    splits,
+    surroundings,
+    tolerances,
+)
 from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.statistics import Statistic, statistics_of
+from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Run
@@ -93,10 +102,8 @@ def sampler_stage(case: Case) -> Stage:
     copies = sure(next(found, None))
     call = program.only_evaluation(copies.site)
     owner, node = sure(call.receiver), call.run.node
-    require(isinstance(owner.value, Estimator) and owner.value.api.framework.name == "imblearn")
-    # A number of rows for each class would no longer suit.
-    counts = sure(owner.held.made).argument(0, "sampling_strategy", "ratio")
-    require(isinstance(constant(counts, ""), str | float) and owner.held.escaped is None)
+    require(isinstance(owner.value, Estimator) and tolerances.samples_any_classes(owner.value))
+    require(owner.held.made and owner.held.escaped is None)
     require(call.name in ("fit_resample", "fit_sample") and not call.keywords)
     require(isinstance(node, cst.Assign) and node.value is call.node)
     names = [each.value for each in syntax.targets(node) if isinstance(each, cst.Name)]
@@ -107,7 +114,9 @@ def sampler_stage(case: Case) -> Stage:
     def is_resampled(event: Event) -> bool:
         return event.data is not None and any(copies in each.copies for each in event.data.rows)
 
-    downstream.require_rows_may_change(program.journal.events, is_resampled)
+    row_counts.require_rows_may_change(program.journal.events, is_resampled)
+    # The held-out rows are no longer balanced, and may lack a rare class.
+    downstream.require_uses_bear(program, is_resampled, Shift.CLASSES)
     # A sampler numbers its rows afresh, so the two sides would come to share labels.
     require(not any(_uses_row_labels(each, is_resampled) for each in program.journal.events))
     surroundings.require_same_draws(program, call)

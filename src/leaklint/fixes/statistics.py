@@ -8,13 +8,14 @@ import libcst as cst
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import covers, overlap
+from leaklint.domain.rows import overlap
 from leaklint.domain.values import Const, External, Table
-from leaklint.fixes import editing
+from leaklint.fixes import editing, figures
 from leaklint.fixes.case import Case
-from leaklint.fixes.downstream import Shift, require_bearable
+from leaklint.fixes.downstream import require_bearable
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.restricting import leading_rows
+from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.contents import Contents, Form
 from leaklint.interpret.journal.entries import Event, Run, Tracked
 from leaklint.interpret.journal.results import filled
@@ -48,11 +49,32 @@ def statistics_of(case: Case) -> list[list[Statistic]]:
     sites = {step.site.place: step.site for step in case.steps}
     found = [list(map(_statistic, case.program.evaluations(site))) for site in sites.values()]
     require(len({each.call.run.scope for every in found for each in every}) == 1)
-    for statistic in (each for every in found for each in every):
-        require(not (_is_shown(statistic.whole) or _has_strict_type(case, statistic)))
     steps = [step for step in case.record.facts.steps if step.site.place in sites]
-    require_bearable(case.program, steps, _shift(case, steps, [e for es in found for e in es]))
+    shift, proved = Shift.GAPS, set[Event]()
+    for statistic in (each for every in found for each in every):
+        require(not _has_strict_type(case, statistic) and _works_on_training_rows(case, statistic))
+        applied = figures.applications(case, statistic.call)
+        shift |= applied.shift
+        proved |= applied.proved
+    if shift is Shift.NUMBERS and all(step.fills_gaps for step in steps):
+        shift = Shift.GAPS
+    if shift and any(step.name in guarantees.BOUND_THEIR_ROWS for step in steps):
+        shift |= Shift.RANGE
+    require_bearable(case.program, steps, shift, proved)
     return found
+
+
+def _works_on_training_rows(case: Case, statistic: Statistic) -> bool:
+    """A gap that only the training rows have would spoil `np.median`, or a cast on the way."""
+    call, subject = statistic.call, statistic.subject
+    if overlap(sure(subject.data).rows, case.trained) or figures.twins(case, call):
+        return True
+    links = [each for each in call.tree() if subject in each.tree() and each not in (call, subject)]
+    is_method = call.receiver is not None and call.receiver.data is not None
+    is_pandas = bool(subject.picked) or subject.contents.form in (Form.FRAME, Form.SERIES)
+    skips_gaps = is_method or call.name in guarantees.SKIP_GAPS or bool(links)
+    is_plain_call = all(each.name == "dropna" for each in links) and "skipna" not in call.keywords
+    return is_pandas and skips_gaps and is_plain_call
 
 
 def _has_strict_type(case: Case, statistic: Statistic) -> bool:
@@ -70,31 +92,6 @@ def _has_strict_type(case: Case, statistic: Statistic) -> bool:
         if not (picked and columns) or columns & (picked | named):
             return True
     return False
-
-
-def _is_shown(value: Event) -> bool:
-    """Whether the code reports a statistic, or a figure made from it, as a fact about its rows."""
-    pending, seen = [value.held], {value.held}
-    while pending:
-        for use in pending.pop().uses:
-            user = use.consumer
-            if user is None:
-                if isinstance(use.run.node, cst.Expr | cst.Assert):
-                    return True
-            elif user.does in (Does.NOTHING, Does.PLOT) or user.name in ("write", "info"):
-                return True
-            elif isinstance(user.node, cst.Comparison) and len(use.held.uses) > 2:
-                # Besides its work in the step, it divides the rows for some other purpose.
-                return True
-            elif user.held not in seen and not _is_applied_to_rows(user, seen):
-                seen.add(user.held)
-                pending.append(user.held)
-    return False
-
-
-def _is_applied_to_rows(event: Event, figures: set[Tracked]) -> bool:
-    tables = (each for each in event.operands if each.data and each.held not in figures)
-    return any(e.held.made is None or e.held.made.does is not Does.STATISTIC for e in tables)
 
 
 def _statistic(call: Event) -> Statistic:
@@ -115,14 +112,6 @@ def _statistic(call: Event) -> Statistic:
     ):
         whole, user = user, user.consumer
     return Statistic(call, table, subject, whole)
-
-
-def _shift(case: Case, steps: list[Step], statistics: list[Statistic]) -> Shift:
-    if all(_fill(each) for each in statistics):
-        return Shift.GAPS
-    if any(each.call.name in guarantees.BOUND_THEIR_ROWS for each in statistics):
-        return Shift.NUMBERS | Shift.RANGE
-    return Shift.GAPS if all(step.fills_gaps for step in steps) else Shift.NUMBERS
 
 
 def _fill(statistic: Statistic) -> Event | None:
@@ -194,13 +183,9 @@ def _earlier_twin(case: Case, every: list[Statistic]) -> tuple[str, Run]:
 
 
 def _training_tables(case: Case, run: Run) -> Iterator[tuple[str, Tracked]]:
-    trained, held_out = case.trained, case.held_out
     for name, held in case.program.variables(run):
-        data = held.value.data if isinstance(held.value, Table) else None
-        if data and not (data.grouping or data.element or any(e.copies for e in data.rows)):
-            is_whole = any(covers(data.rows, (each,)) for each in trained)
-            if is_whole and not overlap(data.rows, held_out):
-                yield name, held
+        if isinstance(held.value, Table) and case.is_training_table(held.value.data):
+            yield name, held
 
 
 def _suits(

@@ -1,4 +1,7 @@
-"""Make a split of rows that are in time order follow that order."""
+"""Make a split of rows that are in time order follow that order.
+
+Stratified splits are left: they ask for every class on each side, which time cannot promise.
+"""
 
 import libcst as cst
 
@@ -8,15 +11,19 @@ from leaklint.domain.rows import Order, Split
 from leaklint.domain.values import Const
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of
-from leaklint.fixes import editing, splits, surroundings
+from leaklint.fixes import downstream, editing, splits, surroundings, tolerances
 from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
+from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.entries import Event
+from leaklint.interpret.journal.memory import reach
 from leaklint.interpret.journal.results import constant
 from leaklint.library.api import Does, Kind
 
 # Each makes `n_splits` folds, as `TimeSeriesSplit` does; with its default.
-_FOLD_COUNTS = {"KFold": 5, "StratifiedKFold": 5, "ShuffleSplit": 10, "StratifiedShuffleSplit": 10}
+_FOLD_COUNTS = {"KFold": 5, "ShuffleSplit": 10}
+# The latest rows may hold other classes and categories, and numbers beyond the earlier ones.
+_LATER_ROWS = Shift.CLASSES | Shift.RANGE
 # They only score each fold. `cross_val_predict` needs the earliest rows to be held out too.
 _SCORE_FOLDS = ("cross_val_score", "cross_validate")
 
@@ -25,14 +32,18 @@ def hold_out_latest_rows(case: Case) -> Fix:
     found = _splits(case)[0]
     call = splits.split_at(case.program, case.program.only_evaluation(found.site))
     require(all(map(_is_in_time_order, call.arguments)))
+    require("stratify" not in call.keywords)
     # A generator that this call no longer draws from would give other numbers later.
     require(isinstance(surroundings.seed_of(call), int | None))
     surroundings.require_same_draws(case.program, call)
     require(not any(_repeats(each, call, found) for each in case.program.journal.events))
+    sides = [each for each in case.program.journal.events if _is_cut_by(found, each)]
+    require(all(each.held.escaped is None for each in sides))
+    downstream.require_uses_bear(case.program, set(sides).__contains__, _LATER_ROWS)
     options = [
         each
         for each in cst.ensure_type(call.node, cst.Call).args
-        if each.keyword and each.keyword.value in ("shuffle", "random_state", "stratify")
+        if each.keyword and each.keyword.value in ("shuffle", "random_state")
     ]
     if not options:
         return Fix("Hold out the latest rows", (editing.add_argument(call, "shuffle=False"),))
@@ -46,9 +57,13 @@ def _repeats(other: Event, call: Event, split: Split) -> bool:
     seed = surroundings.seed_of(call)
     if other is call or other.does is not Does.SPLIT_IN_TWO or seed is None:
         return False
-    rows = (segment for each in other.arguments if each.data for segment in each.data.rows)
-    cuts_a_side = any(part.split is split for segment in rows for part in segment.path)
+    cuts_a_side = any(_is_cut_by(split, each) for each in other.arguments)
     return surroundings.seed_of(other) == seed and not cuts_a_side
+
+
+def _is_cut_by(split: Split, table: Event) -> bool:
+    rows = table.data.rows if table.data else ()
+    return any(part.split is split for segment in rows for part in segment.path)
 
 
 def use_forward_folds(case: Case) -> Fix:
@@ -134,11 +149,17 @@ def _is_in_time_order(table: Event) -> bool:
 
 def _is_a_count(event: Event) -> bool:
     count = constant(event)
-    return isinstance(event.value, Const) and isinstance(count, int) and count > 1
+    return isinstance(event.value, Const) and isinstance(count, int) and 1 < count <= 10
 
 
 def _require_only_scored(call: Event) -> None:
     """The folds go to a validation or a search, and the code never sees their rows."""
+    require(tolerances.call_bears(call, _LATER_ROWS))
+    given = (value for each in call.operands for value in reach(each.value))
+    for model in (each for each in given if isinstance(each, Estimator)):
+        # The first fold is short. Weights for the classes say that one of them is rare.
+        is_weighted = not {"class_weight", "scale_pos_weight"}.isdisjoint(model.options)
+        require(not (is_weighted or tolerances.needs_many_rows(model)))
     if isinstance(call.value, Estimator) and call.value.kind is Kind.SEARCH:
         users = [each.consumer for each in call.held.uses if each.consumer]
         require(call.held.escaped is None and all(e.operands[0].held is call.held for e in users))

@@ -63,27 +63,48 @@ RANDOM_SCALERS = _names("IterativeImputer QuantileTransformer")
 # Attributes and methods that show or follow the labels of a table's rows.
 USE_ROW_LABELS = _names("align at combine_first idxmax idxmin index join loc reindex sort_index")
 
-# Estimators with no `transform` or `predict` for rows that they were not fitted on.
-FIT_OWN_ROWS_ONLY = _names(
-    """AgglomerativeClustering ClassicalMDS DBSCAN HDBSCAN KernelCenterer KNeighborsTransformer MDS
-    OPTICS RadiusNeighborsTransformer SpectralBiclustering SpectralClustering SpectralCoclustering
-    SpectralEmbedding TSNE"""
+# Steps that can be fitted on any rows, and then take any others with the same columns.
+TAKE_NEW_ROWS = _names(
+    """BisectingKMeans ColumnTransformer CountVectorizer FeatureUnion GaussianMixture Imputer
+    IterativeImputer KBinsDiscretizer KMeans KNNImputer MaxAbsScaler MinMaxScaler MiniBatchKMeans
+    Normalizer OneHotEncoder OrdinalEncoder PCA Pipeline PolynomialFeatures PowerTransformer
+    QuantileTransformer RFE RobustScaler SelectKBest SelectPercentile SimpleImputer StandardScaler
+    TfidfTransformer TfidfVectorizer TruncatedSVD VarianceThreshold make_column_transformer
+    make_pipeline make_union"""
 )
+SAMPLE_ANY_CLASSES = _names("RandomOverSampler RandomUnderSampler")
 # Attributes with one entry for each row of the fit.
 DESCRIBE_FITTED_ROWS = _names("embedding_ labels_ n_samples_ n_samples_seen_")
 # The result lies in a fixed range, but only for the rows of the fit.
 BOUND_THEIR_ROWS = _names("MaxAbsScaler MinMaxScaler amax amin max min nanmax nanmin ptp")
 # Estimators, score functions and options that refuse some numbers.
 NEED_A_RANGE = _names(
-    """AdditiveChi2Sampler CategoricalNB ComplementNB LatentDirichletAllocation MiniBatchNMF
-    MultinomialNB NMF SkewedChi2Sampler box-cox chi2"""
+    """AdditiveChi2Sampler CategoricalNB ComplementNB IsotonicRegression
+    LatentDirichletAllocation MiniBatchNMF MultinomialNB NMF RadiusNeighborsClassifier
+    RadiusNeighborsRegressor SkewedChi2Sampler box-cox chi2"""
 )
-PARTIAL_FUNCTIONS = _names(
-    """acos arccos arccosh arcsin arctanh asin bincount boxcox boxcox1p cut float_power log log10
-    log1p log2 logit mean_squared_log_error pow power root_mean_squared_log_error sqrt"""
+# Operators and functions that give a number for any numbers.
+TOTAL_OPERATIONS = _names(
+    """Add BitAnd BitOr Multiply Subtract abs absolute add around ceil clip cos eq floor ge gt le lt
+    maximum minimum mul multiply ne rint round sign sin square sub subtract tanh"""
 )
-# The option that fixes the number of columns that a transformer gives.
-WIDTH_OPTIONS = ("n_components", "k", "n_features_to_select", "n_clusters", "num_words")
+# Scores, without `_score`, that are defined whichever classes occur.
+SCORE_ANY_ROWS = _names(
+    """accuracy adjusted_mutual_info adjusted_rand balanced_accuracy classification_report
+    confusion_matrix crosstab explained_variance f1 fbeta matthews_corrcoef max_error
+    mean_absolute_error mean_absolute_percentage_error mean_squared_error median_absolute_error
+    normalized_mutual_info precision r2 recall root_mean_squared_error"""
+)
+SCORE_EVERY_CLASS = _names(
+    """average_precision brier_loss from_estimator log_loss plot_confusion_matrix
+    plot_precision_recall_curve plot_roc_curve roc_auc"""
+)
+SCORE_BY_CLASS = _names("classification_report confusion_matrix crosstab")
+NEED_TWO_CLUSTERS = _names(
+    "calinski_harabasz_score davies_bouldin_score silhouette_samples silhouette_score"
+)
+# NumPy hands a column to the pandas method of the same name, which skips gaps.
+SKIP_GAPS = _names("amax amin max mean min nanmax nanmean nanmedian nanmin nanstd std var")
 # A fit needs at least as many rows as these options say.
 ROW_OPTIONS = ("n_components", "n_clusters", "n_neighbors", "min_df")
 # Types and calls whose columns refuse a fraction, or a value that they do not hold yet.
@@ -92,12 +113,20 @@ STRICT_TYPES = _names(
     category convert_dtypes cut numpy_nullable pyarrow qcut"""
 )
 # The result has an entry for each distinct value, and none for a value that is absent.
-TALLY = _effects("DUMMIES FREQUENCIES GROUP PIVOT UNIQUE")
+TALLY = _effects("FREQUENCIES GROUP UNIQUE")
+TAKE_ANY_TALLY = _effects("AGGREGATE HEAD LENGTH SORT SORT_INDEX STATISTIC TOTAL")
 # Calls and options that give a time its zone.
 SET_TIME_ZONE = _names("astimezone localize tz tz_convert tz_localize tzinfo utc")
 # They accept any numbers, in any number of rows and columns.
-TAKE_ANY_TABLE = _effects(
-    """ARRAY CONCATENATE CROSS_PREDICT CROSS_VALIDATE DROP FRAME FREQUENCIES HEAD LENGTH METRIC
-    CORRELATION NOTHING PLOT SAME SAMPLE SAVE SCORE_MODEL SIDE_BY_SIDE SPLIT_IN_TWO STACK STATISTIC
-    TAIL TOTAL"""
+TAKE_ANY_TABLE = TALLY | _effects(
+    """APPEND ARRAY CONCATENATE COPY CORRELATION HEAD IS_MISSING IS_PRESENT LABELLED LENGTH LIST
+    NUMBER QUANTILE RESET_INDEX SAME SAMPLE SHUFFLED SIDE_BY_SIDE SORT SORT_INDEX STACK STATISTIC
+    TAIL TEXT TOTAL TRANSPOSE"""
 )
+# The exceptions among those.
+REFUSE_SOME_NUMBERS = _names("chi2 convert_dtypes exp log sqrt uint8")
+# Attributes that no value in a table decides.
+LAYOUT = _names("columns dtype dtypes ndim shape size")
+GIVE_OUTCOMES = _effects("CROSS_PREDICT CROSS_VALIDATE METRIC PLOT SAVE SCORE_MODEL")
+# They give a number for a group of any size, even of one row.
+SUMMARISE_ANY_GROUP = _names("count first last max mean median min nunique size sum")

@@ -129,6 +129,9 @@ def _attribute(memory: Memory, event: Event, name: str) -> Tracked:
         elif event.data and event.data.rows == value.data.rows and name != "T":
             contents = replace(contents, rest=term(table.whole, name), order=table.order)
         made = made_by(memory, event, contents, [] if is_label else [owner.held])
+    if event.value is value and owner.held.made is owner:
+        # To the interpreter, `(a - b).dt.days` is the difference itself, which has no other holder.
+        memory.hand_over(value, owner.held, made)
     return made
 
 

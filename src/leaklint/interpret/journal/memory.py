@@ -62,6 +62,10 @@ class Memory:
             self._objects[value] = held
             self._unknowns += [value] if isinstance(value, Unknown) else []
 
+    def hand_over(self, value: Value, old: Tracked, new: Tracked) -> None:
+        if self._objects.get(value) is old:
+            self._objects[value] = new
+
     def keep(self, held: Tracked) -> None:
         """The object outlives its statement, so later writes to its bases may show in it."""
         for base, _ in held.bases:
