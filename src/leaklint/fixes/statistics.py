@@ -72,6 +72,8 @@ def _works_on_training_rows(case: Case, statistic: Statistic) -> bool:
     links = [each for each in call.tree() if subject in each.tree() and each not in (call, subject)]
     is_method = call.receiver is not None and call.receiver.data is not None
     is_pandas = bool(subject.picked) or subject.contents.form in (Form.FRAME, Form.SERIES)
+    # No array has `fillna`.
+    is_pandas |= (fill := _fill(statistic)) is not None and fill.operands[0].held is subject.held
     skips_gaps = is_method or call.name in guarantees.SKIP_GAPS or bool(links)
     is_plain_call = all(each.name == "dropna" for each in links) and "skipna" not in call.keywords
     return is_pandas and skips_gaps and is_plain_call
