@@ -5,10 +5,10 @@ import pytest
 from benchmarks.oracle.comparison import REQUIRED_SHARE, Outcome, Tally, compare
 from benchmarks.oracle.execution import Verdict, verdict
 from benchmarks.oracle.fixes.trial import fault_of, try_fixes
-from benchmarks.oracle.generator import generate
+from benchmarks.oracle.generator import FAMILIES
 from benchmarks.oracle.script import Program
 
-PROGRAMS = 250
+FROM_HELD_OUT = {Verdict.TRAINED_ON_HELD_OUT, Verdict.FITTED_ON_HELD_OUT}
 FIXED_PROGRAMS = 80
 IMPORTS = "import pandas as pd\nfrom sklearn.linear_model import Ridge\n"
 
@@ -59,8 +59,59 @@ def test_execution_judges_features_and_lets_labels_look_ahead(kept, expected):
     assert verdict(Program(0, IMPORTS + SNAPSHOT.format(kept=kept), "2024-05-01")) == expected
 
 
-def test_a_seed_names_one_program():
-    first, again = ([generate(seed).text for seed in range(100)] for _ in range(2))
+PREPARE = """
+import pandas as pd
+df = pd.read_csv("table.csv")
+df["a"] -= df["a"]{}.mean()
+df.to_{}("prepared")
+"""
+TRAIN = """
+df = pd.read_{}("prepared")
+Ridge().fit(df[["a"]][:200], df["target"][:200]).score(df[["a"]][200:], df["target"][200:])
+"""
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "pickle"])
+@pytest.mark.parametrize(
+    ("rows", "expected"), [("[:200]", Verdict.CLEAN), ("", Verdict.TRAINED_ON_HELD_OUT)]
+)
+def test_execution_follows_a_saved_file(kind, rows, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program = Program(0, IMPORTS + TRAIN.format(kind), earlier=(PREPARE.format(rows, kind),))
+    assert verdict(program) == expected
+    assert not any(tmp_path.iterdir())
+
+
+STUDY = """
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+X = pd.read_csv("classes.csv")
+y = X.pop("label")
+trees = [DecisionTreeClassifier(max_depth=n, random_state=0).fit(X[:150], y[:150]) for n in (1, 9)]
+val = [tree.score(X[150:220], y[150:220]) for tree in trees]
+test = [tree.score(X[220:], y[220:]) for tree in trees]
+print({})
+"""
+
+
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        ("test[0]", Verdict.CLEAN),
+        ("test[val.index(max(val))]", Verdict.CLEAN),
+        ("val[test.index(max(test))]", Verdict.CLEAN),
+        ("max(test)", Verdict.CHOSEN_ON_HELD_OUT),
+        ("test[test.index(max(test))]", Verdict.CHOSEN_ON_HELD_OUT),
+        ("max(v + t for v, t in zip(val, test))", Verdict.CHOSEN_ON_HELD_OUT),
+    ],
+)
+def test_execution_judges_a_choice(result, expected):
+    assert verdict(Program(0, STUDY.format(result), chooses=True)) == expected
+
+
+@pytest.mark.parametrize("generate", FAMILIES.values(), ids=FAMILIES)
+def test_a_seed_names_one_program(generate):
+    first, again = ([str(generate(seed).files) for seed in range(100)] for _ in range(2))
     assert first == again
     assert len(set(first)) > 95
 
@@ -77,10 +128,18 @@ def test_the_tally_counts_disagreements_smallest_first():
     assert tally.share_found == pytest.approx(1 / 3)
 
 
-def test_leaklint_agrees_with_execution():
-    tally = Tally(map(compare, range(PROGRAMS)))
-    assert {outcome.verdict for outcome in tally.leaky + tally.clean} == set(Verdict)
-    assert min(len(tally.leaky), len(tally.clean)) > PROGRAMS / 3
+@pytest.mark.parametrize(
+    ("family", "programs", "verdicts"),
+    [
+        ("pipelines", 250, {*FROM_HELD_OUT, Verdict.TRAINED_ON_FUTURE}),
+        ("files", 80, FROM_HELD_OUT),
+        ("choices", 60, {Verdict.CHOSEN_ON_HELD_OUT}),
+    ],
+)
+def test_leaklint_agrees_with_execution(family, programs, verdicts):
+    tally = Tally(compare(seed, family) for seed in range(programs))
+    assert {outcome.verdict for outcome in tally.leaky} == verdicts
+    assert min(len(tally.leaky), len(tally.clean)) > programs / 3
     assert not tally.false_alarms, f"the smallest false alarm:\n{tally.false_alarms[0]}"
     assert tally.share_found >= REQUIRED_SHARE, f"the smallest miss:\n{tally.missed[0]}"
 

@@ -2,21 +2,26 @@
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import click
 
 from benchmarks.oracle.comparison import REQUIRED_SHARE, Tally, compare
+from benchmarks.oracle.generator import FAMILIES
 
 
 @click.command(context_settings={"show_default": True})
+@click.option("--family", default="pipelines", type=click.Choice(list(FAMILIES)))
 @click.option("--programs", default=5000, type=click.IntRange(1), help="How many to generate.")
 @click.option("--seed", default=0, type=click.IntRange(0), help="The first program's seed.")
 @click.option("--dump", default=0, type=click.IntRange(0), help="Disagreements to show, per kind.")
 @click.option("--jobs", default=1, type=click.IntRange(1), help="Worker processes.")
-def main(programs: int, seed: int, dump: int, jobs: int) -> None:
+def main(family: str, programs: int, seed: int, dump: int, jobs: int) -> None:
     """Compare leaklint with execution. Exit with 1 on a false alarm or too many missed leaks."""
     with ProcessPoolExecutor(jobs) as pool:
-        outcomes = pool.map(compare, range(seed, seed + programs), chunksize=10)
+        outcomes = pool.map(
+            partial(compare, family=family), range(seed, seed + programs), chunksize=10
+        )
         hidden = not sys.stderr.isatty()
         with click.progressbar(outcomes, programs, file=sys.stderr, hidden=hidden) as progress:
             tally = Tally(progress)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import leaklint
 from benchmarks.oracle.execution import Verdict, verdict
-from benchmarks.oracle.generator import generate
+from benchmarks.oracle.generator import FAMILIES
 from benchmarks.oracle.script import Program
 
 COVERED = frozenset(
-    {"LK101", "LK102", "LK103", "LK104", "LK105", "LK201", "LK203", "LK205"}
-    | {"LK302", "LK303", "LK402"}
+    {"LK101", "LK102", "LK103", "LK104", "LK105", "LK106", "LK201", "LK203", "LK205"}
+    | {"LK302", "LK303", "LK402", "LK501", "LK503"}
 )
 """The rules whose findings claim a dependence that execution can confirm."""
 
@@ -31,24 +33,38 @@ class Outcome:
         return (
             f"# seed {self.program.seed}\n"
             f"# execution: {self.verdict.value}\n"
-            f"# leaklint: {', '.join(self.findings) or 'nothing'}\n"
-            + "".join(
-                f"{number:3} {line}".rstrip() + "\n"
-                for number, line in enumerate(self.program.text.splitlines(), 1)
-            )
+            f"# leaklint: {', '.join(self.findings) or 'nothing'}\n" + _listing(self.program)
         )
 
 
-def compare(seed: int) -> Outcome:
-    program = generate(seed)
+def _listing(program: Program) -> str:
+    lines = []
+    for name, text in program.files.items():
+        lines += [f"# {name}", *(f"{at:3} {line}" for at, line in enumerate(text.splitlines(), 1))]
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _findings(program: Program) -> list[leaklint.Finding]:
+    if not program.earlier:
+        return leaklint.check_source(program.text, "pipeline.py", fixes=False)
+    with TemporaryDirectory() as folder:
+        for name, text in {**program.files, "pyproject.toml": ""}.items():
+            Path(folder, name).write_text(text)
+        return leaklint.check(folder, fixes=False)
+
+
+def compare(seed: int, family: str = "pipelines") -> Outcome:
+    program = FAMILIES[family](seed)
     try:
-        findings = leaklint.check_source(program.text, "pipeline.py", fixes=False)
+        findings = _findings(program)
         if unread := [finding.message for finding in findings if finding.code == "LK001"]:
             raise ValueError(unread[0])
-        covered = [f"{f.code} at line {f.line}" for f in findings if f.code in COVERED]
+        covered = [
+            f"{f.code} at {Path(f.path).name}:{f.line}" for f in findings if f.code in COVERED
+        ]
         return Outcome(program, verdict(program), tuple(covered))
     except Exception as error:
-        error.add_note(f"in the program of seed {seed}:\n{program.text}")
+        error.add_note(f"in the program of seed {seed}:\n{_listing(program)}")
         raise
 
 

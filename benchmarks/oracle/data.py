@@ -34,9 +34,19 @@ def original_files() -> Files:
         "series.csv": table.assign(date=pd.date_range(start, periods=ROWS)),
         "train.csv": table.iloc[:200],
         "test.csv": table.iloc[200:].reset_index(drop=True),
+        "classes.csv": table[list(COMPLETE)].assign(label=_labels(table)),
         "events.csv": pd.DataFrame(events),
         "labels.csv": pd.DataFrame({"user_id": range(users), "target": rng.random(users)}),
     }
+
+
+def _labels(table: pd.DataFrame) -> pd.Series:
+    noise = np.random.default_rng(2).normal(0, 2, ROWS)
+    return (table["a"] + table["b"] - table["c"] / 2 + noise > 1.5).astype(int)
+
+
+def with_labels_flipped(table: pd.DataFrame, values_of_a: np.ndarray) -> pd.DataFrame:
+    return table.assign(label=table["label"].mask(table["a"].isin(values_of_a), 1 - table["label"]))
 
 
 def with_rows_changed(table: pd.DataFrame, numbers: np.ndarray, direction: int) -> pd.DataFrame:

@@ -23,6 +23,7 @@ class Holdout:
         self.sides = [self.first, self.second]
         self.stacked = f"pd.concat([{self.first}, {self.second}])"
         self.source = script.weighted({"table": 6, "series": 2, "files": 2})
+        self.has_whole = self.source != "files"
 
     def program(self) -> Program:
         script = self.script
@@ -132,7 +133,7 @@ class Holdout:
 
     def _learning_rows(self) -> str | None:
         choices = {self.first: 12, self.stacked: 2, self.second: 0.5, None: 1.5}
-        return self.script.weighted(choices | ({} if self.source == "files" else {self.whole: 1.5}))
+        return self.script.weighted(choices | ({self.whole: 1.5} if self.has_whole else {}))
 
     def _stack_and_part(self) -> None:
         script = self.script
@@ -169,7 +170,8 @@ class Holdout:
             return f"make_pipeline({self.script.pick(SCALERS)}(), Ridge())"
         return "Ridge()"
 
-    def _train_and_score(self) -> None:
+    def _matrices(self) -> tuple[str, str, str]:
+        """Write both sides' features, and return their names and the model that suits them."""
         script, selection = self.script, self._selection()
         seen, unseen = (f"X_{side}" for side in self.sides)
         script.write(f"{seen} = {self.first}{selection}", f"{unseen} = {self.second}{selection}")
@@ -186,6 +188,10 @@ class Holdout:
             model = "Ridge()"
         elif model != "Ridge()":
             self._bend_inputs(seen, unseen)
+        return seen, unseen, model
+
+    def _train_and_score(self) -> None:
+        script, (seen, unseen, model) = self.script, self._matrices()
         training, scoring = f"{seen}, {self.first}['target']", f"{unseen}, {self.second}['target']"
         if script.chance(0.25):
             script.define(

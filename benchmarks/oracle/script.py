@@ -15,16 +15,23 @@ IMPORTS = {
     "pd": "import pandas as pd",
     "helpers": "import helpers",
     "vendor": "import vendor",
+    "joblib": "import joblib",
+    "os": "import os",
+    "pickle": "import pickle",
+    "Path": "from pathlib import Path",
 } | {
     name: f"from sklearn.{module} import {name}"
     for module, names in {
         "cluster": "KMeans",
         "decomposition": "PCA",
         "impute": "SimpleImputer",
-        "linear_model": "Ridge",
+        "linear_model": "LogisticRegression Ridge SGDClassifier",
+        "metrics": "accuracy_score confusion_matrix mean_absolute_error zero_one_loss",
         "model_selection": "KFold ShuffleSplit TimeSeriesSplit cross_val_score train_test_split",
+        "neighbors": "KNeighborsClassifier",
         "pipeline": "make_pipeline",
         "preprocessing": "MaxAbsScaler MinMaxScaler Normalizer RobustScaler StandardScaler",
+        "tree": "DecisionTreeClassifier",
     }.items()
     for name in names.split()
 }
@@ -36,6 +43,18 @@ class Program:
     text: str
     cutoff: str | None = None
     """The as-of date of a program that summarises events; other programs hold rows out."""
+    earlier: tuple[str, ...] = ()
+    """The scripts that run first, in order, and hand files on to `text`."""
+    chooses: bool = False
+    """Whether it tries several classifiers. The last number that it prints is its result."""
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The names do not sort in the order of running."""
+        return {
+            **dict(zip(("prepare.py", "fit.py"), self.earlier, strict=False)),
+            "pipeline.py": self.text,
+        }
 
 
 class Script:
@@ -44,6 +63,7 @@ class Script:
         self.random = random.Random(seed)
         self._definitions: list[str] = []
         self._body: list[str] = []
+        self._earlier: list[str] = []
         self._depth = 0
         self._names = 0
 
@@ -81,4 +101,8 @@ class Script:
         code = "\n\n\n".join([*self._definitions, body])
         words = set(re.findall(r"\w+", code))
         imports = "\n".join(line for name, line in IMPORTS.items() if name in words)
-        return Program(self.seed, f"{imports}\n\n\n{code}\n", cutoff)
+        return Program(self.seed, f"{imports}\n\n\n{code}\n", cutoff, tuple(self._earlier))
+
+    def begin_next_file(self) -> None:
+        self._earlier.append(self.finish().text)
+        self._definitions, self._body = [], []
