@@ -30,6 +30,18 @@ class Permuted(Taint):
     """Values that were put in random order. On labels alone, that makes a model of chance."""
 
 
+@dataclass(frozen=True, slots=True)
+class Turned(Taint):
+    """A score that was negated or subtracted from a number, so that its best end is the other."""
+
+    score: "Score"
+
+
+@dataclass(frozen=True, slots=True)
+class Rate(Taint):
+    """One count of a confusion matrix, divided by another."""
+
+
 class Better(Enum):
     HIGHER = auto()
     LOWER = auto()

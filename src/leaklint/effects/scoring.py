@@ -14,17 +14,19 @@ from leaklint.domain.scores import (
     Compared,
     Extreme,
     Ranked,
+    Rate,
     Residual,
     Score,
     Shown,
+    Turned,
     have_rivals,
     scores_in,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Code, Const, Derived, Items, Table, Value, derived
+from leaklint.domain.values import Code, Const, Derived, Items, Table, Value, Zipped, derived
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.state import State
-from leaklint.effects.values.properties import names_of, settled, taints_of
+from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
 from leaklint.library.api import Does, Takes
 
 
@@ -110,6 +112,28 @@ def per_batch(symbol: str, left: Value, right: Value) -> Value | None:
     return None
 
 
+def running_total(state: State, site: Site, start: Value, term: Value) -> Value | None:
+    """`correct += guess == label`, from zero, adds the residuals of single rows up to a score."""
+    is_row = isinstance(term, Table) and term.data.element and state.loops
+    if is_row and (key_of(start) == 0 or (isinstance(start, Derived) and not taints_of(start))):
+        if judged := judged_in(taints_of(term)):
+            return score(state, site, judged)
+    return None
+
+
+def recomputed(result: Value, symbol: str, left: Value, right: Value) -> Value:
+    """The result of arithmetic, tainted with what that does to the meaning of its scores."""
+    if not isinstance(result, Derived) or symbol not in ("-", "*", "/"):
+        return result
+    ours, theirs = (scores_in(taints_of(side)) for side in (left, right))
+    taints = result.column.taints
+    if (symbol == "-" and isinstance(left, Const)) or (symbol == "*" and key_of(right) == -1):
+        return _with_taints(result, taints.union(map(Turned, ours + theirs)))
+    if symbol == "/" and any(each.better is Better.NEITHER for each in theirs):
+        return _with_taints(result, taints | {Rate()})
+    return result
+
+
 def compared(result: Value, left: Value, right: Value) -> Value:
     """The result of `<` or `>`, tainted with the scores that it ranks."""
     taints = taints_of(left, right)
@@ -181,6 +205,14 @@ def _under_other_keys(taints: Taints, key: Value | None) -> Taints:
     return frozenset([*others, *map(Averaged, others)] if len(others) < len(scores) else ())
 
 
+def candidates_in(value: Value | None) -> Taints:
+    """The taints of the values that a sort or an extreme is given."""
+    if isinstance(value, Zipped):
+        return taints_of(*value.parts)
+    # The rates of one normalised matrix are no rivals.
+    return taints_of(value) - {Rate()} if isinstance(value, Derived) else taints_of(value)
+
+
 def _ranked_by(call: Call, taints: Taints) -> list[Score]:
     """The scores that a sort or an extreme looks at, given its column or its key function."""
     scores = scores_in(taints - _under_other_keys(taints, call.arg("by")))
@@ -209,18 +241,18 @@ def summarised(call: Call, taints: Taints) -> Value | None:
         return derived(taints)
     scores, highest = _ranked_by(call, taints), takes is Takes.HIGHEST
     if call.api.does is Does.ARG_EXTREME or call.arg("key"):
-        choose(state, call.site, Chosen.EXTREME, taints, _best_at(scores, highest=highest))
+        choose(state, call.site, Chosen.EXTREME, taints, _best_at(scores, taints, highest=highest))
         return derived(taints)
     extreme = Extreme(highest, tuple(scores))
     state.facts.extremes.append(extreme)
-    best = [each for each in _best_at(scores, highest=highest) if each.better is not Better.CURVE]
+    best = [s for s in _best_at(scores, taints, highest=highest) if s.better is not Better.CURVE]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})
 
 
-def _best_at(scores: Sequence[Score], *, highest: bool) -> list[Score]:
+def _best_at(scores: Sequence[Score], taints: Taints, *, highest: bool) -> list[Score]:
     worst = Better.LOWER if highest else Better.HIGHER
-    return [each for each in scores if each.better is not worst]
+    return [each for each in scores if each.better is not worst or Turned(each) in taints]
 
 
 def ranking(call: Call, taints: Taints) -> Taints:
@@ -256,7 +288,8 @@ def note_end_taken(state: State, site: Site, taints: Taints, *, first: bool) -> 
     for descending in (False, True):
         ranks = [m for m in taints if isinstance(m, Ranked) and m.descending == descending]
         scores = scores_in(frozenset(each for rank in ranks for each in rank.scores))
-        choose(state, site, Chosen.EXTREME, taints, _best_at(scores, highest=descending == first))
+        best = _best_at(scores, taints, highest=descending == first)
+        choose(state, site, Chosen.EXTREME, taints, best)
 
 
 def averaged(state: State, scores: list[Score]) -> Derived:
@@ -283,9 +316,8 @@ def choose(
     """Record a choice by `scores`, or else by all the scores among `taints`."""
     scores = scores_in(taints) if scores is None else scores
     # The highest cell of a confusion matrix is no winner, but a ratio of its cells may be compared.
-    if ranked := tuple(
-        s for s in scores if how is not Chosen.EXTREME or s.better is not Better.NEITHER
-    ):
+    any_will_do = how is not Chosen.EXTREME or Rate() in taints
+    if ranked := tuple(s for s in scores if any_will_do or s.better is not Better.NEITHER):
         averages = any(isinstance(taint, Averaged) for taint in taints)
         sites = tuple(each.site for each in ranked)
         state.facts.choices.append(Choice(site, how, ranked, sites, averages, extreme))

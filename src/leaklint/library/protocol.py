@@ -38,7 +38,7 @@ RETURN_SELF = {name for name, verb in VERBS.items() if verb in (Verb.RETURN_SELF
 # Methods of tables that lists, dicts, strings, files and models have too.
 AMBIGUOUS = frozenset(
     "add append collect copy count cpu cuda float get insert items join pop replace sample "
-    "select to transform update".split()
+    "select sort to transform update".split()
 )
 
 # The signatures of an estimator's methods, without the estimator itself.

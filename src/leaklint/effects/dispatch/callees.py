@@ -7,6 +7,7 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
 from leaklint.domain.rows import Split, Style, restrict
+from leaklint.domain.scores import scores_in
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -83,6 +84,12 @@ def call_method(
     feeds = protocol.GRAPH_METHODS.get(name)
     if feeds and (fetched := graphs.run_graph(made.read_as(feeds), owner)):
         return fetched
+    if (
+        isinstance(owner, Derived)
+        and name in protocol.TELLING_VERBS
+        and scores_in(owner.column.taints)
+    ):
+        owner = Unknown(site)  # the model that won a comparison of scores
     if isinstance(owner, Unknown):
         if name in owner.fields:
             return state.call(owner.fields[name], site, args, kwargs)

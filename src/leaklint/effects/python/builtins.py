@@ -1,5 +1,6 @@
 """Python's built-in functions, and their kin in the standard library."""
 
+from leaklint.domain.data import NO_TAINTS
 from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.values import (
     ANY_KEY,
@@ -80,9 +81,10 @@ def as_list(call: Call) -> Value:
     value = call.arg(0)
     if value is None:
         return Items()
-    if call.api.does is Does.SORTED and (ranked := scoring.ranking(call, taints_of(value))):
+    candidates = scoring.candidates_in(value) if call.api.does is Does.SORTED else NO_TAINTS
+    if candidates and (ranked := scoring.ranking(call, candidates)):
         if not isinstance(value, Items):
-            return derived(taints_of(value) | ranked)
+            return derived(candidates | ranked)
         ordered = Items(value.items, is_open=True)
         ordered.ranking = ranked
         return ordered

@@ -1,9 +1,11 @@
 """The items and methods of lists, dicts, column labels and strings."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from leaklint.domain.facts import loops_in
 from leaklint.domain.heap import UNSET
+from leaklint.domain.scores import scores_in
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     ANY_KEY,
@@ -120,6 +122,9 @@ def list_method(call: Call, items: Items) -> Value:
         state.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
     elif call.name in ("copy", "tolist"):
         return Items(items.items, is_open=items.is_open)
+    elif call.name == "sort" and scores_in(taints_of(items)):
+        as_sorted = replace(call, args=[items]).read_as(Does.SORTED)
+        items.ranking = scoring.ranking(as_sorted, taints_of(items))
     elif call.name == "pop":
         found = item_of(state, items, argument if call.args else Const(-1))
         state.heap.write(items, "items", tuple(item for item in items.items if item is not found))

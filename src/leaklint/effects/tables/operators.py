@@ -52,11 +52,15 @@ _MAX_PIECES = 200
 
 def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     left, right = settled(left), settled(right)
+    if symbol == "+" and (total := scoring.running_total(state, site, left, right)):
+        return total
     if not state.facts.scores:
         return _binary(state, symbol, left, right, site)
     scoring.note_rescaling(left, right)
     result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
-    return scoring.compared(result, left, right) if symbol in masks.FLIPPED else result
+    if symbol in masks.FLIPPED:
+        return scoring.compared(result, left, right)
+    return scoring.recomputed(result, symbol, left, right)
 
 
 def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.data import MYSTERY, Column, Data, Nature
+from leaklint.domain.data import MYSTERY, NO_TAINTS, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
 from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
 from leaklint.domain.values import (
@@ -16,6 +16,7 @@ from leaklint.domain.values import (
     Unknown,
     Value,
     Zipped,
+    derived,
 )
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
@@ -24,7 +25,14 @@ from leaklint.effects.tables import masks, row_ranges
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import summary_of
 from leaklint.effects.tables.table_subscripts import choose_columns, choose_rows, cross_section
-from leaklint.effects.values.properties import column_of, key_of, names_of, number_of, text_of
+from leaklint.effects.values.properties import (
+    column_of,
+    key_of,
+    names_of,
+    number_of,
+    taints_of,
+    text_of,
+)
 from leaklint.library.api import Does
 
 
@@ -60,8 +68,13 @@ def sort(call: Call, data: Data) -> Value:
     return call.result(ordered.temporal(call.site if any(dated) else None))
 
 
-@data_effect(Does.ARG_SORT)
-def arg_sort(call: Call, data: Data) -> Value:
+@effect(Does.ARG_SORT)
+def arg_sort(call: Call) -> Value:
+    data = call.data()
+    if data is None:
+        given = call.arg("data")
+        ranks = scoring.ranking(call, taints_of(given)) if isinstance(given, Items) else NO_TAINTS
+        return derived(taints_of(*call.values) | ranks)
     if not data.series or data.element:
         return Table(data)
     ordered = sort(call.with_args(Table(data)), data)

@@ -69,7 +69,7 @@ def statistic(call: Call) -> Value:
         call = call.with_args(Table(choose_columns(call.state.subjects[-1], first)))
     elif not call.args and call.state.subjects:
         call = call.with_args(Table(call.state.subjects[-1]))
-    if scored := scoring.summarised(call, taints_of(call.arg(0))):
+    if scored := scoring.summarised(call, scoring.candidates_in(call.arg(0))):
         return scored
     data = call.data()
     if data is None:
