@@ -1,7 +1,8 @@
-"""The example study and its leaky twin run, and give the findings that their README lists."""
+"""The example studies and their leaky twins run, and give the findings that their README lists."""
 
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import leaklint
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SOUND, LEAKY = EXAMPLES / "ecommerce", EXAMPLES / "ecommerce_leaky"
+SOUND_STAGES, LEAKY_STAGES = EXAMPLES / "churn", EXAMPLES / "churn_leaky"
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def run(monkeypatch, capsys):
             source = "\n".join("".join(cell["source"]) for cell in cells)
         monkeypatch.syspath_prepend(path.parent)
         try:
-            exec(source, {"__name__": "__main__"})
+            exec(source, {"__name__": "__main__", "__file__": str(path)})
         finally:
             # Both folders use the same module names.
             for module in path.parent.glob("*.py"):
@@ -67,3 +69,29 @@ def test_the_twin_shows_the_five_headline_rules():
         ("LK301", "error", "folds"),
         ("LK302", "error", "train"),
     ]
+
+
+@pytest.mark.parametrize(("folder", "recall"), [(SOUND_STAGES, 0.59), (LEAKY_STAGES, 1.0)])
+def test_the_stages_run_and_the_leak_inflates_the_score(run, tmp_path, folder, recall):
+    copy = shutil.copytree(folder, tmp_path / folder.name)
+    output = "".join(run(copy / f"{stage}.py") for stage in ("collect", "prepare", "train"))
+    assert figure(output, "recall") == pytest.approx(recall, abs=0.05)
+
+
+def test_the_leak_is_followed_from_one_stage_to_the_next():
+    (finding,) = leaklint.check(LEAKY_STAGES)
+    assert (finding.code, finding.severity, finding.assumptions) == ("LK201", "error", ())
+    assert Path(finding.path).name == "prepare.py"
+    assert {Path(step.span.path).name for step in finding.trace} == {"train.py"}
+
+
+def test_the_sound_stages_have_no_findings():
+    assert leaklint.check(SOUND_STAGES, extend_select=["LK003"]) == []
+
+
+def test_the_sound_stages_are_silent_because_their_files_are_followed(tmp_path):
+    prepare = shutil.copytree(SOUND_STAGES, tmp_path / "churn") / "prepare.py"
+    prepare.write_text(
+        prepare.read_text().replace("[stayed, repeated]", "[stayed, repeated, test]")
+    )
+    assert [finding.code for finding in leaklint.check(prepare.parent)] == ["LK203"]
