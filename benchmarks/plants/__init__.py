@@ -1,0 +1,1 @@
+"""Recall without labels: leaks planted one at a time in public projects."""

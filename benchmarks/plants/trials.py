@@ -1,0 +1,29 @@
+"""Check a copy of a project with each plant in turn."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import leaklint
+
+
+def outcomes(folder, plants):
+    """For each plant: "found", "info" or "missed", by the new findings of its family."""
+    with tempfile.TemporaryDirectory() as temporary:
+        copy = Path(temporary, "project")
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git"))
+        (copy / ".git").mkdir()
+
+        def findings():
+            found = leaklint.check(copy, fixes=False, cache_dir=Path(temporary, "cache"))
+            return {(each.code, each.severity, each.path, each.cell, each.line) for each in found}
+
+        unplanted = findings()
+        for plant in plants:
+            file = copy / plant.path
+            original = file.read_bytes()
+            file.write_text(plant.text, encoding="utf-8")
+            new = findings() - unplanted
+            file.write_bytes(original)
+            levels = {str(level) for code, level, *_ in new if code.startswith(plant.family)}
+            yield "found" if levels - {"info"} else "info" if levels else "missed"
