@@ -1,5 +1,6 @@
 """A table, array or series: its rows, and what shaped each of its columns."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
@@ -48,6 +49,18 @@ class Input(NamedTuple):
     @property
     def in_window(self) -> "Input":
         return self._replace(offset=InWindow(self.offset)) if isinstance(self.offset, int) else self
+
+
+class BuiltName(NamedTuple):
+    """The key of the columns that the code names with a text such as `lag_*`."""
+
+    text: str
+
+    def fits(self, name: Hashable) -> bool:
+        """The last unknown part is a number, such as a lag or the width of a window."""
+        head, _, tail = re.escape(self.text).rpartition(r"\*")
+        pattern = head.replace(r"\*", ".+") + r"\d+" + tail
+        return isinstance(name, str) and re.fullmatch(pattern, name) is not None
 
 
 EVERY = object()
@@ -182,13 +195,17 @@ class Data(NamedTuple):
             return known
         if self.rest is None:
             return Column(self.taints, MYSTERY.inputs)
+        built = [self.columns[each].taints for each in self._built_like(name)]
         inputs = frozenset(
             Input(each.table, name, each.offset) if each.name is EVERY else each
             for each in self.rest.inputs
             if each.name is EVERY or each.offset is Reach.GROUP
         )
         inputs = inputs or frozenset({Input(self.rest.inputs, name)})
-        return Column(self.rest.taints, inputs, self.rest.nature)
+        return Column(self.rest.taints.union(*built), inputs, self.rest.nature)
+
+    def _built_like(self, name: Hashable) -> list[Hashable]:
+        return [each for each in self.columns if type(each) is BuiltName and each.fits(name)]
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":
         """A series over the same rows."""
@@ -216,6 +233,7 @@ class Data(NamedTuple):
 
     def drop(self, names: Iterable[Hashable]) -> "Data":
         gone = frozenset(names)
+        gone = gone.union(*map(self._built_like, gone))
         columns = {name: each for name, each in self.columns.items() if name not in gone}
         if any(isinstance(name, str) and name not in self.columns for name in gone):
             # Any column that is known only by its position may be the one that went.

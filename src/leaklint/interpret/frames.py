@@ -19,7 +19,7 @@ from leaklint.domain.values import Const, Derived, External, Items, Table, Unkno
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
 from leaklint.interpret.forks import for_each_case
-from leaklint.interpret.objects import Deferred, Function, Module, Scope
+from leaklint.interpret.objects import Deferred, Function, Module, Object, Scope
 from leaklint.library import lookup
 from leaklint.source.statements import Statement
 
@@ -146,6 +146,8 @@ class Frame:
                     self.machine.store(value, data.temporal(data.rows[0].origin.site))
         elif isinstance(value, Estimator):
             value.variable = value.variable or name
+        elif isinstance(value, Object) and names.role_in(name):
+            value.named = value.named or (name, site)
         elif isinstance(value, Unknown):
             if value.name is None or (names.role_in(name) and not names.role_in(value.name)):
                 value.name = name

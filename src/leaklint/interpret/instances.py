@@ -1,6 +1,7 @@
 """Attributes and methods of the user's own objects."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leaklint.domain import names
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
 _WORKING = (Verb.FIT, Verb.FIT_TRANSFORM, Verb.PREDICT)
+_WHOLE = "<as one model>"
 _PROPERTIES = frozenset({"property", "cached_property"})
 
 
@@ -121,12 +123,19 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
             rows, trainings = each.evaluation.features.rows, each.evaluation.trainings
             if not facts.held_out(rows) and any(covers(t.features.rows, rows) for t in trainings):
                 each.shown = Shown.LOGGED
-    if before != (len(facts.trainings), len(facts.evaluations)) or not call.args:
-        return result
-    verb = training.verb_by_name(call) or VERBS.get(call.name)
+    verb = call.args and (training.verb_by_name(call) or VERBS.get(call.name))
     if verb not in (Verb.FIT, Verb.PREDICT, Verb.EVALUATE) or not _predicts(target.of):
         return result
+    if before != (len(facts.trainings), len(facts.evaluations)):
+        if verb is Verb.FIT and len(call.values) == 2:
+            machine.heap.write(target, _WHOLE, _as_one_model(call, target))
+        return result
     data, labels = training.features_and_target(call)
+    whole = target.stored(_WHOLE)
+    if data and verb is Verb.PREDICT and isinstance(whole, Estimator):
+        if not whole.trainings:
+            fitting.fit(replace(call, site=whole.site), whole, *whole.fields["<given>"])
+        return Table(fitting.predict(call, whole, data.blurred(), None))
     if data and verb is Verb.FIT:
         kind = Kind.MODEL if labels else Kind.DETECTOR
         target.core = target.core or Estimator(Api(Does.ESTIMATOR, kind), target.of.name, call.site)
@@ -138,23 +147,39 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
     return result
 
 
+def _as_one_model(fit: Call, wrapper: Object) -> Value:
+    """What stands for an object that trains known models, should its predictions lose them."""
+    given = [each.data for each in map(chosen, fit.values) if isinstance(each, Table)]
+    if len(given) < 2 or given[0].rows != given[1].rows:
+        return NONE
+    whole = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), wrapper.of.name, fit.site)
+    whole.fields["<given>"] = (given[0].blurred(), given[1])
+    return whole
+
+
 def _predicts(of: Class) -> bool:
     return any(names.is_predicting(name) for each in of.lineage() for name in each.scope.fields)
 
 
 def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
+    data = _samples(machine, instance, site)
+    if data and instance.named:
+        machine.facts.name_rows(data.rows, *instance.named, shown=False)
+    return data
+
+
+def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
     method = machine.own_method(instance, "__getitem__")
     if not isinstance(method, Bound):
-        return None
+        inherits = any(base.path.endswith("Dataset") for base in instance.of.library_bases)
+        return _unseen_rows(machine, instance, site) if inherits else None
     sample, loop = machine.samples.of(method, site)
     sample = machine.for_caller(sample)
     parts = sample.items if isinstance(sample, Items) else (sample,)
     data = (
         known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
     )
-    if data is None:
-        stand_in = instance.fields.setdefault("<rows>", Unknown(site))
-        data = loop.over or as_data(machine, stand_in, site)
+    data = data or loop.over or _unseen_rows(machine, instance, site)
     label = column_of(parts[-1]) if len(parts) > 1 else BLANK
     if data is None:
         return None
@@ -164,6 +189,10 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
         for each in visited_rows(data)
     )
     return data._replace(rows=rows, element=False, array=True, label=label)
+
+
+def _unseen_rows(machine: "Machine", dataset: Object, site: Site) -> Data | None:
+    return as_data(machine, dataset.fields.setdefault("<rows>", Unknown(site)), site)
 
 
 def _is_sliced_in(part: Part, call: Site) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 import libcst as cst
 
 from leaklint.domain.heap import Mutable
+from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Derived, External, Instance, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.interpret.inheritance import Order, linearised
@@ -117,6 +118,8 @@ class Object(Instance):
         super().__init__({})
         self.of = of
         self.core: Estimator | None = None
+        # The first name that gave it a role, such as `test_set`, and its place.
+        self.named: tuple[str, Site] | None = None
 
 
 @dataclass(eq=False, slots=True)

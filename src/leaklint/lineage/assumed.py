@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts
-from leaklint.domain.rows import Role, Rows, Segment, Side
+from leaklint.domain.rows import Role, Rows, Segment, Side, covers
 from leaklint.domain.sites import Site
 
 
@@ -23,11 +23,22 @@ def at_sites(facts: Facts, sites: Iterable[Site]) -> Iterator[Assumption]:
 
 
 def between(facts: Facts, first: Rows, second: Rows) -> Assumptions:
-    """The unseen code that some of these rows passed through and the others did not."""
-    ours, theirs = ([part for each in rows for part in each.path] for rows in (first, second))
+    """The unseen code that some of these rows passed through and the others did not.
+
+    Whatever it keeps of a side that a split had held out is held out too.
+    """
+    ours, theirs = (
+        [part for each in rows for part in each.path[: _held_out_after(each) if whole else None]]
+        for rows, whole in ((first, False), (second, covers(first, second)))
+    )
     apart = [part for part in ours + theirs if (part in ours) != (part in theirs)]
     found = (facts.assumed.get(part.split.site, {}).get(Basis.UNSEEN_CODE) for part in apart)
     return tuple(filter(None, found))
+
+
+def _held_out_after(segment: Segment) -> int | None:
+    sides = [part.side for part in segment.path]
+    return sides.index(Side.HELD_OUT) + 1 if Side.HELD_OUT in sides else None
 
 
 def of_roles(facts: Facts, rows: Rows) -> Assumptions:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import Facts, Search
+from leaklint.domain.names import role_in
 from leaklint.domain.rows import Origin, Role, Rows, Source, covers, overlap
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
 from leaklint.lineage import assumed
@@ -86,8 +87,9 @@ def _is_only_watched(lineage: Lineage, chooser: Assessment) -> bool:
 
 
 def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
-    """A library's or a folder's test rows serve for validation once they are named for it."""
-    named = {lineage.facts.named_roles.get(each) for each in assessment.held_out}
+    """A library's or a folder's test rows serve for validation if they are named only for it."""
+    given = (lineage.facts.role_names.get(each, [None]) for each in assessment.held_out)
+    named = {role_in(name) for spellings in given for name in spellings}
     return lineage.is_test(assessment) and named != {Role.VALIDATION}
 
 

@@ -215,6 +215,8 @@ def _as_row(state: State, value: Value, loops: list[Loop], site: Site) -> Data |
         return window
     if isinstance(value, Unknown) and (value.inputs or value.element):
         row = as_data(state, value, site)
+    elif over and isinstance(value, Table) and _is_drawn_in(loops[0], value):
+        row = over.remade().having({}, value.data.whole)._replace(element=True)
     elif isinstance(value, Table | Entries):
         row = known_data(state, value, site)
     elif isinstance(value, Derived) and _is_counter(value, loops) and over:
@@ -233,6 +235,11 @@ def _as_row(state: State, value: Value, loops: list[Loop], site: Site) -> Data |
         # The loop visits no table, so its records only borrow values from some rows of one.
         guards.append(state.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
     return row._replace(rows=restrict(visited_rows(row), *guards))
+
+
+def _is_drawn_in(loop: Loop, array: Table) -> bool:
+    """An array that each pass allocates and fills, such as one image or one padded text."""
+    return array.born > loop.born and all(each.origin.placeholder for each in array.data.rows)
 
 
 def _is_counter(value: Derived, loops: list[Loop]) -> bool:

@@ -7,10 +7,12 @@ from leaklint.domain.data import (
     EVERY,
     INDEX,
     MYSTERY,
+    BuiltName,
     Column,
     Data,
     Nature,
     Reach,
+    Taints,
     mix,
     unseen_columns,
 )
@@ -42,6 +44,7 @@ from leaklint.effects.values.properties import (
     number_of,
     settled,
     taints_of,
+    text_of,
 )
 
 _MAX_LISTED_COLUMNS = 64
@@ -205,13 +208,29 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
     for taint in data.taints - (data.rest.taints if data.rest else frozenset()):
         if isinstance(taint, Step):
             taint.may_be_left_out = True
-    return data.blurred().tainted(taints_of(key))
+    chosen = data.blurred()
+    for member in key.items if isinstance(key, Items) else (key,):
+        # A list that is only partly known still holds the columns that it spells out.
+        name = _built_name(member) or text_of(member)
+        if name and (ahead := _looking_ahead(data.column(name).taints)):
+            chosen = chosen.assign(name, chosen.column(name).tainted(ahead))
+    return chosen.tainted(taints_of(key))
+
+
+def _built_name(key: Value | None) -> BuiltName | None:
+    text = text_of(key) or ""
+    return (
+        BuiltName(text) if isinstance(key, Derived) and "*" in text and names.words(text) else None
+    )
+
+
+def _looking_ahead(taints: Taints) -> list[Lookahead]:
+    return [taint for taint in in_order(taints, Lookahead) if taint.needs_proof]
 
 
 def _surely_kept(data: Data, dropped: int) -> set[Lookahead]:
     """Of more columns that look ahead than are dropped, one stays."""
-    found = [in_order(each.taints, Lookahead) for each in data.columns.values()]
-    ahead = [taints for taints in found if any(taint.needs_proof for taint in taints)]
+    ahead = [found for each in data.columns.values() if (found := _looking_ahead(each.taints))]
     # The place is certain only if one line made them all.
     one_place = len({taint.site.place for taints in ahead for taint in taints}) == 1
     return {ahead[0][0]} if len(ahead) > dropped and one_place else set()
@@ -274,6 +293,9 @@ def set_item(
         data = changed._replace(
             columns={n: data.columns[n] if n in spared else c for n, c in changed.columns.items()}
         )
+        ahead = _looking_ahead(given.taints) if given and not data.series else ()
+        if ahead and (built := _built_name(column_key)):
+            data = data.assign(built, data.column(built).tainted(ahead))
     else:
         for name in wanted:
             new = new_column(_written_rows(state, data, row_key, given, site), name, value, given)

@@ -1,4 +1,4 @@
-"""PyTorch, torchvision and timm."""
+"""PyTorch, torchvision and timm, and the loaders that other libraries build on them."""
 
 from typing import Any
 
@@ -99,4 +99,10 @@ TORCH = Framework(
     network_methods="eval load_state_dict parameters train zero_grad",
     attributes={Attribute.METADATA: "device", Attribute.ACCESSOR: "dataset"},
     used_unimported=True,
+)
+# Only their loaders are listed: any other function of theirs may drop rows, as unseen code may.
+LOADERS = Framework(
+    "torch_geometric monai paddle",
+    rows(Does.BATCHES, "DataListLoader DataLoader DenseDataLoader", "dataset as data, *, sampler"),
+    may_be_own=True,
 )
