@@ -12,6 +12,7 @@ from leaklint.core.settings import Settings
 from leaklint.index.call_graph import CallGraph
 from leaklint.index.screening import OF_A_DATA_PROGRAM
 from leaklint.index.unit_tests import UnitTests
+from leaklint.library.vocabulary import FactKind
 from leaklint.rules.needs import may_report
 
 
@@ -28,7 +29,7 @@ class EntryPoints:
     def of(self, path: str, *, loads_a_stage: bool) -> frozenset[str] | None:
         """The definitions to run, as the call graph names them. None if the file is passed over."""
         settings, found = self._scope.settings_of(path), frozenset[str]()
-        if self.is_candidate(path):
+        if self.is_candidate(path) or (loads_a_stage and self._predicts(path)):
             graph = self.call_graph(settings)
             found = graph.entry_points(path, loads_a_stage=loads_a_stage)
             found = found.difference(self._unit_tests(path).names)
@@ -46,6 +47,11 @@ class EntryPoints:
         return not self._unit_tests(path).fill_the_file and (
             may_report(self._survey.rare_kinds(path, hints)) or self._uses_data(path, hints)
         )
+
+    def _predicts(self, path: str) -> bool:
+        """A stage that scores a saved model on saved rows need import no data library."""
+        kinds = self._survey.rare_kinds(path, self._scope.settings_of(path).hints)
+        return bool(kinds & FactKind.PREDICTION) and not self._unit_tests(path).fill_the_file
 
     def _uses_data(self, start: str, hints: Hints) -> bool:
         """Whether the file, or one that it imports directly or not, shows a data program."""

@@ -91,6 +91,12 @@ def role_in_path(path: str) -> Role | None:
     return role_in(stem) or (role_in(folders[-1]) if in_folder else None)
 
 
+def is_of_held_out_rows(metric: Hashable) -> bool:
+    """`val_loss`, `loss/valid`, `test_acc`."""
+    parts = words(metric)
+    return "val" in parts or any(role_in(word) in (Role.VALIDATION, Role.TEST) for word in parts)
+
+
 def is_birth(name: Hashable) -> bool:
     return not _BIRTH.isdisjoint(words(name))
 

@@ -63,6 +63,7 @@ class Splitter(NamedTuple):
 class Purpose(Enum):
     TRAIN = auto()
     WATCH = auto()  # the trainer's callbacks may stop on the score
+    TUNE = auto()  # the score chooses the settings
     SCORE = auto()
     PREDICT = auto()
 

@@ -288,6 +288,7 @@ def _alone(
             or _is_per_entity(step)
             or _are_labels(facts, step.rows)
             or not any(step in data.taints and overlap(data.rows, step.rows) for data in facts.kept)
+            or _is_left_behind(facts, assessments, step)
         ):
             return None
     elif any(overlap(assessment.held_out, held_out) for assessment in judged):
@@ -300,6 +301,12 @@ def _alone(
         # A helper takes statistics for many ends: a metric, a label, or the scale of one window.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _is_left_behind(facts: Facts, assessments: list[Assessment], step: Step) -> bool:
+    """The sides that are saved for a later stage hold nothing that the step has shaped."""
+    hands_on = any(overlap(side.rows, step.rows) for _, side in saved_sides(facts, assessments))
+    return hands_on and not any(step in data.taints for data in facts.saved)
 
 
 def _are_for_validation(facts: Facts, rows: Rows) -> bool:

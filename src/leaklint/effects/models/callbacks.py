@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+from leaklint.domain import names
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import Derived, Entries, Instance, Items, Value
 from leaklint.effects.calls.call import Call
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import key_of
+from leaklint.effects.values.properties import key_of, names_of
 from leaklint.library.api import Attribute, Kind, Verb
 from leaklint.library.protocol import ATTRIBUTES, VERBS
 
 _HOOKS = [
     name for verb in (Verb.FIT_BEGINS, Verb.EPOCH_ENDS) for name in VERBS if VERBS[name] is verb
 ]
-
-
-def _is_of_watched_rows(metric: object) -> bool:
-    return str(metric).startswith("val")
 
 
 def _callbacks(call: Call) -> Sequence[Value]:
@@ -38,10 +35,19 @@ def has_stopper(call: Call, *others: Value | None) -> bool:
         if isinstance(each, Estimator) and "selects" in each.api.parameters:
             built = call.construction(each)
             monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
+            watches = any(
+                map(names.is_of_held_out_rows, names_of(built.arg("monitor")) or [monitor])
+            )
             waits = built.arg("patience") is None or is_on(built.arg("patience"))
-            if built.flag("selects") and waits and _is_of_watched_rows(monitor):
+            if built.flag("selects") and waits and watches:
                 return True
     return False
+
+
+def watched_name(call: Call) -> Value | None:
+    """The name of the one set that a callback is told to go by."""
+    built = (call.construction(each) for each in _callbacks(call) if isinstance(each, Estimator))
+    return next(filter(None, (each.arg("watched_name") for each in built)), None)
 
 
 class _Metrics(dict[Any, Any]):
@@ -55,7 +61,7 @@ class _Metrics(dict[Any, Any]):
         return isinstance(key, str)
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self._watched if _is_of_watched_rows(key) else Derived()
+        return self._watched if names.is_of_held_out_rows(key) else Derived()
 
 
 def run_callbacks(call: Call, model: Estimator, epochs: Loop, watched: Value) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from leaklint.domain import names
@@ -17,6 +18,7 @@ from leaklint.effects.tables.sampling import shuffled
 from leaklint.effects.tables.table_subscripts import choose_rows
 from leaklint.effects.values.objects import CALLABLE, Method
 from leaklint.effects.values.properties import key_of, taints_of, text_of
+from leaklint.library import lookup
 from leaklint.library.api import Does
 
 _USUAL_SPLITS = ("train", "validation", "test")
@@ -86,6 +88,9 @@ def on_each_split(call: Call, splits: Entries) -> Value | None:
     if hasattr(dict, call.name) or not tables or not all(type(t) is Table for t in tables.values()):
         return None
     state, site = call.state, call.site
+    api = lookup.method(call.name, next(iter(tables.values())).data.library)
+    if api and api.does is Does.SAVE:
+        return EFFECTS[api.does](replace(call, api=api, args=[splits, *call.args]))
     methods = {name: Method(table, call.name) for name, table in tables.items()}
     return Entries({n: state.call(m, site, call.args, call.kwargs) for n, m in methods.items()})
 

@@ -2,10 +2,11 @@
 
 from leaklint.domain.data import Column, Data, Reach
 from leaklint.domain.facts import Evaluation, in_order
+from leaklint.domain.rows import overlap
 from leaklint.domain.values import NONE, Derived, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
-from leaklint.effects.models import fitting
+from leaklint.effects.models import fitting, training
 from leaklint.effects.tables.combining import side_by_side
 from leaklint.effects.values.objects import Estimator
 from leaklint.library.api import Does
@@ -29,7 +30,14 @@ def _features_and_target(call: Call) -> tuple[Data, Data | None] | None:
 @effect(Does.FIT_SERIES)
 def fit_series(call: Call) -> Value:
     model = call.arg("model") or NONE
-    if given := _features_and_target(call):
+    given = _features_and_target(call)
+    if given is None or call.constant("fits") is False:
+        return model
+    # A watched series that reaches back into the training one does so for its first inputs.
+    watched = call.data("watched")
+    if isinstance(model, Estimator) and watched and not overlap(watched.rows, given[0].rows):
+        training.train(call, model, *given)
+    else:
         fitting.fit(call, model, *given)
     return model
 

@@ -54,7 +54,7 @@ def _held_out_size(held_out: Hashable, kept: Hashable) -> float | None:
 @effect(Does.SPLIT_IN_TWO, Does.SPLIT_BY_TIME)
 def split_in_two(call: Call) -> Value:
     by_time = call.api.does is Does.SPLIT_BY_TIME
-    given = call.args[:1] if by_time or call.is_method else call.args
+    given = call.args[:1] if by_time or call.is_method or call.flag("one_table") else call.args
     found = [call.samples(at) for at in range(len(given))]
     tables = [data for data in found if data and data.rows]
     if not tables:

@@ -1,7 +1,7 @@
 """Trainers, which call the methods of the user's model back."""
 
 from leaklint.domain import names
-from leaklint.domain.scores import Shown
+from leaklint.domain.scores import Chosen, Shown
 from leaklint.domain.values import Derived, Instance, Table, Unknown, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data
@@ -46,6 +46,8 @@ def _run_pass(
 ) -> Value:
     state, facts = call.state, call.state.facts
     built = call.construction(trainer)
+    if each.purpose is Purpose.WATCH and built.constant("watches") == 0:
+        return Derived()
     batches = call.arg(each.batches) or built.arg(each.batches)
     if isinstance(batches, Unknown) and not names.role_in(batches.name):
         return Derived()  # it may be a provider, which gives each pass other rows
@@ -68,9 +70,11 @@ def _run_pass(
     if each.purpose is Purpose.PREDICT:
         return Table(data.remade(predictions))
     result = scoring.score(state, call.site, predictions)
-    if each.purpose is Purpose.WATCH:
+    if each.purpose in (Purpose.WATCH, Purpose.TUNE):
         for score in facts.scores[scores:]:
             score.shown = Shown.LOGGED
-        if has_stopper(built, built.arg("settings")):
+        if each.purpose is Purpose.TUNE:
+            scoring.choose(state, call.site, Chosen.OBJECTIVE, result.column.taints)
+        elif has_stopper(built, built.arg("settings")):
             training.stop_on(call, result.column.taints)
     return result

@@ -22,9 +22,9 @@ from leaklint.domain.values import (
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
-from leaklint.effects.models.callbacks import has_stopper, is_on, run_callbacks
+from leaklint.effects.models.callbacks import has_stopper, is_on, run_callbacks, watched_name
 from leaklint.effects.values.objects import Estimator, continued
-from leaklint.effects.values.properties import key_of, taints_of
+from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.library.api import Api, Does, Kind, Verb
 from leaklint.library.protocol import ESTIMATOR_METHOD
 
@@ -80,6 +80,12 @@ def train(
     can_stop = options.constant("booster") not in framework.boosters_that_never_stop.split()
     if can_stop and (asked or by_default or has_stopper(options, estimator)):
         judged = list(zip(results, watched, strict=True))
+        if name := watched_name(options):
+            judged = [
+                each
+                for each, own in zip(judged, _names_of_watched(call), strict=False)
+                if own == key_of(name)
+            ]
         for result, (rows, _) in judged if framework.stops_on_every_set else judged[-1:]:
             if not overlap(rows.rows, data.rows):
                 stop_on(call, result.column.taints)
@@ -104,6 +110,12 @@ def _watched(call: Call) -> list[tuple[Data, Data | None]]:
     return [(data, target) for data, target in pairs if data]
 
 
+def _names_of_watched(call: Call) -> list[str]:
+    """XGBoost's are given beside the rows, or else numbered."""
+    sets = enumerate(map(_members, _members(call.arg("watched"))))
+    return [(text_of(each[-1]) if each else None) or f"validation_{at}" for at, each in sets]
+
+
 def _members(value: Value | None) -> Sequence[Value]:
     return (
         value.items if isinstance(value, Items) and not value.is_open else [value] if value else []
@@ -113,7 +125,7 @@ def _members(value: Value | None) -> Sequence[Value]:
 def _options(call: Call, estimator: Estimator) -> Call:
     """The keywords of the fit and of the constructor, and the entries of their dicts."""
     options = {**estimator.options, **call.kwargs}
-    for given in (*estimator.args, call.arg("params")):
+    for given in (*estimator.args, call.arg("params"), call.construction(estimator).arg("params")):
         if isinstance(given, Entries):
             options |= given.fields
     return Call(call.state, call.site, call.name, ESTIMATOR_METHOD, (), options)

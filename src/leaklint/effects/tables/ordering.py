@@ -85,7 +85,8 @@ def arg_sort(call: Call) -> Value:
 @data_effect(Does.TRUNCATE)
 def truncate(call: Call, data: Data) -> Value:
     key = Slice(call.arg("before") or NONE, call.arg("after") or NONE)
-    return Table(row_ranges.sliced(call.state, data, key, call.site, by_label=True))
+    closed = not call.flag("ends_before")
+    return Table(row_ranges.sliced(call.state, data, key, call.site, by_label=True, closed=closed))
 
 
 def _direction(call: Call, at: int = 0) -> Order:

@@ -44,7 +44,9 @@ def row_count(rows: Rows) -> Linear:
     return length(rows)
 
 
-def sliced(state: State, data: Data, key: Slice, site: Site, *, by_label: bool = False) -> Data:
+def sliced(
+    state: State, data: Data, key: Slice, site: Site, *, by_label: bool = False, closed: bool = True
+) -> Data:
     low, high = number_of(key.start), number_of(key.stop)
     chunk = data.element and visited_rows(data) != data.rows and not data.timeline.windows
     if key.is_everything or (data.element and not (chunk and loops_in(low))):
@@ -52,7 +54,8 @@ def sliced(state: State, data: Data, key: Slice, site: Site, *, by_label: bool =
     dated = is_moment(key.start) or is_moment(key.stop)
     if dated or (by_label and data.timeline.indexed):
         split = Split(site, Style.TIME, column=INDEX)
-        part = state.part(("value", INDEX), Interval(low, high and high.moved(INSTANT)), split)
+        end = high.moved(INSTANT) if high and closed else high
+        part = state.part(("value", INDEX), Interval(low, end), split)
         return data._replace(rows=restrict(data.rows, part)).temporal(site)
     if not (isinstance(key.step, Const) and key.step.value in (None, 1)):
         return _strided(state, data, key, site)

@@ -14,7 +14,8 @@ _FUNCTIONS = {
     **rows(
         Kind.MODEL,
         "CatBoost CatBoostClassifier CatBoostRanker CatBoostRegressor",
-        verbs=dict.fromkeys(("grid_search", "randomized_search"), Verb.FIT_OVER_GRID),
+        verbs=dict.fromkeys(("grid_search", "randomized_search"), Verb.FIT_OVER_GRID)
+        | {"select_features": Verb.FIT},
     ),
     **rows(Does.LABELLED, "Pool"),
     **rows(Does.TRAIN, "train", "features, params, _, _"),

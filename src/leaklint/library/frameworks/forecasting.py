@@ -16,7 +16,6 @@ from leaklint.library.api import (
 )
 
 _FORWARD = Splitter(Style.FORWARD, cuts_by_time=True)
-_ANY_FORECASTER = rows(Kind.FORECASTER, "*")
 
 
 def _backtests(names: str, signature: str, **fixed: Any) -> Table:
@@ -35,7 +34,8 @@ DARTS = Framework(
         **rows(Does.READ_TABLE, "from_csv", "filepath_or_buffer as path"),
         **rows(Does.SPLIT_BY_TIME, "train_test_split", "data, held_out"),
         **rows(Does.CONCATENATE, "concatenate", "series as parts"),
-        **rows(Kind.SCALER, "BoxCox Scaler"),
+        **rows(Kind.SCALER, "Scaler"),
+        **rows(Kind.SCALER, "BoxCox", "_, lmbda as preset"),
         **rows(
             Kind.STATELESS,
             "Diff InvertibleMapper MIDAS Mapper MissingValuesFiller WindowTransformer",
@@ -44,19 +44,25 @@ DARTS = Framework(
     },
     keywords="series as data",
     modules={
-        "darts.models": _ANY_FORECASTER,
+        "darts.models": rows(Kind.FORECASTER, "*", "*, pl_trainer_kwargs as params"),
         "darts.metrics": metrics(Better.LOWER, "*")
         | metrics(Better.HIGHER, "accuracy f1 precision r2_score recall"),
     },
     methods={
         **rows(Does.SPLIT_BY_TIME, "split_after split_before", "data, split_point as cutoff"),
-        **rows(Does.TRUNCATE, "drop_after", "data, split_point as after"),
+        **rows(Does.TRUNCATE, "drop_after", "data, split_point as after", ends_before=True),
         **rows(Does.TRUNCATE, "drop_before", "data, split_point as before"),
         **rows(Does.SAME, "pd_dataframe pd_series to_dataframe", library="pandas"),
     },
-    own_methods=rows(Does.ARRAY, "all_values values") | rows(Does.MERGE, "stack"),
+    own_methods={
+        **rows(Does.ARRAY, "all_values values"),
+        **rows(Does.MERGE, "stack"),
+        **rows(Does.HEAD, "head", "data, size as count"),
+        **rows(Does.TAIL, "tail", "data, size as count"),
+        **rows(Does.TRUNCATE, "slice", "data, start_ts as before, end_ts as after"),
+    },
     forecaster_methods={
-        **rows(Does.FIT_SERIES, "fit", _DARTS_SERIES),
+        **rows(Does.FIT_SERIES, "fit", f"{_DARTS_SERIES}, *, val_series as watched"),
         **rows(Does.FORECAST, "predict", "*, past_covariates|future_covariates as future"),
         **_backtests("historical_forecasts", f"{_DARTS_SERIES}, *, retrain as refits"),
         **_backtests("backtest", f"{_DARTS_SERIES}, *, retrain as refits", scores=True),
@@ -83,11 +89,18 @@ SKTIME = Framework(
         **rows(Does.IDENTITY, "ForecastingHorizon", "values as data"),
         **rows(
             Kind.SCALER,
-            """BoxCoxTransformer ConditionalDeseasonalizer Deseasonalizer Detrender
-            STLTransformer TabularToSeriesAdaptor""",
+            """ConditionalDeseasonalizer Deseasonalizer Detrender STLTransformer
+            TabularToSeriesAdaptor""",
         ),
+        **rows(Kind.SCALER, "BoxCoxTransformer", "_, method as mode", stateless_mode="fixed"),
         **rows(Kind.SCALER, "Imputer", "method as mode", stateless_mode="constant"),
-        **rows(Kind.STATELESS, "Differencer ExponentTransformer Lag LogTransformer"),
+        **rows(
+            Kind.STATELESS,
+            """ColumnSelect CosineTransformer CountryHolidaysTransformer DateTimeFeatures
+            Differencer ExponentTransformer FinancialHolidaysTransformer FourierFeatures
+            HolidayFeatures Lag LogTransformer ScaledLogitTransformer SeasonalDummiesOneHot
+            SqrtTransformer TimeSince WindowSummarizer""",
+        ),
         **_backtests(
             "evaluate", "forecaster as model, _, y as series, X as covariates", scores=True
         ),
@@ -101,7 +114,11 @@ SKTIME = Framework(
     },
     forecaster_methods={
         **rows(Does.FIT_SERIES, "fit", _SKTIME_SERIES),
-        **rows(Does.FORECAST, "predict predict_interval", "model, fh as periods, X as future"),
+        **rows(
+            Does.FORECAST,
+            "predict predict_interval predict_quantiles",
+            "model, fh as periods, X as future",
+        ),
         **rows(
             Does.FORECAST,
             "fit_predict",
@@ -113,9 +130,12 @@ SKTIME = Framework(
     },
 )
 # Any other class of `sktime.forecasting` is a forecaster.
-SKTIME.modules = {**SKTIME.modules, "sktime.forecasting": SKTIME.functions | _ANY_FORECASTER}
+SKTIME.modules = {
+    **SKTIME.modules,
+    "sktime.forecasting": SKTIME.functions | rows(Kind.FORECASTER, "*"),
+}
 
-_SKFORECAST_SERIES = "y|series as series, exog as covariates"
+_SKFORECAST_STUDY = "forecaster as model, y|series as series"
 
 SKFORECAST = Framework(
     "skforecast",
@@ -128,14 +148,31 @@ SKFORECAST = Framework(
             ForecasterRecursiveMultiSeries ForecasterRnn ForecasterSarimax ForecasterStats""",
         ),
         **_backtests(
-            "backtesting_forecaster backtesting_forecaster_multiseries backtesting_stats",
-            "forecaster as model, y|series as series, *, exog as covariates",
+            "backtesting_forecaster backtesting_sarimax backtesting_stats",
+            f"{_SKFORECAST_STUDY}, _, _, exog as covariates",
             scores=True,
+        ),
+        **_backtests(
+            "backtesting_forecaster_multiseries backtesting_foundation",
+            f"{_SKFORECAST_STUDY}, *, exog as covariates",
+            scores=True,
+        ),
+        # A search ends by fitting the forecaster on all that it was given.
+        **rows(
+            Does.FIT_SERIES,
+            """bayesian_search_forecaster bayesian_search_forecaster_multiseries
+            grid_search_forecaster grid_search_forecaster_multiseries grid_search_stats
+            random_search_forecaster random_search_forecaster_multiseries random_search_stats""",
+            f"{_SKFORECAST_STUDY}, *, exog as covariates, return_best as fits",
         ),
     },
     forecaster_methods={
-        **rows(Does.FIT_SERIES, "fit", f"model, {_SKFORECAST_SERIES}"),
-        **rows(Does.FORECAST, "predict predict_interval", "*, exog as future"),
+        **rows(Does.FIT_SERIES, "fit", "model, y|series as series, exog as covariates"),
+        **rows(
+            Does.FORECAST,
+            "predict predict_bootstrapping predict_interval predict_quantiles",
+            "*, exog as future",
+        ),
     },
 )
 
@@ -148,7 +185,7 @@ _NIXTLA_METHODS = {
 
 MLFORECAST = Framework(
     "mlforecast neuralforecast",
-    rows(Kind.FORECASTER, "MLForecast NeuralForecast"),
+    rows(Kind.FORECASTER, "AutoMLForecast MLForecast NeuralForecast"),
     forecaster_methods=_NIXTLA_METHODS,
 )
 
@@ -157,6 +194,7 @@ STATSFORECAST = Framework(
     rows(Kind.FORECASTER, "StatsForecast"),
     forecaster_methods={
         **_NIXTLA_METHODS,
+        **rows(Does.FORECAST, "predict", "model, _, X_df as future"),
         **rows(
             Does.FORECAST,
             "fit_predict forecast",

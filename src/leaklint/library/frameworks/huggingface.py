@@ -7,10 +7,11 @@ DATASETS = Framework(
     {
         **rows(Does.READ_SPLITS, "load_dataset"),
         **rows(Does.NAME_SPLITS, "DatasetDict"),
-        **rows(Does.SAME, "from_dict from_list from_pandas", library="datasets"),
+        **rows(Does.SAME, "from_dict from_list from_pandas from_polars", library="datasets"),
+        **rows(Does.LOAD_OBJECT, "load_from_disk", "dataset_path|dataset_dict_path as path"),
         **rows(Does.CONCATENATE, "concatenate_datasets", "dsets as parts, _, _, axis"),
     },
-    methods=rows(Does.SPLIT_IN_TWO, "train_test_split"),
+    methods=rows(Does.SPLIT_IN_TWO, "train_test_split", "data, held_out, kept, shuffle"),
     own_methods={
         **rows(
             Does.SAME,
@@ -18,6 +19,8 @@ DATASETS = Framework(
             rename_columns select_columns set_format set_transform to_tf_dataset with_format
             with_transform""",
         ),
+        **rows(Does.SAVE, "save_to_disk", "saved, dataset_path|dataset_dict_path as path"),
+        **rows(Does.SHUFFLED, "shuffle", "data, seed"),
         **rows(Does.MAP_ROWS, "map"),
         **rows(Does.FILTER_ROWS, "filter"),
         **rows(Does.GATHER, "select"),
@@ -26,10 +29,10 @@ DATASETS = Framework(
     may_be_own=True,
 )
 
+_TRAINING = Pass(Purpose.TRAIN, "", "training", "")
 _ROUTINES = {
-    "train": Routine(
-        "", "", (Pass(Purpose.TRAIN, "", "training", ""), Pass(Purpose.WATCH, "", "watched", ""))
-    ),
+    "train": Routine("", "", (_TRAINING, Pass(Purpose.WATCH, "", "watched", ""))),
+    "hyperparameter_search": Routine("", "", (_TRAINING, Pass(Purpose.TUNE, "", "watched", ""))),
     "evaluate": Routine("eval_dataset as watched", "", (Pass(Purpose.SCORE, "", "watched", ""),)),
     "predict": Routine("test_dataset", "", (Pass(Purpose.PREDICT, "", "test_dataset", ""),)),
 }

@@ -29,7 +29,12 @@ LIGHTNING = Framework(
     "lightning pytorch_lightning",
     {
         **rows(Kind.NETWORK, "LightningModule"),
-        **rows(Kind.TRAINER, "Trainer", "*, callbacks", routines=_ROUTINES),
+        **rows(
+            Kind.TRAINER,
+            "Trainer",
+            "*, callbacks, limit_val_batches as watches",
+            routines=_ROUTINES,
+        ),
         **rows(Kind.STOPPER, "EarlyStopping", "monitor"),
         **rows(Kind.STOPPER, "ModelCheckpoint", "_, _, monitor"),
     },

@@ -14,7 +14,7 @@ _FUNCTIONS = {
     **rows(Kind.CLUSTERER, "HDBSCAN KMedoids KModes KPrototypes"),
     **rows(Kind.SEARCH, "BayesSearchCV"),
     **rows(Does.OPTIMISE, "fmin", result_key="loss"),
-    **rows(Does.OPTIMISE, "forest_minimize gp_minimize"),
+    **rows(Does.OPTIMISE, "dummy_minimize forest_minimize gbrt_minimize gp_minimize"),
     **rows(Kind.STUDY, "Optimizer", verbs={"tell": Verb.TELL}),
     **rows(Kind.MODEL, "StackingCVClassifier StackingCVRegressor"),
     **rows(Kind.MODEL, "ExplainableBoostingClassifier ExplainableBoostingRegressor"),

@@ -70,10 +70,15 @@ _FUNCTIONS = {
     **rows(Does.TOTAL, "sum", takes=Takes.SUM),
     **rows(
         Does.READ_FOLDER,
-        "CIFAR10 CIFAR100 FashionMNIST KMNIST MNIST",
+        "CIFAR10 CIFAR100 FashionMNIST KMNIST MNIST USPS",
         "root as path, train as for_training",
     ),
-    **rows(Does.READ_FOLDER, "STL10 SVHN", "root as path, split as portion"),
+    **rows(Does.READ_FOLDER, "EMNIST", "root as path, *, train as for_training"),
+    **rows(
+        Does.READ_FOLDER,
+        "DTD Flowers102 Food101 GTSRB ImageNet OxfordIIITPet STL10 SVHN StanfordCars",
+        "root as path, split as portion",
+    ),
     **rows(Does.READ_FOLDER, "DatasetFolder ImageFolder", "root as path"),
 }
 

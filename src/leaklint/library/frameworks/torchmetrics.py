@@ -3,7 +3,8 @@
 from leaklint.library.api import Better, Framework, Kind, Table, Verb, metrics, rows
 
 _VERBS = {"update": Verb.GATHER, "reset": Verb.RESET}
-_OF_CLASSES = "AUROC Accuracy AveragePrecision CohenKappa F1Score JaccardIndex Precision Recall"
+_OF_CLASSES = """AUROC Accuracy AveragePrecision CohenKappa F1Score FBetaScore JaccardIndex
+    MatthewsCorrCoef Precision Recall Specificity"""
 
 
 def _objects(better: Better, names: str) -> Table:
@@ -21,8 +22,16 @@ TORCHMETRICS = Framework(
                 for name in _OF_CLASSES.split()
             ),
         ),
-        **_objects(Better.HIGHER, "Dice PeakSignalNoiseRatio R2Score"),
-        **_objects(Better.LOWER, "MeanAbsoluteError MeanSquaredError"),
+        **_objects(
+            Better.HIGHER,
+            """Dice DiceScore ExplainedVariance MeanIoU PeakSignalNoiseRatio PearsonCorrCoef R2Score
+            SpearmanCorrCoef StructuralSimilarityIndexMeasure""",
+        ),
+        **_objects(
+            Better.LOWER,
+            """MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredError MeanSquaredLogError
+            SymmetricMeanAbsolutePercentageError""",
+        ),
         **_objects(Better.EITHER, "MetricCollection"),
         **metrics(Better.HIGHER, "accuracy auroc dice f1_score precision r2_score recall"),
         **metrics(Better.LOWER, "mean_absolute_error mean_squared_error"),

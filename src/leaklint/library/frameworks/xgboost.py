@@ -16,7 +16,7 @@ _FUNCTIONS = {
     ),
     **rows(Does.LABELLED, "DMatrix DeviceQuantileDMatrix QuantileDMatrix"),
     **rows(Does.LOAD_OBJECT, "Booster", "_, _, path"),
-    **rows(Kind.STOPPER, "EarlyStopping"),
+    **rows(Kind.STOPPER, "EarlyStopping", "*, data_name as watched_name"),
     **rows(Does.NOTHING, "plot_importance plot_tree"),
     **rows(Does.TRAIN, "train"),
     **rows(
@@ -30,6 +30,6 @@ XGBOOST = Framework(
     keywords="""dtrain as features, eval_set|evals as watched, early_stopping_rounds as stops,
         callbacks, silent, model_file as path""",
     aliases={"xgb": "xgboost"},
-    verbs={Verb.LOAD: "load_model"},
+    verbs={Verb.LOAD: "load_model", Verb.PREDICT: "inplace_predict"},
     used_unimported=True,
 )
