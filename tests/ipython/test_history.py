@@ -2,6 +2,8 @@
 
 import json
 import re
+from pathlib import Path
+from random import Random
 from textwrap import indent
 
 import pytest
@@ -12,9 +14,12 @@ from leaklint.checking.baseline.runs import BaselineChecker
 from leaklint.checking.options import Options
 from leaklint.ipython.checker import Checker
 from leaklint.ipython.executions import Execution
+from leaklint.ipython.history import History, history_of
 from leaklint.ipython.jobs import Job
+from leaklint.source.documents import read_document
 from tests.ipython.cells import DATA, FIT, NO_SCALE, SCALE, SCORE, SPLIT, STUDY
 
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 PRINT_SCORE = "print(model.score(X_test, y_test))"
 
 
@@ -283,3 +288,24 @@ def test_the_html_tells_what_the_text_tells(session):
     shown = re.sub(r"<[^>]+>", "", session.output["text/html"])
     for remark in (r"assum\w+ ", r"(high|low) impact"):
         assert re.search(remark, session.text)[0] in shown
+
+
+def test_a_history_that_is_kept_gives_the_analysis_what_a_new_one_would():
+    paths, random = sorted(FIXTURES.rglob("leak_*.py")), Random(0)
+    for path in random.sample(paths, 40):
+        cells = list(enumerate(each.text for each in read_document(path).statements))
+        executions, kept = [], None
+        for count, (number, source) in enumerate([*cells, *random.choices(cells, k=5)]):
+            cell_id, failed_at = random.choice([str(number), None]), random.choice([0, *[None] * 9])
+            executions.append(Execution(count, source, cell_id, failed_at))
+            before, kept, new = kept, history_of(executions), History()
+            new.catch_up(executions)
+            assert before in (None, kept)
+            assert kept.around_last_cell() == new.around_last_cell()
+            assert kept.current() == new.current()
+
+
+def test_a_history_starts_again_when_an_earlier_execution_differs():
+    history_of([Execution(1, SCALE), Execution(2, SPLIT)])
+    assert history_of([Execution(1, NO_SCALE), Execution(2, SPLIT)]).current() == [NO_SCALE, SPLIT]
+    assert history_of([Execution(1, NO_SCALE)]).current() == [NO_SCALE]

@@ -9,7 +9,7 @@ from leaklint.checking.single import check_document
 from leaklint.core.findings import Finding
 from leaklint.core.selection import UNUSED_IGNORE
 from leaklint.core.settings import Settings, SettingsError, settings_for
-from leaklint.ipython.history import History
+from leaklint.ipython.history import history_of
 from leaklint.ipython.jobs import Job, Outcome
 from leaklint.ipython.output import SessionPlaces, render
 from leaklint.source.documents import Document, document_from_cells
@@ -21,7 +21,7 @@ LISTED_ONLY = frozenset({"LK003", "LK206", "LK502", UNUSED_IGNORE})
 
 def check(job: Job) -> Outcome:
     os.chdir(job.folder)
-    history = History(job.executions)
+    history = history_of(job.executions)
     cells = history.around_last_cell() if job.scope == "cell" else history.current()
     document = document_from_cells(cells, job.notebook)
     try:

@@ -56,15 +56,26 @@ class _Variable:
 
 
 class History:
-    def __init__(self, executions: Sequence[Execution]) -> None:
-        self._executions = executions
+    def __init__(self) -> None:
+        self._executions: list[Execution] = []
         self._steps: list[_Step] = []
         self._variables: dict[str, _Variable] = {}
         self._files: dict[str, int] = {}
         self._imports = 0
         # For each name that was deleted, the last execution that did so.
         self._deleted_in: dict[str, int] = {}
-        for run, execution in enumerate(executions):
+        self._sources: list[str] = []
+        self._replaced: set[int] = set()
+        self._replaced_steps = 0
+
+    def leads_to(self, executions: Sequence[Execution]) -> bool:
+        return self._executions == list(executions[: len(self._executions)])
+
+    def catch_up(self, executions: Sequence[Execution]) -> None:
+        """Adds the later ones of some executions that it `leads_to`."""
+        for run in range(len(self._executions), len(executions)):
+            execution = executions[run]
+            self._executions.append(execution)
             for position, statement in enumerate(_completed(execution)):
                 self._add(run, position, statement)
             self._delete(execution.deleted_names, run)
@@ -202,6 +213,19 @@ class History:
         for name in names:
             self._variables.pop(name, None)
             self._deleted_in[name] = run
+
+
+_latest: list[History] = []
+
+
+def history_of(executions: Sequence[Execution]) -> History:
+    """Continues the last one that was asked for, unless an error left that half made."""
+    history = _latest.pop() if _latest else History()
+    if not history.leads_to(executions):
+        history = History()
+    history.catch_up(executions)
+    _latest.append(history)
+    return history
 
 
 def _needs(steps: Iterable[_Step]) -> int:
