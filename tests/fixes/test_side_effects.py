@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.fixes.harness import codes, fixed, program
+from leaklint.source.documents import read_document
+from tests.fixes.harness import codes, findings_in, fixed, program, run, table
 from tests.fixes.parts import FEATURES, MODEL, SIDES, SPLIT, TWO_FILES
 
 MOVED = program(FEATURES, "X = PCA(2).fit_transform(X)", SPLIT, MODEL)
@@ -82,6 +83,39 @@ PARSE = 'df["date"] = pd.to_datetime(df["date"])\n'
 SORT = 'df = df.sort_values("date")\n'
 MERGED = DAILY.replace("X, y =", 'df = df.merge(pd.read_csv("k.csv"), on="k", how="left")\nX, y =')
 INDEXED = DAILY.replace(SORT, 'df = df.set_index("date").sort_index()\n')
+NEUTRAL = "p, q, y_p, y_q = train_test_split(X, y)\nRidge().fit(p, y_p).score(q, y_q)\n"
+SAVED = DAILY[: DAILY.index("model =")] + 'X_train.to_csv("a.csv")\nX_test.to_csv("b.csv")\n'
+BY_TIME = "from sklearn.model_selection import KFold, cross_val_score\n" + (
+    DAILY[: DAILY.index(SPLIT)] + "cross_val_score(Ridge(), X, y, cv=KFold(4, shuffle=True))\n"
+)
+RESAMPLED_FOLDS = program(
+    FEATURES,
+    "X, y = RandomOverSampler().fit_resample(X, y)",
+    "cross_val_score(LogisticRegression(), X, y, cv=KFold(4, shuffle=True))",
+)
+JOINED = REFITTED.replace(
+    "X_train = step.fit_", "step.fit(np.vstack([X_train, X_test]))\nX_train = step."
+).replace("step.fit_transform", "step.transform")
+JOINED = f"import numpy as np\n{JOINED}"
+FILLED_FIRST = program(
+    'df = pd.read_csv("data.csv")\ndf["a"] = df["a"].fillna(df["a"].mean())',
+    'X = df[["a", "b"]]\ny = df["y"]',
+    SPLIT,
+    MODEL,
+)
+COUNTED_BACK = program(
+    TWO_FILES,
+    'train["gap"] = train["b"].max() - train["b"]\ntest["gap"] = test["b"].max() - test["b"]',
+    SIDES,
+    MODEL,
+)
+AS_FRAMES = program(
+    FEATURES,
+    'step = StandardScaler()\nstep.set_output(transform="pandas")\nX = step.fit_transform(X)',
+    SPLIT,
+    MODEL,
+)
+GENERATOR = "rng = np.random.RandomState(0)\ndf ="
 
 
 def before(text, marker, line):
@@ -96,7 +130,95 @@ def changed(text, old, new):
     return text, text.replace(old, new)
 
 
+def reversed_sides(text):
+    return changed(text, "X_train, X_test, y_train, y_test =", "X_test, X_train, y_test, y_train =")
+
+
+def reversed_use(text):
+    text = text[: text.index(SPLIT)] + NEUTRAL
+    return changed(text, "(p, y_p).score(q, y_q)", "(q, y_q).score(p, y_p)")
+
+
+def sharing_a_generator(text, old, new):
+    return text, text.replace(old, new).replace("df =", GENERATOR, 1) + "rng.choice(9)\n"
+
+
 TWINS = {
+    "the earliest rows would be held out": reversed_sides(DAILY),
+    "the held-out rows would be resampled": reversed_sides(RESAMPLED),
+    "only the names say which side trains": reversed_sides(SAVED),
+    "only the model says which side is resampled": reversed_use(RESAMPLED),
+    "only the model says which side is earlier": reversed_use(DAILY),
+    "a stack holds a comment": changed(JOINED, "[X_train, ", "[X_train,  # spring\n"),
+    "a splitter holds a comment": changed(BY_TIME, "(4, ", "(4,  # quarters\n"),
+    "a seed follows a comment": changed(DAILY, "y, random", "y, shuffle=True,  # mix\nrandom"),
+    "a dropped argument pops a column": changed(REFITTED, "m(X_test)", 'm(X_test, df.pop("y"))'),
+    "a dropped argument assigns": changed(REFITTED, "m(X_test)", "m(X_test, (last := y_test))"),
+    "a dropped argument prints": changed(REFITTED, "m(X_test)", 'm(X_test, print("test"))'),
+    "a dropped seed is counted": changed(
+        "def seed():\n    print('seeded')\n    return 0\n" + DAILY, "state=0", "state=seed()"
+    ),
+    "the step holds a generator": sharing_a_generator(MOVED, "(2)", "(2, random_state=rng)"),
+    "the clusterer holds a generator": sharing_a_generator(
+        CLUSTERED.replace("train =", "df = None\ntrain =", 1), "(8)", "(8, random_state=rng)"
+    ),
+    "the sampler holds a generator": sharing_a_generator(RESAMPLED, "r()", "r(random_state=rng)"),
+    "a split of fewer rows holds a generator": sharing_a_generator(RESAMPLED, "=0", "=rng"),
+    "a model of fewer rows holds a generator": sharing_a_generator(
+        RESAMPLED, "Ridge()", "Ridge(random_state=rng)"
+    ),
+    "the output's type is set for all": changed(
+        "import sklearn\nsklearn.set_config(display='text')\n" + MOVED,
+        "display='text'",
+        "transform_output='pandas'",
+    ),
+    "an array's rows get labels": changed(AS_FRAMES, '"c"]]', '"c"]].values'),
+    "warnings are errors": changed(
+        "import warnings\nwarnings.simplefilter('ignore')\n" + MOVED, "ignore", "error"
+    ),
+    "the sampler converts the target": changed(RESAMPLED, 'df["y"]', 'tuple(df["y"])'),
+    "the sampler converts the rows": changed(
+        RESAMPLED, 'df[["a", "b", "c"]]', 'tuple(df[["a", "b", "c"]].values)'
+    ),
+    "the documents are open files": changed(WORDS, "min_df=2", 'input="file"'),
+    "the column wraps around": changed(COUNTED_BACK, '.csv")', '.csv", dtype={"b": "uint16"})'),
+    "the column is cast to wrap around": before(
+        COUNTED_BACK,
+        'train["gap"] =',
+        'train["b"] = train["b"].astype(np.uint8)\ntest["b"] = test["b"].astype(np.uint8)',
+    ),
+    "the fill may do nothing": changed(
+        FILLED_FIRST,
+        'df["a"] = df["a"].fillna(df["a"].mean())',
+        'df["a"].fillna(df["a"].mean(), inplace=True)',
+    ),
+    "the selector may keep nothing": changed(
+        "from sklearn.feature_selection import VarianceThreshold\n" + MOVED,
+        "PCA(2)",
+        "VarianceThreshold()",
+    ),
+    "the model needs the copies": changed(
+        "from sklearn.neighbors import KNeighborsClassifier\n"
+        + RESAMPLED.replace("Ridge()", "KNeighborsClassifier(5)"),
+        "(5)",
+        "(100)",
+    ),
+    "a search needs every entity": changed(
+        "from sklearn.cluster import KMeans\nfrom sklearn.model_selection import GridSearchCV\n"
+        + EVENTS
+        + 'GridSearchCV(KMeans(), {"n_init": [100]}).fit(X.to_frame())\n',
+        "n_init",
+        "n_clusters",
+    ),
+    "the sampler follows an unshuffled split": changed(
+        RESAMPLED, "random_state=0", "shuffle=False"
+    ),
+    "the sampler follows unshuffled folds": changed(RESAMPLED_FOLDS, ", shuffle=True", ""),
+    "the sampler would follow a split by time": before(
+        "from imblearn.over_sampling import RandomOverSampler\n" + DAILY,
+        "model =",
+        "X_train, y_train = RandomOverSampler().fit_resample(X_train, y_train)",
+    ),
     "the step and the split share a generator": before(UNSEEDED, "df =", "np.random.seed(0)"),
     "later rows are drawn from the generator": after(
         RESAMPLED.replace("df =", "import numpy as np\nnp.random.seed(0)\ndf =", 1), "df.sample(5)"
@@ -145,3 +267,30 @@ def test_only_the_safe_twin_is_fixed(name):
     unsafe = f"import numpy as np\n{unsafe}"
     assert codes(unsafe)
     assert fixed(unsafe) == unsafe
+
+
+@pytest.mark.filterwarnings("ignore:X has feature names")
+@pytest.mark.parametrize("cast", ["", 'X_train = X_train.astype("float32")\n'])
+def test_a_fit_on_a_stack_keeps_its_type(cast, tmp_path):
+    text = JOINED.replace("step =", f"{cast}step =").replace("StandardScaler()", "KMeans(2)")
+    text = "from sklearn.cluster import KMeans\n" + text
+    after = fixed(text)
+    step = run(after, tmp_path, {"data.csv": table(0)})["step"]
+    assert not hasattr(step, "feature_names_in_")
+    assert step.cluster_centers_.dtype == "float64"
+    assert cast or "step.fit(X_train.to_numpy())" in after
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_fixed"),
+    [
+        ("ROWS = 5", True),
+        ("import sklearn\nsklearn.set_config(transform_output='pandas')", False),
+        ("import numpy as np\nnp.random.seed(0)", False),
+    ],
+)
+def test_state_that_an_import_sets_counts(setting, is_fixed, tmp_path):
+    (tmp_path / "main.py").write_text(f"import common\n{UNSEEDED}")
+    (tmp_path / "common.py").write_text("import settings\n")
+    (tmp_path / "settings.py").write_text(setting)
+    assert [each.fixable for each in findings_in(read_document(tmp_path / "main.py"))] == [is_fixed]

@@ -10,7 +10,10 @@ from leaklint.core.hints import Hints
 from leaklint.core.selection import UNREADABLE_CODE
 from leaklint.fixes import events, moving, pipelines, restricting, reusing, statistics, timing
 from leaklint.fixes.case import Case, Program, line_of
+from leaklint.fixes.deletions import require_nothing_lost
 from leaklint.fixes.editing import UnfixableError
+from leaklint.fixes.splits import has_reversed_split
+from leaklint.fixes.surroundings import has_shared_state
 from leaklint.fixes.verification import Proposal, Verifier
 from leaklint.interpret.journal.recorder import Journal
 from leaklint.source.documents import Document
@@ -62,7 +65,9 @@ def attach_fixes(
     watched = analyse(document, hints, finder, journal)
     if not journal.is_whole or any(each.code == UNREADABLE_CODE for each in watched.findings):
         return list(findings)
-    program = Program(document, watched.record, journal)
+    program = Program(document, watched.record, journal, finder)
+    if has_shared_state(program) or has_reversed_split(program):
+        return list(findings)
     waiting = {finding: _proposals(Case(finding, program)) for finding in fixable}
     # Imported modules are as they were, so the finder's answers still hold.
     verifier = Verifier(document, analysis, lambda edited: analyse(edited, hints, finder))
@@ -77,7 +82,9 @@ def attach_fixes(
 def _proposals(case: Case) -> Iterator[Proposal]:
     for recipe in _RECIPES[case.finding.code]:
         with suppress(UnfixableError, RecursionError):
-            yield Proposal(case.finding, recipe(case))
+            fix = recipe(case)
+            require_nothing_lost(case.program, fix)
+            yield Proposal(case.finding, fix)
 
 
 def _of_a_known_kind(findings: list[Finding], analysis: Analysis) -> list[Finding]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import libcst as cst
 
@@ -25,6 +26,9 @@ from leaklint.library import guarantees
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
 from leaklint.source.documents import Document
+from leaklint.source.imports import imported_modules
+from leaklint.source.modules import ModuleFinder
+from leaklint.source.statements import Statement
 
 Line = tuple[str, int | None, int]
 
@@ -37,10 +41,13 @@ def line_of(span: Span) -> Line:
 
 
 class Program:
-    def __init__(self, document: Document, record: Lineage, journal: Journal) -> None:
+    def __init__(
+        self, document: Document, record: Lineage, journal: Journal, finder: ModuleFinder
+    ) -> None:
         self.document = document
         self.record = record
         self.journal = journal
+        self._finder = finder
         self._names: dict[Hashable, str] = {}
 
     @cached_property
@@ -53,6 +60,17 @@ class Program:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset().union(*(each.names for each in self.document.statements))
+
+    @cached_property
+    def run_on_import(self) -> list[Statement]:
+        """The plain statements of the user's modules. The interpreter skips most of them."""
+        found = [self.document]
+        for importer in found:
+            for name in imported_modules(importer.code):
+                path = self._finder.find_spelled(name, str(importer.path))
+                if path.endswith(".py") and (module := self._finder.load(Path(path))) not in found:
+                    found.append(module)
+        return [each for module in found[1:] for each in module.statements if not each.defines]
 
     @cached_property
     def _unread_words(self) -> frozenset[str]:

@@ -77,8 +77,6 @@ def remove_argument(event: Event, argument: cst.Arg) -> Edit:
     at = call.args.index(argument)
     require(at)
     previous, own = (_argument_span(run, each) for each in call.args[at - 1 : at + 1])
-    lines = run.statement.document.lines(own.cell)[previous.end_line - 1 : own.end_line - 1]
-    require(not any("#" in line for line in lines))
     return Edit(own._replace(line=previous.end_line, column=previous.end_column), "")
 
 
@@ -123,8 +121,6 @@ def insert_after(run: Run, lines: Iterable[str]) -> Edit:
 
 def remove(run: Run, *, keep_comment: bool = True) -> Edit:
     comment, span = _margins(run)[1], run.statement.span(run.node)
-    # A comment within the statement would be lost.
-    require(span.line == span.end_line or "#" not in run.code(run.node))
     if comment and keep_comment:
         gap = len(comment) - len(comment.lstrip())
         return Edit(span._replace(end_column=span.end_column + gap), "")

@@ -102,6 +102,9 @@ def _shift(estimator: Estimator, *, is_refitted: bool) -> Shift:
     # A model is here only as the judge within a selector or an imputer.
     require(name in guarantees.TAKE_NEW_ROWS or kind is Kind.MODEL)
     require({"precomputed", "error", "box-cox"}.isdisjoint(settings.values()))
+    require(not (is_refitted and name in guarantees.REFUSE_SOME_ROWS))
+    # An open file can be read only once.
+    require(settings.get("input", "content") == "content")
     require(all(settings.get(option, True) is True for option in ("copy", "copy_x")))
     if kind is Kind.ENCODER:
         require(tolerances.takes_new_categories(estimator))

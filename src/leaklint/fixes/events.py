@@ -24,6 +24,7 @@ from leaklint.library import guarantees
 from leaklint.library.api import Does
 
 _SUMMARIES = (Does.AGGREGATE, Does.HEAD, Does.STATISTIC, Does.TOTAL)
+_FEWER_ENTITIES = Shift.CLASSES | Shift.ENTITIES | Shift.FEWER_ROWS
 _FOLLOW_ENTITIES = (Does.MERGE, Does.IS_IN, Does.REINDEX, Does.SET_INDEX)
 
 
@@ -121,7 +122,7 @@ def _require_entities_may_drop_out(program: Program, call: Event, events: Event)
         for each in uses
         if _is_plain_on_events(each, may_filter=may_filter and each.time < call.time)
     }
-    require_uses_bear(program, is_shrunk, Shift.CLASSES | Shift.ENTITIES, proved)
+    require_uses_bear(program, is_shrunk, _FEWER_ENTITIES, proved)
 
 
 def _suits_any_group(summary: Event) -> bool:

@@ -47,7 +47,6 @@ class Stage(NamedTuple):
     def raw_inputs(self, program: Program, user: Event) -> list[Edit]:
         """Give a call what the stage took, in place of what it gave."""
         require(all(run.always_precedes(user.run) and run.is_beside(user.run) for run in self.runs))
-        surroundings.require_same_settings(program, self.call, user)
         edits = []
         for given, reads in zip(self.call.arguments, self.readers, strict=False):
             require(given.contents.order or given.picked or isinstance(given.value, Items))
@@ -82,6 +81,9 @@ def transformer_stage(case: Case) -> Stage:
     user, suffix = applied.consumer, ""
     if user and user.name == "toarray" and user.receiver is applied and len(user.operands) == 1:
         applied, suffix = user, ".toarray()"
+    # Given an array, a step that is set to give frames would number each side's rows afresh.
+    gives_frames = any(each.name == "set_output" for each in program.journal.events)
+    require(not gives_frames or fit.data.contents.form is Form.FRAME)
     name = sure(editing.assigned_name(applied))
     readers = program.readers(applied.run, name)
     if fit.estimator.kind is Kind.SCALER and fit.data.code == name and not fit.estimator.options:
@@ -108,6 +110,7 @@ def sampler_stage(case: Case) -> Stage:
     require(isinstance(node, cst.Assign) and node.value is call.node)
     names = [each.value for each in syntax.targets(node) if isinstance(each, cst.Name)]
     require(len(set(names)) == len(syntax.targets(node)) == len(call.arguments) == 2)
+    require(all(map(_keeps_its_type, call.arguments)))
     require(_keeps_its_shape(program, call.arguments[1]))
     require(not any(each.time > call.time for each in owner.held.uses))
 
@@ -116,11 +119,25 @@ def sampler_stage(case: Case) -> Stage:
 
     row_counts.require_rows_may_change(program.journal.events, is_resampled)
     # The held-out rows are no longer balanced, and may lack a rare class.
-    downstream.require_uses_bear(program, is_resampled, Shift.CLASSES)
+    downstream.require_uses_bear(program, is_resampled, Shift.CLASSES | Shift.FEWER_ROWS)
     # A sampler numbers its rows afresh, so the two sides would come to share labels.
     require(not any(_uses_row_labels(each, is_resampled) for each in program.journal.events))
     surroundings.require_same_draws(program, call)
     return Stage([call.run], call, [program.readers(call.run, name) for name in names])
+
+
+def _keeps_its_type(given: Event) -> bool:
+    """A sampler makes an array of a tuple, say, and the held-out side will no longer pass it."""
+    made = given.held.made
+    is_library_table = (
+        made is not None
+        and not made.is_followed
+        and (
+            made.does is Does.DATASET
+            or made.name in ("fit_transform", "get_dummies", "toarray", "transform")
+        )
+    )
+    return given.contents.form is not Form.OTHER or is_library_table
 
 
 def _keeps_its_shape(program: Program, target: Event) -> bool:
@@ -164,6 +181,9 @@ def move_sampler(case: Case) -> Fix:
     stage = sampler_stage(case)
     split = _only_reader(case.program, stage)
     require(split.arguments == [sure(next(iter(reads), None)) for reads in stage.readers])
+    # Rows in the order of their classes would leave the sampler a single class.
+    require(constant(split.argument(None, "shuffle"), True) is True)
+    surroundings.require_same_draws(case.program, split)
     sizes = (constant(split.argument(None, each)) for each in ("test_size", "train_size"))
     require(all(each is None or isinstance(each, float) for each in sizes))
     require(stage.owner.code not in syntax.assigned(split.run.node))
@@ -218,6 +238,9 @@ def _filled_column(program: Program, statistic: Statistic) -> str:
     column = str(statistic.subject.picked[0])
     names = {each.code for each in statistic.whole.tree() if isinstance(each.node, cst.Name)}
     require(names == {statistic.table.code} and not table.bases)
+    # `df["a"].fillna(v, inplace=True)` fills `df` in pandas 2, and nothing in pandas 3.
+    in_place = (sure(each.receiver) for each in run.events if "inplace" in each.keywords)
+    require(all(each.held is table for each in in_place))
     before, after = table.at(run.start), table.at(run.end)
     value = filled(before.column(column), statistic.whole.contents.values)
     require(after.whole == before.assign(column, value).whole)

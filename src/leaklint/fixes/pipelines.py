@@ -7,6 +7,7 @@ from leaklint.fixes import editing
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.moving import Stage, sampler_stage, transformer_stage
+from leaklint.fixes.tolerances import settings
 from leaklint.interpret.journal.entries import Event
 from leaklint.interpret.journal.memory import reach
 from leaklint.library.api import Kind
@@ -40,8 +41,7 @@ def _in_pipeline(case: Case, stage: Stage, module: str) -> Fix:
         require(reads == [[features], [target]][: len(reads)])
         if resamples:
             require("groups" not in call.keywords and call.name != "cross_val_predict")
-            folds = call.argument(None, "cv")
-            require(folds is None or isinstance(folds.value, Const | Estimator))
+            require(_mixes_classes(call.argument(None, "cv")))
         else:
             require(all(e.contents is sure(target).contents for e in stage.call.arguments[1:]))
         # imbalanced-learn refuses a pipeline within a pipeline.
@@ -54,6 +54,15 @@ def _in_pipeline(case: Case, stage: Stage, module: str) -> Fix:
         program.journal, stage.runs[0], module, "make_pipeline", program.words
     )
     return Fix("Fit the step in each fold, with a pipeline", tuple(edits))
+
+
+def _mixes_classes(folds: Event | None) -> bool:
+    """Folds in the rows' own order may leave the sampler a single class."""
+    if folds is None or isinstance(folds.value, Const):
+        return True
+    splitter = sure(folds.value if isinstance(folds.value, Estimator) else None)
+    is_mixed = splitter.name.startswith(("Repeated", "Shuffle", "Stratified"))
+    return is_mixed or settings(splitter).get("shuffle") is True
 
 
 def _is_by_name(scoring: Event | None) -> bool:

@@ -10,7 +10,7 @@ from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.estimators import APPLIES, Fit
 from leaklint.interpret.journal.contents import Contents, Form
-from leaklint.interpret.journal.entries import Event
+from leaklint.interpret.journal.entries import Event, Run
 from leaklint.library.api import Does
 
 
@@ -27,6 +27,8 @@ def fit_on_training_member(case: Case) -> Fix:
     for each in stack.members:
         # Fitted on a frame, an estimator takes only frames with the same columns.
         require(each.contents.layout == member.contents.layout)
+        # Tables that were computed alike have one number type, which their stack then shares.
+        require(each.contents.values == member.contents.values)
     applied = [
         sure(each.consumer).arguments[0].contents
         for each in fit.later_uses
@@ -39,7 +41,26 @@ def fit_on_training_member(case: Case) -> Fix:
     if name and stack.held.uses == [stack, fit.data] and name not in member.code:
         program.readers(program.runs_once(stack).run, name)
         edits.append(editing.remove(stack.run))
-    return Fix(f"Fit on `{member.code}` alone", (*edits, editing.replace(fit.data, member.code)))
+    edits.append(editing.replace(fit.data, _in_type_of(case, stack, member, fit.run)))
+    return Fix(f"Fit on `{member.code}` alone", tuple(edits))
+
+
+def _in_type_of(case: Case, stack: Event, member: Event, run: Run) -> str:
+    """NumPy stacks frames into an array, and a fit on a frame would record its columns' names."""
+    require(stack.keywords.keys() <= {"axis", "ignore_index"})
+    form = member.contents.form
+    if stack.contents.form is not Form.ARRAY:
+        require(stack.name in ("append", "concat") or isinstance(stack.node, cst.BinaryOperation))
+        require(all(each.contents.form is form for each in stack.members))
+        return member.code
+    if form is Form.ARRAY:
+        return member.code
+    if form is Form.FRAME:
+        return f"{editing.atom(member)}.to_numpy()"
+    numpy = sure(stack.receiver).code
+    require(form is Form.OTHER and case.program.is_constant(numpy, run, "numpy"))
+    require(case.program.is_bound(numpy, run))
+    return f"{numpy}.asarray({member.code})"
 
 
 def _is_training(case: Case, member: Event) -> bool:

@@ -9,13 +9,13 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
 from leaklint.domain.rows import overlap
-from leaklint.domain.values import Const, External, Table
+from leaklint.domain.values import External, Table
 from leaklint.fixes import editing, figures
 from leaklint.fixes.case import Case
 from leaklint.fixes.downstream import require_bearable
 from leaklint.fixes.editing import UnfixableError, require, sure
 from leaklint.fixes.restricting import leading_rows
-from leaklint.fixes.tolerances import Shift
+from leaklint.fixes.tolerances import Shift, name_of
 from leaklint.interpret.journal.contents import Contents, Form
 from leaklint.interpret.journal.entries import Event, Run, Tracked
 from leaklint.interpret.journal.results import filled
@@ -80,11 +80,11 @@ def _works_on_training_rows(case: Case, statistic: Statistic) -> bool:
 
 
 def _has_strict_type(case: Case, statistic: Statistic) -> bool:
-    """A column of categories or nullable integers may refuse another table's statistic."""
+    """Categories, or nullable or narrow integers, may not bear another table's statistic."""
     columns = set(statistic.subject.picked)
     for event in case.program.journal.events:
-        word = event.value.value if isinstance(event.value, Const) else event.name
-        if not (isinstance(word, str) and word in guarantees.STRICT_TYPES):
+        word = name_of(event.value) or event.name
+        if word not in guarantees.STRICT_TYPES:
             continue
         # Any column can be made into categories later, but not into integers.
         if event.time > statistic.call.time and "Int" not in word:

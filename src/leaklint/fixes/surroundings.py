@@ -1,5 +1,6 @@
 """State that calls share without naming it: the random generator and a library's settings."""
 
+from leaklint.domain.values import Const
 from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
@@ -10,15 +11,38 @@ from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
 
 
-def require_same_settings(program: Program, start: Event, end: Event) -> None:
-    between = (each for each in program.journal.events if start.time < each.time < end.time)
-    require(not any(each.name in guarantees.CONFIGURE for each in between))
+def has_shared_state(program: Program) -> bool:
+    """Whether any call may act otherwise, or make others do so, than the proofs take it to."""
+    if any(guarantees.CONFIGURE & each.names for each in program.run_on_import):
+        return True
+    return any(_configures(each) or _shares_a_generator(each) for each in program.journal.events)
+
+
+def _configures(call: Event) -> bool:
+    if call.name in guarantees.CONFIGURE:
+        return bool(call.arguments or call.keywords.keys() - guarantees.DISPLAY_SETTINGS)
+    is_strict = any(constant(each) in ("error", "raise") for each in call.operands)
+    return call.name in guarantees.HANDLE_WARNINGS and is_strict
+
+
+def _shares_a_generator(call: Event) -> bool:
+    """How much a call draws from its generator depends on the rows that it is given."""
+    seed = call.argument(None, "random_state")
+    made = seed.held.made if seed else None
+    if seed is None or made is None or made.name not in guarantees.MAKE_GENERATORS:
+        return False
+    return any(each not in (made, seed) for each in seed.held.uses)
 
 
 def require_same_draws(program: Program, changed: Event) -> None:
     """A seeded generator would give later code other rows if this call drew more or less."""
     events = program.journal.events
-    if _may_draw(changed) and any(each.name in guarantees.SEED for each in events):
+    # A seed that is not spelled out may be a generator, which other code holds too.
+    seeds = [each.options.get("random_state") for each in _parts(changed)]
+    require(all(isinstance(each, Const | None) for each in seeds))
+    require(isinstance(seed_of(changed), int | None))
+    names = {each.name for each in events}.union(*(each.names for each in program.run_on_import))
+    if _may_draw(changed) and guarantees.SEED & names:
         later = (each for each in events if each.time > changed.time)
         require(not any(each.does in guarantees.DRAW and _may_draw(each) for each in later))
 
@@ -27,9 +51,14 @@ def seed_of(call: Event) -> object:
     return constant(call.argument(None, "random_state"))
 
 
+def _parts(call: Event) -> list[Estimator]:
+    owner = call.receiver.value if call.receiver else None
+    found = reach(owner) if isinstance(owner, Estimator) else []
+    return [each for each in found if isinstance(each, Estimator)]
+
+
 def _may_draw(call: Event) -> bool:
-    if call.receiver and isinstance(call.receiver.value, Estimator):
-        parts = (each for each in reach(call.receiver.value) if isinstance(each, Estimator))
+    if parts := _parts(call):
         return any(map(_has_random_fit, parts))
     shuffles = constant(call.argument(None, "shuffle"))
     if call.does is Does.SPLITTER and shuffles is None and "KFold" in call.name:

@@ -33,8 +33,6 @@ def hold_out_latest_rows(case: Case) -> Fix:
     call = splits.split_at(case.program, case.program.only_evaluation(found.site))
     require(all(map(_is_in_time_order, call.arguments)))
     require("stratify" not in call.keywords)
-    # A generator that this call no longer draws from would give other numbers later.
-    require(isinstance(surroundings.seed_of(call), int | None))
     surroundings.require_same_draws(case.program, call)
     require(not any(_repeats(each, call, found) for each in case.program.journal.events))
     sides = [each for each in case.program.journal.events if _is_cut_by(found, each)]
@@ -80,7 +78,6 @@ def use_forward_folds(case: Case) -> Fix:
             edit = editing.add_argument(call, "cv=TimeSeriesSplit()")
     else:
         require(call.name in _FOLD_COUNTS and call.held.escaped is None and not call.is_starred)
-        require(isinstance(constant(call.argument(2, "random_state")), int | None))
         require(len(call.arguments) <= 1 and "n_folds" not in call.keywords)
         for use in call.held.uses:
             if use.consumer:

@@ -2,7 +2,7 @@
 
 from enum import Flag, auto
 
-from leaklint.domain.values import Const, External, Unknown, Value
+from leaklint.domain.values import Const, Entries, External, Unknown, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.interpret.journal.entries import Event
 from leaklint.interpret.journal.memory import reach
@@ -28,6 +28,7 @@ class Shift(Flag):
     RANGE = auto()  # it leaves a range that it was sure to lie in
     SIZE = auto()  # it has other columns
     CLASSES = auto()  # a class, a category or a row's label may be missing, or new
+    FEWER_ROWS = auto()
     ENTITIES = auto()  # its groups are the rows of a table, which may be fewer
     NUMBERING = auto()  # its clusters have other numbers
     DIVISOR = auto()  # it is infinite wherever the training side divides zero by zero
@@ -37,11 +38,13 @@ def call_bears(call: Event, shift: Shift) -> bool:
     """For a method of an estimator, a validation or a metric."""
     given = [value for each in call.operands for value in reach(each.value)]
     estimators = [each for each in given if isinstance(each, Estimator)]
-    if Shift.RANGE in shift and guarantees.NEED_A_RANGE.intersection(map(_name, given)):
+    if Shift.RANGE in shift and guarantees.NEED_A_RANGE.intersection(map(name_of, given)):
+        return False
+    if Shift.FEWER_ROWS in shift and any(map(_may_count_on_rows, given)):
         return False
     scorings = [each.options["scoring"] for each in estimators if "scoring" in each.options]
     scorings += [each.value for name, each in call.keywords.items() if name == "scoring"]
-    scores = {_name(each) for value in scorings for each in reach(value)} - {""}
+    scores = {name_of(each) for value in scorings for each in reach(value)} - {""}
     scores |= {call.name} if call.does in (Does.METRIC, Does.SCORE_MODEL) else set()
     known = guarantees.SCORE_ANY_ROWS
     if Shift.CLASSES not in shift:
@@ -58,7 +61,8 @@ def _bears(estimator: Estimator, shift: Shift) -> bool:
     if kind is Kind.ENCODER:
         return takes_new_categories(estimator)
     if Shift.CLASSES in shift and kind in (Kind.OVERSAMPLER, Kind.UNDERSAMPLER):
-        return samples_any_classes(estimator)
+        # Every sampler raises on a single class.
+        return False
     if Shift.SIZE in shift:
         return kind in _TAKE_ANY_WIDTH or name == "TfidfTransformer"
     return kind in _TAKE_ANY_NUMBERS
@@ -101,6 +105,13 @@ def needs_many_rows(estimator: Estimator) -> bool:
     )
 
 
+def _may_count_on_rows(value: Value) -> bool:
+    """For an estimator, or a grid of its options."""
+    if isinstance(value, Entries):
+        return any(str(key).endswith(guarantees.ROW_OPTIONS) for key in value.fields)
+    return isinstance(value, Estimator) and needs_many_rows(value)
+
+
 def settings(estimator: Estimator) -> dict[str, object]:
     return {name: setting(each) for name, each in estimator.options.items()}
 
@@ -109,7 +120,7 @@ def setting(value: Value) -> object:
     return value.value if isinstance(value, Const) else Unknown
 
 
-def _name(value: Value) -> str:
+def name_of(value: Value) -> str:
     if isinstance(value, External):
         return value.path.rpartition(".")[2]
     if isinstance(value, Const) and isinstance(value.value, str):

@@ -54,8 +54,13 @@ VARY = DATA_DECIDES_COLUMNS | _effects(
 )
 # Running one later, or twice, gives the same result and changes nothing.
 REPEATABLE = _effects("ARRAY CONCATENATE DROP ELEMENTWISE ESTIMATOR FILL FRAME SAME STACK")
+# Leaving one out changes nothing but its result.
+ONLY_COMPUTE = REPEATABLE | _effects("APPEND DROP_MISSING LENGTH LIST QUANTILE SPLITTER STATISTIC")
 # They set state that later calls read without being given it.
 CONFIGURE = _names("config_context set_config")
+DISPLAY_SETTINGS = _names("display print_changed_only")
+HANDLE_WARNINGS = _names("errstate filterwarnings seterr simplefilter")
+MAKE_GENERATORS = _names("Generator RandomState check_random_state default_rng")
 SEED = _names("seed seed_everything set_random_seed set_state")
 # Without a seed of their own, they take rows or numbers from the global generator.
 DRAW = _effects("CHOICE PERMUTATION RANDOM_NUMBERS SAMPLE SHUFFLED SPLIT_IN_TWO SPLITTER")
@@ -72,6 +77,8 @@ TAKE_NEW_ROWS = _names(
     TfidfTransformer TfidfVectorizer TruncatedSVD VarianceThreshold make_column_transformer
     make_pipeline make_union"""
 )
+# The exceptions among those: a fit raises where the rows leave no column to keep.
+REFUSE_SOME_ROWS = _names("VarianceThreshold")
 SAMPLE_ANY_CLASSES = _names("RandomOverSampler RandomUnderSampler")
 # Attributes with one entry for each row of the fit.
 DESCRIBE_FITTED_ROWS = _names("embedding_ labels_ n_samples_ n_samples_seen_")
@@ -107,10 +114,11 @@ NEED_TWO_CLUSTERS = _names(
 SKIP_GAPS = _names("amax amin max mean min nanmax nanmean nanmedian nanmin nanstd std var")
 # A fit needs at least as many rows as these options say.
 ROW_OPTIONS = ("n_components", "n_clusters", "n_neighbors", "min_df")
-# Types and calls whose columns refuse a fraction, or a value that they do not hold yet.
+# Types and calls whose columns refuse a fraction or a new value, or wrap around.
 STRICT_TYPES = _names(
     """Categorical CategoricalDtype Int16 Int32 Int64 Int64Dtype Int8 UInt16 UInt32 UInt64 UInt8
-    category convert_dtypes cut numpy_nullable pyarrow qcut"""
+    category convert_dtypes cut i1 i2 int16 int8 numpy_nullable pyarrow qcut u1 u2 u4 u8 ubyte uint
+    uint16 uint32 uint64 uint8 unsigned ushort"""
 )
 # The result has an entry for each distinct value, and none for a value that is absent.
 TALLY = _effects("FREQUENCIES GROUP UNIQUE")
