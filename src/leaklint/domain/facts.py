@@ -235,6 +235,8 @@ class Facts:
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)
     saved: list[Data] = field(default_factory=list)
+    # When each value of any kind was saved, and its taints.
+    saves: list[tuple[int, Taints]] = field(default_factory=list)
     # By the place of a training, the first call out of sight that was given its model.
     handed_over: dict[object, Site] = field(default_factory=dict)
     bindings: Bindings = field(default_factory=lambda: defaultdict(list))

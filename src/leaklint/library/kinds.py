@@ -129,8 +129,8 @@ class Does(_WithSignature):
     MERGE_AS_OF = "left as data, right|other as other, on|left_on as keys, *, direction"
     # Splitting and resampling
     SPLIT_IN_TWO = _SPLIT
-    SPLIT_AT_RANDOM = "data, lengths|weights as sizes"
-    RANDOM_SUBSETS = "data, lengths as sizes"
+    SPLIT_AT_RANDOM = "data, lengths|weights as sizes, seed"
+    RANDOM_SUBSETS = "data, lengths as sizes, generator"
     SUBSET = "data, indices, *, axis=0"
     SHUFFLE_STREAM = "data, _, seed, reshuffle_each_iteration as anew=True"
     READ_STREAM = ""
@@ -311,6 +311,7 @@ class Verb(Enum):
     FLOW_FROM_FOLDER = auto()
     LOAD = auto()
     RESET = auto()
+    SEED = auto()  # starts a random generator afresh
     OPTIMISE = auto()
     CONFIGURE = auto()
     TELL = auto()  # gives a tuner or a scheduler the score to go by

@@ -281,6 +281,8 @@ def _alone(
                 step in training.features.taints or covers(held_out, training.features.rows)
             ):
                 return None
+    if _is_left_behind(facts, assessments, step):
+        return None
     judged = [assessment for assessment in assessments if assessment.supervised]
     if step.by_hand:
         if (
@@ -288,7 +290,6 @@ def _alone(
             or _is_per_entity(step)
             or _are_labels(facts, step.rows)
             or not any(step in data.taints and overlap(data.rows, step.rows) for data in facts.kept)
-            or _is_left_behind(facts, assessments, step)
         ):
             return None
     elif any(overlap(assessment.held_out, held_out) for assessment in judged):
@@ -304,9 +305,11 @@ def _alone(
 
 
 def _is_left_behind(facts: Facts, assessments: list[Assessment], step: Step) -> bool:
-    """The sides that are saved for a later stage hold nothing that the step has shaped."""
-    hands_on = any(overlap(side.rows, step.rows) for _, side in saved_sides(facts, assessments))
-    return hands_on and not any(step in data.taints for data in facts.saved)
+    """The program goes on to save its sides, and nothing that the step has shaped."""
+    later = [taints for order, taints in facts.saves if order > step.order]
+    if not later or any(step in each for each in (*later, *(data.taints for data in facts.saved))):
+        return False
+    return any(overlap(side.rows, step.rows) for _, side in saved_sides(facts, assessments))
 
 
 def _are_for_validation(facts: Facts, rows: Rows) -> bool:

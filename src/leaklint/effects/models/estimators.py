@@ -119,6 +119,9 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         call, verb = replace(call, args=call.args[1:]), Verb.FIT
     if verb is Verb.TELL:
         scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints_of(*call.values))
+    if verb is Verb.SEED:
+        call.state.heap.write(estimator, "<draws>", Items(call.values))
+        return estimator
     if verb is Verb.GIVE_WINNERS:
         return Items([estimator], is_open=True)
     if verb is Verb.BUILD:

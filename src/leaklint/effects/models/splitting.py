@@ -87,15 +87,32 @@ def split_in_two(call: Call) -> Value:
     )
 
 
+def _next_draw(call: Call) -> Hashable:
+    """A seeded generator repeats a split only if as many were drawn from it before."""
+    generator = call.arg("generator")
+    if isinstance(generator, Estimator) and isinstance(
+        draws := generator.fields.get("<draws>"), Items
+    ):
+        call.state.heap.write(generator, "<draws>", Items([*draws.items, Const(None)]))
+        return key_of(draws)
+    return seed_of(call)
+
+
 @data_effect(Does.SPLIT_AT_RANDOM)
 def split_at_random(call: Call, data: Data) -> Value:
     sizes = listed(call.arg("sizes") or Derived())
     split = Split(call.site, Style.RANDOM, data.timeline)
-    kept, held_out = _register(call, split, data, split)
+    seed = _next_draw(call)
+    cut = (
+        split
+        if seed is None
+        else (data.rows, seed, key_of(call.arg("sizes")), data.timeline.arrangement)
+    )
+    kept, held_out = _register(call, split, data, cut)
     pieces = [_side(data, kept), _side(data, held_out)]
     for at in range(2, len(sizes or ())):
         inner = Split(call.site, Style.RANDOM, data.timeline)
-        first, second = (call.state.part((split, at), at + side, inner) for side in (0, 1))
+        first, second = (call.state.part((cut, at), at + side, inner) for side in (0, 1))
         pieces[-1:] = [_side(pieces[-1], first), _side(pieces[-1], second)]
     return Items(map(Table, pieces))
 

@@ -4,6 +4,7 @@ import posixpath
 from copy import copy
 
 from leaklint.domain import names
+from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
 from leaklint.domain.values import (
@@ -26,7 +27,7 @@ from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.operators import text
 from leaklint.effects.values.objects import Estimator, Partial
-from leaklint.effects.values.properties import key_of, settled, text_of
+from leaklint.effects.values.properties import key_of, settled, taints_of, text_of
 from leaklint.library.api import Does
 from leaklint.source.resources import CONFIGURATION_SUFFIXES
 
@@ -88,6 +89,7 @@ def save(call: Call) -> Value:
 
 
 def _keep(call: Call) -> None:
+    call.state.facts.saves.append((next(clock), taints_of(*call.values)))
     for value in call.values:
         if data := known_data(call.state, value, call.site):
             call.state.facts.kept.append(data)

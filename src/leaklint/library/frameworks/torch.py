@@ -59,6 +59,7 @@ _FUNCTIONS = {
     **rows(Does.SUBSET, "Subset", **_SUBSET),
     **rows(Does.IDENTITY, "BatchSampler SubsetRandomSampler", "indices|sampler as data"),
     **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
+    **rows(Kind.STATELESS, "Generator", verbs={"manual_seed": Verb.SEED}, needs_import=True),
     **rows(Does.PERMUTATION, "randperm"),
     **rows(Does.POSITIONS, "arange"),
     **rows(Does.RANDOM_NUMBERS, "rand randn"),
