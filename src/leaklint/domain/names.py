@@ -163,6 +163,13 @@ def is_start(name: Hashable) -> bool:
     return not _START.isdisjoint(words(name))
 
 
+def is_surely_of_rows(name: str) -> bool:
+    """Of a name with a role: `X_val` or `testloader`, but not `valid_options`."""
+    parts = words(name)
+    is_joined = len(parts) == 1 and parts[0].endswith(tuple(_SURELY_ROWS))
+    return is_joined or not _SURELY_ROWS.isdisjoint(parts)
+
+
 def is_conventional(name: str, training_names: Iterable[str]) -> bool:
     """Whether a name for held-out rows is one that people use for nothing else.
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, reduce
+from itertools import islice
 from operator import or_
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,16 @@ Node = tuple[str, str]
 _FEW_BLOCKS, _MANY_BLOCKS = 20, 500
 # The definitions of one file share this many.
 _BLOCKS_PER_FILE = 30_000
+# A definition that nobody calls must show a finding's facts within this many calls.
+_CALLS_NEARBY = 2
+_GETS_OR_SPLITS_ROWS = FactKind.READ | FactKind.SPLIT | FactKind.FOLDS
+_OF_AN_ESTIMATOR = (
+    FactKind.TRAINING
+    | FactKind.BACKPROPAGATION
+    | FactKind.TRAINING_NAME
+    | FactKind.HELD_OUT_NAME
+    | FactKind.UNDEFINED_HELD_OUT_NAME
+)
 _OF_A_STUDY = (
     FactKind.READ
     | FactKind.LOADED_OBJECT
@@ -77,10 +88,20 @@ class CallGraph:
         blocks = self._outline(path).blocks
         roots = [key for key in blocks if "." not in key]
         limit = min(_MANY_BLOCKS, _BLOCKS_PER_FILE // max(len(roots), 1))
-        kinds = {key: self._kinds(self._whole((path, key)), is_enough, limit) for key in roots}
+        kinds = {
+            key: self._kinds([(path, key)], is_enough, limit)
+            if key == TOP_LEVEL
+            or (blocks[key].kinds & FactKind.COMMAND and not self._is_class(path, key))
+            else self._kinds_nearby(path, key)
+            for key in roots
+        }
         found = {key for key in roots if is_enough(kinds[key])}
         # Rows that one function names for training are the counterpart of any held-out rows.
-        trains = _owners(blocks, FactKind.TRAINING_NAME)
+        trains = {
+            key
+            for key in _owners(blocks, FactKind.TRAINING_NAME)
+            if kinds[key] & FactKind.TRAINING_NAME
+        }
         if trains:
             found |= {key for key in roots if is_enough(kinds[key] | FactKind.TRAINING_NAME)}
         if loads_a_stage:
@@ -114,36 +135,55 @@ class CallGraph:
 
         return is_enough(self._kinds(roots, is_enough))
 
-    def _whole(self, node: Node) -> list[Node]:
-        return [node, *self._vertex(node).methods.values()]
+    def _is_class(self, path: str, key: str) -> bool:
+        return key in self._methods(path)
+
+    def _kinds_nearby(self, path: str, key: str) -> int:
+        """What a definition shows of a study, when there is no caller to tell what it gets."""
+        roots = [(path, key), *self._vertex((path, key)).methods.values()]
+        own, *further = (kinds for kinds, _ in islice(self._rings(roots), _CALLS_NEARBY + 1))
+        kinds = reduce(or_, further, own)
+        if kinds & _GETS_OR_SPLITS_ROWS or own & FactKind.HELD_OUT_TABLE_NAME:
+            return kinds
+        # It fits whichever rows it gets, as an estimator or a wrapper does. Its users are judged.
+        return kinds & ~_OF_AN_ESTIMATOR | (0 if self._is_class(path, key) else own)
 
     def _kinds(
         self, roots: Sequence[Node], is_enough: Callable[[int], object], limit: int = _MANY_BLOCKS
     ) -> int:
-        """What blocks may record. A method counts once both its class and its name are met."""
-        waiting, coarse = list(roots), 0
-        seen, kinds = set(waiting), 0
-        named: set[str] = set()
-        unnamed: dict[str, list[Node]] = defaultdict(list)
-        while waiting:
-            vertex = self._vertex(waiting.pop())
-            kinds |= vertex.kinds
+        """What blocks may record, through any number of calls."""
+        kinds = coarse = 0
+        for more, met in self._rings(roots):
+            kinds |= more
             if is_enough(kinds):
                 break
-            if len(seen) > _FEW_BLOCKS:
+            if met > _FEW_BLOCKS:
                 coarse = coarse or reduce(or_, map(self._coarse_kinds, roots))
-                if len(seen) > limit or not is_enough(coarse):
+                if met > limit or not is_enough(coarse):
                     return coarse
-            named |= vertex.attributes
-            reached = list(vertex.uses)
-            for name in sorted(vertex.attributes & unnamed.keys()):
-                reached += unnamed.pop(name)
-            for name, method in vertex.methods.items():
-                is_called = name in named or name.endswith("__")
-                (reached if is_called else unnamed[name]).append(method)
-            waiting += (node for node in dict.fromkeys(reached) if node not in seen)
-            seen.update(reached)
         return kinds
+
+    def _rings(self, roots: Sequence[Node]) -> Iterator[tuple[int, int]]:
+        """For each further call: the kinds that it reaches, and how many blocks were met so far.
+
+        A method counts once both its class and its name are met.
+        """
+        ring, seen = set(roots), set(roots)
+        named: set[str] = set()
+        methods: dict[str, list[Node]] = defaultdict(list)
+        while ring:
+            vertices = list(map(self._vertex, ring))
+            yield reduce(or_, (each.kinds for each in vertices)), len(seen)
+            reached: set[Node] = set()
+            for vertex in vertices:
+                reached.update(vertex.uses)
+                named |= vertex.attributes
+                for name, method in vertex.methods.items():
+                    methods[name].append(method)
+            for name in [name for name in methods if name in named or name.endswith("__")]:
+                reached.update(methods.pop(name))
+            ring = reached - seen
+            seen |= ring
 
     def _coarse_kinds(self, root: Node) -> int:
         """Here a class brings all its methods, so that each block is worked out only once."""
@@ -180,7 +220,7 @@ class CallGraph:
                 else:
                     used.add(target)
         methods = self._methods(path).get(key, {})
-        return _Vertex(kinds, sorted(used), frozenset(attributes.split()), methods)
+        return _Vertex(kinds, used, frozenset(attributes.split()), methods)
 
     def _methods_in(self, path: str) -> dict[str, dict[str, Node]]:
         classes: dict[str, dict[str, Node]] = defaultdict(dict)

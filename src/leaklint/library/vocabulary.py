@@ -13,7 +13,7 @@ from leaklint.domain import names
 from leaklint.domain.rows import Role
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Verb
-from leaklint.library.protocol import GRAPH_METHODS, NETWORK_METHODS, VERBS
+from leaklint.library.protocol import ENTRY_POINTS, GRAPH_METHODS, NETWORK_METHODS, VERBS
 
 
 class FactKind(IntEnum):
@@ -42,6 +42,8 @@ class FactKind(IntEnum):
     BACKPROPAGATION = 1 << 20
     NETWORK_LIBRARY = 1 << 21
     UNDEFINED_HELD_OUT_NAME = 1 << 22
+    HELD_OUT_TABLE_NAME = 1 << 23  # a held-out name that people give to nothing but rows
+    COMMAND = 1 << 24  # a function that a framework or a console script calls
     CODE_BY_NAME = 1 << 30  # a module or a class that a string names
 
 
@@ -97,6 +99,10 @@ _SEPARATORS = {code: " " for code in range(128) if not re.match(r"[\w.(]", chr(c
 _BY_STRING = re.compile(r"""getattr\(.*?["'](\w+)["']""")
 # `for train, test in folds.split(rows)`, also inside `enumerate`, and `next(folds.split(rows))`.
 _FOLDS = re.compile(r"(?:, *\w+ in |\) in \w+\(|next\()[\w.]+(?:\(.*\))?\.split\(\s*\w")
+# `def main(`, or a function under a decorator such as `@cli.command()` or `@app.post("/")`.
+_COMMAND = re.compile(
+    rf"(?:@.*\n)*(?:@\w+\.|(?:async )?def (?:{'|'.join(sorted(ENTRY_POINTS))})\()"
+)
 
 
 def dotted_words(code: str) -> set[str]:
@@ -108,7 +114,8 @@ def dotted_words(code: str) -> set[str]:
 
 
 def kinds_in_syntax(code: str) -> int:
-    return _K.FOLDS if ".split(" in code and _FOLDS.search(code) else 0
+    has_folds = ".split(" in code and _FOLDS.search(code)
+    return _K.FOLDS * bool(has_folds) | _K.COMMAND * bool(_COMMAND.match(code))
 
 
 @cache
@@ -173,5 +180,6 @@ def kinds_of_name(name: str, is_called: bool) -> int:
     elif role:
         # `X_test` implies its counterpart.
         kinds |= _K.HELD_OUT_NAME | _K.TRAINING_NAME * is_features
+        kinds |= _K.HELD_OUT_TABLE_NAME * names.is_surely_of_rows(name)
     is_time = names.is_time(name) or names.is_events(name)
     return kinds | _K.TIME * is_time | _K.AS_OF_NAME * names.is_as_of(name)
