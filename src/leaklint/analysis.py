@@ -1,8 +1,6 @@
 """From one document to its findings: interpret, read the lineage, run the rules, place them."""
 
-import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from leaklint.core.findings import Finding, Severity, Stage, TraceStep
 from leaklint.core.hints import Hints
 from leaklint.core.selection import MODEL_NOT_FOLLOWED
 from leaklint.core.spans import Span
+from leaklint.core.stack import with_a_deep_stack
 from leaklint.domain.facts import Facts
 from leaklint.domain.rows import Source
 from leaklint.index.call_graph import graph_around
@@ -25,9 +24,6 @@ from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
-
-# The interpreter recurses once for each level of a tree, and the source limits bound the levels.
-_RECURSION_LIMIT = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,33 +59,31 @@ def analyse(
         graph = graph_around(document, hints, finder, may_report)
         finder.may_study = graph.may_study
         starts = graph.entry_points(str(document.path), loads_a_stage=bool(finder.producers()))
-    with _deep_recursion():
-        run = interpret(document, hints, finder, observer, starts, document.statements)
-        lineage = Lineage(run.facts, hints)
-        findings = findings_of(run_rules(lineage), lineage.naming)
-        if (counts := document.execution_counts) and not observer:
-            ran = [each for each in document.statements if each.cell in counts]
-            ran.sort(key=lambda statement: counts[statement.cell])
-            other = interpret(document, hints, finder, None, starts, ran).facts
-            if _undefined(other) <= _undefined(run.facts):
-                findings += _only_as_run(Lineage(other, hints), findings, counts.values())
+    return with_a_deep_stack(lambda: _analysis(document, hints, finder, observer, starts))
+
+
+def _analysis(
+    document: Document,
+    hints: Hints,
+    finder: ModuleFinder,
+    observer: Observer | None,
+    starts: Collection[str],
+) -> Analysis:
+    run = interpret(document, hints, finder, observer, starts, document.statements)
+    lineage = Lineage(run.facts, hints)
+    findings = findings_of(run_rules(lineage), lineage.naming)
+    if (counts := document.execution_counts) and not observer:
+        ran = [each for each in document.statements if each.cell in counts]
+        ran.sort(key=lambda statement: counts[statement.cell])
+        other = interpret(document, hints, finder, None, starts, ran).facts
+        if _undefined(other) <= _undefined(run.facts):
+            findings += _only_as_run(Lineage(other, hints), findings, counts.values())
     findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 
 def names_saved_by(program: Path, hints: Hints, finder: ModuleFinder) -> set[str]:
-    with _deep_recursion():
-        return names_saved(program, hints, finder)
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
+    return with_a_deep_stack(lambda: names_saved(program, hints, finder))
 
 
 def _undefined(facts: Facts) -> set[object]:
