@@ -308,7 +308,9 @@ def _must_meet(a: Part, b: Part) -> bool:
     if a.cut == b.cut:
         return _relate_sides(a.side, b.side) is Relation.OVERLAP
     styles = (a.split.style, b.split.style)
-    if Style.OPAQUE in styles:
+    # One call that is run for each of its alternatives makes several cuts, and the program one.
+    is_one_call = a.split.draw is not None and a.split.site == b.split.site
+    if Style.OPAQUE in styles or (is_one_call and a.split.random):
         return False
     if a.split.seed is not None and a.split.seed == b.split.seed:
         return _draws_meet(a, b)

@@ -53,7 +53,10 @@ def giveaways(features: Data, target: Data) -> list[object]:
         for name, column in features.columns.items()
         if name is not None and column.inputs.intersection(needed)
     ]
-    return named or sorted({each.name for each in needed}, key=str)
+    found = named or sorted({each.name for each in needed}, key=str)
+    # A key that the code computes, such as a month, may pick another column each time.
+    is_certain = target.name in found or all(isinstance(each.name, str | int) for each in needed)
+    return found if is_certain else []
 
 
 def _is_observed(features: Data, target: Data) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.facts import Evaluation, Learns, Step, in_order
 from leaklint.domain.rows import Role, Source
+from leaklint.lineage import doubts
 from leaklint.lineage.record import Lineage
 
 
@@ -33,6 +34,7 @@ def _is_the_training_fit(lineage: Lineage, step: Step, asked: list[Evaluation]) 
     return (
         any(each.supervised and step in each.features.taints for each in facts.trainings)
         or all(facts.role(each) is Role.TRAIN for each in step.rows)
+        or bool(doubts.against_names(facts, step.rows))
         or any(
             step in each.features.taints and set(each.features.rows) != set(step.rows)
             for each in asked

@@ -7,6 +7,7 @@ from leaklint.core.hints import Hints
 from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
 from leaklint.domain.rows import Interval, Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
+from leaklint.lineage import doubts
 from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.losses import Model, models_of
@@ -27,7 +28,7 @@ class Lineage:
 
     @cached_property
     def exposures(self) -> list[Exposure]:
-        return exposures_of(self.facts, self.assessments)
+        return doubts.doubted(self.facts, exposures_of(self.facts, self.assessments))
 
     @cached_property
     def models(self) -> list[Model]:

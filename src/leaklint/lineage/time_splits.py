@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from leaklint.domain import names
 from leaklint.domain.facts import Lookahead, in_order
-from leaklint.domain.rows import Interval, Order, Rows, Segment, Split, Style
+from leaklint.domain.rows import Interval, Order, Rows, Segment, Side, Split, Style
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
@@ -105,10 +105,9 @@ def _only_thins(lineage: Lineage, split: Split) -> bool:
         if assessment.held_out
         for each in assessment.trained
     ]
-    if len(sides(judged)) == 1:
-        return not sides(
-            [each for assessment in lineage.assessments for each in assessment.held_out]
-        ) - sides(judged)
+    judging = [each for assessment in lineage.assessments for each in assessment.held_out]
+    if len(sides(judged)) == 1 or sides(judging) == {Side.KEPT}:
+        return len(sides(judged + judging)) == 1
     unused = {each for each, name in facts.names.items() if name == "_"}
     outputs = [*facts.kept, *(each.features for each in facts.trainings)]
     used = [*facts.names, *(each for data in outputs if not data.positions for each in data.rows)]

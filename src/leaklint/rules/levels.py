@@ -18,6 +18,11 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.UNKNOWN_ARGUMENT: Severity.INFO,
     Basis.UNSEEN_MODEL: Severity.INFO,
     Basis.INNER_SPLIT: Severity.INFO,
+    Basis.OUTER_SPLIT: Severity.INFO,
+    Basis.NAMED_FOR_TRAINING: None,
+    Basis.OTHER_SOURCE: Severity.INFO,
+    Basis.MANY_SAMPLES: None,
+    Basis.PREPARES_FEATURES: None,
     Basis.LOOSE_PATH: Severity.INFO,
 }
 _GRAVEST_FIRST = [*Severity, None]
@@ -26,17 +31,22 @@ _FRAGMENT_RULES = frozenset({"LK101", "LK103", "LK105", "LK301", "LK302"})
 _CONVENTIONS = frozenset({Basis.CONVENTIONAL_NAME, Basis.TIME_IN_NAME, Basis.CUTOFF_IN_NAME})
 # Only a name tells a test set from a validation set, so LK501 can seldom have more.
 _RULES_ON_NAMES = _FRAGMENT_RULES | {"LK501"}
+# A helper may fit on held-out rows on purpose: a conformal model, a curve, a fill value.
+_WEAK_IN_HELPERS = frozenset({"LK103", "LK203"})
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
 
 
-def level(code: str, proven: Severity, assumptions: Assumptions) -> Severity | None:
+def level(
+    code: str, proven: Severity, assumptions: Assumptions, *, in_helper: bool
+) -> Severity | None:
     """`proven` is the level that the finding would have if it assumed nothing."""
     bases = {each.basis for each in assumptions}
-    if code in _SERVING_RULES or (code in _FRAGMENT_RULES and bases & _CONVENTIONS):
+    is_lenient = not (in_helper and code in _WEAK_IN_HELPERS)
+    if code in _SERVING_RULES or (code in _FRAGMENT_RULES and bases & _CONVENTIONS and is_lenient):
         bases.discard(Basis.UNCALLED_FUNCTION)
     # At a script's top level a name speaks for its rows. A function's may get any rows.
     named = (each for each in assumptions if each.basis is Basis.CONVENTIONAL_NAME)
-    if code in _RULES_ON_NAMES or not any(each.site.caller for each in named):
+    if code in _RULES_ON_NAMES or (is_lenient and not any(each.site.caller for each in named)):
         bases.discard(Basis.CONVENTIONAL_NAME)
     return max([proven, *map(CEILINGS.get, bases)], key=_GRAVEST_FIRST.index)

@@ -100,5 +100,6 @@ def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
     ]
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
     assumptions = tuple(reversed(distinct.values()))
-    severity = level(code, report.severity or RULES[code].severity, assumptions)
+    proven, in_helper = report.severity or RULES[code].severity, bool(report.site.caller)
+    severity = level(code, proven, assumptions, in_helper=in_helper)
     return report._replace(assumptions=assumptions, severity=severity)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Evaluation, Facts
+from leaklint.domain.rows import Source
 from leaklint.domain.values import Table, Value
 from leaklint.effects.values.properties import settled
 from leaklint.library.api import Verb
@@ -31,7 +32,11 @@ def note_inner_splits(
     origins, outer = {each.origin for each in rows}, {part for each in rows for part in each.path}
     for evaluation in evaluations:
         parts = (
-            p for each in evaluation.features.rows if each.origin in origins for p in each.path
+            part
+            for each in evaluation.features.rows
+            if each.origin in origins
+            or (is_fit and origins and each.origin.source is Source.UNKNOWN)
+            for part in each.path
         )
         for part in parts:
             if part not in outer and (is_fit or part.split.validation or evaluation.in_search):

@@ -1,0 +1,81 @@
+"""Where the interpreter approximated what a step saw, and the program may mean otherwise."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from leaklint.domain import names
+from leaklint.domain.assumptions import Assumption, Assumptions, Basis
+from leaklint.domain.facts import Facts, Learns, Step
+from leaklint.domain.rows import Relation, Role, Rows, Side, Source, covers, relate, separator
+from leaklint.lineage.exposures import Exposure
+
+
+def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
+    """The exposures, each with what it takes on trust."""
+    outer_split = cache(partial(_outer_split, facts))
+    for each in exposures:
+        step, assessment = each.step, each.assessment
+        if not each.saw_training:
+            each.assumptions += (*against_names(facts, step.rows), *_one_sample(step))
+            if not (assessment and assessment.trainings):
+                each.assumptions += tuple(_other_ends(facts, step))
+        elif not (each.combined or step.saw_target):
+            each.assumptions += outer_split(step.rows)
+        if assessment:
+            each.assumptions += _other_source(facts, each.held_out, assessment.trained)
+    return exposures
+
+
+def against_names(facts: Facts, rows: Rows) -> Assumptions:
+    """A name that calls these training rows, where no split or file shows them to be held out."""
+    for segment in rows:
+        is_split_off = any(part.side is Side.HELD_OUT for part in segment.path)
+        # A helper's parameter may be called `train`, whichever file it is given.
+        if not is_split_off and (segment.path or not segment.origin.role):
+            for name, site in facts.role_names.get(segment, {}).items():
+                if names.role_in(name) is Role.TRAIN:
+                    return (Assumption(Basis.NAMED_FOR_TRAINING, site, name),)
+    return ()
+
+
+def _one_sample(step: Step) -> Iterator[Assumption]:
+    """A signal, an image or a recording is scaled by its own statistics on purpose."""
+    if step.learns is Learns.STATISTIC and not step.keys:
+        origins = {each.origin for each in step.rows}
+        unseen = step.data.array and all(each.source is Source.UNKNOWN for each in origins)
+        one = unseen or (all(each.one_of_many for each in origins) and not step.data.stacked)
+        if one and not any(part.side is Side.HELD_OUT for each in step.rows for part in each.path):
+            yield Assumption(Basis.MANY_SAMPLES, step.site, step.name)
+
+
+def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
+    """A helper's statistic that no other rows get may pad, add noise or describe, and not scale."""
+    if step.is_statistic and step.site.caller and not (step.fills_gaps or step.saw_target):
+        twins = {each.rows for each in facts.steps if each.name == step.name}
+        if all(covers(step.rows, rows) or facts.held_out(rows) == rows for rows in twins):
+            yield Assumption(Basis.PREPARES_FEATURES, step.site, step.name)
+    elif step.learns is Learns.TRANSFORM and step.name.startswith("`") and step.site.caller:
+        # An object of unknown class whose fit shapes no data may be a curve or a test.
+        outputs = (*facts.kept, *facts.saved, *(each.features for each in facts.evaluations))
+        if not any(step in each.taints for each in outputs):
+            yield Assumption(Basis.PREPARES_FEATURES, step.site, step.variable)
+
+
+def _other_source(facts: Facts, held_out: Rows, trained: Rows) -> Assumptions:
+    """Rows of another origin, with no role, may be the training rows that were loaded again."""
+    origins = {each.origin for each in trained}
+    if any(each.origin in origins or facts.is_held_out(each) for each in held_out):
+        return ()
+    return tuple(Assumption(Basis.OTHER_SOURCE, each.origin.site) for each in held_out[:1])
+
+
+def _outer_split(facts: Facts, rows: Rows) -> Assumptions:
+    """Rows that were set aside before a step give the score, even if we lost sight of them."""
+    cuts = {part.cut for each in rows for part in each.path if not part.split.fold}
+    for segment, name in facts.names.items():
+        if name != "_" and any(part.cut in cuts for part in segment.path):
+            part = separator(segment, rows)
+            if part and part.cut in cuts and facts.is_held_out(segment):
+                if relate((segment,), rows) is Relation.DISJOINT:
+                    return (Assumption(Basis.OUTER_SPLIT, part.split.site, name),)
+    return ()
