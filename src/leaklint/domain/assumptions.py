@@ -25,7 +25,7 @@ class Basis(Enum):
     OUTER_SPLIT = "assumed to give no score: {} was set aside before this step"
     NAMED_FOR_TRAINING = "assumed against its name: {} is held out"
     OTHER_SOURCE = "assumed of its source: it gives held-out rows, and not the training rows again"
-    MANY_SAMPLES = "assumed of the data: {} spans many samples, and not one signal or file"
+    MANY_SAMPLES = "assumed of the data: {} spans many samples, and not one recording"
     PREPARES_FEATURES = "assumed to prepare features: {} is not seen to replace a training step"
     LOOSE_PATH = "assumed from its path: {} is the file that was saved"
 

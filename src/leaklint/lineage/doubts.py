@@ -6,7 +6,7 @@ from functools import cache, partial
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Learns, Step
-from leaklint.domain.rows import Relation, Role, Rows, Side, Source, covers, relate, separator
+from leaklint.domain.rows import Relation, Role, Rows, Side, covers, relate, separator
 from leaklint.lineage.exposures import Exposure
 
 
@@ -39,12 +39,10 @@ def against_names(facts: Facts, rows: Rows) -> Assumptions:
 
 
 def _one_sample(step: Step) -> Iterator[Assumption]:
-    """A signal, an image or a recording is scaled by its own statistics on purpose."""
-    if step.learns is Learns.STATISTIC and not step.keys:
-        origins = {each.origin for each in step.rows}
-        unseen = step.data.array and all(each.source is Source.UNKNOWN for each in origins)
-        one = unseen or (all(each.one_of_many for each in origins) and not step.data.stacked)
-        if one and not any(part.side is Side.HELD_OUT for each in step.rows for part in each.path):
+    """Each of many files may be one recording, scaled by its own statistics on purpose."""
+    if step.learns is Learns.STATISTIC and not (step.keys or step.data.stacked):
+        sides = {part.side for each in step.rows for part in each.path}
+        if all(each.origin.one_of_many for each in step.rows) and Side.HELD_OUT not in sides:
             yield Assumption(Basis.MANY_SAMPLES, step.site, step.name)
 
 
@@ -54,8 +52,8 @@ def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
         twins = {each.rows for each in facts.steps if each.name == step.name}
         if all(covers(step.rows, rows) or facts.held_out(rows) == rows for rows in twins):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.name)
-    elif step.learns is Learns.TRANSFORM and step.name.startswith("`") and step.site.caller:
-        # An object of unknown class whose fit shapes no data may be a curve or a test.
+    elif step.learns is Learns.TRANSFORM and step.name.startswith("`") and step.data.series:
+        # An object of unknown class that fits one column and shapes no data may be a curve.
         outputs = (*facts.kept, *facts.saved, *(each.features for each in facts.evaluations))
         if not any(step in each.taints for each in outputs):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.variable)
