@@ -1,6 +1,5 @@
 """Runs an operation once for each alternative of the values that it reads."""
 
-import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -42,6 +41,7 @@ _MAX_STEPS_OF_CALLBACKS = 2_000
 _MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
 
 _NEVER_VARY = frozenset({Const, Derived, External, Labels, Range, Slice, Site, str})
+_MAY_VARY = (Value, Mutable, list, tuple, dict)
 _MAX_DEPTH_LOOKED_AT = 3
 
 _Result = TypeVar("_Result")
@@ -51,20 +51,30 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
     """`operation(*operands)`. If it reads an undecided value, it starts again for each outcome."""
     if _are_fixed(operands):
         return operation(*operands)
-    decisions = machine.decisions
-    forks, last_step = itertools.count(), machine.inliner.steps + _MAX_STEPS_OF_CALLBACKS
+    return _Restartable(machine, operation, operands).attempt()
 
-    def attempt() -> Any:
+
+class _Restartable:
+    __slots__ = ("_forks", "_last_step", "_machine", "_operands", "_operation")
+
+    def __init__(
+        self, machine: "Machine", operation: Callable[..., Any], operands: Sequence[Any]
+    ) -> None:
+        self._machine, self._operation, self._operands = machine, operation, operands
+        self._forks, self._last_step = 0, machine.inliner.steps + _MAX_STEPS_OF_CALLBACKS
+
+    def attempt(self) -> Any:
+        machine, decisions = self._machine, self._machine.decisions
         outer, start = decisions.restartable_since, next(clock)
-        facts, imports = machine.facts.checkpoint(), machine.imports
+        recorded, imports = [*map(len, machine.logs)], machine.imports
         loops, subjects = len(machine.loops), len(machine.subjects)
         decisions.restartable_since = start
         machine.heap.begin()
         try:
-            chosen_operands = [*map(_chosen_operand, operands)]
-            if machine.inliner.steps > last_step:
+            operands = [*map(_chosen_operand, self._operands)]
+            if machine.inliner.steps > self._last_step:
                 decisions.restartable_since = 0
-            result = operation(*chosen_operands)
+            result = self._operation(*operands)
         except UndecidedError as undecided:
             condition = undecided.condition
         else:
@@ -75,32 +85,36 @@ def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: 
         machine.heap.roll_back()
         del machine.loops[loops:], machine.subjects[subjects:]
         # A module runs only once, so the facts of one that was imported meanwhile must stay.
-        for log, length in facts if machine.imports == imports else ():
-            del log[length:]
-        if next(forks) >= _MAX_RUNS and condition.born < start:
+        if machine.imports == imports:
+            for log, length in zip(machine.logs, recorded, strict=True):
+                del log[length:]
+        return self._for_each_outcome(condition, is_older=condition.born < start)
+
+    def _for_each_outcome(self, condition: Condition, *, is_older: bool) -> Any:
+        machine, decisions = self._machine, self._machine.decisions
+        self._forks += 1
+        if self._forks > _MAX_RUNS and is_older:
             condition.followed = True
-            return attempt()
-        if condition.born < start or condition.asked is None:
-            return fork(machine, condition, attempt)
+            return self.attempt()
+        if is_older or condition.asked is None:
+            return fork(machine, condition, self.attempt)
         # The user's code, called back by the operation, made the test, and will make it again.
         site, holds = condition.asked
 
         def replay() -> Any:
             decisions.replayed[site] = decisions.taken[condition] == holds
-            return attempt()
+            return self.attempt()
 
         result = fork(machine, condition, replay)
         decisions.replayed.pop(site, None)
         return result
-
-    return attempt()
 
 
 def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
     """A quick test that these hold no alternatives, and no code that could make some."""
     for each in operands:
         kind = type(each)
-        if kind in _NEVER_VARY:
+        if kind in _NEVER_VARY or not isinstance(each, _MAY_VARY):
             continue
         if isinstance(each, Mutable) and type(each.fields) is not dict:
             return False
@@ -126,11 +140,12 @@ def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
 
 
 def _chosen_operand(operand: Any) -> Any:
-    if type(operand) in (list, tuple):
-        return [chosen(each) for each in operand]
-    if type(operand) is dict:
+    kind = type(operand)
+    if kind is list or kind is tuple:
+        return [*map(chosen, operand)]
+    if kind is dict:
         return {name: chosen(each) for name, each in operand.items()}
-    return chosen(operand)
+    return chosen(operand) if kind is OneOf else operand
 
 
 def for_each_member(machine: "Machine", value: Any, run: Callable[[Any], Any]) -> Any:

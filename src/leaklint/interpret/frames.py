@@ -68,7 +68,8 @@ class Frame:
     outer_names: dict[Hashable, Scope] = field(default_factory=dict)
 
     def site(self, node: cst.CSTNode) -> Site:
-        return Site(self.statement, node, self.caller)
+        # This runs for most nodes, and takes half the time of the constructor.
+        return tuple.__new__(Site, (self.statement, node, self.caller))
 
     def each_case(self, operation: Callable[..., Value], *operands: object) -> Value:
         """`operation(*operands)`, once for each alternative of the values that it reads."""
@@ -159,9 +160,5 @@ def resolved(value: Value) -> Value:
     if type(value) is OneOf:
         value = pruned(value)
     if type(value) is Deferred:
-        if value.value is None:
-            # A cycle of imports finds this placeholder.
-            value.value = Derived()
-            value.value = value.make()
-        value = value.value
+        value = value.value or value.force()
     return settled(value)

@@ -42,7 +42,7 @@ class Signature:
         if kind is Data:
             return self._shape_of_data(value)
         if not isinstance(value, Value):
-            return value if isinstance(value, Hashable) else id(value)
+            return value if kind.__hash__ is not None else id(value)
         if value in self._places:
             return self._places[value]
         self._places[value] = len(self.values)
