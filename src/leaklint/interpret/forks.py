@@ -39,9 +39,9 @@ _MAX_RUNS = MAX_ALTERNATIVES**2
 _MAX_STEPS_OF_CALLBACKS = 2_000
 # How many conditions may be decided around a call or a loop, which may be of any size.
 _MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
+_MAX_FORKS_IN_A_LONG_RUN = 3
 
 _NEVER_VARY = frozenset({Const, Derived, External, Labels, Range, Slice, Site, str})
-_MAY_VARY = (Value, Mutable, list, tuple, dict)
 _MAX_DEPTH_LOOKED_AT = 3
 
 _Result = TypeVar("_Result")
@@ -114,7 +114,7 @@ def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
     """A quick test that these hold no alternatives, and no code that could make some."""
     for each in operands:
         kind = type(each)
-        if kind in _NEVER_VARY or not isinstance(each, _MAY_VARY):
+        if kind in _NEVER_VARY:
             continue
         if isinstance(each, Mutable) and type(each.fields) is not dict:
             return False
@@ -148,15 +148,26 @@ def _chosen_operand(operand: Any) -> Any:
     return chosen(operand) if kind is OneOf else operand
 
 
-def for_each_member(machine: "Machine", value: Any, run: Callable[[Any], Any]) -> Any:
+def for_each_member(
+    machine: "Machine", value: Any, run: Callable[[Any], Any], own_forks: int = 0
+) -> Any:
     """`run(member)`, for work that is too large to restart, such as a call of the user's code."""
     value = pruned(value)
     if type(value) is not OneOf:
         return run(value)
-    if machine.forks >= _MAX_NESTED_FORKS:
+    if not _has_room(machine, value.condition, own_forks):
         value.condition.followed = True
-        return for_each_member(machine, value, run)
-    return fork(machine, value.condition, lambda: for_each_member(machine, value, run))
+        return for_each_member(machine, value, run, own_forks)
+    return fork(
+        machine, value.condition, lambda: for_each_member(machine, value, run, own_forks + 1)
+    )
+
+
+def _has_room(machine: "Machine", condition: Condition, own_forks: int = 0) -> bool:
+    """Forks inside forks multiply, so a long run keeps them only for the choices of rows."""
+    if machine.forks > own_forks and machine.inliner.is_long:
+        return condition.parts_rows and machine.forks - own_forks <= _MAX_FORKS_IN_A_LONG_RUN
+    return machine.forks < _MAX_NESTED_FORKS
 
 
 def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | None:
@@ -168,7 +179,7 @@ def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | 
     try:
         read()
     except UndecidedError as undecided:
-        if machine.forks < _MAX_NESTED_FORKS:
+        if _has_room(machine, undecided.condition):
             return undecided.condition
         undecided.condition.followed = True
         return undecided_in(machine, read)

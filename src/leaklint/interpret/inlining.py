@@ -31,6 +31,7 @@ MAX_STEPS_AFTER_A_LIMIT = 20_000
 STEPS_BEFORE_SUMMARIES = 3_000
 STEPS_WORTH_A_SUMMARY = 15
 STEPS_BEFORE_DEFERRING = 100
+STEPS_OF_A_LONG_RUN = 5_000
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 
 
@@ -82,6 +83,11 @@ class Inliner:
             self.allowance = min(MAX_STEPS, MAX_STEPS_AFTER_A_LIMIT)
         self._earlier_steps += self.steps
         self.steps = 0
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the run has grown so long that it follows fewer combinations."""
+        return self.steps > STEPS_OF_A_LONG_RUN
 
     def spend(self) -> None:
         self.steps += 1
