@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple
 
+from leaklint.core.tags import Tag
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
@@ -15,13 +16,13 @@ _MAX_POOLED_CUTS = 24
 ANY_TIME = Linear.of(object())
 
 
-class Role(Enum):
+class Role(Tag):
     TRAIN = auto()
     VALIDATION = auto()
     TEST = auto()
 
 
-class Source(Enum):
+class Source(Tag):
     FILE = auto()
     SYNTHETIC = auto()
     SUMMARY = auto()
@@ -52,7 +53,7 @@ class Origin:
     mentioned: set[Hashable] = field(default_factory=set)
 
 
-class Order(Enum):
+class Order(Tag):
     AS_READ = auto()
     BY_TIME = auto()
     NEWEST_FIRST = auto()
@@ -79,7 +80,7 @@ class Timeline(NamedTuple):
         return Order.NEWEST_FIRST in (self.order, *keys[-1:])
 
 
-class Style(Enum):
+class Style(Tag):
     RANDOM = auto()
     BLOCKS = auto()  # unshuffled K-fold
     FORWARD = auto()  # each fold tests on the rows after its training rows
@@ -144,7 +145,7 @@ class Interval(NamedTuple):
     high: Linear | None
 
 
-class Side(Enum):
+class Side(Tag):
     KEPT = auto()
     HELD_OUT = auto()
 
@@ -170,7 +171,7 @@ class Part(_Choice):
         return self.split.style is not Style.VALUE and self.split.style is not Style.TIME
 
 
-class Resampled(Enum):
+class Resampled(Tag):
     OVER = auto()
     BOOTSTRAP = auto()
     UNDER = auto()
@@ -197,7 +198,7 @@ class Segment(NamedTuple):
 Rows = tuple[Segment, ...]
 
 
-class Relation(Enum):
+class Relation(Tag):
     DISJOINT = auto()
     OVERLAP = auto()
     UNKNOWN = auto()

@@ -1,9 +1,11 @@
 """What a function, an estimator, a method or an attribute can be to the analysis."""
 
-from enum import Enum, auto
+from enum import auto
+
+from leaklint.core.tags import Tag
 
 
-class _WithSignature(Enum):
+class _WithSignature(Tag):
     """A member's text is its usual signature: that of pandas, NumPy or scikit-learn."""
 
     signature: str
@@ -279,7 +281,7 @@ class Kind(_WithSignature):
     UNKNOWN = ""
 
 
-class Takes(Enum):
+class Takes(Tag):
     """Which value a statistic takes."""
 
     HIGHEST = auto()
@@ -292,7 +294,7 @@ class Takes(Enum):
     COUNT = auto()
 
 
-class Verb(Enum):
+class Verb(Tag):
     """What a method of an estimator does, whatever the estimator's class."""
 
     FIT = auto()
@@ -326,7 +328,7 @@ class Verb(Enum):
     EPOCH_ENDS = auto()
 
 
-class Attribute(Enum):
+class Attribute(Tag):
     # Of a table
     BY_LABEL = auto()
     BY_POSITION = auto()
