@@ -24,6 +24,8 @@ class Basis(Enum):
     INNER_SPLIT = "assumed to give a reported score: this split is made inside {}"
     OUTER_SPLIT = "assumed to give no score: {} was set aside before this step"
     NAMED_FOR_TRAINING = "assumed against its name: {} is held out"
+    CANDIDATES = "assumed to compare models or settings: no training of them is in sight"
+    SAME_OPTIONS = "assumed of the options: this training and that score occur in one run"
     OTHER_SOURCE = "assumed of its source: it gives held-out rows, and not the training rows again"
     MANY_SAMPLES = "assumed of the data: {} spans many samples, and not one recording"
     PREPARES_FEATURES = "assumed to prepare features: {} is not seen to replace a training step"

@@ -12,7 +12,7 @@ _ROLES = {
     role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
     for role, words in {
         Role.TRAIN: "train|training|trn",
-        Role.VALIDATION: "val|valid|validation|validate|dev|eval|cv|calib|calibration|conformalize",
+        Role.VALIDATION: "val|vali|valid|validation|validate|dev|eval|cv|calib|calibration|conformalize",
         Role.TEST: "test|testing|tst|holdout|heldout",
     }.items()
 }
@@ -176,11 +176,9 @@ def is_conventional(name: str, training_names: Iterable[str]) -> bool:
     `X_test` and `test_df` are. `blood_test` is only beside a `blood_train`.
     """
     own = _beside_role(name)
-    return (
-        own <= _KINDS_OF_ROWS
-        or not own.isdisjoint(_SURELY_ROWS)
-        or any(own == _beside_role(other) for other in training_names)
-    )
+    # `valid_features` alone may be the features that passed a check.
+    is_plain = words(name)[:1] != ("valid",) and (own <= _KINDS_OF_ROWS or own & _SURELY_ROWS)
+    return bool(is_plain) or any(own == _beside_role(other) for other in training_names)
 
 
 def _beside_role(name: str) -> frozenset[str]:

@@ -1,12 +1,14 @@
-"""Where the interpreter approximated what a step saw, and the program may mean otherwise."""
+"""Where the interpreter approximated rows, and the program may mean otherwise."""
 
 from collections.abc import Iterator
 from functools import cache, partial
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
-from leaklint.domain.facts import Facts, Learns, Step
+from leaklint.domain.facts import Facts, Learns, Step, Training
 from leaklint.domain.rows import Relation, Role, Rows, Side, covers, relate, separator
+from leaklint.domain.scores import Choice
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure
 
 
@@ -23,6 +25,8 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += outer_split(step.rows)
         if assessment:
             each.assumptions += _other_source(facts, each.held_out, assessment.trained)
+            each.assumptions += _only_for_evaluation(step, assessment)
+            each.assumptions += _only_watched(step, assessment) if each.saw_training else ()
     return exposures
 
 
@@ -57,6 +61,41 @@ def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
         outputs = (*facts.kept, *facts.saved, *(each.features for each in facts.evaluations))
         if not any(step in each.taints for each in outputs):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.variable)
+
+
+def _only_for_evaluation(step: Step, assessment: Assessment) -> Assumptions:
+    """An array's statistic with no counterpart in training may bound an attack or a plot."""
+    if step.is_statistic and step.data.array and not (step.fills_gaps or step.saw_target):
+        trained = [each.features.taints for each in assessment.trainings if each.supervised]
+        taints = assessment.target_taints.union(assessment.thresholds, *trained)
+        if trained and not any(
+            isinstance(each, Step) and each.name == step.name for each in taints
+        ):
+            return (Assumption(Basis.PREPARES_FEATURES, step.site, step.name),)
+    return ()
+
+
+def _only_watched(step: Step, assessment: Assessment) -> Assumptions:
+    """A helper's `validation_split` guides its fit. Whoever calls it takes the score."""
+    part = assessment.separator()
+    if part and part.split.validation and part.split.site.caller and not step.saw_target:
+        if not assessment.reported_scores:
+            return (Assumption(Basis.INNER_SPLIT, part.split.site, "fit"),)
+    return ()
+
+
+def of_choice(choice: Choice, chooser: Assessment) -> Assumptions:
+    """The lowest error of a model that was trained elsewhere may be a metric, as in best-of-k."""
+    is_vague = choice.extreme and not chooser.trainings
+    return (Assumption(Basis.CANDIDATES, choice.site),) if is_vague else ()
+
+
+def of_overlap(assessment: Assessment, training: Training) -> Assumptions:
+    """A helper that serves several options, or both phases, may be followed along the wrong one."""
+    evaluation = assessment.evaluation
+    if training.site.caller and (evaluation.case or evaluation.site.place == training.site.place):
+        return (Assumption(Basis.SAME_OPTIONS, training.site),)
+    return ()
 
 
 def _other_source(facts: Facts, held_out: Rows, trained: Rows) -> Assumptions:

@@ -16,6 +16,7 @@ from leaklint.domain.rows import (
     Role,
     Rows,
     Segment,
+    Side,
     Source,
     Style,
     covers,
@@ -155,7 +156,9 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
         relation = relate(step.rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
         if relation is Relation.UNKNOWN:
             others = tuple(each for each in others if not facts.is_held_out(each))
-        saw_training = bool(others) and relation is not Relation.DISJOINT
+        # A split of the step's own rows has a training side, even if we lost its way to the model.
+        is_split = not facts.held_out(step.rows) and all(map(_is_split_off, held_out))
+        saw_training = bool(others) and (is_split or relation is not Relation.DISJOINT)
         if not saw_training and step.learns is Learns.STATISTIC:
             if _is_per_entity(step) or not _is_table(facts, held_out):
                 continue
@@ -167,6 +170,10 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def _is_split_off(segment: Segment) -> bool:
+    return any(part.side is Side.HELD_OUT for part in segment.path)
 
 
 def _given_by_unseen_callers(step: Step, assessment: Assessment) -> Assumptions:

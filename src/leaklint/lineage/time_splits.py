@@ -73,8 +73,12 @@ def holdouts(lineage: Lineage) -> Iterator[Holdout]:
 
 
 def first_to_mix_times(lineage: Lineage) -> Iterator[Holdout]:
-    """Rows that one split has drawn at random have no order left for the next one to lose."""
     mixing = [each for each in holdouts(lineage) if each.evidence and each.mixes_times]
+    return first_to_draw(mixing)
+
+
+def first_to_draw(mixing: list[Holdout]) -> Iterator[Holdout]:
+    """Rows that one split has drawn at random have no order left for the next one to lose."""
     drawn = {each.split for each in mixing if each.split.style is Style.RANDOM}
     for each in mixing:
         if drawn.isdisjoint({part.split for row in each.rows for part in row.path} - {each.split}):

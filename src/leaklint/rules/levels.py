@@ -20,6 +20,8 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.INNER_SPLIT: Severity.INFO,
     Basis.OUTER_SPLIT: Severity.INFO,
     Basis.NAMED_FOR_TRAINING: None,
+    Basis.CANDIDATES: Severity.INFO,
+    Basis.SAME_OPTIONS: None,
     Basis.OTHER_SOURCE: Severity.INFO,
     Basis.MANY_SAMPLES: None,
     Basis.PREPARES_FEATURES: None,

@@ -6,7 +6,7 @@ from leaklint.core.findings import Stage
 from leaklint.domain.rows import (
     overlap,
 )
-from leaklint.lineage import assumed
+from leaklint.lineage import assumed, doubts
 from leaklint.lineage.contamination import contaminated
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import (
@@ -32,5 +32,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
                         Note(assessment.reported_scores[0].site, "scored here", Stage.SCORE),
                     ],
                     assumptions=assumed.of_roles(lineage.facts, shared)
-                    + assumed.between(lineage.facts, training.features.rows, shared),
+                    + assumed.between(lineage.facts, training.features.rows, shared)
+                    + doubts.of_overlap(assessment, training),
                 )

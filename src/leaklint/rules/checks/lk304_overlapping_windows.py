@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.rows import Style
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.time_splits import holdouts
+from leaklint.lineage.time_splits import first_to_draw, holdouts
 from leaklint.lineage.traces import Note, model_notes, split_note
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for holdout in holdouts(lineage):
+    found = list(holdouts(lineage))
+    windowed = [each for each in found if each.split.timeline.windows and not each.split.grouped]
+    repeats = set(windowed).difference(first_to_draw(windowed))
+    for holdout in (each for each in found if each not in repeats):
         split, assessment = holdout.split, holdout.assessment
         site, notes = split.built or split.site, [split_note(split), *model_notes(assessment)]
         windows = split.timeline.windows

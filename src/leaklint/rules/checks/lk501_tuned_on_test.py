@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
 from leaklint.domain.scores import Choice, Chosen, Score
-from leaklint.lineage import choices
+from leaklint.lineage import choices, doubts
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note, assessment_notes, held_out_notes
@@ -48,7 +48,8 @@ def _report(lineage: Lineage, choice: Choice, score: Score, assessment: Assessme
         ],
         cause=choice.site.place,
         operation=choice.site,
-        assumptions=choices.role_assumptions(lineage.facts, assessment),
+        assumptions=choices.role_assumptions(lineage.facts, assessment)
+        + doubts.of_choice(choice, assessment),
         former_sites=[each.site for each in lineage.facts.scores if each.evaluation in judged],
     )
 
