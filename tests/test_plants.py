@@ -46,9 +46,13 @@ TEMPORAL = """
     search = GridSearchCV(model, grid, cv=TimeSeriesSplit(3))
     train_rows = sales.iloc[:800]
     test_rows = sales.iloc[800:]
+    scaler.fit(train_rows.values)
+    model.fit(train.drop(columns="units"), train.units)
 """
 DEEP = """
     val_set, test_set, X_val, X_test = load()
+    val_data = read(side="val")
+    test_data = read(side="test")
     val_loader = DataLoader(val_set)
     test_loader = DataLoader(test_set)
     for epoch in range(9):
@@ -56,7 +60,7 @@ DEEP = """
         test_loss = measure(net, test_loader)
         if val_loss < best:
             best = val_loss
-    other.fit(X, y, validation_data=X_val, callbacks=[EarlyStopping()])
+    model.fit(X, y, validation_data=X_val, callbacks=[EarlyStopping()])
 """
 EDITS = [
     (TABULAR, "refit-on-held-out", "scaled_test = scaler.fit_transform(X_test)"),
@@ -76,6 +80,8 @@ EDITS = [
     (DEEP, "validation-loader-of-test", "val_loader = DataLoader(test_set)"),
     (DEEP, "choose-on-test", "val_loss = measure(net, test_loader)"),
     (DEEP, "compare-test-score", "if test_loss < best:\n        best = test_loss"),
+    (DEEP, "validation-side-is-test", "val_data = read(side='test')"),
+    (TEMPORAL, "fit-before-the-cut", "scaler.fit(sales.values)"),
     (DEEP, "stop-on-test", "validation_data=X_test"),
 ]
 
@@ -104,6 +110,10 @@ def test_every_planter_is_tested():
         "s.fit(X_train)\nother.transform(X_test)",
         "def unused(X_train, X_test):\n    s.fit(X_train)\n    s.transform(X_test)",
         "def a():\n    b()\ndef b():\n    s.fit(X_train)\n    s.transform(X_test)",
+        "SCALE = False\nif SCALE:\n    s.fit(X_train)\n    s.transform(X_test)",
+        "s.fit(X_train)\nTSNE().fit_transform(s.transform(X_test))",
+        "t['lag'] = t.units.shift(1)\nX = t[['price', 'day']]",
+        "features = t.drop(columns='k')\ny = t['k']\nlen(features)",
         "a, a_test = train_test_split(rows, shuffle=False)",
         "import numpy\nfolds = TimeSeriesSplit()",
         "X = t.drop(columns='k')\ny = t['k']\nX = X[chosen]",
@@ -112,7 +122,11 @@ def test_every_planter_is_tested():
     ],
 )
 def test_nothing_is_planted_where_the_edit_would_be_no_leak(text):
-    assert planted(text) == []
+    assert planted(f"{text}\nmodel.fit(X, y)") == []
+
+
+def test_nothing_is_planted_where_no_model_gets_the_rows():
+    assert planted("s.fit(X_train)\ns.transform(X_test)") == []
 
 
 def test_unit_tests_get_no_plants():
@@ -121,8 +135,12 @@ def test_unit_tests_get_no_plants():
 
 def test_a_function_that_another_file_calls_gets_plants():
     helper = "def scale(X_train, X_test):\n    s.fit(X_train)\n    s.transform(X_test)"
-    project = Project({"steps.py": helper, "run.py": "import steps\nsteps.scale(a, b)"})
+    project = Project(
+        {"steps.py": helper, "run.py": "import steps\nsteps.scale(a, b)\nmodel.fit(a)"}
+    )
     assert [each.path for each in plants_in(project)] == ["steps.py"]
+    namesake = Project({"steps.py": helper, "run.py": "import steps\nown.scale(a)\nmodel.fit(a)"})
+    assert list(plants_in(namesake)) == []
 
 
 def test_a_draw_is_capped_and_repeatable():

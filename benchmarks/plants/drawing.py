@@ -5,7 +5,7 @@ from collections import Counter
 
 from benchmarks.plants.planters import plants_in
 
-PER_PROJECT, PER_FILE, PER_KIND = 10, 5, 4
+PER_PROJECT, PER_FILE, PER_KIND = 16, 8, 6
 
 
 def drawn(project, seed):

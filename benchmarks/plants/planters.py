@@ -30,6 +30,10 @@ BEST = re.compile(r"best|(?<![a-z])(min|max|lowest|highest)(?![a-z])|stop", re.I
 TIMES = re.compile(r"to_datetime|parse_dates|forecast|time.?series|chronolog|temporal", re.I)
 TIME_COLUMN = re.compile(r"date|time|(?<![a-z])(ts|ds)(?![a-z])", re.I)
 SERVING = re.compile(r"(^|[/_])(predict|inference|live|serve|serving|app|api|dashboard)[/_.]")
+TRAINS = re.compile(
+    r"(model|clf|reg|net|search|pipe|est|\))\w*\.fit\w*\(|\.(backward|train)\(|cross_val", re.I
+)
+ALL_BUT_SOME = re.compile(r"\.columns\s+if .*(not in|!=)|\.drop\(|select_dtypes")
 NUMPY = "import numpy as np"
 
 code = ast.unparse
@@ -57,7 +61,7 @@ def plants_in(project):
     for (kind, (family, function)), scope in product(PLANTERS.items(), project.scopes):
         script, lines = scope.script, set()
         for node, edits in function(scope):
-            if node.lineno not in lines:
+            if node.lineno not in lines and TRAINS.search(script.downstream):
                 lines.add(node.lineno)
                 yield Plant(kind, family, script.path, node.lineno, edited(script.text, edits))
 
@@ -82,7 +86,7 @@ def made_by(scope, call):
 def transformers(scope):
     """Each fit of a transformer to training features, with its `transform` of held-out ones."""
     fits, uses = scope.method_calls("fit", "fit_transform"), scope.method_calls("transform")
-    for fit, use in product(fits, uses):
+    for fit, use in () if "TSNE(" in scope.text else product(fits, uses):
         receiver = code(fit.func.value)
         if receiver != code(use.func.value) or not (len(fit.args) == len(use.args) == 1):
             continue
@@ -158,6 +162,25 @@ def fit_on_all_rows(scope):
             yield fit, fitted_on(fit, wholes[0])
 
 
+@planter("LK1")
+def fit_before_the_cut(scope):
+    """A scaler is fitted on the table that its training rows were sliced from."""
+    cuts = {
+        code(each.targets[0]): each
+        for each in scope.all(ast.Assign)
+        if isinstance(getattr(each.value, "slice", None), ast.Slice)
+        and is_training(each.targets[0])
+    }
+    for fit in scope.method_calls("fit", "fit_transform"):
+        given = [name for each in fit.args[:1] for name in variables(each) if code(name) in cuts]
+        if len(given) == len(fit.args) == 1 and "scale" in code(fit.func.value).lower():
+            cut, name = cuts[code(given[0])], code(given[0])
+            whole = code(cut.value.value).removesuffix(".iloc").removesuffix(".loc")
+            changed = any(scope.rebinds(each, cut, fit) for each in (name, whole))
+            if cut.lineno < fit.lineno and not changed and not TRAIN.search(whole):
+                yield fit, fitted_on(fit, code(fit.args[0]).replace(name, whole))
+
+
 @planter("LK2")
 def train_on_all_rows(scope):
     """A model is fitted on, or a training loader is given, the table that was split."""
@@ -191,6 +214,7 @@ def shuffle_time_split(scope):
     """A chronological split becomes a random one."""
     imports = scope.script.importing("from sklearn.model_selection import KFold")
     is_used = imports is not None and re.search(r"\.split\(|\bcv=", scope.text)
+    is_used = is_used and not re.search(r"KFold\(.*shuffle=True", scope.text)
     for call in scope.calls("TimeSeriesSplit") if is_used else ():
         yield call, [*imports, replace(call, "KFold(n_splits=5, shuffle=True)")]
     if not TIMES.search(scope.script.text):
@@ -210,12 +234,23 @@ def shuffle_time_split(scope):
             yield head, [before(head, f"{table} = {table}.sample(frac=1); ")]
 
 
+def may_be_a_feature(script, column):
+    """Whether a column's name stands elsewhere too, or the features are all columns but some."""
+    literal = max(
+        re.findall(r"\w+", re.sub(r"{.*?}|^f", " ", code(column.slice))), key=len, default=""
+    )
+    return script.downstream.count(literal) > script.text.count(literal) or (
+        ALL_BUT_SOME.search(script.downstream)
+        or len(re.findall(rf"{literal}.{{0,12}}['\"],", script.text)) > 0
+    )
+
+
 @planter("LK3")
 def look_ahead(scope):
     """A lag column becomes a lead, or a trailing window a centred one."""
     for statement in () if SERVING.search(scope.script.path) else scope.all(ast.Assign):
         column = statement.targets[0]
-        if not isinstance(column, ast.Subscript):
+        if not isinstance(column, ast.Subscript) or not may_be_a_feature(scope.script, column):
             continue
         for call in ast.walk(statement.value):
             if called(call) == "shift" and call.args and "lag" in code(column.slice).lower():
@@ -245,6 +280,9 @@ def training_cut_off_removed(scope):
         later = re.search(rf"{re.escape(code(cut.slice.left))} >", scope.text)
         # Later rows with no label would be dropped again.
         if "dropna(" in scope.text.partition(code(statement))[2] or not later:
+            continue
+        only_watched = re.search(r"eval_set=\[\((\w+)\[", scope.text)
+        if only_watched and not re.search(rf"predict\w*\({only_watched[1]}", scope.text):
             continue
         if is_training(statement.targets[0]) and not is_training(cut.value):
             yield statement, [replace(cut, code(cut.value).removesuffix(".loc"))]
@@ -279,9 +317,17 @@ def target_kept(scope):
         if any(f"{table}[{code(each)}]" in labels for each in dropped) and not chosen_again:
             # Test features with one more column than the training features would only crash.
             is_side = is_held_out(call.func.value) or is_training(call.func.value)
-            uses = (each for each in scope.all(ast.Name) if each.lineno > statement.end_lineno)
-            if not is_side and code(statement.targets[0]) in map(code, uses):
+            if not is_side and is_passed_on(scope, statement):
                 yield statement, [replace(call, f"{table}.copy()")]
+
+
+def is_passed_on(scope, assignment):
+    """Whether a later call takes the variable whole, or the function returns it."""
+    calls = (each for each in scope.all(ast.Call) if called(each) not in ("len", "print"))
+    given = [value for call in calls for value in arguments(call)]
+    given += [name for each in scope.all(ast.Return) for name in variables(each)]
+    later = (code(each) for each in given if each.lineno > assignment.end_lineno)
+    return code(assignment.targets[0]) in later
 
 
 def choices(scope):
@@ -366,6 +412,18 @@ def compare_test_score(scope):
         edits = for_test(scope, choice, scores + kept)
         if edits and loops and all(scope.rebinds(e.text, loops[-1].iter, choice) for e in edits):
             yield choice, edits
+
+
+@planter("LK5")
+def validation_side_is_test(scope):
+    """The validation set is asked for by the test set's name, and the best epoch is kept."""
+    for statement in scope.all(ast.Assign) if choosing_functions(scope.script.project) else ():
+        call, target = statement.value, code(statement.targets[0])
+        if called(call) and VALIDATION.search(target) and re.search("loader|data|set|ds", target):
+            for side in (each for each in arguments(call) if isinstance(each, ast.Constant)):
+                twin = code(call).replace(code(side), "'test'")
+                if VALIDATION.fullmatch(str(side.value)) and twin in scope.text:
+                    yield statement, [replace(side, "'test'")]
 
 
 @planter("LK5")

@@ -9,6 +9,8 @@ from functools import cached_property
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 UNIT_TEST = re.compile(r"(^|/)tests?/|(^|/)(test_\w+|\w+_test|conftest)\.py$")
+IMPORT = re.compile(r"^\s*(?:from \S+ )?import (?:\([^)]*|.*)", re.M)
+SAVES = re.compile(r"\.to_(csv|parquet|pickle|feather)\(|np\.save")
 # Frameworks call these methods by name, so they run whenever their class is used.
 HOOKS = re.compile(r"__\w+__|forward|setup|prepare_data|\w+_(step|dataloader)")
 
@@ -53,11 +55,13 @@ def edited(text, edits):
     return b"".join(lines).decode()
 
 
-def own_nodes(node):
-    for child in ast.iter_child_nodes(node):
+def own_nodes(node, switched_off=()):
+    """The nodes of a scope, less those under `if FLAG:` for a flag that is switched off."""
+    is_off = isinstance(node, ast.If) and getattr(node.test, "id", None) in switched_off
+    for child in node.orelse if is_off else ast.iter_child_nodes(node):
         if not isinstance(child, DEFINITIONS):
             yield child
-            yield from own_nodes(child)
+            yield from own_nodes(child, switched_off)
 
 
 def variables(node):
@@ -79,9 +83,8 @@ class Scope:
 
     def __init__(self, script, node):
         self.script, self.node = script, node
-        self.nodes = sorted(
-            (each for each in own_nodes(node) if hasattr(each, "lineno")), key=start
-        )
+        nodes = own_nodes(node, script.switched_off)
+        self.nodes = sorted((each for each in nodes if hasattr(each, "lineno")), key=start)
 
     def all(self, kind):
         return [each for each in self.nodes if isinstance(each, kind)]
@@ -122,12 +125,40 @@ class Scope:
         return any(first.end_lineno < line < last.lineno for line in self.bindings.get(name, ()))
 
 
-@dataclass
+@dataclass(eq=False)
 class Script:
     path: str
     text: str
     tree: ast.Module
     project: "Project"
+
+    @cached_property
+    def switched_off(self):
+        off = set(re.findall(r"^(\w+) = False\b", self.text, re.M))
+        return {name for name in off if len(re.findall(rf"\b{name} = ", self.text)) == 1}
+
+    @cached_property
+    def module(self):
+        return self.path.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")[2]
+
+    @cached_property
+    def imported(self):
+        return set(re.findall(r"\w+", " ".join(IMPORT.findall(self.text))))
+
+    @cached_property
+    def users(self):
+        """The script, and those that import it, directly or not."""
+        found = [self]
+        for script in found:
+            importers = (each for each in self.project.scripts if script.module in each.imported)
+            found += [each for each in importers if each not in found]
+        return found
+
+    @cached_property
+    def downstream(self):
+        """The code that may get this script's rows: its users, or all if they save a table."""
+        saves = any(SAVES.search(each.text) for each in self.users)
+        return "\n".join(each.text for each in (self.project.scripts if saves else self.users))
 
     def importing(self, statement):
         """The edits that make sure of an import, or None if there is no line to add it to."""
@@ -139,9 +170,8 @@ class Script:
 
 
 class Project:
-    def __init__(self, texts, notebooks=""):
+    def __init__(self, texts):
         self.scripts = []
-        self.notebook_words = set(re.findall(r"\w+", notebooks))
         for path, text in sorted(texts.items()):
             if UNIT_TEST.search(path):
                 continue
@@ -153,33 +183,47 @@ class Project:
 
     @classmethod
     def at(cls, folder):
-        def texts(pattern):
-            return {
+        return cls(
+            {
                 file.relative_to(folder).as_posix(): file.read_text("utf-8-sig", "replace")
-                for file in folder.rglob(pattern)
+                for file in folder.rglob("*.py")
             }
-
-        return cls(texts("*.py"), "\n".join(texts("*.ipynb").values()))
+        )
 
     @cached_property
     def scopes(self):
         """The scopes that may run: top levels, and the definitions that those name in turn."""
-        live, waiting = [], []
-        words = set(self.notebook_words)
+        live, waiting, words = [], [], defaultdict(set)
         reached = [(script, script.tree) for script in self.scripts]
         while reached:
             for script, node in reached:
                 if not isinstance(node, ast.ClassDef):
                     live.append(Scope(script, node))
-                for each in (node, *own_nodes(node)):
-                    words.add(getattr(each, "id", None) or getattr(each, "attr", None))
+                for each in (node, *own_nodes(node, script.switched_off)):
+                    words[script].add(getattr(each, "id", None) or getattr(each, "attr", None))
+                    if isinstance(each, ast.Attribute):
+                        words[script].add(f"{getattr(each.value, 'id', '')}.{each.attr}")
                     inner = ast.iter_child_nodes(each)
                     waiting += [(script, one) for one in inner if isinstance(one, DEFINITIONS)]
-            reached = [each for each in waiting if _is_used(each[1], words)]
-            waiting = [each for each in waiting if not _is_used(each[1], words)]
+            reached = [each for each in waiting if _is_used(*each, words)]
+            waiting = [each for each in waiting if each not in reached]
         return live
 
 
-def _is_used(definition, words):
+def _is_used(script, definition, words):
     commands = (each for each in definition.decorator_list if isinstance(each, ast.Call))
-    return definition.name in words or HOOKS.fullmatch(definition.name) or any(commands)
+    if HOOKS.fullmatch(definition.name) or any(commands):
+        return True
+    name, is_global = definition.name, definition in script.tree.body
+    return any(
+        f"{script.module}.{name}" in words[user]
+        if is_global and user is not script and not _may_import(user, name)
+        else name in words[user]
+        for user in script.users
+    )
+
+
+def _may_import(script, name):
+    return name in script.imported or re.search(
+        r"import \*|import [\w.]+ as (?!np|pd)", script.text
+    )
