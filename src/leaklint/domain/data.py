@@ -1,7 +1,7 @@
 """A table, array or series: its rows, and what shaped each of its columns."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -56,15 +56,22 @@ class BuiltName(NamedTuple):
 
     text: str
 
-    def fits(self, name: Hashable) -> bool:
-        """The last unknown part is a number, such as a lag or the width of a window."""
+    def fits(self, name: Hashable, *, surely: bool) -> bool:
+        """It is sure if the last unknown part is a number, such as a lag or a window's width."""
         head, _, tail = re.escape(self.text).rpartition(r"\*")
-        pattern = head.replace(r"\*", ".+") + r"\d+" + tail
+        pattern = head.replace(r"\*", ".+") + (r"\d+" if surely else ".+") + tail
         return isinstance(name, str) and re.fullmatch(pattern, name) is not None
 
 
+class SomeName(NamedTuple):
+    """The key of a column whose name is a value out of sight, so that it may be any column."""
+
+    value: Hashable
+
+
 EVERY = object()
-# With a name, the key of the dummy columns that were made from that column.
+# With a name, the key of the dummy columns that were made from that column. Among the dropped
+# names, it says that any column may have been turned into dummies.
 DUMMIES = "<dummies>"
 INDEX = "<index>"
 _SOME_POSITION = "<some position>"
@@ -195,7 +202,7 @@ class Data(NamedTuple):
             return known
         if self.rest is None:
             return Column(self.taints, MYSTERY.inputs)
-        built = [self.columns[each].taints for each in self._built_like(name)]
+        built = [self.columns[each].taints for each in self._built_like(name, surely=True)]
         inputs = frozenset(
             Input(each.table, name, each.offset) if each.name is EVERY else each
             for each in self.rest.inputs
@@ -204,8 +211,15 @@ class Data(NamedTuple):
         inputs = inputs or frozenset({Input(self.rest.inputs, name)})
         return Column(self.rest.taints.union(*built), inputs, self.rest.nature)
 
-    def _built_like(self, name: Hashable) -> list[Hashable]:
-        return [each for each in self.columns if type(each) is BuiltName and each.fits(name)]
+    def _built_like(self, name: Hashable, *, surely: bool = False) -> list[Hashable]:
+        return [n for n in self.columns if type(n) is BuiltName and n.fits(name, surely=surely)]
+
+    @property
+    def looking_ahead(self) -> frozenset[Hashable]:
+        """The columns with a taint that counts only while they are certainly there."""
+        return frozenset(
+            name for name, each in self.columns.items() if any(t.needs_proof for t in each.taints)
+        )
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":
         """A series over the same rows."""
@@ -254,11 +268,13 @@ class Data(NamedTuple):
         gone = frozenset(taints)
         return self.each_column(lambda column: column._replace(taints=column.taints - gone))
 
-    def blurred(self) -> "Data":
-        """Some of the columns, we do not know which: no earlier one is proved to be there."""
+    def blurred(self, but: Container[Hashable] = ()) -> "Data":
+        """Some of the columns, we do not know which: only those in `but` are proved to be there."""
         table = object()
         columns = {
-            name: column._replace(
+            name: column
+            if name in but
+            else column._replace(
                 taints=frozenset(taint for taint in column.taints if not taint.needs_proof),
                 inputs=frozenset(
                     {Input(table, name), *(i for i in column.inputs if i.offset is Reach.GROUP)}
@@ -288,7 +304,15 @@ class Data(NamedTuple):
             and wanted.name not in self.dropped
             and not (isinstance(wanted.name, int) and _SOME_POSITION in self.dropped)
             and wanted.name not in self.columns
+            and not self._may_have_lost(wanted.name)
         )
+
+    def _may_have_lost(self, name: Hashable) -> bool:
+        """Whether a column that went may be this one under another name, or a dummy of it."""
+        if isinstance(name, SomeName):
+            return bool(self.dropped - {DUMMIES})
+        gone = self.dropped if DUMMIES in self.dropped else ()
+        return any(str(each).startswith(f"{name}_") for each in gone)
 
     def temporal(self, evidence: Site | None) -> "Data":
         if evidence is None or self.timeline.evidence is not None:

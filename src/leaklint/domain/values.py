@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from leaklint.domain import names
 from leaklint.domain.data import BLANK, NO_TAINTS, Column, Data, Taints
 from leaklint.domain.heap import Mutable
 from leaklint.domain.linear import ONE, Linear
@@ -83,6 +84,8 @@ class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
     within_a_row = False
+    # It is open only in that some of its items may be missing.
+    has_no_others = False
     ranking = NO_TAINTS
 
     def __init__(self, items: Iterable[Value] = (), *, is_open: bool = False) -> None:
@@ -135,6 +138,17 @@ class Labels(Value):
     single: bool = False
     # They lack, besides `without`, at most this many columns that we cannot name. 0 is any number.
     all_but: int = 0
+    # The columns that look ahead and that are known to be among them, though others may not be.
+    sure: frozenset[Hashable] = frozenset()
+
+    def less(self, gone: Iterable[Hashable] = ()) -> "Labels":
+        return Labels(
+            self.data, self.without.union(gone), self.complete, self.taints, sure=self.sure
+        )
+
+    @property
+    def looking_ahead(self) -> frozenset[Hashable]:
+        return (self.data.looking_ahead if self.complete else self.sure) - self.without
 
 
 @dataclass(eq=False, slots=True)
@@ -197,6 +211,11 @@ class Unknown(Value, Mutable):
         # What a loader returned is an object, though its attributes may be anything.
         self.is_object = False
         self.element = False
+        self.is_a_section = False
         # Tells apart the results of code that may have kept only some of its inputs' rows.
         self.maker: tuple[Hashable, Hashable] | None = None
         self.given: tuple[Linear, ...] = ()
+
+    @property
+    def is_settings(self) -> bool:
+        return self.is_a_section or names.is_settings(self.name)

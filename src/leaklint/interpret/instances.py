@@ -8,7 +8,7 @@ from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data
-from leaklint.domain.rows import Part, Source, Style, covers
+from leaklint.domain.rows import Part, Rows, Source, Style, covers, overlap
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
@@ -104,7 +104,10 @@ def _is_a_loss(module: Object, call: Call) -> bool:
     given = [chosen(each) for each in call.args[:2]]
     if len(given) < 2 or not (scoring.found_among(*given) or scoring.found_among(*given[::-1])):
         return False
-    if all(isinstance(each, Const | Derived | Table) for each in map(module.stored, module.fields)):
+    held = (
+        each for each in map(module.stored, module.fields) if getattr(each, "kind", 0) != Kind.LOSS
+    )
+    if all(isinstance(each, Const | Derived | Table) for each in held):
         return True
     if names.is_metric(module.of.name):
         call.state.facts.assume(Basis.METRIC_IN_NAME, call.site, module.of.name)
@@ -169,7 +172,8 @@ def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
 
 
 def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
-    method = machine.own_method(instance, "__getitem__")
+    by_index = machine.own_method(instance, "__getitem__")
+    method = by_index or machine.own_method(instance, "__next__")
     if not isinstance(method, Bound):
         inherits = any(base.path.endswith("Dataset") for base in instance.of.library_bases)
         return _unseen_rows(machine, instance, site) if inherits else None
@@ -179,7 +183,14 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
     data = (
         known_data(machine, parts[0], site) if parts and not isinstance(parts[0], Object) else None
     )
-    data = data or loop.over or _unseen_rows(machine, instance, site)
+    if data and loop.over and _is_a_side(loop.over.rows) and not _is_a_side(data.rows):
+        # The index picks a row of one side, whose features are looked up in a shared table.
+        if not overlap(data.rows, loop.over.rows):
+            data = data._replace(rows=loop.over.rows)
+    if by_index:
+        data = data or loop.over or _unseen_rows(machine, instance, site)
+    elif len({each.data.rows for each in parts if isinstance(each, Table)}) > 1:
+        return None  # An iterator may give the sides of a split, and not a batch.
     label = column_of(parts[-1]) if len(parts) > 1 else BLANK
     if data is None:
         return None
@@ -189,6 +200,11 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
         for each in visited_rows(data)
     )
     return data._replace(rows=rows, element=False, array=True, label=label)
+
+
+def _is_a_side(rows: Rows) -> bool:
+    cuts = (part.split for each in rows for part in each.path)
+    return any(each.origin.role for each in rows) or any(c.style is not Style.OPAQUE for c in cuts)
 
 
 def _unseen_rows(machine: "Machine", dataset: Object, site: Site) -> Data | None:

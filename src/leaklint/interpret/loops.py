@@ -1,6 +1,7 @@
 """Loops and comprehensions. Short literal lists are unrolled; other loops run once."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -8,7 +9,8 @@ import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain.alternatives import Condition, chosen, members
-from leaklint.domain.data import BLANK, Column, Nature
+from leaklint.domain.column_names import is_history, is_the_target
+from leaklint.domain.data import BLANK, BuiltName, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
@@ -26,6 +28,11 @@ from leaklint.interpret.targets import assign
 _MAX_PASSES = 120
 # A run that has taken this many steps unrolls less.
 _LONG_RUN, _FEW_PASSES = 15_000, 6
+
+_IS_NUMERIC = re.compile(
+    r"is_numeric_dtype|dtype\b.*(number|float)|dtype.*(!=|not in).*(object|category)"
+)
+_READS_A_COLUMN = re.compile(r"\w\[")
 
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 
@@ -141,7 +148,7 @@ def _assigned(node: object) -> Iterator[tuple[str, cst.BaseExpression | None]]:
 def _comprehension(node: Comprehension, frame: Frame) -> Value:
     machine = frame.machine
     inner = replace(frame, scope=Scope(frame.scope.module, frame.scope), outer_names={})
-    items, entries = Items(), Entries({})
+    items, entries, is_listed = Items(), Entries({}), True
 
     def produce() -> Flow:
         if isinstance(node, cst.DictComp):
@@ -161,7 +168,10 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
             assign(each.target, item, inner)
             return filtered(each, 0)
 
-        return run_loop(inner, each, evaluate(each.iter, inner), body)
+        nonlocal is_listed
+        iterable = evaluate(each.iter, inner)
+        is_listed &= type(iterable) is Items and iterable.stored("open") is False
+        return run_loop(inner, each, iterable, body)
 
     def filtered(each: cst.CompFor, at: int) -> Flow:
         if at == len(each.ifs):
@@ -169,11 +179,13 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
         test = evaluate(each.ifs[at].test, inner)
         known = decided(inner, test)
         if known is None:
+            items.has_no_others |= not items.is_open
             items.fields["open"] = True
             return guarded(inner, chosen(test), each.ifs[at], True, lambda: filtered(each, at + 1))
         return filtered(each, at + 1) if known else Flow.NEXT
 
     clause(node.for_in)
+    items.has_no_others &= is_listed
     if isinstance(node, cst.DictComp):
         return entries
     if len(items.items) == 1 and isinstance(labels := items.items[0], Labels) and labels.single:
@@ -185,6 +197,7 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
     """`[c for c in df.columns if c not in ("id", "target")]`."""
     whole = evaluate(clause.iter, frame) if not isinstance(clause.iter, cst.Call) else labels
     complete = not isinstance(whole, Labels) or whole.complete
+    sure = whole.looking_ahead if isinstance(whole, Labels) else frozenset()
     without, taints, unnamed = labels.without, labels.taints, 0
     tests = [each.test for each in clause.ifs]
     while tests:
@@ -192,17 +205,40 @@ def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
         if isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And):
             tests += [test.left, test.right]
             continue
-        gone = None
+        gone, unknown = None, []
         if isinstance(test, cst.Comparison) and isinstance(test.left, cst.Name):
             if isinstance(test.comparisons[0].operator, cst.NotIn | cst.NotEqual):
                 excluded = evaluate(test.comparisons[0].comparator, frame)
                 gone, taints = names_of(excluded), taints | taints_of(excluded)
                 if isinstance(excluded, Items) and not excluded.is_open and gone is None:
                     gone = [each.value for each in excluded.items if isinstance(each, Const)]
-                    unnamed += len(excluded.items) - len(gone)
+                    unknown = [each for each in excluded.items if not isinstance(each, Const)]
                 elif isinstance(test.comparisons[0].operator, cst.NotEqual) and gone is None:
-                    gone, unnamed = [], unnamed + 1
+                    gone, unknown = [], [excluded]
+        if gone is None:
+            passes = {
+                name: _passes(name, test, clause, frame) for name in labels.data.looking_ahead
+            }
+            gone_too = [name for name, known in passes.items() if known is False]
+            without, sure = without.union(gone_too), frozenset(filter(passes.get, sure))
+        elif unknown:
+            sure = frozenset(filter(is_history, sure if all(map(is_the_target, unknown)) else ()))
+        unnamed += len(unknown)
         without, complete = without.union(gone or ()), complete and gone is not None
     return Labels(
-        labels.data, without, complete and not unnamed, taints, all_but=unnamed * complete
+        labels.data, without, complete and not unnamed, taints, False, unnamed * complete, sure
     )
+
+
+def _passes(
+    column: Hashable, test: cst.BaseExpression, clause: cst.CompFor, frame: Frame
+) -> bool | None:
+    """The outcome of a test of a column's name. One that looks ahead is taken to hold numbers."""
+    code = frame.statement.code(test)
+    if _IS_NUMERIC.search(code):
+        return not code.startswith("not ") or None
+    name = column.text.replace("*", "1") if isinstance(column, BuiltName) else column
+    if _READS_A_COLUMN.search(code) or not isinstance(name, str):
+        return None
+    assign(clause.target, Const(name), frame)
+    return decided(frame, evaluate(test, frame))

@@ -73,26 +73,31 @@ class StagedMachine(Machine):
         return value
 
     def _sole_producer(self, written: str) -> tuple[Producer, str] | None:
-        """The one other program that saves a path, and how it spells that."""
+        """The one other program that saves a path, and how it spells that.
+
+        A program that runs the stages in turn does not count beside a stage that it imports.
+        """
         finder, name, own = self.modules.finder, file_name(written), str(self.stage.path)
-        found = None
+        found, its_code, unfinished = None, dict[Path, str](), []
         # The program itself comes last: it need not be rehearsed if no other saves the file.
         for producer in sorted(self._producers_of(name), key=lambda each: each.path == own):
             if producer.path == own and found is None:
                 break
-            outputs, is_whole = _rehearsed(Path(producer.path), self.hints, finder)[:2]
+            outputs, is_whole, code = _rehearsed(Path(producer.path), self.hints, finder)[:3]
+            if found and found[0].path != producer.path and Path(found[0].path) in code:
+                continue
             same = [each for each in outputs if is_same_file(each, producer, written, Path(own))]
-            if same and found and found[0].path != producer.path:
+            if same and found and Path(producer.path) not in its_code:
                 return None
             if same:
-                found = producer, same[-1]
+                found, its_code = (producer, same[-1]), code
             elif (
                 not is_whole
                 and producer.path != own
                 and producer in finder.producers().get(name, ())
             ):
-                return None
-        return found
+                unfinished.append(code)
+        return found if found and all(Path(found[0].path) in each for each in unfinished) else None
 
     def _producers_of(self, name: str) -> list[Producer]:
         """A program may spell the name, build it, or take it from configuration (under `*`)."""

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import Origin, Role, Rows, Source, covers, overlap
+from leaklint.domain.rows import Origin, Role, Rows, Segment, Source, covers, overlap
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
+from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
@@ -69,9 +70,18 @@ def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Assessme
         for score, assessment in decision.assessments.items()
         if assessment.held_out
     ]
-    if held_out and all(_is_test(lineage, assessment) for _, assessment in held_out):
-        return None if _is_only_watched(lineage, held_out[0][1]) else held_out[0]
-    return None
+    tests = [each for each in held_out if _is_test(lineage, each[1])]
+    others = [each[1] for each in held_out if each not in tests]
+    if not tests or not all(_is_beside_the_point(lineage, each, tests[0][1]) for each in others):
+        return None
+    return None if _is_only_watched(lineage, tests[0][1]) else tests[0]
+
+
+def _is_beside_the_point(lineage: Lineage, other: Assessment, test: Assessment) -> bool:
+    """Under other options the same code scores rows whose role is lost, which show nothing."""
+    ours, theirs = ({*map(lineage.facts.role, each.held_out)} for each in (test, other))
+    is_lost = Role.VALIDATION not in theirs and not other.is_fold
+    return ours == {Role.TEST} and is_lost and other.evaluation.excludes(test.evaluation)
 
 
 def _is_only_watched(lineage: Lineage, chooser: Assessment) -> bool:
@@ -90,7 +100,24 @@ def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
     """A library's or a folder's test rows serve for validation if they are named only for it."""
     given = (lineage.facts.role_names.get(each, [None]) for each in assessment.held_out)
     named = {role_in(name) for spellings in given for name in spellings}
-    return lineage.is_test(assessment) and named != {Role.VALIDATION}
+    if lineage.is_test(assessment):
+        return named != {Role.VALIDATION}
+    serves_twice = (_is_named_for_both(lineage.facts, each) for each in assessment.held_out)
+    return not assessment.is_fold and all(serves_twice)
+
+
+def _is_named_for_both(facts: Facts, rows: Segment) -> bool:
+    """One piece of code calls the same rows its validation set and its test set."""
+    given = facts.role_names.get(rows, {}).items()
+    validation, test = (
+        {
+            (site.statement.document.path, site.caller)
+            for name, site in given
+            if role_in(name) is role
+        }
+        for role in (Role.VALIDATION, Role.TEST)
+    )
+    return not validation.isdisjoint(test)
 
 
 def role_assumptions(facts: Facts, assessment: Assessment) -> Assumptions:
@@ -103,12 +130,22 @@ def role_assumptions(facts: Facts, assessment: Assessment) -> Assumptions:
 def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
     """Whether rows that chose nothing judge a model of the same study."""
     facts = lineage.facts
+    # One batch stands for all that its loop visits.
+    used = visited_rows(chooser.evaluation.features._replace(rows=used))
     chose = {score.evaluation for each in facts.choices for score in each.scores}
     loops = {score.loop for score in chooser.scores}
+    again = (
+        each.evaluation
+        for each in lineage.assessments
+        if each.reported_scores and each.evaluation not in chose and covers(used, each.held_out)
+    )
+    last_used = max((each.order for each in again), default=0)
     for assessment in lineage.untouched_tests(used):
         roles = set(map(facts.role, assessment.held_out))
         # A validation score that is taken beside the choosing one is only logged.
+        # One that comes before the test set's last score is not the result either.
         final = [s for s in assessment.reported_scores if s.loop is None or s.loop not in loops]
+        final = [score for score in final if score.evaluation.order > last_used]
         judges = lineage.is_test(assessment) or (
             final if Role.VALIDATION in roles else assessment.scores
         )

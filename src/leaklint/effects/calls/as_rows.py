@@ -33,7 +33,7 @@ def looks_like_data(value: Value) -> bool:
     value = settled(value)
     if isinstance(value, Unknown):
         named = names.role_in(value.name) is not None or names.is_events(value.name)
-        named = named and not (names.is_moment(value.name) or names.is_settings(value.name))
+        named = named and not (names.is_moment(value.name) or value.is_settings)
         return value.became is None and (named or value.element or bool(value.inputs))
     return isinstance(value, Table)
 

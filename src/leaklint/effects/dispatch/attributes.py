@@ -98,6 +98,7 @@ def unknown_attribute(state: State, owner: Unknown, name: str, site: Site) -> Va
         return _table_attribute(state, as_table(state, owner), name, site)
     child = Unknown(site, name, owner.source, (owner,) if owner.element else ())
     child.taints, child.loaded = owner.taints, owner.loaded
+    child.is_a_section = names.is_settings(owner.name) and not names.role_in(name)
     owner.fields[name] = child
     return child
 
@@ -144,8 +145,11 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
         return Derived()
     if holds is Attribute.PLOT:
         return sources.plot(Call(state, site, name, NO_API, [table], {}))
+    if data.series and holds is Attribute.CALENDAR_FIELD:
+        # Only an index of dates has these fields.
+        return Table(calendar_field(data, name).temporal(site if data.name == INDEX else None))
     if data.series:
-        return Table(calendar_field(data, name)) if holds is Attribute.CALENDAR_FIELD else table
+        return table
     if holds in _ACCESSORS and data.array:
         return table if data.element else Table(data.blurred())
     return (

@@ -25,7 +25,7 @@ from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, Call
 from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.dispatch import unseen
-from leaklint.effects.dispatch.attributes import calendar_field
+from leaklint.effects.dispatch.attributes import calendar_field, unknown_attribute
 from leaklint.effects.dispatch.subscripts import get_item
 from leaklint.effects.models import datasets, estimators, fitting, graphs, training
 from leaklint.effects.models.splitting import split_by
@@ -35,7 +35,8 @@ from leaklint.effects.state import State
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
-from leaklint.effects.values.properties import column_of, key_of, settled, taints_of
+from leaklint.effects.values.properties import column_of, key_of, settled, taints_of, text_of
+from leaklint.effects.wiring.options import overridable
 from leaklint.library import lookup, protocol
 from leaklint.library.api import Attribute, Does, Kind, Verb
 
@@ -166,7 +167,7 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
     if runs and runs.does is Does.READ_QUERY:
         return read_query(call.read_as(replace(runs, fixed={})))
     if call.name == "get" and call.args:
-        return get_item(call.state, owner, call.args[0], call.site)
+        return _setting(call, owner) or get_item(call.state, owner, call.args[0], call.site)
     if looks_like_data(owner) and not any(map(_is_table, call.args)):
         call = replace(call, args=[owner, *call.args])
     result = unseen.configured(call, call.name) or unseen.unseen_call(call, (owner, call.name))
@@ -174,6 +175,21 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
         result.taints |= owner.taints
         result.given += owner.given
     return result
+
+
+def _setting(get: Call, owner: Unknown) -> Value | None:
+    """`options.get("folder", "data")`: an entry of settings, which has its default's kind."""
+    default, name = get.arg(1), text_of(get.args[0])
+    if not (name and isinstance(default, Const | Entries | Items)) or looks_like_data(owner):
+        return None
+    found = unknown_attribute(get.state, owner, name, get.site)
+    if not isinstance(found, Unknown):
+        return found
+    if isinstance(default, Entries):
+        found.is_a_section = True
+    elif isinstance(default, Const) and found.became is None:
+        found.became = overridable(default, name)
+    return settled(found)
 
 
 def _is_table(value: Value) -> bool:

@@ -231,9 +231,10 @@ def forward(call: Call, estimator: Estimator) -> Value:
     """Calling an estimator: a network predicts, a loss scores, and a layer transforms."""
     if estimator.kind is Kind.LOSS:
         return call_method(call, estimator)
-    # `model(**batch)` is given the batch.
+    # `model(**batch)` is given the batch, and a network names its inputs as it likes.
     data = call.read_as(protocol.ESTIMATOR_METHOD).data()
-    data = data or known_data(call.state, call.kwargs.get("**"), call.site)
+    named = call.kwargs.get("**") or next(iter(call.kwargs.values()), None)
+    data = data or known_data(call.state, named, call.site)
     if data is None:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):

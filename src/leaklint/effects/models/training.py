@@ -36,6 +36,9 @@ def features_and_target(call: Call) -> tuple[Data | None, Data | None]:
     data, target = call.samples("data"), call.data("target")
     if data and data.label is not None:
         return data._replace(label=None), target or data.holding(data.label)
+    is_wide = data is not None and (data.rest is not None or len(data.columns) > 1)
+    if is_wide and target and not (target.series or target.rest) and len(target.columns) == 1:
+        target = target.holding(target.whole, *target.columns)  # a frame of one column
     return data, target
 
 

@@ -99,7 +99,7 @@ def as_list(call: Call) -> Value:
     if isinstance(value, Items):
         return Items(value.items, is_open=value.is_open)
     if isinstance(value, Labels):
-        return Labels(value.data, value.without, value.complete, value.taints)
+        return value.less()
     if isinstance(value, Zipped) and listed(value) is None:
         paired = known_data(call.state, Items(value.parts), call.site)
         return Table(paired) if paired else derived(taints_of(*value.parts))

@@ -182,15 +182,16 @@ def labels_method(call: Call, labels: Labels) -> Value:
     gone = names_of(next(iter(call.values), None))
     does = (lookup.method(call.name) or NO_API).does
     if does in (Does.SAME, Does.ARRAY, Does.UNIQUE, Does.SORT):
-        return Labels(labels.data, labels.without, labels.complete, labels.taints)
+        return labels.less()
     if call.name == "remove":
         labels.without, labels.complete = (
             labels.without.union(gone or ()),
             bool(gone) and labels.complete,
         )
+        labels.sure = labels.sure if gone else frozenset()
         return NONE
     if does in (Does.DROP, Does.OTHER_POSITIONS) and gone is not None:
-        return Labels(labels.data, labels.without.union(gone), labels.complete, labels.taints)
+        return labels.less(gone)
     if labels.single:
         return Derived()
     return Labels(labels.data, labels.without, False, labels.taints | taints_of(*call.values))

@@ -2,6 +2,7 @@
 
 import posixpath
 from copy import copy
+from itertools import chain
 
 from leaklint.domain import names
 from leaklint.domain.heap import clock
@@ -90,7 +91,8 @@ def save(call: Call) -> Value:
 
 def _keep(call: Call) -> None:
     call.state.facts.saves.append((next(clock), taints_of(*call.values)))
-    for value in call.values:
+    held = (each.fields.values() if isinstance(each, Entries) else [each] for each in call.values)
+    for value in chain.from_iterable(held):
         if data := known_data(call.state, value, call.site):
             call.state.facts.kept.append(data)
             call.state.facts.saved.append(data)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import MYSTERY, Column, Data, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import ONE, Linear
@@ -125,6 +126,9 @@ def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
         return one_of_each_kind(varied) or [Derived(number=Linear.of(("item", loop)))]
     if isinstance(value, Table | Instance) and (data := known_data(state, value, loop.site)):
         return [_row_of(data, loop)]
+    if isinstance(value, Instance) and (method := state.own_method(value, "__iter__")):
+        if not isinstance(iterator := chosen(state.call(method, loop.site)), Instance):
+            return typical_items(state, iterator, loop)
     if isinstance(value, Unknown):
         if data := known_data(state, value, loop.site):
             return [_row_of(data, loop)]

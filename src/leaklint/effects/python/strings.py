@@ -8,7 +8,7 @@ from leaklint.domain.values import Const, Derived, Items, Option, Value
 from leaklint.effects.calls.call import Call
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import operators
-from leaklint.effects.values.properties import text_of
+from leaklint.effects.values.properties import key_of, text_of
 
 _PURE = frozenset(
     """capitalize endswith lower lstrip partition removeprefix removesuffix replace rpartition
@@ -24,7 +24,7 @@ def method(call: Call, owner: Const | Derived) -> Value | None:
         return _formatted(written, owner, call.args, call.kwargs)
     if call.name == "join" and call.args and (items := listed(call.args[0])):
         return operators.joined([each for item in items for each in (owner, item)][1:])
-    given = [each.value for each in call.args if isinstance(each, Const)]
+    given = [key_of(each) for each in call.args if _is_constant(each)]
     if call.name not in _PURE or len(given) < len(call.values):
         return None
     if call.name == "replace" and len(written) * len(str(given)) > _LONGEST_RESULT:
@@ -40,6 +40,12 @@ def method(call: Call, owner: Const | Derived) -> Value | None:
     if not isinstance(owner, Const):
         return operators.text([result], [owner, *call.args]) if isinstance(result, str) else None
     return Const(result) if isinstance(result, str | bool) else Items(map(Const, result))
+
+
+def _is_constant(value: Value) -> bool:
+    if isinstance(value, Items):
+        return not value.is_open and all(isinstance(each, Const) for each in value.items)
+    return isinstance(value, Const)
 
 
 def like(source: Value, written: str) -> Value:

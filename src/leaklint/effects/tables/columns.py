@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable
 
+from leaklint.domain.column_names import is_history, is_the_target, may_name
 from leaklint.domain.data import MYSTERY, Column, Data
 from leaklint.domain.values import (
     Code,
     Const,
     Derived,
     Entries,
+    External,
     Items,
     Labels,
     Table,
@@ -25,7 +27,7 @@ from leaklint.effects.tables.table_subscripts import (
     new_column,
     with_column,
 )
-from leaklint.effects.values.properties import names_of, taints_of
+from leaklint.effects.values.properties import names_of, taints_of, text_of
 from leaklint.library.api import Does
 
 
@@ -50,9 +52,16 @@ def without_columns(data: Data, chosen: Value) -> Data:
     gone = [member.value for member in members if isinstance(member, Const)]
     data.mention(gone)
     data = data.drop(gone)
-    if len(gone) == len(members) and not (isinstance(chosen, Items) and chosen.is_open):
+    is_open = isinstance(chosen, Items) and chosen.is_open and not chosen.has_no_others
+    unnamed = [member for member in members if not isinstance(member, Const)]
+    if not (unnamed or is_open):
         return data
-    return data.blurred().tainted(taints_of(chosen))
+    spared = chosen.without if isinstance(chosen, Labels) else frozenset()
+    if not is_open and all(map(is_the_target, unnamed)):
+        spared = frozenset(filter(is_history, data.looking_ahead))
+    elif unnamed and all(texts := [text_of(each) or "" for each in unnamed]):
+        spared = frozenset(n for n in data.looking_ahead if not any(may_name(t, n) for t in texts))
+    return data.blurred(spared & data.looking_ahead).tainted(taints_of(chosen))
 
 
 @data_effect(Does.POP, Does.GET)
@@ -149,7 +158,18 @@ def renamed(data: Data, labels: Value | None) -> Data:
 
 @data_effect(Does.SOME_COLUMNS)
 def some_columns(call: Call, data: Data) -> Value:
-    return Table(data if data.series else data.blurred())
+    spared = data.looking_ahead if call.flag("by_type") and _keeps_numbers(call) else ()
+    return Table(data if data.series else data.blurred(spared))
+
+
+def _keeps_numbers(call: Call) -> bool:
+    def names_numbers(types: Value | None) -> bool:
+        listed = types.items if isinstance(types, Items) else (types,)
+        spelt = (each.path if isinstance(each, External) else text_of(each) for each in listed)
+        return any(each is None or "number" in each or "float" in each for each in spelt)
+
+    wanted, unwanted = call.arg("include"), call.arg("exclude")
+    return (not wanted or names_numbers(wanted)) and not (unwanted and names_numbers(unwanted))
 
 
 @data_effect(Does.REINDEX)

@@ -211,7 +211,7 @@ def _are_lists_of_rows(first: Data, second: Data) -> bool:
 
 
 def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
-    if isinstance(left, Items) and isinstance(right, Items) and symbol == "+":
+    if isinstance(left, Items) and isinstance(right, Items) and symbol in ("+", "|"):
         return Items(left.items + right.items, is_open=left.is_open or right.is_open)
     if symbol == "*" and isinstance(right, Items):
         left, right = right, left
@@ -221,9 +221,12 @@ def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) 
             return Items(left.items * count, is_open=left.is_open)
         tables = any(isinstance(item, Table) for item in left.items)
         return Items(left.items * (1 + tables), is_open=not tables)
+    lists = [each for each in (left, right) if isinstance(each, Labels) and not each.single]
+    if symbol == "+" and (sure := frozenset().union(*(each.looking_ahead for each in lists))):
+        return Labels(lists[0].data, complete=False, taints=taints_of(left, right), sure=sure)
     if isinstance(left, Labels):
         if symbol in ("-", "!=") and (gone := names_of(right)) is not None:
-            return Labels(left.data, left.without.union(gone), left.complete, left.taints)
+            return left.less(gone)
         return Derived(Column(taints_of(left, right)))
     if symbol == "+":
         found = [known_data(state, each, site) for each in (left, right)]

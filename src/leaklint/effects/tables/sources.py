@@ -239,6 +239,10 @@ def plot(call: Call) -> Value:
 
 @effect(Does.NOTHING)
 def nothing(call: Call) -> Value:
+    """Only `any` and `all` of constants have a value that we know."""
+    decisive, given = call.constant("decided_by"), call.arg(0)
+    if decisive is not None and isinstance(given, Items) and (known := names_of(given)):
+        return Const(decisive if decisive in map(bool, known) else not decisive)
     return Derived()
 
 

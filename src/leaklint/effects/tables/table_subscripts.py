@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
+from leaklint.domain.column_names import is_the_target
 from leaklint.domain.data import (
     EVERY,
     INDEX,
@@ -12,6 +13,7 @@ from leaklint.domain.data import (
     Data,
     Nature,
     Reach,
+    SomeName,
     Taints,
     mix,
     unseen_columns,
@@ -193,6 +195,7 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         if isinstance(key, Const):
             return data.holding(data.column(key.value), key.value)
         return data.select(wanted)
+    sure = key.looking_ahead if isinstance(key, Labels) else frozenset()
     if isinstance(key, Labels):
         other = key.data
         data = data if other.rows == data.rows else aligned(data)
@@ -204,16 +207,20 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
         if key.all_but and not added_since:
-            return data.blurred().tainted(taints_of(key) | _surely_kept(data, key.all_but))
+            return data.blurred(sure).tainted(taints_of(key) | _surely_kept(data, key.all_but))
     for taint in data.taints - (data.rest.taints if data.rest else frozenset()):
         if isinstance(taint, Step):
             taint.may_be_left_out = True
-    chosen = data.blurred()
+    chosen = data.blurred(sure)
     for member in key.items if isinstance(key, Items) else (key,):
         # A list that is only partly known still holds the columns that it spells out.
         name = _built_name(member) or text_of(member)
         if name and (ahead := _looking_ahead(data.column(name).taints)):
             chosen = chosen.assign(name, chosen.column(name).tainted(ahead))
+    if is_the_target(key):
+        # Whichever column it is, it is one of the table's own.
+        cells = data.column(SomeName(key)).inputs
+        return data.holding(Column(chosen.taints, cells), SomeName(key))
     return chosen.tainted(taints_of(key))
 
 

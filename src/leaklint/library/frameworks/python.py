@@ -32,10 +32,9 @@ _BUILTINS = {
     **rows(Does.TEXT, "str"),
     **rows(Does.ATTRIBUTES, "vars"),
     **rows(Does.IMPORT_BY_NAME, "__import__", "name, _"),
-    **rows(
-        Does.NOTHING,
-        "all any bool callable dir display format help isinstance print repr type",
-    ),
+    **rows(Does.NOTHING, "any", decided_by=True),
+    **rows(Does.NOTHING, "all", decided_by=False),
+    **rows(Does.NOTHING, "bool callable dir display format help isinstance print repr type"),
 }
 
 BUILTINS = Framework("builtins", _BUILTINS, entry_points="main")

@@ -1,0 +1,33 @@
+"""What the name of a column, or of the setting that holds one, suggests."""
+
+from collections.abc import Hashable
+from fnmatch import fnmatchcase
+
+from leaklint.domain.data import BuiltName
+from leaklint.domain.names import is_label, words
+from leaklint.domain.values import Unknown, Value
+
+_EARLIER = frozenset({"lag", "lagged", "roll", "rolling", "moving", "ma"})
+_LATER = frozenset({"future", "fwd", "forward", "next", "lead", "ahead"})
+
+
+def is_the_target(key: Value) -> bool:
+    """Whether it is a setting out of sight, such as `label_col`, that names the target's column."""
+    if not isinstance(key, Unknown) or key.became:
+        return False
+    own = [word for word in words(key.name) if word not in ("col", "column", "name", "variable")]
+    return own in (["target"], ["label"])
+
+
+def may_name(text: str, column: Hashable) -> bool:
+    """Whether a text, with `*` for its unknown parts, may be a column's name."""
+    if isinstance(column, BuiltName):
+        return not is_history(column) or set(words(text)) <= set(words(column.text))
+    return not isinstance(column, str) or "*" not in text or fnmatchcase(column, text)
+
+
+def is_history(column: Hashable) -> bool:
+    """Whether a column is named for earlier rows, and so is no label."""
+    name = column.text if isinstance(column, BuiltName) else column
+    parts = words(name)
+    return not _EARLIER.isdisjoint(parts) and _LATER.isdisjoint(parts) and not is_label(name)
