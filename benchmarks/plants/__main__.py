@@ -8,6 +8,7 @@ called `owner+name`. The checkouts are only read: plants go into a temporary cop
 
 import csv
 import difflib
+import gc
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def difference(folder, plant):
 @click.option("--part", type=click.Choice(["tuning", "unread"]), default="tuning")
 @click.option("--show", is_flag=True, help="Print each plant as a diff, and check nothing.")
 def main(clones, part, show):
+    gc.set_threshold(100_000)  # The analyser allocates much and frees little.
     with PROJECTS.open(encoding="utf-8", newline="") as lines:
         rows = [row for row in csv.DictReader(lines) if row["part"] == part]
     tallies = defaultdict(Counter)

@@ -1,6 +1,7 @@
 """Check a copy of a project with each plant in turn."""
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +16,12 @@ def outcomes(folder, plants):
         (copy / ".git").mkdir()
 
         def findings():
-            found = leaklint.check(copy, fixes=False, cache_dir=Path(temporary, "cache"))
+            # The cache leaves only the programs that read the planted file to be checked again.
+            try:
+                found = leaklint.check(copy, fixes=False, cache_dir=Path(temporary, "cache"))
+            except leaklint.CheckError as error:
+                print(error, file=sys.stderr)
+                found = error.findings
             return {(each.code, each.severity, each.path, each.cell, each.line) for each in found}
 
         unplanted = findings()

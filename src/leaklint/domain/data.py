@@ -71,7 +71,7 @@ class SomeName(NamedTuple):
 
 EVERY = object()
 # With a name, the key of the dummy columns that were made from that column. Among the dropped
-# names, it says that any column may have been turned into dummies.
+# names, it says that any column may have been encoded under a longer name.
 DUMMIES = "<dummies>"
 INDEX = "<index>"
 _SOME_POSITION = "<some position>"
@@ -287,6 +287,12 @@ class Data(NamedTuple):
         )
         return self._replace(columns=columns, rest=rest, series=False, picks=None)
 
+    def encoded(self, taints: Iterable[Taint]) -> "Data":
+        """Each column as it was or in an encoded form, we do not know which."""
+        blurred = self.blurred(but=self.looking_ahead)
+        rest = (self.rest or blurred.rest or BLANK).tainted(taints)
+        return blurred._replace(rest=rest, dropped=self.dropped | {DUMMIES})
+
     def remade(self, taints: Taints = NO_TAINTS) -> "Data":
         """New columns, each computed from all of the old ones."""
         whole = self.whole
@@ -308,11 +314,11 @@ class Data(NamedTuple):
         )
 
     def _may_have_lost(self, name: Hashable) -> bool:
-        """Whether a column that went may be this one under another name, or a dummy of it."""
+        """Whether a column that went may be this one under another name, or its encoding."""
         if isinstance(name, SomeName):
             return bool(self.dropped - {DUMMIES})
         gone = self.dropped if DUMMIES in self.dropped else ()
-        return any(str(each).startswith(f"{name}_") for each in gone)
+        return any(str(name) in str(each) for each in gone)
 
     def temporal(self, evidence: Site | None) -> "Data":
         if evidence is None or self.timeline.evidence is not None:

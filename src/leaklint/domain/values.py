@@ -1,7 +1,7 @@
 """The values that the interpreter passes around."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from leaklint.domain import names
@@ -80,6 +80,14 @@ class Table(Value, Mutable):
         return data
 
 
+class OfType(Table):
+    """The columns of `whole` that hold numbers, or else those that do not."""
+
+    def __init__(self, whole: Data, *, numbers: bool) -> None:
+        super().__init__(whole.blurred(whole.looking_ahead if numbers else ()))
+        self.whole, self.numbers = whole, numbers
+
+
 class Items(Value, Mutable):
     """A list, tuple or set. In an open one, each item stands for any number like it."""
 
@@ -140,11 +148,10 @@ class Labels(Value):
     all_but: int = 0
     # The columns that look ahead and that are known to be among them, though others may not be.
     sure: frozenset[Hashable] = frozenset()
+    of_type: "OfType | None" = None
 
     def less(self, gone: Iterable[Hashable] = ()) -> "Labels":
-        return Labels(
-            self.data, self.without.union(gone), self.complete, self.taints, sure=self.sure
-        )
+        return replace(self, without=self.without.union(gone), single=False, all_but=0)
 
     @property
     def looking_ahead(self) -> frozenset[Hashable]:

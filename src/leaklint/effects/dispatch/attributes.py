@@ -14,6 +14,7 @@ from leaklint.domain.values import (
     Instance,
     Items,
     Labels,
+    OfType,
     Table,
     Unknown,
     Value,
@@ -119,7 +120,7 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
     if holds is Attribute.VALUES:
         return Table(data._replace(array=True))
     if holds is Attribute.COLUMNS:
-        return Labels(data)
+        return Labels(data, of_type=table if isinstance(table, OfType) else None)
     if holds is Attribute.INDEX:
         dated = data.timeline.indexed
         index = data.holding(Column(nature=Nature.TIME if dated else Nature.PLAIN), INDEX)

@@ -5,7 +5,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import MYSTERY, Column, Data, mix
 from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
 from leaklint.domain.rows import Part, Resampled, Style
-from leaklint.domain.values import Const, Derived, Instance, Items, Table, Unknown, Value
+from leaklint.domain.values import Const, Derived, Instance, Items, Labels, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models.splitting import folds, note_splitters
@@ -214,6 +214,18 @@ def _branches(call: Call, union: Estimator) -> list[tuple[Value, Value | None]]:
     return [*branches, *([(remainder, None)] if isinstance(remainder, Estimator) else ())]
 
 
+def _of_every_type(union: Estimator, data: Data) -> Data | None:
+    """One branch for a table's numbers and one for its other columns leave none of them out."""
+    columns = union.options.get("<columns>")
+    keys = columns.items if isinstance(columns, Items) else ()
+    kinds = set()
+    for key in (each for each in keys if isinstance(each, Labels) and each.complete):
+        if key.of_type and key.of_type.whole.whole.inputs == data.whole.inputs:
+            kinds.add(key.of_type.numbers)
+            data = data.drop(key.without | (key.data.dropped - data.columns.keys()))
+    return data if len(kinds) == 2 else None
+
+
 def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
     method = call.state.own_method(instance, name)
     args = [Table(data) for data in tables if data]
@@ -257,9 +269,10 @@ def transform(call: Call, value: Value, data: Data) -> Data:
             for step, columns in _branches(call, estimator)
         ]
         keeps = call.construction(estimator).arg("remainder") or not parts
-        return (
-            side_by_side([*parts, *([data] if keeps else [])], data).remade()._replace(array=True)
-        )
+        result = side_by_side([*parts, *([data] if keeps else [])], data).remade()
+        if kept := _of_every_type(estimator, data):
+            result = kept.encoded(result.taints)
+        return result._replace(array=True)
     if kind is Kind.SEARCH:
         return transform(call, estimator.fields.get("<winner>", Const(None)), data)
     if kind is Kind.FUNCTION:

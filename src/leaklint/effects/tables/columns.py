@@ -12,6 +12,7 @@ from leaklint.domain.values import (
     External,
     Items,
     Labels,
+    OfType,
     Table,
     Unknown,
     Value,
@@ -158,8 +159,9 @@ def renamed(data: Data, labels: Value | None) -> Data:
 
 @data_effect(Does.SOME_COLUMNS)
 def some_columns(call: Call, data: Data) -> Value:
-    spared = data.looking_ahead if call.flag("by_type") and _keeps_numbers(call) else ()
-    return Table(data if data.series else data.blurred(spared))
+    if call.flag("by_type") and not data.series:
+        return OfType(data, numbers=_keeps_numbers(call))
+    return Table(data if data.series else data.blurred())
 
 
 def _keeps_numbers(call: Call) -> bool:

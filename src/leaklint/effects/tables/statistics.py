@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from leaklint.domain.data import BLANK, DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
+from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Source
@@ -323,9 +323,7 @@ def dummies(call: Call, data: Data) -> Value:
         encoded = data.whole.tainted([step])
         return Table(data.having({}, encoded) if call.flag("as_frame") else data.holding(encoded))
     if chosen is None:
-        blurred = data.blurred(but=data.looking_ahead)
-        rest = (data.rest or blurred.rest or BLANK).tainted([step])
-        return Table(blurred._replace(rest=rest, dropped=data.dropped | {DUMMIES}))
+        return Table(data.encoded([step]))
     data.mention(chosen)
     made: dict[Hashable, Column] = {
         (DUMMIES, name): Column(data.column(name).taints | {step}) for name in chosen
