@@ -5,20 +5,10 @@ from functools import cached_property
 
 from leaklint.core.hints import Hints
 from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
-from leaklint.domain.rows import (
-    Interval,
-    Relation,
-    Role,
-    Rows,
-    Source,
-    Split,
-    overlap,
-    relate,
-    separator,
-)
+from leaklint.domain.rows import Interval, Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
 from leaklint.lineage import doubts
-from leaklint.lineage.assessments import Assessment, assessments_of, saved_sides
+from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
@@ -50,9 +40,6 @@ class Lineage:
         found: dict[Split, tuple[Rows, Assessment | None]] = {
             split: (data.rows, None) for split, data in self.facts.splits
         }
-        for training, held_out in saved_sides(self.facts, self.assessments):
-            if part := separator(held_out.rows[0], training.rows):
-                found.setdefault(part.split, (held_out.rows, None))
         for assessment in reversed(self.assessments):
             if part := assessment.separator():
                 found[part.split] = (found.get(part.split, (assessment.held_out,))[0], assessment)
