@@ -101,7 +101,7 @@ def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
     given = (lineage.facts.role_names.get(each, [None]) for each in assessment.held_out)
     named = {role_in(name) for spellings in given for name in spellings}
     if lineage.is_test(assessment):
-        return named != {Role.VALIDATION}
+        return named - {Role.TRAIN} != {Role.VALIDATION}
     serves_twice = (_is_named_for_both(lineage.facts, each) for each in assessment.held_out)
     return not assessment.is_fold and all(serves_twice)
 
