@@ -156,6 +156,7 @@ def test_only_a_new_finding_of_the_family_counts(tmp_path):
     [refit] = [each for each in planted(TABULAR) if each.kind == "refit-on-held-out"]
     [kept] = [each for each in planted(refit.text) if each.kind == "target-kept"]
     file = tmp_path / "study.py"
+    (tmp_path / ".gitignore").write_text("study.py", encoding="utf-8")
     file.write_text(dedent(TABULAR), encoding="utf-8")
     assert list(outcomes(tmp_path, [refit])) == ["found"]
     assert file.read_text(encoding="utf-8") == dedent(TABULAR)

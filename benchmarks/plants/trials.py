@@ -12,7 +12,8 @@ def outcomes(folder, plants):
     """For each plant: "found", "info" or "missed", by the new findings of its family."""
     with tempfile.TemporaryDirectory() as temporary:
         copy = Path(temporary, "project")
-        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git"))
+        # A checkout's files are tracked, so no `.gitignore` hides them. The copy has no index.
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git", ".gitignore"))
         (copy / ".git").mkdir()
 
         def findings():
