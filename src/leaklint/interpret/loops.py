@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
+from leaklint.domain import names
 from leaklint.domain.alternatives import Condition, chosen, members
 from leaklint.domain.column_names import is_history, is_the_target
 from leaklint.domain.data import BLANK, BuiltName, Column, Nature
@@ -25,9 +27,13 @@ from leaklint.interpret.frames import Conditional, Flow, Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
 
+if TYPE_CHECKING:
+    from leaklint.interpret.machine import Machine
+
 _MAX_PASSES = 120
 # A run that has taken this many steps unrolls less.
 _LONG_RUN, _FEW_PASSES = 15_000, 6
+_COSTLY_PASSES, _VERY_COSTLY_PASS = 500, 5_000
 
 _IS_NUMERIC = re.compile(
     r"is_numeric_dtype|dtype\b.*(number|float)|dtype.*(!=|not in).*(object|category)"
@@ -63,7 +69,7 @@ def run_loop(
     machine.loops.append(loop)
     machine.passes *= max(len(items), 1)
     flow, returns = Flow.NEXT, len(frame.returns)
-    for item in items:
+    for item in _worth_a_pass(machine, items):
         exits, decided = len(frame.early_exits), len(machine.decisions.taken)
         flow = body(item)
         rejoin(frame, Flow.LOOP_EXIT, exits, decided)
@@ -75,6 +81,23 @@ def run_loop(
         # The loop may have no pass, and then the code after it returns.
         frame.returns[returns:] = [Conditional(Condition(), frame.returns[returns:], [])]
     return flow if flow is Flow.RETURN and loop.unrolled else Flow.NEXT
+
+
+def _worth_a_pass(machine: "Machine", items: Sequence[Value]) -> Iterator[Value]:
+    """In a long run, costly passes over plain settings stand for the later ones."""
+    start = machine.inliner.steps
+    for at, item in enumerate(items):
+        cost = machine.inliner.steps - start if machine.inliner.is_long else 0
+        # Two passes show that there are candidates. The very costly get one, as other loops do.
+        if cost < (_COSTLY_PASSES if at > 1 else _VERY_COSTLY_PASS) or not _is_a_setting(item):
+            yield item
+
+
+def _is_a_setting(item: Value) -> bool:
+    """A seed, a size or a name that gives rows no role."""
+    if type(item) is Items:
+        return all(isinstance(each, Const) and _is_a_setting(each) for each in item.stored("items"))
+    return isinstance(item, Const) and not names.role_in_path(str(item.value))
 
 
 def _read_through(iterable: Value) -> None:
