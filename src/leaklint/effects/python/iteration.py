@@ -288,6 +288,9 @@ def unpack(state: State, value: Value, names: list[str | None], site: Site) -> l
     items = listed(value)
     if items is not None and len(items) == count:
         return items
+    if isinstance(value, Items) and len(value.items) == 1 and isinstance(value.items[0], Table):
+        # `x, y = [each.to(device) for each in batch]`: the one item stands for different parts.
+        value = value.items[0]
     if isinstance(value, Items) and value.items:
         return [value.items[min(at, len(value.items) - 1)] for at in range(count)]
     if isinstance(value, Table):
