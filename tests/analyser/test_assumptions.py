@@ -54,6 +54,53 @@ def test_each_guess_is_named(code, basis, subject):
     assert assumed(code) == [basis.value.format(subject)]
 
 
+def with_options(count, step):
+    tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(count))
+    study = STUDY.replace('{scaler}.fit_transform(df.drop(columns="y"))', step).format(rows="X")
+    return f"def run(args):\n{tests}" + study.replace("\n", "\n    ") + "\nrun(inhouse.args())\n"
+
+
+@pytest.mark.parametrize(
+    ("tests", "step", "level"),
+    [
+        (40, "df[['a']] - df[['a']].mean()", Severity.ERROR),
+        (41, "df[['a']] - df[['a']].mean()", Severity.INFO),
+        (41, "StandardScaler().fit_transform(df[['a']])", Severity.ERROR),
+    ],
+)
+def test_a_path_through_many_conditions_is_assumed(tests, step, level):
+    (finding,) = check_source(IMPORTS + with_options(tests, step), fixes=False)
+    assert finding.severity is level
+
+
+CHOOSES = """
+def tune(fit_rows, rest):
+    errors = {}
+    for alpha in (1, 2, 3):
+        model = Ridge(alpha).fit(fit_rows[["a"]], fit_rows["y"])
+        errors[alpha] = model.score(rest[["a"]], rest["y"])
+    return max(errors, key=errors.get)
+
+df = pd.read_csv("a.csv")
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "assumption"),
+    [
+        ("train, test = df[:80], df[80:]\ntune(train, test)", Basis.CONVENTIONAL_NAME),
+        ("tune(df[:80], df[80:])", Basis.LONE_HOLD_OUT),
+        ("a, df_test = train_test_split(df)\ntune(*train_test_split(a))", Basis.LAST_SCORE),
+    ],
+)
+def test_a_helper_may_choose_on_validation_rows(call, assumption):
+    (finding,) = check_source(IMPORTS + CHOOSES + call, fixes=False)
+    is_doubted = assumption is not Basis.CONVENTIONAL_NAME
+    assert (finding.code, finding.severity is Severity.INFO) == ("LK501", is_doubted)
+    said = [each.message for each in finding.assumptions]
+    assert not is_doubted or said == [assumption.value.format("`df_test`")]
+
+
 def test_unseen_code_before_the_step_is_not_assumed():
     assert assumed(PROVEN.replace('pd.read_csv("a.csv")', "inhouse.tidy(pd.read_csv('a'))")) == []
 

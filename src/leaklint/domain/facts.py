@@ -250,6 +250,8 @@ class Facts:
     assumed: dict[Site, dict[Basis, Assumption]] = field(default_factory=dict)
     # The functions that were run although nothing calls them, by the statement that holds them.
     uncalled: dict[Statement, list[tuple[Site, str]]] = field(default_factory=dict)
+    # The places of the tests whose outcome was not known, by the statement that led to them.
+    undecided: dict[Statement, set[object]] = field(default_factory=lambda: defaultdict(set))
 
     def assume(self, basis: Basis, site: Site, subject: object = None) -> None:
         self.assumed.setdefault(site, {}).setdefault(basis, Assumption(basis, site, subject))

@@ -12,7 +12,8 @@ _ROLES = {
     role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
     for role, words in {
         Role.TRAIN: "train|training|trn",
-        Role.VALIDATION: "val|vali|valid|validation|validate|dev|eval|cv|calib|calibration|conformalize",
+        Role.VALIDATION: "val|vali|valid|validation|validate|dev|eval|cv|calib|calibration"
+        "|conformalize",
         Role.TEST: "test|testing|tst|holdout|heldout",
     }.items()
 }

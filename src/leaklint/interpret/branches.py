@@ -62,7 +62,9 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
     taints = taints_of(*members(test))
     test = chosen(test)
     key, holds = question(test)
-    condition = machine.decisions.condition(key, frame.site(node), holds)
+    site = frame.site(node)
+    machine.facts.undecided[site.outermost.statement].add(site.place)
+    condition = machine.decisions.condition(key, site, holds)
     arms = {
         side == holds: _arm(
             frame, condition, side == holds, partial(guarded, frame, test, node, side, run)

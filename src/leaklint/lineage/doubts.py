@@ -1,15 +1,19 @@
 """Where the interpreter approximated rows, and the program may mean otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from operator import itemgetter
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Learns, Step, Training
-from leaklint.domain.rows import Relation, Role, Rows, Side, covers, relate, separator
+from leaklint.domain.rows import Relation, Role, Rows, Side, Style, covers, relate, separator
 from leaklint.domain.scores import Choice
+from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure
+
+_FEW_UNDECIDED_TESTS = 40
 
 
 def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
@@ -18,7 +22,9 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
     for each in exposures:
         step, assessment = each.step, each.assessment
         if not each.saw_training:
-            each.assumptions += (*against_names(facts, step.rows), *_one_sample(step))
+            each.assumptions += tuple(_one_sample(step))
+            if not (assessment and _is_plainly_split(assessment)):
+                each.assumptions += against_names(facts, step.rows)
             if not (assessment and assessment.trainings):
                 each.assumptions += tuple(_other_ends(facts, step))
         elif not (each.combined or step.saw_target):
@@ -28,6 +34,13 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += _only_for_evaluation(step, assessment)
             each.assumptions += _only_watched(step, assessment) if each.saw_training else ()
     return exposures
+
+
+def _is_plainly_split(assessment: Assessment) -> bool:
+    """One cut parts the rows that train from those that judge, whatever the options."""
+    part, rows = assessment.separator(), (*assessment.trained, *assessment.held_out)
+    is_exact = all(cut.split.style is not Style.OPAQUE for each in rows for cut in each.path)
+    return bool(part and assessment.trained and is_exact and not assessment.evaluation.case)
 
 
 def against_names(facts: Facts, rows: Rows) -> Assumptions:
@@ -84,10 +97,40 @@ def _only_watched(step: Step, assessment: Assessment) -> Assumptions:
     return ()
 
 
-def of_choice(choice: Choice, chooser: Assessment) -> Assumptions:
-    """The lowest error of a model that was trained elsewhere may be a metric, as in best-of-k."""
-    is_vague = choice.extreme and not chooser.trainings
-    return (Assumption(Basis.CANDIDATES, choice.site),) if is_vague else ()
+def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Assumption]:
+    """What it takes to say that these rows choose, and that no others give the score."""
+    # The lowest error of a model that was trained elsewhere may be a metric, as in best-of-k.
+    if choice.extreme and not chooser.trainings:
+        yield Assumption(Basis.CANDIDATES, choice.site)
+    if choice.site.caller:
+        if Role.TEST not in map(facts.role, chooser.held_out):
+            yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
+        yield from _other_test(facts, chooser)
+
+
+def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
+    """Rows that were set aside before the chooser's may be scored where we lost sight of them."""
+    study = (*chooser.trained, *chooser.held_out)
+    for found in _outer_split(facts, study, Role.TEST):
+        yield found._replace(basis=Basis.LAST_SCORE)
+
+
+def of_whole_history(step: Step) -> Assumptions:
+    """A total by group that the features may leave out is often a label, or a slice of a report."""
+    is_vague = step.may_be_left_out or step.spread
+    return (Assumption(Basis.WHOLE_HISTORY, step.site, step.name),) if is_vague else ()
+
+
+def of_path(facts: Facts, operation: Site, evidence: Sequence[Site]) -> Assumptions:
+    """Both arms of each unknown test are merged, so errors add up. A library's fit is plain."""
+    calls = {each.outermost.statement: each.outermost for each in evidence}
+    tests = [facts.undecided.get(each, set()) for each in calls]
+    if len(set().union(*tests)) <= _FEW_UNDECIDED_TESTS or any(
+        each.site == operation and not each.by_hand for each in facts.steps
+    ):
+        return ()
+    _, call = max(zip(map(len, tests), calls.values(), strict=True), key=itemgetter(0))
+    return (Assumption(Basis.ONE_PATH, call),)
 
 
 def of_overlap(assessment: Assessment, training: Training) -> Assumptions:
@@ -106,13 +149,14 @@ def _other_source(facts: Facts, held_out: Rows, trained: Rows) -> Assumptions:
     return tuple(Assumption(Basis.OTHER_SOURCE, each.origin.site) for each in held_out[:1])
 
 
-def _outer_split(facts: Facts, rows: Rows) -> Assumptions:
+def _outer_split(facts: Facts, rows: Rows, role: Role | None = None) -> Assumptions:
     """Rows that were set aside before a step give the score, even if we lost sight of them."""
     cuts = {part.cut for each in rows for part in each.path if not part.split.fold}
     for segment, name in facts.names.items():
         if name != "_" and any(part.cut in cuts for part in segment.path):
             part = separator(segment, rows)
             if part and part.cut in cuts and facts.is_held_out(segment):
-                if relate((segment,), rows) is Relation.DISJOINT:
+                is_apart = relate((segment,), rows) is Relation.DISJOINT
+                if is_apart and role in (None, names.role_in(name)):
                     return (Assumption(Basis.OUTER_SPLIT, part.split.site, name),)
     return ()

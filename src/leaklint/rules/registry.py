@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 
 from leaklint.core.catalogue import BEATS, RULES
-from leaklint.lineage import assumed
+from leaklint.lineage import assumed, doubts
 from leaklint.lineage.record import Lineage
 from leaklint.rules.checks import (
     lk101_fit_on_combined,
@@ -97,6 +97,7 @@ def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
         *report.assumptions,
         *(each for note in report.notes for each in note.assumptions),
         *assumed.at_sites(lineage.facts, sites),
+        *doubts.of_path(lineage.facts, report.operation or report.site, sites),
     ]
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
     assumptions = tuple(reversed(distinct.values()))

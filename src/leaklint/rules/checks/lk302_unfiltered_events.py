@@ -8,7 +8,7 @@ from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import AsOf
 from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import time_bounds
-from leaklint.lineage import time_reach, time_summaries
+from leaklint.lineage import doubts, time_reach, time_summaries
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note, exposure_notes
 from leaklint.rules.report import Report, called
@@ -27,6 +27,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             "or `point_in_time_join`",
             exposure_notes(exposure),
             cause=exposure.step.site.place,
+            assumptions=doubts.of_whole_history(exposure.step),
         )
 
 

@@ -49,7 +49,7 @@ def _report(lineage: Lineage, choice: Choice, score: Score, assessment: Assessme
         cause=choice.site.place,
         operation=choice.site,
         assumptions=choices.role_assumptions(lineage.facts, assessment)
-        + doubts.of_choice(choice, assessment),
+        + tuple(doubts.of_choice(lineage.facts, choice, assessment)),
         former_sites=[each.site for each in lineage.facts.scores if each.evaluation in judged],
     )
 
