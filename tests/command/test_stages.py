@@ -71,6 +71,17 @@ def test_different_files_of_one_name(project, producer, saved, consumer, loaded)
     assert project.places() == []
 
 
+def test_sibling_studies_each_read_their_own_file(project):
+    path = "'data/scaled.csv'"
+    write(project, "studies/a/prepare.py", path, "studies/a/train.py", path)
+    project.write(
+        {"studies/b/prepare.py": HARMLESS.format(path), "studies/b/train.py": TRAIN.format(path)}
+    )
+    (found,) = project.findings()
+    assert (found["path"], found["code"]) == ("studies/a/prepare.py", "LK102")
+    assert not any("studies/b" in step["path"] for step in found["trace"])
+
+
 def test_a_module_that_both_import_may_name_any_file(project):
     write(project, "prepare.py", "paths.TRAIN", "train.py", "paths.TRAIN")
     project.write(

@@ -75,12 +75,19 @@ class StagedMachine(Machine):
     def _sole_producer(self, written: str) -> tuple[Producer, str] | None:
         """The one other program that saves a path, and how it spells that.
 
-        A program that runs the stages in turn does not count beside a stage that it imports.
+        Studies in sibling folders often use one name, so the program's own folder comes first.
         """
+        producers = self._producers_of(file_name(written))
+        beside = [each for each in producers if Path(each.path).parent == self.stage.path.parent]
+        found = self._sole_among(beside, written) if len(beside) < len(producers) else None
+        return found or self._sole_among(producers, written)
+
+    def _sole_among(self, producers: list[Producer], written: str) -> tuple[Producer, str] | None:
+        """A program that runs the stages in turn does not count beside a stage that it imports."""
         finder, name, own = self.modules.finder, file_name(written), str(self.stage.path)
         found, its_code, unfinished = None, dict[Path, str](), []
         # The program itself comes last: it need not be rehearsed if no other saves the file.
-        for producer in sorted(self._producers_of(name), key=lambda each: each.path == own):
+        for producer in sorted(producers, key=lambda each: each.path == own):
             if producer.path == own and found is None:
                 break
             outputs, is_whole, code = _rehearsed(Path(producer.path), self.hints, finder)[:3]
