@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from leaklint.core.recent import Recent
+from leaklint.core.stack import with_a_deep_stack
 from leaklint.source.blocks import block_excess
 from leaklint.source.positions import Positions
 from leaklint.source.problems import Fault
@@ -21,9 +19,6 @@ if TYPE_CHECKING:
     import libcst
 
 CACHED_CHARACTERS = 1_000_000
-# Enough for LibCST to walk the tallest tree that the limits allow.
-_FRAMES_FOR_POSITIONS = 20_000
-_RECURSION_LIMIT_LOCK = threading.Lock()
 
 
 class Parsed:
@@ -38,8 +33,7 @@ class Parsed:
     def range(self, node: libcst.CSTNode) -> tuple[int, int]:
         """Where one of these nodes lies in the statement's text. KeyError for any other."""
         if self._positions is None:
-            with _deep_recursion():
-                positions = Positions(self.nodes, self._indent)
+            positions = with_a_deep_stack(lambda: Positions(self.nodes, self._indent))
             # What LibCST writes lacks form feeds, and the space before an `except`'s colon.
             if not positions.code.startswith(self._snippet.text):
                 dropped = _dropped(self._snippet.text, positions.code)
@@ -48,17 +42,6 @@ class Parsed:
         start, end = self._positions.range(node)
         size = len(self._snippet.text)
         return self._snippet.origin(min(start, size), min(end, size))
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    with _RECURSION_LIMIT_LOCK:
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + _FRAMES_FOR_POSITIONS)
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(limit)
 
 
 def _dropped(text: str, rendered: str) -> Iterator[Rewrite]:
