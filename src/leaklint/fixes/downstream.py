@@ -10,7 +10,7 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.fixes import tolerances
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
-from leaklint.fixes.tolerances import Shift
+from leaklint.fixes.tolerances import Shift, estimators_in
 from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Tracked
@@ -118,7 +118,7 @@ class _Flow:
         return event.code.endswith(".shape[0]") and owner.held not in self._tallies
 
     def _record(self, event: Event, uses: list[Event]) -> None:
-        held, parts = event.held, _estimators(event.receiver) if event.receiver else []
+        held, parts = event.held, estimators_in(event.receiver.value) if event.receiver else []
         kinds = {each.kind for each in parts}
         verb = protocol.VERBS.get(event.name)
         varies = Shift.CLASSES in self._shift
@@ -199,7 +199,7 @@ class _Flow:
             if given is None or self._is_changed(given) or use is not call.receiver:
                 return tolerances.call_bears(call, shift if given else Shift.NUMBERS)
             # A changed step takes its usual input, but a model may now want other columns.
-            is_model = any(each.kind in _PREDICTORS for each in _estimators(use))
+            is_model = any(each.kind in _PREDICTORS for each in estimators_in(use.value))
             return not (is_model and Shift.SIZE in shift)
         if does in (Does.CROSS_VALIDATE, Does.CROSS_PREDICT, Does.SCORE_MODEL, Does.METRIC):
             return tolerances.call_bears(call, shift)
@@ -226,10 +226,6 @@ class _Flow:
         if does is Does.FRAME:
             return Shift.SIZE not in shift or len(call.operands) <= 2
         return does in guarantees.TAKE_ANY_TABLE and call.name not in guarantees.REFUSE_SOME_NUMBERS
-
-
-def _estimators(event: Event) -> list[Estimator]:
-    return [each for each in reach(event.value) if isinstance(each, Estimator)]
 
 
 def _is_formatting(event: Event) -> bool:

@@ -16,7 +16,6 @@ from leaklint.fixes.editing import require, sure
 from leaklint.fixes.surroundings import require_same_draws
 from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.entries import Event, Run
-from leaklint.interpret.journal.memory import reach
 from leaklint.library import guarantees, protocol
 from leaklint.library.api import Does, Kind, Verb
 
@@ -85,7 +84,7 @@ def require_other_rows_work(program: Program, fit: Fit, *, is_refitted: bool = T
     """The estimator can take rows that it was not fitted on, and later code bears the result."""
     require(not any(isinstance(each, Code | Instance) for each in fit.estimator.children))
     shift = Shift.GAPS
-    for part in (each for each in reach(fit.estimator) if isinstance(each, Estimator)):
+    for part in tolerances.estimators_in(fit.estimator):
         shift |= _shift(part, is_refitted=is_refitted)
         require(not (is_refitted and tolerances.needs_many_rows(part)))
     require_same_draws(program, fit.call)

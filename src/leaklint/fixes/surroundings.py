@@ -4,8 +4,8 @@ from leaklint.domain.values import Const
 from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
+from leaklint.fixes.tolerances import estimators_in
 from leaklint.interpret.journal.entries import Event
-from leaklint.interpret.journal.memory import reach
 from leaklint.interpret.journal.results import constant
 from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
@@ -53,8 +53,7 @@ def seed_of(call: Event) -> object:
 
 def _parts(call: Event) -> list[Estimator]:
     owner = call.receiver.value if call.receiver else None
-    found = reach(owner) if isinstance(owner, Estimator) else []
-    return [each for each in found if isinstance(each, Estimator)]
+    return estimators_in(owner) if isinstance(owner, Estimator) else []
 
 
 def _may_draw(call: Event) -> bool:

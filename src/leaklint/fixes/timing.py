@@ -16,7 +16,6 @@ from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.tolerances import Shift
 from leaklint.interpret.journal.entries import Event
-from leaklint.interpret.journal.memory import reach
 from leaklint.interpret.journal.results import constant
 from leaklint.library.api import Does, Kind
 
@@ -152,8 +151,7 @@ def _is_a_count(event: Event) -> bool:
 def _require_only_scored(call: Event) -> None:
     """The folds go to a validation or a search, and the code never sees their rows."""
     require(tolerances.call_bears(call, _LATER_ROWS))
-    given = (value for each in call.operands for value in reach(each.value))
-    for model in (each for each in given if isinstance(each, Estimator)):
+    for model in tolerances.estimators_in(*(each.value for each in call.operands)):
         # The first fold is short. Weights for the classes say that one of them is rare.
         is_weighted = not {"class_weight", "scale_pos_weight"}.isdisjoint(model.options)
         require(not (is_weighted or tolerances.needs_many_rows(model)))

@@ -34,6 +34,10 @@ class Shift(Flag):
     DIVISOR = auto()  # it is infinite wherever the training side divides zero by zero
 
 
+def estimators_in(*values: Value) -> list[Estimator]:
+    return [each for value in values for each in reach(value) if isinstance(each, Estimator)]
+
+
 def call_bears(call: Event, shift: Shift) -> bool:
     """For a method of an estimator, a validation or a metric."""
     given = [value for each in call.operands for value in reach(each.value)]
