@@ -1,7 +1,6 @@
 """Loops and comprehensions. Short literal lists are unrolled; other loops run once."""
 
-import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -11,16 +10,16 @@ from libcst.helpers import get_full_name_for_node
 
 from leaklint.domain import names
 from leaklint.domain.alternatives import Condition, chosen, members
-from leaklint.domain.column_names import is_history, is_the_target
-from leaklint.domain.data import BLANK, BuiltName, Column, Nature
+from leaklint.domain.data import BLANK, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, names_of, number_of, taints_of
+from leaklint.effects.values.properties import is_moment, number_of, taints_of
 from leaklint.interpret.branches import decided, guarded, rejoin, under_each_outcome
+from leaklint.interpret.column_filters import chosen_labels
 from leaklint.interpret.expressions import evaluate, evaluator
 from leaklint.interpret.forks import for_each_case, undecided_in
 from leaklint.interpret.frames import Conditional, Flow, Frame
@@ -31,14 +30,9 @@ if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
 _MAX_PASSES = 120
-# A run that has taken this many steps unrolls less.
-_LONG_RUN, _FEW_PASSES = 15_000, 6
+_STEPS_BEFORE_FEW_PASSES, _FEW_PASSES = 15_000, 6
+# In steps, over all the passes so far.
 _COSTLY_PASSES, _VERY_COSTLY_PASS = 500, 5_000
-
-_IS_NUMERIC = re.compile(
-    r"is_numeric_dtype|dtype\b.*(number|float)|dtype.*(!=|not in).*(object|category)"
-)
-_READS_A_COLUMN = re.compile(r"\w\[")
 
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 
@@ -59,9 +53,8 @@ def run_loop(
     if isinstance(iterable, Estimator):
         iterable = chosen(machine.call_method(iterable, "split", loop.site, iterable.args[:1], {}))
     passes = machine.passes
-    items = unrolled(
-        iterable, (_MAX_PASSES if machine.inliner.steps < _LONG_RUN else _FEW_PASSES) // passes
-    )
+    most = _MAX_PASSES if machine.inliner.steps < _STEPS_BEFORE_FEW_PASSES else _FEW_PASSES
+    items = unrolled(iterable, most // passes)
     loop.unrolled = items is not None
     if items is None:
         items = typical_items(machine, iterable, loop)
@@ -212,56 +205,5 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
     if isinstance(node, cst.DictComp):
         return entries
     if len(items.items) == 1 and isinstance(labels := items.items[0], Labels) and labels.single:
-        return _chosen_labels(labels, node.for_in, inner)
+        return chosen_labels(labels, node.for_in, inner)
     return items
-
-
-def _chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
-    """`[c for c in df.columns if c not in ("id", "target")]`."""
-    whole = evaluate(clause.iter, frame) if not isinstance(clause.iter, cst.Call) else labels
-    complete = not isinstance(whole, Labels) or whole.complete
-    sure = whole.looking_ahead if isinstance(whole, Labels) else frozenset()
-    without, taints, unnamed = labels.without, labels.taints, 0
-    tests = [each.test for each in clause.ifs]
-    while tests:
-        test = tests.pop()
-        if isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And):
-            tests += [test.left, test.right]
-            continue
-        gone, unknown = None, []
-        if isinstance(test, cst.Comparison) and isinstance(test.left, cst.Name):
-            if isinstance(test.comparisons[0].operator, cst.NotIn | cst.NotEqual):
-                excluded = evaluate(test.comparisons[0].comparator, frame)
-                gone, taints = names_of(excluded), taints | taints_of(excluded)
-                if isinstance(excluded, Items) and not excluded.is_open and gone is None:
-                    gone = [each.value for each in excluded.items if isinstance(each, Const)]
-                    unknown = [each for each in excluded.items if not isinstance(each, Const)]
-                elif isinstance(test.comparisons[0].operator, cst.NotEqual) and gone is None:
-                    gone, unknown = [], [excluded]
-        if gone is None:
-            passes = {
-                name: _passes(name, test, clause, frame) for name in labels.data.looking_ahead
-            }
-            gone_too = [name for name, known in passes.items() if known is False]
-            without, sure = without.union(gone_too), frozenset(filter(passes.get, sure))
-        elif unknown:
-            sure = frozenset(filter(is_history, sure if all(map(is_the_target, unknown)) else ()))
-        unnamed += len(unknown)
-        without, complete = without.union(gone or ()), complete and gone is not None
-    return Labels(
-        labels.data, without, complete and not unnamed, taints, False, unnamed * complete, sure
-    )
-
-
-def _passes(
-    column: Hashable, test: cst.BaseExpression, clause: cst.CompFor, frame: Frame
-) -> bool | None:
-    """The outcome of a test of a column's name. One that looks ahead is taken to hold numbers."""
-    code = frame.statement.code(test)
-    if _IS_NUMERIC.search(code):
-        return not code.startswith("not ") or None
-    name = column.text.replace("*", "1") if isinstance(column, BuiltName) else column
-    if _READS_A_COLUMN.search(code) or not isinstance(name, str):
-        return None
-    assign(clause.target, Const(name), frame)
-    return decided(frame, evaluate(test, frame))
