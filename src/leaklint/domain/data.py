@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple
 
+from leaklint.core.tags import Tag
 from leaklint.domain.heap import clock
 from leaklint.domain.rows import Rows, Timeline
 from leaklint.domain.sites import Site
@@ -25,7 +26,7 @@ Taints = frozenset[Taint]
 NO_TAINTS: Taints = frozenset()
 
 
-class Reach(Enum):
+class Reach(Tag):
     """How a value reads a column, other than from one row at a fixed offset."""
 
     WINDOW = auto()
@@ -78,7 +79,7 @@ _SOME_POSITION = "<some position>"
 UNTRACED = Input(None, None)
 
 
-class Nature(Enum):
+class Nature(Tag):
     PLAIN = auto()
     TIME = auto()
     DURATION = auto()
@@ -184,6 +185,10 @@ class Data(NamedTuple):
     @property
     def parts(self) -> list[Column]:
         return [*self.columns.values(), *([self.rest] if self.rest else [])]
+
+    @property
+    def has_times(self) -> bool:
+        return any(column.nature is Nature.TIME for column in self.parts)
 
     @property
     def whole(self) -> Column:

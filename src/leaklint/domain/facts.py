@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from leaklint.core.tags import Tag
 from leaklint.domain.alternatives import Condition
 from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.bindings import Bindings
@@ -20,7 +21,7 @@ from leaklint.domain.sites import Site
 from leaklint.source.statements import Statement
 
 
-class Learns(Enum):
+class Learns(Tag):
     STATISTIC = auto()
     # A summary that says nothing of the other rows, such as a group's first value.
     DESCRIPTION = auto()
@@ -252,17 +253,20 @@ class Facts:
     uncalled: dict[Statement, list[tuple[Site, str]]] = field(default_factory=dict)
     # The places of the tests whose outcome was not known, by the statement that led to them.
     undecided: dict[Statement, set[object]] = field(default_factory=lambda: defaultdict(set))
+    # The lists that an operation adds to, and that are cut back if it starts again.
+    logs: tuple[list[Any], ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.logs = (
+            *(self.splits, self.steps, self.as_ofs, self.trainings, self.evaluations),
+            *(self.scores, self.choices, self.searches, self.time_tests),
+        )
 
     def assume(self, basis: Basis, site: Site, subject: object = None) -> None:
         self.assumed.setdefault(site, {}).setdefault(basis, Assumption(basis, site, subject))
 
     def checkpoint(self) -> list[tuple[list[Any], int]]:
-        """The lists that an operation adds to, each with its length, so that it can be undone."""
-        logs: tuple[list[Any], ...] = (
-            *(self.splits, self.steps, self.as_ofs, self.trainings, self.evaluations),
-            *(self.scores, self.choices, self.searches, self.time_tests),
-        )
-        return [(log, len(log)) for log in logs]
+        return [(log, len(log)) for log in self.logs]
 
     def name_rows(
         self, rows: Rows, name: str, site: Site, *, is_table: bool = True, shown: bool = True

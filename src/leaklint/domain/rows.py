@@ -258,6 +258,10 @@ def _ancestors(rows: Rows, chosen: Segment) -> Rows:
     )
 
 
+def are_synthetic(rows: Rows) -> bool:
+    return all(segment.origin.source is Source.SYNTHETIC for segment in rows)
+
+
 def covers(outer: Rows, inner: Rows) -> bool:
     """Whether every row of `inner` is certainly in `outer`."""
     return bool(inner) and all(

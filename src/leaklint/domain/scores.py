@@ -6,10 +6,11 @@ comparison or an extreme of scores. `lineage/choices.py` says which choices deci
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
+from leaklint.core.tags import Tag
 from leaklint.domain.data import Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.sites import Site
@@ -42,7 +43,7 @@ class Rate(Taint):
     """One count of a confusion matrix, divided by another."""
 
 
-class Better(Enum):
+class Better(Tag):
     HIGHER = auto()
     LOWER = auto()
     EITHER = auto()
@@ -50,7 +51,7 @@ class Better(Enum):
     NEITHER = auto()
 
 
-class Shown(Enum):
+class Shown(Tag):
     """How a score reaches the user."""
 
     REPORTED = auto()  # the program asked for it
@@ -103,7 +104,7 @@ class Extreme(Taint):
     scores: tuple[Score, ...]
 
 
-class Chosen(Enum):
+class Chosen(Tag):
     EXTREME = auto()
     COMPARISON = auto()
     EARLY_STOP = auto()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, in_order
-from leaklint.domain.rows import Interval, Segment, Source, Style
+from leaklint.domain.rows import Interval, Segment, Style, are_synthetic
 from leaklint.domain.scores import (
     Averaged,
     Better,
@@ -34,7 +34,7 @@ def trial_loop(state: State) -> Loop | None:
     """The innermost loop over settings, epochs or folds. It may index a grid of made-up numbers."""
     for loop in reversed(state.loops):
         rows = loop.over.rows if loop.over else ()
-        if all(each.origin.source is Source.SYNTHETIC for each in rows):
+        if are_synthetic(rows):
             return loop
     return None
 

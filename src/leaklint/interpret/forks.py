@@ -66,7 +66,7 @@ class _Restartable:
     def attempt(self) -> Any:
         machine, decisions = self._machine, self._machine.decisions
         outer, start = decisions.restartable_since, next(clock)
-        recorded, imports = [*map(len, machine.logs)], machine.imports
+        recorded, imports = [*map(len, machine.facts.logs)], machine.imports
         loops, subjects = len(machine.loops), len(machine.subjects)
         decisions.restartable_since = start
         machine.heap.begin()
@@ -86,7 +86,7 @@ class _Restartable:
         del machine.loops[loops:], machine.subjects[subjects:]
         # A module runs only once, so the facts of one that was imported meanwhile must stay.
         if machine.imports == imports:
-            for log, length in zip(machine.logs, recorded, strict=True):
+            for log, length in zip(machine.facts.logs, recorded, strict=True):
                 del log[length:]
         return self._for_each_outcome(condition, is_older=condition.born < start)
 
@@ -230,6 +230,7 @@ def merge(machine: "Machine", condition: Condition | None, yes: Changes, no: Cha
     parted = condition and condition.parts_rows
     values = [join(machine, a, b, condition) for _, _, a, b in cells]
     if condition and condition.parts_rows and not parted:
+        # A join found that the condition parts rows, which the joins before it did not know.
         values = [join(machine, a, b, condition) for _, _, a, b in cells]
     for (owner, key, _, _), value in zip(cells, values, strict=True):
         write(machine, owner, key, value)

@@ -143,7 +143,7 @@ class Frame:
                 )
             if names.is_events(name) and len(data.rows) == 1 and not data.grain:
                 data.rows[0].origin.events = True
-                if any(column.nature is Nature.TIME for column in data.parts):
+                if data.has_times:
                     self.machine.store(value, data.temporal(data.rows[0].origin.site))
         elif isinstance(value, Estimator):
             value.variable = value.variable or name

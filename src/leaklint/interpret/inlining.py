@@ -73,9 +73,9 @@ class Inliner:
         self._coarse_summaries: dict[Hashable, CoarseSummary] = {}
         facts = machine.facts
         # Neither a new origin nor a repeated comparison of the same values tells a rule anything.
-        logs = (getattr(facts, each.name) for each in fields(facts))
+        lists = (getattr(facts, each.name) for each in fields(facts))
         quiet = facts.origins, facts.compared
-        self._logs = [log for log in logs if type(log) is list and all(log is not q for q in quiet)]
+        self._telling = [e for e in lists if type(e) is list and all(e is not q for q in quiet)]
 
     def start_again(self) -> None:
         """Give the code that runs next its own allowance of steps."""
@@ -163,7 +163,7 @@ class Inliner:
         return result
 
     def _recorded(self) -> int:
-        return sum(map(len, self._logs)) + len(self._machine.facts.named_roles)
+        return sum(map(len, self._telling)) + len(self._machine.facts.named_roles)
 
     def _context(self, function: Function) -> Hashable:
         """What a function sees beside its arguments: the variables around it, and the loop."""

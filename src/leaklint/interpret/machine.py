@@ -43,8 +43,6 @@ class Machine(State):
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
         self.handled: set[Hashable] = set()
-        # The lists of facts that a restarted operation takes back.
-        self.logs = [log for log, _ in self.facts.checkpoint()]
         self.inliner = Inliner(self)
         self.samples = Samples(self)
         self.spend = self.inliner.spend

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.data import EVERY, Column, Data, Input, Reach
 from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
-from leaklint.domain.rows import Source
+from leaklint.domain.rows import are_synthetic
 from leaklint.domain.sites import Site
 from leaklint.lineage.record import Lineage
 
@@ -64,7 +64,7 @@ def _is_observed(features: Data, target: Data) -> bool:
     label = target.whole
     if any(isinstance(taint, Step) and taint.learns is Learns.CLUSTERS for taint in label.taints):
         return False
-    made_up = all(each.origin.source is Source.SYNTHETIC for each in features.rows)
+    made_up = are_synthetic(features.rows)
     return not made_up or any(each.name == target.name for each in label.inputs)
 
 

@@ -15,6 +15,7 @@ from leaklint.domain.rows import (
     Source,
     Split,
     Style,
+    are_synthetic,
     counted,
     overlap,
     resampled,
@@ -147,7 +148,7 @@ def _row_of(data: Data, loop: Loop) -> Value:
     )
     if not (data.array or data.series or data.element or logged):
         return Labels(data, complete=False, single=True)
-    made_up = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    made_up = are_synthetic(data.rows)
     listed_times = made_up or data.grain == (data.name,)
     if listed_times and data.series and (data.whole.nature is Nature.TIME or is_time(data.name)):
         spacing = data.timeline.arrangement

@@ -54,7 +54,7 @@ def sort(call: Call, data: Data) -> Value:
     data.mention(keys)
     data = scoring.ranked_anew(call, data)
     dated = [is_time_column(call, data, key) for key in keys]
-    knows_time = data.timeline.indexed or any(c.nature is Nature.TIME for c in data.parts)
+    knows_time = data.timeline.indexed or data.has_times
     if dated[0]:
         order = _direction(call)
     elif (any(dated) or knows_time) and keys[0] and not names.may_order_time(keys[0]):

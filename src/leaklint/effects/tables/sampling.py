@@ -8,9 +8,9 @@ from leaklint.domain.rows import (
     Order,
     Resampled,
     Resampling,
-    Source,
     Split,
     Style,
+    are_synthetic,
     counted,
     resampled,
 )
@@ -168,7 +168,7 @@ def multiply(call: Call, data: Data) -> Value:
         along_rows = (call.constant("axis") == 0 or flat) and not broadcasts
     else:
         along_rows = not data.series
-    invented = all(segment.origin.source is Source.SYNTHETIC for segment in data.rows)
+    invented = are_synthetic(data.rows)
     if not along_rows or data.element or (invented and data.series and not data.name):
         return Table(data)
     copies = resampling(call, data, Resampled.DUPLICATED)

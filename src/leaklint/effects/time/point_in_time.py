@@ -105,7 +105,7 @@ def judge_call(
 
 
 def are_events(state: State, data: Data) -> bool:
-    if data.timeline.evidence or any(column.nature is Nature.TIME for column in data.parts):
+    if data.timeline.evidence or data.has_times:
         return True
     return any(
         segment.origin.events or any(map(names.is_time, segment.origin.mentioned))
