@@ -31,7 +31,7 @@ QUIET_LEAKS = {
     },
     "statistic in another module": {
         "a.py": PANDAS + "from b import centred\n"
-        "one = pd.read_csv('train.csv')\nother = centred(pd.read_csv('holdout.csv'))\n",
+        "one = centred(pd.read_csv('train.csv'))\nother = centred(pd.read_csv('holdout.csv'))\n",
         "b.py": "def centred(rows):\n    return rows - rows.mean()\n",
     },
     "sample and remainder in two modules": {

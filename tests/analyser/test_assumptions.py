@@ -54,23 +54,28 @@ def test_each_guess_is_named(code, basis, subject):
     assert assumed(code) == [basis.value.format(subject)]
 
 
-def with_options(count, step):
-    tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(count))
-    study = STUDY.replace('{scaler}.fit_transform(df.drop(columns="y"))', step).format(rows="X")
-    return f"def run(args):\n{tests}" + study.replace("\n", "\n    ") + "\nrun(inhouse.args())\n"
+OPTIONS = """
+def run(args):
+{tests}
+    train, test = train_test_split(pd.read_csv("a.csv"))
+    model = Ridge().fit(train[["a"]] - train[["a"]].mean(), train["y"])
+    print(model.score({step}, test["y"]))
+run(inhouse.args())
+"""
 
 
 @pytest.mark.parametrize(
-    ("tests", "step", "level"),
+    ("count", "step", "level"),
     [
-        (40, "df[['a']] - df[['a']].mean()", Severity.ERROR),
-        (41, "df[['a']] - df[['a']].mean()", Severity.INFO),
-        (41, "StandardScaler().fit_transform(df[['a']])", Severity.ERROR),
+        (40, "test[['a']] - test[['a']].mean()", Severity.ERROR),
+        (41, "test[['a']] - test[['a']].mean()", Severity.INFO),
+        (41, "StandardScaler().fit_transform(test[['a']])", Severity.ERROR),
     ],
 )
-def test_a_path_through_many_conditions_is_assumed(tests, step, level):
-    (finding,) = check_source(IMPORTS + with_options(tests, step), fixes=False)
-    assert finding.severity is level
+def test_a_path_through_many_conditions_is_assumed(count, step, level):
+    tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(count))
+    (finding,) = check_source(IMPORTS + OPTIONS.format(tests=tests, step=step), fixes=False)
+    assert (finding.code, finding.severity) == ("LK103", level)
 
 
 CHOOSES = """

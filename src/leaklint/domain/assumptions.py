@@ -27,6 +27,8 @@ class Basis(Enum):
     CANDIDATES = "assumed to compare models or settings: no training of them is in sight"
     LAST_SCORE = "assumed to give the last score: {} was set aside as well"
     LONE_HOLD_OUT = "assumed to be the test set: nothing says what these rows are set aside for"
+    ALL_INPUT_TRAINS = "assumed of this training: it learns from the labels of all these rows"
+    NO_FOLD = "assumed to be the test set, though this loop may go over folds"
     WHOLE_HISTORY = "assumed to be a feature: the columns that the model gets are not all known"
     ONE_PATH = "assumed of the many conditions in this call: one run takes this path"
     SAME_OPTIONS = "assumed of the options: this training and that score occur in one run"

@@ -31,6 +31,8 @@ _CALENDAR = frozenset(
 _PERIODS = frozenset(
     "time t year quarter month week day hour step period season cycle index idx seq".split()
 )
+_BINS = frozenset({"quarter", "month", "week", "day", "hour"})
+_FOLDS = frozenset({"fold", "folds", "nfold", "nfolds", "kfold", "kfolds", "splits"})
 _CUTOFFS = frozenset({"asof", "cutoff"})
 _LABELS = frozenset({"label", "labels", "target", "targets", "outcome", "outcomes"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
@@ -108,6 +110,17 @@ def is_time(name: Hashable) -> bool:
     return (stamped or parts == ("event", "time") or not _TIME.isdisjoint(parts)) and not is_birth(
         name
     )
+
+
+def is_time_bin(name: Hashable) -> bool:
+    """`week_end` or `year_month`. A `month` alone may be that of any year."""
+    parts = set(words(name))
+    return bool(parts & _BINS and parts & {"start", "end", "ending", "year"}) or "period" in parts
+
+
+def counts_folds(code: str) -> bool:
+    """`range(n_splits)`, `range(args.k_fold)`."""
+    return not _FOLDS.isdisjoint(words(code))
 
 
 def is_event_stamp(name: Hashable) -> bool:

@@ -109,6 +109,8 @@ class Assessment:
 
     def within_one_fold(self) -> "Assessment":
         """The assessment that was meant, where one model is carried from fold to fold."""
+        if covers(self.seen, self.trained):
+            return self  # it learns from the fold's held-out rows alone
         for part in (part for each in self.seen for part in each.path):
             if part.split.fold and part.side is Side.HELD_OUT and not self.held_out:
                 if any(each.loop and part.split.loop for each in self.trainings):

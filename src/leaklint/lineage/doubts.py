@@ -6,8 +6,18 @@ from operator import itemgetter
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
-from leaklint.domain.facts import Facts, Learns, Step, Training
-from leaklint.domain.rows import Relation, Role, Rows, Side, Style, covers, relate, separator
+from leaklint.domain.facts import Facts, Learns, Step, Training, loops_in
+from leaklint.domain.rows import (
+    Interval,
+    Relation,
+    Role,
+    Rows,
+    Side,
+    Style,
+    covers,
+    relate,
+    separator,
+)
 from leaklint.domain.scores import Choice
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
@@ -32,7 +42,9 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
         if assessment:
             each.assumptions += _other_source(facts, each.held_out, assessment.trained)
             each.assumptions += _only_for_evaluation(step, assessment)
-            each.assumptions += _only_watched(step, assessment) if each.saw_training else ()
+            if each.saw_training:
+                each.assumptions += _only_watched(step, assessment)
+                each.assumptions += _only_for_a_forecast(step, assessment)
     return exposures
 
 
@@ -50,7 +62,8 @@ def against_names(facts: Facts, rows: Rows) -> Assumptions:
         # A helper's parameter may be called `train`, whichever file it is given.
         if not is_split_off and (segment.path or not segment.origin.role):
             for name, site in facts.role_names.get(segment, {}).items():
-                if names.role_in(name) is Role.TRAIN:
+                # The labels of training rows may be computed from a later snapshot.
+                if names.role_in(name) is Role.TRAIN and not names.is_label(name):
                     return (Assumption(Basis.NAMED_FOR_TRAINING, site, name),)
     return ()
 
@@ -88,6 +101,15 @@ def _only_for_evaluation(step: Step, assessment: Assessment) -> Assumptions:
     return ()
 
 
+def _only_for_a_forecast(step: Step, assessment: Assessment) -> Assumptions:
+    """A step that shapes only the input of an unscored prediction moves no score."""
+    trained = [each.features.taints for each in assessment.trainings]
+    if trained and not assessment.scores and not any(step in each for each in trained):
+        if any(isinstance(each, Step) and each.name == step.name for it in trained for each in it):
+            return (Assumption(Basis.PREPARES_FEATURES, step.site, step.name),)
+    return ()
+
+
 def _only_watched(step: Step, assessment: Assessment) -> Assumptions:
     """A helper's `validation_split` guides its fit. Whoever calls it takes the score."""
     part = assessment.separator()
@@ -102,6 +124,9 @@ def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Ass
     # The lowest error of a model that was trained elsewhere may be a metric, as in best-of-k.
     if choice.extreme and not chooser.trainings:
         yield Assumption(Basis.CANDIDATES, choice.site)
+    for loop in filter(None, (each.loop for each in chooser.trainings)):
+        if names.counts_folds(loop.site.statement.code(loop.site.node)):
+            yield Assumption(Basis.NO_FOLD, loop.site)
     if choice.site.caller:
         if Role.TEST not in map(facts.role, chooser.held_out):
             yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
@@ -138,6 +163,12 @@ def of_overlap(assessment: Assessment, training: Training) -> Assumptions:
     evaluation = assessment.evaluation
     if training.site.caller and (evaluation.case or evaluation.site.place == training.site.place):
         return (Assumption(Basis.SAME_OPTIONS, training.site),)
+    # A graph network sees every node and learns from some. A moving window may end before the row.
+    sides = [part.side for each in training.features.rows for part in each.path]
+    moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
+    is_split_off = any(p.side is Side.HELD_OUT for each in assessment.seen for p in each.path)
+    if (moves or (training.loop and training.target is None)) and not is_split_off:
+        return (Assumption(Basis.ALL_INPUT_TRAINS, training.site),)
     return ()
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
-from leaklint.domain.data import Data
+from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.rows import (
     Interval,
@@ -125,10 +125,11 @@ def _work_of(exposure: Exposure) -> object:
         return (code, "gaps") if site.caller and is_blind else None
     if step.keys:
         return None
-    if site.caller and not isinstance(data.name, str | int):
+    is_in_a_block = site.caller or site.statement.text.startswith("for ")
+    if is_in_a_block and not isinstance(data.name, str | int):
         # Each read of a column that we cannot name gives a new value.
         sources = frozenset(each.name for each in data.whole.inputs if isinstance(each.name, str))
-        return (code, sources, data.taints)
+        return (code, site.caller or site.statement, sources, data.taints)
     return (code, data.name, data.whole)
 
 
@@ -154,11 +155,17 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
             continue
         others = tuple(each for each in step.rows if not covers(held_out, (each,)))
         relation = relate(step.rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
-        if relation is Relation.UNKNOWN:
-            others = tuple(each for each in others if not facts.is_held_out(each))
         # A split of the step's own rows has a training side, even if we lost its way to the model.
-        is_split = not facts.held_out(step.rows) and all(map(_is_split_off, held_out))
+        # A whole table that some variable calls a test set is simply the data.
+        set_aside = [each for each in facts.held_out(step.rows) if each.path or each.origin.role]
+        is_split = not set_aside and all(map(_is_split_off, held_out))
+        if relation is Relation.UNKNOWN and not is_split:
+            others = tuple(each for each in others if not facts.is_held_out(each))
         saw_training = bool(others) and (is_split or relation is not Relation.DISJOINT)
+        if not (saw_training or set_aside) and any(
+            set(data.rows) == set(step.rows) for _, data in facts.splits
+        ):
+            continue
         if not saw_training and step.learns is Learns.STATISTIC:
             if _is_per_entity(step) or not _is_table(facts, held_out):
                 continue
@@ -230,7 +237,7 @@ def _saw(step: Step, held_out: Segment, assessment: Assessment) -> bool:
 def _is_per_entity(step: Step) -> bool:
     """A summary of a group's own rows on one side describes it, and neither scales nor fills."""
     describes = bool(step.keys) and step.name in _DESCRIPTIONS and not step.fills_gaps
-    per_moment = _is_per_moment(step) and not step.fills_gaps
+    per_moment = is_per_moment(step) and not step.fills_gaps
     return describes or per_moment or any(map(names.is_entity, step.keys))
 
 
@@ -256,11 +263,14 @@ def _stays_on_one_side(step: Step, separator: Part | None) -> bool:
     if split.column is not None and not split.ignores_groups and split.column in step.keys:
         return True
     by_period = split.style is Style.VALUE and isinstance(separator.side, Interval)
-    return (split.chronological or by_period) and _is_per_moment(step)
+    return (split.chronological or by_period) and is_per_moment(step)
 
 
-def _is_per_moment(step: Step) -> bool:
-    return any(map(names.is_time, step.keys))
+def is_per_moment(step: Step) -> bool:
+    return any(
+        names.is_time(key) or names.is_time_bin(key) or step.data.column(key).nature is Nature.TIME
+        for key in step.keys
+    )
 
 
 def _is_mixed(facts: Facts, rows: Rows) -> bool:

@@ -11,7 +11,7 @@ from leaklint.domain.linear import INSTANT, Linear
 from leaklint.domain.rows import overlap, periods, snapshot_time, time_bounds
 from leaklint.domain.values import Derived, Unknown
 from leaklint.lineage import time_reach
-from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.exposures import Exposure, is_per_moment
 from leaklint.lineage.record import Lineage
 
 
@@ -22,6 +22,8 @@ def point_in_time(facts: Facts) -> Iterator[tuple[AsOf, Assumptions]]:
     labels = NO_TAINTS.union(*(each.target.taints for each in models if each.target))
     for as_of in [*facts.as_ofs, *_trailing_windows(facts)]:
         step = as_of.aggregate
+        if is_per_moment(step) and not _is_declared(as_of):
+            continue
         if step in features:
             # A model whose label is measured at the same moment forecasts nothing.
             forecasts = not any(_describes(each, as_of.moment, facts) for each in labels)
@@ -140,6 +142,7 @@ def _before_the_label(facts: Facts, training: Training) -> Iterator[AsOf]:
         step
         for step in in_order(features, Step)
         if step.keys and step.is_learned and step.rows and step.rows[0].origin is origin
+        if not is_per_moment(step)
     ]
     # A first date that features and label share is where the study begins.
     if all(any(period.low == moment for period in periods(step.rows)) for step in steps):

@@ -23,6 +23,8 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.CANDIDATES: Severity.INFO,
     Basis.LAST_SCORE: Severity.INFO,
     Basis.LONE_HOLD_OUT: Severity.INFO,
+    Basis.ALL_INPUT_TRAINS: Severity.INFO,
+    Basis.NO_FOLD: Severity.INFO,
     Basis.WHOLE_HISTORY: Severity.INFO,
     Basis.ONE_PATH: Severity.INFO,
     Basis.SAME_OPTIONS: None,
@@ -39,6 +41,8 @@ _CONVENTIONS = frozenset({Basis.CONVENTIONAL_NAME, Basis.TIME_IN_NAME, Basis.CUT
 _RULES_ON_NAMES = _FRAGMENT_RULES | {"LK501"}
 # A helper may fit on held-out rows on purpose: a conformal model, a curve, a fill value.
 _WEAK_IN_HELPERS = frozenset({"LK103", "LK203"})
+# Many programs have these, so even a path that is only approximated mostly shows a real one.
+_COMMON_LEAKS = frozenset({"LK102", "LK501"})
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
 
@@ -49,10 +53,15 @@ def level(
     """`proven` is the level that the finding would have if it assumed nothing."""
     bases = {each.basis for each in assumptions}
     is_lenient = not (in_helper and code in _WEAK_IN_HELPERS)
+    if code in _COMMON_LEAKS:
+        bases.discard(Basis.ONE_PATH)
     if code in _SERVING_RULES or (code in _FRAGMENT_RULES and bases & _CONVENTIONS and is_lenient):
         bases.discard(Basis.UNCALLED_FUNCTION)
     # At a script's top level a name speaks for its rows. A function's may get any rows.
     named = (each for each in assumptions if each.basis is Basis.CONVENTIONAL_NAME)
     if code in _RULES_ON_NAMES or (is_lenient and not any(each.site.caller for each in named)):
         bases.discard(Basis.CONVENTIONAL_NAME)
-    return max([proven, *map(CEILINGS.get, bases)], key=_GRAVEST_FIRST.index)
+    ceilings = [CEILINGS[each] for each in bases]
+    if Basis.ROLE_IN_NAME in bases and ceilings.count(Severity.INFO) > 1:
+        return None  # one word of a name is too little to carry a second guess
+    return max([proven, *ceilings], key=_GRAVEST_FIRST.index)

@@ -18,10 +18,14 @@ _DISORDERS = {
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for holdout in holdouts(lineage):
+    causes = set()
+    for holdout in sorted(holdouts(lineage), key=lambda each: each.split.site.span.order):
         split, rows, assessment, _ = holdout
         timeline = split.timeline
         if timeline.order in _DISORDERS and timeline.ordered_at and holdout.takes_position_for_time:
+            if timeline.ordered_at in causes:
+                continue
+            causes.add(timeline.ordered_at)
             yield Report(
                 split.site,
                 Stage.SPLIT,
