@@ -1,12 +1,12 @@
 """What a fact rests on when data flow and the library tables do not prove it."""
 
-from enum import Enum
 from typing import NamedTuple
 
+from leaklint.core.tags import Tag
 from leaklint.domain.sites import Site
 
 
-class Basis(Enum):
+class Basis(Tag):
     """The kinds of assumption, each with the words that show it to the user."""
 
     CONVENTIONAL_NAME = "assumed from its name: {} is held out"

@@ -34,7 +34,6 @@ _PERIODS = frozenset(
 _BINS = frozenset({"quarter", "month", "week", "day", "hour"})
 _FOLDS = frozenset({"fold", "folds", "nfold", "nfolds", "kfold", "kfolds", "splits"})
 _CUTOFFS = frozenset({"asof", "cutoff"})
-_LABELS = frozenset({"label", "labels", "target", "targets", "outcome", "outcomes"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
 _START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
@@ -247,7 +246,7 @@ def may_be_moment(name: Hashable) -> bool:
 
 
 def is_labels(name: Hashable) -> bool:
-    return not _LABELS.isdisjoint(words(name)) and not is_features(name)
+    return is_label(name) and not is_features(name)
 
 
 def is_features(name: Hashable) -> bool:

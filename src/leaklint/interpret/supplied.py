@@ -92,7 +92,7 @@ def _asset(frame: Frame, name: str) -> Value | None:
                 result = machine.singletons[function]
                 if not keys:
                     return result
-                return unpack(machine, chosen(result), keys, call.site)[keys.index(name)]
+                return unpack(chosen(result), keys)[keys.index(name)]
     return None
 
 

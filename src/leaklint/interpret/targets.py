@@ -56,7 +56,7 @@ def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Seque
             end = len(items) - (len(elements) - star - 1)
             return (*items[:star], Items(items[star:end]), *items[end:])
         names = [name_of(element.value) for element in elements]
-        return tuple(unpack(frame.machine, value, names, frame.site(target)))
+        return tuple(unpack(value, names))
 
     values: tuple[Value, ...] = for_each_case(frame.machine, pieces, value)
     return values

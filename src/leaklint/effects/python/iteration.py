@@ -283,7 +283,7 @@ def _with_copies(
     return items, copied(row)
 
 
-def unpack(state: State, value: Value, names: list[str | None], site: Site) -> list[Value]:
+def unpack(value: Value, names: list[str | None]) -> list[Value]:
     """One value for each of the targets of an unpacking assignment."""
     value, count = settled(value), len(names)
     items = listed(value)

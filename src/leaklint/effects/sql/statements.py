@@ -47,7 +47,7 @@ def run(call: Call, template: Template) -> Value | None:
     for moment, name in cutoffs.items() if len(cutoffs) == 1 else ():
         measured = {each.aggregate for each in facts.as_ofs[as_ofs:]}
         for step in facts.steps[steps:]:
-            if step.keys and step not in measured and are_events(call.state, step.data):
+            if step.keys and step not in measured and are_events(step.data):
                 facts.as_ofs.append(AsOf(call.site, step, moment))
         for each in facts.as_ofs[as_ofs:]:
             each.parameters += (name,) * (each.moment == moment)

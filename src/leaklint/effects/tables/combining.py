@@ -44,7 +44,7 @@ def stack(state: State, tables: Sequence[Data], site: Site) -> Data:
     if len(tables) == 1:
         return first._replace(grouping=None).temporal(snapshots)
     rows = union(data.rows for data in tables)
-    _note_confined_steps(state, tables)
+    _note_confined_steps(tables)
     if _are_copies(tables):
         same = tables[0].columns == tables[1].columns and tables[0].rest == tables[1].rest
         how = Resampled.DUPLICATED if same else Resampled.AUGMENTED
@@ -84,7 +84,7 @@ def _are_snapshots(state: State, tables: Sequence[Data]) -> bool:
     return len(times) > 1 or any(loop not in state.loops for t in times for loop in loops_in(t))
 
 
-def _note_confined_steps(state: State, tables: Sequence[Data]) -> None:
+def _note_confined_steps(tables: Sequence[Data]) -> None:
     """Columns do not say which of their rows a step shaped, so that is kept beside them."""
     taints = [data.taints for data in tables]
     for taint in frozenset().union(*taints) - frozenset.intersection(*taints):

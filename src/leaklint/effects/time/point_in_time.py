@@ -93,7 +93,7 @@ def judge_call(
     )
     for step in steps:
         inner = [each for each in as_ofs if each.aggregate is step]
-        if not inner and step.keys and len(moments) == 1 and are_events(state, step.data):
+        if not inner and step.keys and len(moments) == 1 and are_events(step.data):
             inner = [AsOf(step.site, step, next(iter(moments)))]
             state.facts.as_ofs += inner
         passed = any(covers(data.rows, step.rows) for data in given)
@@ -104,7 +104,7 @@ def judge_call(
                     each.site, each.function = site, function
 
 
-def are_events(state: State, data: Data) -> bool:
+def are_events(data: Data) -> bool:
     if data.timeline.evidence or data.has_times:
         return True
     return any(

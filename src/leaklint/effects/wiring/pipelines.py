@@ -113,7 +113,7 @@ def _run(call: Call, catalog: Catalog, node: Node) -> None:
     elif isinstance(result, Entries):
         results = [result.fields.get(key) or Unknown(node.site) for key in node.outputs]
     else:
-        results = unpack(state, result, names, node.site)
+        results = unpack(result, names)
     for name, value in zip(names, results, strict=True):
         if name != "*":
             catalog.fields[name] = value
