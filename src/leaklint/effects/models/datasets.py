@@ -117,7 +117,7 @@ class Subset(Table):
         rows, whole = part.data.rows, call.data() or part.data
         if call.state.facts.held_out(rows):
             # Whoever reads this side's whole table still means to hold some of it out.
-            rest = masks.without(call.state, whole, rows, call.site)[1]
+            rest = masks.without(call.state, whole, rows)[1]
             whole = whole._replace(rows=union([rest, rows]))
         self.attributes: dict[str, Value] = {
             call.constant("whole_attribute"): Table(whole),

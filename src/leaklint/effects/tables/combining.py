@@ -228,7 +228,7 @@ def merge(call: Call, left: Data) -> Value:
         # A join with some of the table's own rows is how those are picked out or left out.
         if how in ("anti", "left_anti", "leftanti"):
             return Table(
-                left._replace(rows=without(call.state, left, others[0].rows, call.site)[1])
+                left._replace(rows=without(call.state, left, others[0].rows)[1])
             )
         if call.arg("indicator"):
             return Table(unseen_selection(call.state, left, Derived(), call.site))

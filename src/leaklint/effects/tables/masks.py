@@ -203,7 +203,7 @@ def unseen_selection(state: State, data: Data, key: Value, site: Site) -> Data:
     return data._replace(rows=rows, picks=None)
 
 
-def without(state: State, data: Data, other: Rows, site: Site) -> tuple[Rows, Rows]:
+def without(state: State, data: Data, other: Rows) -> tuple[Rows, Rows]:
     """The rows that `other` has too, and the rest."""
     inside = intersect(data.rows, other, with_copies=True)
     extra = [part for each in inside for part in each.path if part not in data.rows[0].path]
@@ -249,7 +249,7 @@ def is_in(call: Call, data: Data) -> Value:
         same_table = other.rows[0].origin is data.rows[0].origin
         drawn = any(part.split.style in _DRAWS for part in other.rows[0].path[-1:])
         if other.positions or drawn:
-            picks = without(state, data, other.rows, call.site)
+            picks = without(state, data, other.rows)
             if not other.positions:
                 for part in other.rows[0].path[0 if not same_table else -1 :]:
                     part.split.grouped, part.split.column = True, part.split.column or data.name
@@ -325,7 +325,7 @@ def other_positions(call: Call, data: Data) -> Value:
     if other is None:
         lost = Derived(number=Linear.of(("not", key_of(call.arg("other")))))
         return Table(unseen_selection(call.state, data, lost, call.site))
-    return Table(data._replace(rows=without(call.state, data, other.rows, call.site)[1]))
+    return Table(data._replace(rows=without(call.state, data, other.rows)[1]))
 
 
 def positions_of(data: Data, rows: Rows | None = None) -> Data:

@@ -237,7 +237,7 @@ def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
     other = known_data(call.state, positions, call.site) if isinstance(positions, Table) else None
     if other is None or not (other.positions and other.rows and data.rows) or other.element:
         return data.disturbed()
-    return data._replace(rows=masks.without(call.state, data, other.rows, call.site)[1])
+    return data._replace(rows=masks.without(call.state, data, other.rows)[1])
 
 
 @data_effect(Does.ROWS)
