@@ -227,9 +227,7 @@ def merge(call: Call, left: Data) -> Value:
     if left.rows and covers(left.rows, others[0].rows) and left.rows != others[0].rows:
         # A join with some of the table's own rows is how those are picked out or left out.
         if how in ("anti", "left_anti", "leftanti"):
-            return Table(
-                left._replace(rows=without(call.state, left, others[0].rows)[1])
-            )
+            return Table(left._replace(rows=without(call.state, left, others[0].rows)[1]))
         if call.arg("indicator"):
             return Table(unseen_selection(call.state, left, Derived(), call.site))
     main = others[0] if how == "right" else left
