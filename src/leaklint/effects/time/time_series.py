@@ -44,11 +44,18 @@ def time_bins(call: Call, data: Data) -> Value:
     return filled_by_option(call, data._replace(timeline=timeline, grouping=grouping))
 
 
+def _age(data: Data) -> int:
+    """How many rows the newest of its values lags by. A look ahead that far sees no later row."""
+    offsets = {each.offset for each in data.whole.inputs} - {Reach.STATISTIC}
+    lags = [-each if isinstance(each, int) else 0 for each in offsets]
+    return max(min(lags, default=0), 0)
+
+
 def looking_ahead(data: Data, frame: Frame, site: Site, *, backwards: bool) -> Data:
     """`data` with the taint of a window, if that reaches later rows."""
     start, end = frame
     reach = -start if backwards else end
-    if reach <= 0 or data.element:
+    if reach <= _age(data) or data.element:
         return data
     name = "a centred window" if start == -end else "a forward window"
     name = "a window over rows sorted newest first" if backwards else name
@@ -109,7 +116,8 @@ def shifted(data: Data, periods: Linear, site: Site, name: str) -> Data:
     ]
     if periods.sign() == -1 or any(start.sign() == -1 for start in starts):
         calendar = data.whole.nature is Nature.CALENDAR or names.is_calendar(data.name)
-        if not (calendar or data.whole.nature is Nature.TIME):
+        is_past = steps is not None and -steps <= _age(data)
+        if not (calendar or is_past or data.whole.nature is Nature.TIME):
             data = data.tainted([Lookahead(site, name, steps and -steps, evidence=site)])
     else:
         data = data.each_column(lambda column: _lagged(column, steps))
