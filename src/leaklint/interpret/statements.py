@@ -14,6 +14,7 @@ from leaklint.effects.python import containers
 from leaklint.effects.tables import operators
 from leaklint.interpret.branches import branch, decided, maybe
 from leaklint.interpret.choices import forget_first_pass
+from leaklint.interpret.column_filters import collect_labels
 from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
 from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.loops import run_loop
@@ -175,7 +176,10 @@ def _for(node: cst.For, frame: Frame) -> Flow:
         assign(node.target, item, frame)
         return execute(node.body.body, frame)
 
-    flow = run_loop(frame, node.iter, evaluate(node.iter, frame), body, node.body)
+    iterable = evaluate(node.iter, frame)
+    if collect_labels(node, iterable, frame):
+        return Flow.NEXT
+    flow = run_loop(frame, node.iter, iterable, body, node.body)
     return flow if flow is Flow.RETURN else _clause(node.orelse, frame)
 
 
