@@ -344,6 +344,7 @@ class Attribute(Tag):
     CODES = auto()
     CALENDAR_FIELD = auto()
     METADATA = auto()
+    IS_EMPTY = auto()
     PLOT = auto()
     ACCESSOR = auto()  # leads to more methods of a series, or to an array's own values
     TABLE_ACCESSOR = auto()

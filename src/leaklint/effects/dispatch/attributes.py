@@ -3,6 +3,7 @@
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
 from leaklint.domain.facts import Evaluation, Learns, Step, in_order
+from leaklint.domain.linear import Linear
 from leaklint.domain.scores import Better
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -68,7 +69,7 @@ def attribute(state: State, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Const | Derived) and (part := paths.attribute(owner, name)):
         return part
     holds = ATTRIBUTES.get(name)
-    if isinstance(owner, Derived) and holds is Attribute.METADATA:
+    if isinstance(owner, Derived) and holds in (Attribute.METADATA, Attribute.IS_EMPTY):
         return Derived()
     if isinstance(owner, Derived):
         for step in in_order(owner.column.taints, Step):
@@ -144,6 +145,9 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
         return Table(data.tainted([statistics.learn(call, data, Learns.DUMMIES)]))
     if holds is Attribute.METADATA:
         return Derived()
+    if holds is Attribute.IS_EMPTY:
+        # It denies that there are rows, so a run that follows one outcome follows the rows.
+        return Derived(number=Linear.of(("not", Linear.of(("has rows", site)))))
     if holds is Attribute.PLOT:
         return sources.plot(Call(state, site, name, NO_API, [table], {}))
     if data.series and holds is Attribute.CALENDAR_FIELD:

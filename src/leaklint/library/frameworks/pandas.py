@@ -172,7 +172,8 @@ PANDAS = Framework(
         Attribute.CALENDAR_FIELD: """day day_name day_of_week dayofweek dayofyear hour is_month_end
             is_month_start isocalendar minute month month_name quarter week weekday weekofyear
             year""",
-        Attribute.METADATA: "dtypes empty",
+        Attribute.METADATA: "dtypes",
+        Attribute.IS_EMPTY: "empty",
         Attribute.PLOT: "plot style",
         Attribute.ACCESSOR: "cat dt str",
     },
