@@ -157,6 +157,8 @@ class Training:
     varies: bool = False
     out_of_bag: bool = False
     may_choose_columns: bool = False
+    # What a training loop's loss was given. It is no `target`: the loss may read only some rows.
+    loss_labels: Data | None = None
     tuned_by: Taints = frozenset()
     order: int = field(default_factory=clock.__next__)
 
@@ -178,6 +180,7 @@ class Evaluation(Taint):
     target: Data | None = None
     loaded: bool = False
     backpropagated: bool = False
+    loss_labels: Data | None = None
     in_search: bool = False
     # It was asked about periods, and has no rows until it is compared with some.
     is_forecast: bool = False

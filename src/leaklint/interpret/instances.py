@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
-from leaklint.domain.data import BLANK, Data
+from leaklint.domain.data import BLANK, Data, Reach
 from leaklint.domain.rows import Part, Rows, Source, Style, covers, overlap
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
@@ -191,7 +191,8 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
         data = data or loop.over or _unseen_rows(machine, instance, site)
     elif len({each.data.rows for each in parts if isinstance(each, Table)}) > 1:
         return None  # An iterator may give the sides of a split, and not a batch.
-    label = column_of(parts[-1]) if len(parts) > 1 else BLANK
+    # We do not follow which cells of a row, or of its neighbours, go into each part of a sample.
+    label = column_of(parts[-1]).reaching(Reach.WINDOW) if len(parts) > 1 else BLANK
     if data is None:
         return None
     # What `__getitem__` slices out for one sample moves over all the rows with its index.

@@ -24,6 +24,7 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, Call
 from leaklint.effects.calls.forecasts import match_forecasts
+from leaklint.effects.calls.losses import note_labels
 from leaklint.effects.dispatch import unseen
 from leaklint.effects.dispatch.attributes import calendar_field, unknown_attribute
 from leaklint.effects.dispatch.subscripts import get_item
@@ -51,6 +52,7 @@ def call(
         if api:
             if api.does is Does.METRIC:
                 match_forecasts(made.values)
+                note_labels(made.values)
             return EFFECTS[api.does](made)
         return unseen.configured(made, callee.path) or unseen.unseen_call(
             made, callee.path, may_filter=not lookup.is_known(callee.path)
@@ -67,6 +69,7 @@ def call(
     if isinstance(callee, Estimator):
         if callee.kind is Kind.LOSS:
             match_forecasts(made.values)
+            note_labels(made.values)
         return estimators.forward(made, callee)
     if isinstance(callee, Unknown):
         return unseen.configured(made, name) or unseen.unseen_call(made, callee)

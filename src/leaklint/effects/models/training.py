@@ -144,6 +144,7 @@ def backpropagate(call: Call) -> Value:
             each.backpropagated = True
             loop = call.state.settings_loop
             training = Training(each.site, model.name, each.features, None, loop=loop)
+            training.loss_labels = each.loss_labels
             call.state.facts.trainings.append(training)
             call.state.heap.write(model, "<trainings>", continued(model.trainings, training))
     return NONE

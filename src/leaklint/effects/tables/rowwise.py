@@ -1,6 +1,6 @@
 """Operations that keep the rows and compute each from itself."""
 
-from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, mix, unseen_columns
+from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, Reach, mix, unseen_columns
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.rows import Source, covers
 from leaklint.domain.values import (
@@ -145,7 +145,10 @@ def labelled(call: Call) -> Value:
     if data is None:
         return call.no_rows()
     library = call.constant("library") or data.library
-    return Table(data._replace(array=True, label=label.whole if label else BLANK, library=library))
+    column = label.whole if label else BLANK
+    if len(call.args) > 2:
+        column = column.reaching(Reach.WINDOW)  # Any of the later arrays may be the label.
+    return Table(data._replace(array=True, label=column, library=library))
 
 
 @data_effect(Does.BATCHES)

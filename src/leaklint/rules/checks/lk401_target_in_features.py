@@ -13,7 +13,7 @@ from leaklint.rules.report import Report
 def check(lineage: Lineage) -> Iterator[Report]:
     causes: set[object] = set()
     for training in lineage.facts.trainings:
-        features, target = training.features, training.target
+        features, target = training.features, training.target or training.loss_labels
         if not training.supervised or training.may_choose_columns:
             continue
         table = lineage.name(features.rows, "the features")
