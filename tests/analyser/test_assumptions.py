@@ -4,6 +4,8 @@ import pytest
 
 from leaklint import Severity, check_source
 from leaklint.domain.assumptions import Basis
+from leaklint.domain.names import role_in
+from leaklint.domain.rows import Role
 from leaklint.rules.levels import CEILINGS
 
 IMPORTS = """
@@ -104,6 +106,21 @@ def test_a_helper_may_choose_on_validation_rows(call, assumption):
     assert (finding.code, finding.severity is Severity.INFO) == ("LK501", is_doubted)
     said = [each.message for each in finding.assumptions]
     assert not is_doubted or said == [assumption.value.format("`df_test`")]
+
+
+@pytest.mark.parametrize(
+    ("name", "fails"), [("X_valid", True), ("valid_features", False), ("target_valid", False)]
+)
+def test_valid_may_mean_that_rows_passed_a_check(name, fails):
+    found = check_source(f"{IMPORTS}StandardScaler().fit({name})", fixes=False)
+    assert any(each.severity is Severity.ERROR for each in found) == fails
+
+
+def test_rows_for_training_and_validation_together_are_training_rows():
+    code = "X_trval, X_test = inhouse.load()\nStandardScaler().fit(np.vstack([X_trval, X_test]))"
+    (finding,) = check_source(IMPORTS + code, fixes=False)
+    assert finding.code == "LK101"
+    assert role_in("df_trainval") is Role.TRAIN
 
 
 def test_unseen_code_before_the_step_is_not_assumed():

@@ -11,7 +11,7 @@ _AFFIX = r"(?:x|y|df|data|set|dataset|loader|dataloader|features|feats|raw|all|f
 _ROLES = {
     role: re.compile(f"{_AFFIX}(?:{words}){_AFFIX}")
     for role, words in {
-        Role.TRAIN: "train|training|trn",
+        Role.TRAIN: "train|training|trn|trainval|trainvalid|trval",
         Role.VALIDATION: "val|vali|valid|validation|validate|dev|eval|cv|calib|calibration"
         "|conformalize",
         Role.TEST: "test|testing|tst|holdout|heldout",
@@ -189,8 +189,9 @@ def is_conventional(name: str, training_names: Iterable[str]) -> bool:
     `X_test` and `test_df` are. `blood_test` is only beside a `blood_train`.
     """
     own = _beside_role(name)
-    # `valid_features` alone may be the features that passed a check.
-    is_plain = words(name)[:1] != ("valid",) and (own <= _KINDS_OF_ROWS or own & _SURELY_ROWS)
+    # `valid_features` or `target_valid` alone may be what passed a check.
+    may_be_checked = "valid" in words(name)[: 1 if own & _SURELY_ROWS else None]
+    is_plain = not may_be_checked and (own <= _KINDS_OF_ROWS or own & _SURELY_ROWS)
     return bool(is_plain) or any(own == _beside_role(other) for other in training_names)
 
 
