@@ -42,7 +42,7 @@ _RULES_ON_NAMES = _FRAGMENT_RULES | {"LK501"}
 # A helper may fit on held-out rows on purpose: a conformal model, a curve, a fill value.
 _WEAK_IN_HELPERS = frozenset({"LK103", "LK203"})
 # Many programs have these, so even a path that is only approximated mostly shows a real one.
-_COMMON_LEAKS = frozenset({"LK102", "LK501"})
+_COMMON_LEAKS = frozenset({"LK102", "LK303", "LK501"})
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
 
