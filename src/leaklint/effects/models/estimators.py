@@ -105,8 +105,7 @@ def attribute(state: State, estimator: Estimator, name: str, site: Site) -> Valu
     if holds is Attribute.PARTS or (holds is Attribute.TRAINED_MODEL and estimator.trainings):
         return estimator
     if name.endswith("_") and (estimator.steps or holds is Attribute.IMPORTANCES):
-        call = Call(state, site, name, estimator.api, (), {})
-        return derived(frozenset(fitting.learned_by(call, estimator)))
+        return derived(frozenset(fitting.learned_by(estimator)))
     return Method(estimator, name)
 
 
@@ -151,7 +150,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         return estimator
     if verb is None or verb not in protocol.TELLING:
         steps = estimator.steps or protocol.ATTRIBUTES.get(call.name) is Attribute.IMPORTANCES
-        return derived(frozenset(fitting.learned_by(call, estimator) if steps else ()))
+        return derived(frozenset(fitting.learned_by(estimator) if steps else ()))
     data, target = features_and_target(call)
     if data is None and verb is Verb.FIT and "<given>" in estimator.fields:
         data, target = estimator.fields["<given>"]

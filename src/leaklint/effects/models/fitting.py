@@ -281,7 +281,7 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         return known_data(call.state, applied, call.site) or data
     if kind is Kind.MODEL and framework.appends_columns:
         return side_by_side([data, predict(call, estimator, data, None)], data)
-    steps = learned_by(call, estimator)
+    steps = learned_by(estimator)
     keeps_columns = kind in (Kind.SCALER, Kind.ENCODER, Kind.TARGET_ENCODER) or kind in _SAMPLERS
     if kind is Kind.ENCODER and data.series and not estimator.api.takes_labels:
         result = data.having({}, data.whole.tainted(steps))
@@ -292,7 +292,7 @@ def transform(call: Call, value: Value, data: Data) -> Data:
     return result._replace(array=result.array or framework.returns_arrays, picks=None)
 
 
-def learned_by(call: Call, estimator: Estimator) -> list[Step]:
+def learned_by(estimator: Estimator) -> list[Step]:
     """What an estimator passes on when it is used as a step. A model can be one too."""
     if estimator.kind is Kind.MODEL:
         return [
