@@ -20,6 +20,7 @@ _ASSIGNED = re.compile(r"^(\w+) *=|\b(?:def|class) +(\w+)", re.M)
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""" + "|#.*")
 # A line that sets the variable `?`, or gives it as a parameter or a keyword.
 _BINDING = re.compile(r"def .*\?|for [\w, ()]*\?|.* as \?|[\w, ]*\?[\w, ]*[:=](?!=)|.*\? *=(?!=)")
+_VARIABLE = re.compile(r"(?<![\w.])\w+")
 _GLOBAL = re.compile(r"^global +([\w, ]+)", re.M)
 
 # What each imported variable may be: a module, or a name in one. `*` holds the star imports.
@@ -92,13 +93,17 @@ def shared_outline(document: Document, special_words: tuple[str, ...]) -> Outlin
 def _lacks_held_out_rows(code: str, words: Iterable[str]) -> bool:
     """Whether it may use a variable with such a name before it sets it, as a fragment does."""
     heads = {_parts(word)[1] for word in words if word[-1] != "(" or "." in word}
-    for name in heads:
-        if vocabulary.kinds_of_name(name, False) & FactKind.HELD_OUT_NAME:
-            for line in _STRING.sub("", code).split("\n"):
-                if name in line and len(parts := re.split(rf"(?<![\w.]){name}\b", line)) > 1:
-                    if len(parts) > 2 or not _BINDING.match(f"{parts[0]}?{parts[1]}"):
-                        return True
-                    break
+    unseen = {
+        name for name in heads if vocabulary.kinds_of_name(name, False) & FactKind.HELD_OUT_NAME
+    }
+    for line in _STRING.sub("", code).split("\n") if unseen else ():
+        for name in unseen.intersection(_VARIABLE.findall(line)):
+            parts = re.split(rf"(?<![\w.]){name}\b", line)
+            if len(parts) > 2 or not _BINDING.match(f"{parts[0]}?{parts[1]}"):
+                return True
+            unseen.remove(name)
+        if not unseen:
+            break
     return False
 
 

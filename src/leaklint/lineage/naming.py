@@ -1,8 +1,9 @@
 """Chooses the variables that a message names: those in scope at its place, or none."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ Subject = Rows | Linear | str | None
 # No source file holds a null character, so no quoted code can look like a placeholder.
 _PLACEHOLDER = re.compile(r"\0(\d+)\0")
 _REFERENCE = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+_NEARBY = 40
 
 
 class _Variable(NamedTuple):
@@ -106,7 +108,8 @@ class Naming:
         """The wanted variables, from the innermost scope out."""
         hidden: set[str] = set()
         for here, bindings in self._scopes(site):
-            names = {each.name for each in bindings if is_wanted(each)} - hidden
+            nearest = _nearest(filter(is_wanted, bindings), here)
+            names = {each.name for each in nearest} - hidden
             hidden.update(each.name for each in bindings)
             by_spelling: dict[str, list[Binding]] = defaultdict(list)
             for each in (each for each in bindings if each.name in names):
@@ -175,6 +178,15 @@ def _table_in(binding: Binding, within: Set[Segment] | None = None) -> Data | No
     predicted = len(held.parts) == 1 and any(isinstance(each, Evaluation) for each in held.taints)
     is_other = held.element or held.picks or held.grouping or held.positions or predicted
     return None if is_other else held
+
+
+def _nearest(bindings: Iterable[Binding], site: Site) -> list[Binding]:
+    """A long notebook may hold the same rows under hundreds of names. Those nearby will do."""
+    found = list(bindings)
+    if len(found) <= 2 * _NEARBY:
+        return found
+    at = bisect_left(found, site.span.order, key=lambda each: each.site.span.order)
+    return found[max(at - _NEARBY, 0) : at + _NEARBY]
 
 
 def _number_in(binding: Binding) -> Linear | None:

@@ -155,7 +155,13 @@ class Statement:
 
     def span(self, node: libcst.CSTNode) -> Span:
         """The place of a node from `parse()`, without the parentheses around it."""
-        return self._place(*self._tree().range(node))
+        if node not in self._spans:
+            self._spans[node] = self._place(*self._tree().range(node))
+        return self._spans[node]
+
+    @cached_property
+    def _spans(self) -> dict[libcst.CSTNode, Span]:
+        return {}
 
     def code(self, node: libcst.CSTNode) -> str:
         """The text at a node's span, as Python."""
