@@ -78,7 +78,8 @@ def _analysis(
         other = interpret(document, hints, finder, None, starts, ran).facts
         if _undefined(other) <= _undefined(run.facts):
             findings += _only_as_run(Lineage(other, hints), findings, counts.values())
-    findings += [_unreadable(*each) for each in dict.fromkeys((*document.problems, *run.problems))]
+    problems = dict.fromkeys((*document.problems, *run.problems))
+    findings += [_unreadable(document, *each) for each in problems]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 
@@ -108,7 +109,16 @@ def _only_as_run(lineage: Lineage, known: list[Finding], counts: Collection[int]
     ]
 
 
-def _unreadable(span: Span, cause: str) -> Finding:
+def _unreadable(document: Document, span: Span, cause: str) -> Finding:
     rule = RULES["LK001"]
+    level = Severity.INFO if _is_scratch(document, span, cause) else rule.severity
     advice = "this code was not checked; mend it, or exclude the file"
-    return Finding(rule.code, rule.name, rule.severity, cause, advice, span, Stage.SOURCE)
+    return Finding(rule.code, rule.name, level, cause, advice, span, Stage.SOURCE)
+
+
+def _is_scratch(document: Document, span: Span, cause: str) -> bool:
+    """A broken line in a cell, such as a blank to fill, that calls nothing and heads no block."""
+    if span.cell is None or span.path != str(document.path) or not cause.startswith("syntax error"):
+        return False
+    text = "\n".join(document.lines(span.cell)[span.line - 1 : span.end_line])
+    return "(" not in text and not text.rstrip().endswith(":")
