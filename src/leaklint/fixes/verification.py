@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from leaklint.analysis import Analysis
+from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Fix, Severity
 from leaklint.core.selection import UNREADABLE_CODE
 from leaklint.core.spans import Edit, Span
@@ -77,7 +78,7 @@ class Verifier:
             for each in after.findings
             if (each.code, each.severity, line := line_of(each.span)) not in known
             and (
-                each.severity is Severity.ERROR
+                Severity.ERROR in (each.severity, RULES[each.code].severity)
                 or each.code == UNREADABLE_CODE
                 or each.code in codes.get(line, ())
             )

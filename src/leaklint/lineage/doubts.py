@@ -44,7 +44,6 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += _only_for_evaluation(step, assessment)
             if each.saw_training:
                 each.assumptions += _only_watched(step, assessment)
-                each.assumptions += _only_for_a_forecast(step, assessment)
     return exposures
 
 
@@ -97,15 +96,6 @@ def _only_for_evaluation(step: Step, assessment: Assessment) -> Assumptions:
         if trained and not any(
             isinstance(each, Step) and each.name == step.name for each in taints
         ):
-            return (Assumption(Basis.PREPARES_FEATURES, step.site, step.name),)
-    return ()
-
-
-def _only_for_a_forecast(step: Step, assessment: Assessment) -> Assumptions:
-    """A step that shapes only the input of an unscored prediction moves no score."""
-    trained = [each.features.taints for each in assessment.trainings]
-    if trained and not assessment.scores and not any(step in each for each in trained):
-        if any(isinstance(each, Step) and each.name == step.name for it in trained for each in it):
             return (Assumption(Basis.PREPARES_FEATURES, step.site, step.name),)
     return ()
 
