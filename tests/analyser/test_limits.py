@@ -73,3 +73,14 @@ def test_import_cycle(tmp_path):
         "from a import name, gone\ngone(name(X_train), name(X_test))\n"
     )
     assert [(finding.code, finding.line) for finding in check(tmp_path)] == [("LK103", 4)]
+
+
+def test_a_pipeline_that_is_built_again_runs_once(monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 2_000)
+    build = (
+        "from kedro.pipeline import Pipeline, node\n"
+        "def centre(rows):\n    return rows - rows.mean()\n"
+        "def build():\n"
+        "    return Pipeline([node(centre, 'raw', 'once'), node(centre, 'once', 'twice')])\n"
+    )
+    assert codes(build + "build()\n" * 60 + LEAK) == ["LK103"]

@@ -1,6 +1,6 @@
 """Steps that an orchestrator connects by the names of their inputs and outputs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -27,6 +27,11 @@ class Node(Value):
     inputs: Ports
     outputs: Ports
     site: Site
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal each time that one pipeline is built."""
+        return self.site.place, *self.inputs.items(), None, *self.outputs.items()
 
 
 class Catalog(Entries):
@@ -57,7 +62,9 @@ def run_nodes(call: Call) -> Value:
     nodes = [_renamed(call, each) for each in _nodes_in(call.arg("nodes"))]
     catalog = call.state.singletons.setdefault(Does.RUN_NODES, Catalog())
     assert isinstance(catalog, Catalog)
-    waiting = list(dict.fromkeys([*catalog.given, *nodes]))
+    waiting = list(catalog.given)
+    known = {each.identity for each in waiting}
+    waiting += (each for each in dict.fromkeys(nodes) if each.identity not in known)
     while waiting:
         pending = {name for each in waiting for name in each.outputs.values()}
         ready = next((n for n in waiting if pending.isdisjoint(n.inputs.values())), waiting[0])
