@@ -21,6 +21,8 @@ UNIT_TESTS = {
         "import unittest\nclass Scaling(unittest.TestCase):\n    def test_it(self):\n", 2
     )
     + "if __name__ == '__main__':\n    unittest.main()\n",
+    "one that is also run by hand": inside("def test_it():\n", end="assert (\n  seen\n)\n")
+    + "if __name__ == '__main__':\n    test_it()\n    print('passed')\n",
     "a fixture": inside("import pytest\n@pytest.fixture\ndef rows():\n"),
     "a test's helper": inside("def rows():\n") + "def test_it():\n    assert rows()\n",
     "a test's globals": LEAKY + "def test_it():\n    assert unseen is not None\n",
@@ -31,6 +33,8 @@ STUDIES = {
     "one that asserts, and is called": inside("def test():\n", end="assert seen\n") + "test()\n",
     "one that main calls": inside("def test_model():\n", end="assert seen\n")
     + "def main():\n    test_model()\n",
+    "one that asserts on its way": inside("def test_model():\n    assert ready\n")
+    + "if __name__ == '__main__':\n    test_model()\n",
     "a study with a test inside": LEAKY + "print(unseen)\ndef test_it():\n    assert seen\n",
     "a program with a test inside": inside("def main():\n")
     + "def test_it():\n    assert True\nif __name__ == '__main__':\n    main()\n",

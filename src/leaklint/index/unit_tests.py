@@ -18,6 +18,7 @@ _STARTS_A_PROGRAM = re.compile(r"if\s*\(?__name__|print\b")
 _RUNS_TESTS = re.compile(
     r"\b(?:pytest|unittest|nose|test)\.\w+\(|\b(?:run_\w*(?:tests?|suite)|test_main)\("
 )
+_ONLY_CALLS_TESTS = re.compile(r"if\s*\(?__name__.*(?:\n(?:test_\w+\(\)|print\(.*))+")
 
 
 class UnitTests(NamedTuple):
@@ -30,28 +31,39 @@ class UnitTests(NamedTuple):
 def unit_tests_in(document: Document) -> UnitTests:
     if b"def test" not in document.data and b"fixture" not in document.data:
         return UnitTests()
-    names = _names(document)
-    return UnitTests(sorted(names), bool(names) and not _is_program(document))
+    code = [each for each in document.statements if not _runs_tests_by_hand(each, document)]
+    names = _names(code, _FRAMEWORK.search(document.data) is not None)
+    is_program = document.path.suffix != ".py" or any(map(_starts_a_program, code))
+    return UnitTests(sorted(names), bool(names) and not is_program)
 
 
-def _names(document: Document) -> set[str]:
-    has_framework = _FRAMEWORK.search(document.data) is not None
-    found = {each.defines for each in document.statements if _is_test(each, has_framework)}
+def _runs_tests_by_hand(statement: Statement, document: Document) -> bool:
+    """A `__main__` block that stands in for pytest. A study would end in a result instead."""
+    if statement.defines or not _ONLY_CALLS_TESTS.fullmatch(statement.without_prose.strip()):
+        return False
+    called = set(_CALLED.findall(statement.without_prose))
+    tests = [each for each in document.statements if each.defines in called]
+    return bool(tests) and all(map(_ends_in_an_assertion, tests))
+
+
+def _ends_in_an_assertion(function: Statement) -> bool:
+    return _asserts([line for line in function.logical_lines if not line.startswith("print(")][-1])
+
+
+def _names(statements: Sequence[Statement], has_framework: bool) -> set[str]:
+    found = {each.defines for each in statements if _is_test(each, has_framework)}
     # Tests may build on each other. Only where no runner is in sight may helpers be their callers.
     callers = (
         each
-        for each in (document.statements if found else ())
+        for each in (statements if found else ())
         if each.defines not in found and not (each.defines and has_framework)
     )
     return found.difference(*(_CALLED.findall(each.without_prose) for each in callers))
 
 
-def _is_program(document: Document) -> bool:
-    return document.path.suffix != ".py" or any(
-        _STARTS_A_PROGRAM.match(each.text) and not _RUNS_TESTS.search(each.text)
-        for each in document.statements
-        if not each.defines
-    )
+def _starts_a_program(statement: Statement) -> bool:
+    code = "" if statement.defines else statement.text
+    return bool(_STARTS_A_PROGRAM.match(code)) and not _RUNS_TESTS.search(code)
 
 
 def _is_test(statement: Statement, has_framework: bool) -> bool:

@@ -136,6 +136,11 @@ class Statement:
         )
 
     @property
+    def logical_lines(self) -> list[str]:
+        text = self._passage.snippet.text
+        return [text[line.first : line.end] for line in self._lines]
+
+    @property
     def cell(self) -> int | None:
         return self._passage.cell.number
 
