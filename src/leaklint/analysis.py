@@ -16,6 +16,7 @@ from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.programs import interpret
 from leaklint.interpret.stages import names_saved
+from leaklint.library.vocabulary import may_learn_or_split
 from leaklint.lineage.overview import studies
 from leaklint.lineage.record import Lineage
 from leaklint.placing import findings_of, placed
@@ -117,8 +118,8 @@ def _unreadable(document: Document, span: Span, cause: str) -> Finding:
 
 
 def _is_scratch(document: Document, span: Span, cause: str) -> bool:
-    """A broken line in a cell, such as a blank to fill, that calls nothing and heads no block."""
+    """A broken line in a cell, such as a blank to fill, that heads no block and shows no study."""
     if span.cell is None or span.path != str(document.path) or not cause.startswith("syntax error"):
         return False
     text = "\n".join(document.lines(span.cell)[span.line - 1 : span.end_line])
-    return "(" not in text and not text.rstrip().endswith(":")
+    return not (text.rstrip().endswith(":") or may_learn_or_split(text))

@@ -11,7 +11,13 @@ STUDY = "from sklearn.svm import SVC\nmodel = SVC().fit(X_train, y_train)"
 
 @pytest.mark.parametrize(
     ("broken", "level"),
-    [("width = ", "info"), ("X_test = scaler.fit_transform(X_test,,)", "warning")],
+    [
+        ("width = ", "info"),
+        ("print(len(paths[1])", "info"),
+        ("rows = scaler.fit_transform(rows,,)", "warning"),
+        ("a, b = train_test_split(rows,,)", "warning"),
+        ("rows = prepare(X_test,,)", "warning"),
+    ],
 )
 def test_a_broken_cell(broken, level):
     cells = [{"cell_type": "code", "source": each} for each in (STUDY, broken)]

@@ -118,6 +118,18 @@ def kinds_in_syntax(code: str) -> int:
     return _K.FOLDS * bool(has_folds) | _K.COMMAND * bool(_COMMAND.match(code))
 
 
+def may_learn_or_split(code: str) -> bool:
+    """For code that cannot be parsed. A call that gets a side of a split may do either."""
+    kinds = 0
+    for word in dotted_words(code):
+        name, is_called = word.removesuffix("(").rpartition(".")[2], word.endswith("(")
+        kinds |= kinds_of_name(name, is_called)
+        if is_called:
+            kinds |= kinds_of_attribute(name, True, lookup.packages())
+    sides = _K.TRAINING_NAME | _K.HELD_OUT_NAME
+    return "(" in code and bool(kinds & (_FITS | _K.SPLIT | _K.POINT_IN_TIME | sides))
+
+
 @cache
 def kinds_of_package(package: str) -> int:
     """What any code may do in a file that imports a package, whatever its own words."""
