@@ -84,6 +84,7 @@ def role_in(name: Hashable) -> Role | None:
     return found.pop() if len(found) == 1 else None
 
 
+@lru_cache(maxsize=8192)
 def role_in_path(path: str) -> Role | None:
     *folders, file = re.split(r"[/\\]", path.rstrip("/\\"))
     stem = file.partition(".")[0]

@@ -1,6 +1,7 @@
 """Gathers what a piece of evidence assumes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
@@ -62,11 +63,15 @@ def _of_role(facts: Facts, segment: Segment) -> Assumption | None:
     }
     if not held_out:
         return _of_role(facts, origin.summarises[0]) if origin.summarises else None
-    every_name = [name for each in facts.role_names.values() for name in each]
-    every_name += [each.named for each in facts.origins if each.named]
-    training = [name for name in every_name if names.role_in_path(name) is Role.TRAIN]
     for name, site in held_out.items():
-        if names.is_conventional(name, training):
+        if names.is_conventional(name, _training_names(facts)):
             return Assumption(Basis.CONVENTIONAL_NAME, site, name)
     name, site = next(iter(held_out.items()))
     return Assumption(Basis.ROLE_IN_NAME, site, name)
+
+
+def _training_names(facts: Facts) -> Iterator[str]:
+    given = chain.from_iterable(facts.role_names.values())
+    for name in chain(given, (each.named for each in facts.origins)):
+        if name and names.role_in_path(name) is Role.TRAIN:
+            yield name

@@ -83,10 +83,14 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
+    sides = list(saved_sides(facts, assessments))
+    saved = {held_out.rows for _, held_out in sides}
     unjudged = (
-        _alone(facts, assessments, step, trains) for step in facts.steps if step not in exposed
+        _alone(facts, assessments, step, trains, saved)
+        for step in facts.steps
+        if step not in exposed
     )
-    for exposure in _saved(facts, assessments):
+    for exposure in _saved(facts, sides):
         if exposure.step not in exposed:
             found.setdefault((exposure.step, exposure.held_out), exposure)
     exposures = [*found.values(), *filter(None, unjudged)]
@@ -201,9 +205,9 @@ def _repeating(step: Step, assessment: Assessment) -> Assumptions:
     return ()
 
 
-def _saved(facts: Facts, assessments: list[Assessment]) -> Iterator[Exposure]:
+def _saved(facts: Facts, sides: list[tuple[Data, Data]]) -> Iterator[Exposure]:
     """Steps that shaped both sides of a split whose sides are saved for a later stage."""
-    for training, held_out in saved_sides(facts, assessments):
+    for training, held_out in sides:
         for step in in_order(training.taints & held_out.taints, Step):
             # With no model in sight, a statistic of one column may only define the label.
             may_label = step.takes_labels or (
@@ -279,7 +283,7 @@ def _is_mixed(facts: Facts, rows: Rows) -> bool:
 
 
 def _alone(
-    facts: Facts, assessments: list[Assessment], step: Step, trains: bool
+    facts: Facts, assessments: list[Assessment], step: Step, trains: bool, saved: set[Rows]
 ) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
     # Made-up rows judge nothing, whatever they are called, unless a split holds them out.
@@ -298,7 +302,7 @@ def _alone(
                 step in training.features.taints or covers(held_out, training.features.rows)
             ):
                 return None
-    if _is_left_behind(facts, assessments, step):
+    if _is_left_behind(facts, step, saved):
         return None
     judged = [assessment for assessment in assessments if assessment.supervised]
     if step.by_hand:
@@ -321,12 +325,12 @@ def _alone(
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
 
 
-def _is_left_behind(facts: Facts, assessments: list[Assessment], step: Step) -> bool:
+def _is_left_behind(facts: Facts, step: Step, saved: set[Rows]) -> bool:
     """The program goes on to save its sides, and nothing that the step has shaped."""
     later = [taints for order, taints in facts.saves if order > step.order]
     if not later or any(step in each for each in (*later, *(data.taints for data in facts.saved))):
         return False
-    return any(overlap(side.rows, step.rows) for _, side in saved_sides(facts, assessments))
+    return any(overlap(side, step.rows) for side in saved)
 
 
 def _are_for_validation(facts: Facts, rows: Rows) -> bool:
