@@ -135,6 +135,7 @@ class Loop:
     born: int
     unrolled: bool = False
     over: Data | None = None
+    over_folds: bool = False
     counts: tuple[Linear, Linear] | None = None
     # How far the counter moves on each pass.
     stride: Linear = ONE
@@ -249,6 +250,8 @@ class Facts:
     named_roles: dict[Segment, Role] = field(default_factory=dict)
     # Each name that gave some rows a role, with its place.
     role_names: dict[Segment, dict[str, Site]] = field(default_factory=dict)
+    # The calls in which some rows were named for each role. None is the top level.
+    naming_calls: dict[tuple[Segment, Role], set[Site | None]] = field(default_factory=dict)
     time_names: dict[Linear, str] = field(default_factory=dict)
     # What the facts that were recorded at each site assume.
     assumed: dict[Site, dict[Basis, Assumption]] = field(default_factory=dict)
@@ -283,6 +286,7 @@ class Facts:
             if role and (len(rows) == 1 or segment.path):
                 self.named_roles.setdefault(segment, role)
                 self.role_names.setdefault(segment, {}).setdefault(name, site)
+                self.naming_calls.setdefault((segment, role), set()).add(site.caller)
 
     def role(self, segment: Segment) -> Role | None:
         """What the rows were set aside for, before we know what any model did with them."""
@@ -324,6 +328,10 @@ class Facts:
             if self.is_held_out(each)
             and not (each.path and each.path[-1] in mixed and each.path[-1].redraws)
         )
+
+    def is_for_validation(self, loop: Loop) -> bool:
+        rows = loop.over.rows if loop.over else ()
+        return loop.over_folds or any(self.role(each) is Role.VALIDATION for each in rows[:1])
 
     def is_held_out(self, segment: Segment) -> bool:
         return self.role(segment) in (Role.VALIDATION, Role.TEST)

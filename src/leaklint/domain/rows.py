@@ -43,6 +43,8 @@ class Origin:
     events: bool = False
     # A file that a loop reads by a path that is not known, so each pass may read another.
     one_of_many: bool = False
+    # It is read anew for each fold, or for each row of a validation set, such as a list of files.
+    may_validate: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.
     placeholder: bool = False
     # The times at which the code that gave these rows may have cut them.

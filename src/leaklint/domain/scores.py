@@ -98,10 +98,12 @@ class Compared(Taint):
 
 @dataclass(eq=False, slots=True)
 class Extreme(Taint):
-    """The highest or the lowest of some scores, which does not say whose it is."""
+    """The highest or the lowest of some scores."""
 
     highest: bool
     scores: tuple[Score, ...]
+    # It gives the position or the owner of that score, and not the score.
+    says_whose: bool = False
 
 
 class Chosen(Tag):

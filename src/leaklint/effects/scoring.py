@@ -240,11 +240,12 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     if not is_extreme or call.constant("axis") in (1, -1):
         return derived(taints)
     scores, highest = _ranked_by(call, taints), takes is Takes.HIGHEST
-    if call.api.does is Does.ARG_EXTREME or call.arg("key"):
+    says_whose = call.api.does is Does.ARG_EXTREME or bool(call.arg("key"))
+    extreme = Extreme(highest, tuple(scores), says_whose)
+    state.facts.extremes.append(extreme)
+    if says_whose:
         choose(state, call.site, Chosen.EXTREME, taints, _best_at(scores, taints, highest=highest))
         return derived(taints)
-    extreme = Extreme(highest, tuple(scores))
-    state.facts.extremes.append(extreme)
     best = [s for s in _best_at(scores, taints, highest=highest) if s.better is not Better.CURVE]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})

@@ -96,6 +96,7 @@ class State(ABC):
         origin = self._origins.get(key)
         if origin is None:
             origin = Origin(source, site, role)
+            origin.may_validate = any(map(self.facts.is_for_validation, self.loops))
             self.facts.origins.append(origin)
             if key is not None:
                 self._origins[key] = origin

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from leaklint.domain.assumptions import Assumptions
+from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Source, covers, overlap
@@ -13,6 +13,7 @@ from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
+from leaklint.source.showing import is_only_shown
 
 
 class Decision(NamedTuple):
@@ -59,8 +60,34 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     if any(s.loop and each.loop is s.loop for s in scores for each in s.evaluation.trainings):
         return True
     # Both ends of one model's scores describe their spread, as over the groups of a test set.
-    ends = {each.highest for each in facts.extremes if set(scores) <= set(each.scores)}
-    return any(score.loop for score in scores) and not (choice.extreme and len(ends) == 2)
+    alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
+    ends = {each.highest for each in alike if set(scores) <= set(each.scores)}
+    return any(score.loop for score in scores) and len(ends) < 2
+
+
+def only_shown(lineage: Lineage, choice: Choice) -> Assumptions:
+    """A printed winner may only sum up a table of models, or a run that other rows steer.
+
+    The best of one model's epochs or settings is its result, if nothing else chooses among them.
+    """
+    built = {score.evaluation.built.place for score in choice.scores}
+    is_summary = (len(built) > 1 and not choice.extreme) or _is_steered(lineage, choice)
+    if is_summary and choice.how in (Chosen.EXTREME, Chosen.COMPARISON):
+        if is_only_shown(choice.site.statement, choice.site.node):
+            return (Assumption(Basis.ONLY_SHOWN, choice.site),)
+    return ()
+
+
+def _is_steered(lineage: Lineage, choice: Choice) -> bool:
+    """Whether a validation set chooses among the same epochs or settings."""
+    loops = {score.loop for score in choice.scores} - {None}
+    return any(
+        score.loop in loops and Role.VALIDATION in map(lineage.facts.role, assessment.held_out)
+        for other in lineage.facts.choices
+        if not other.extreme
+        for score in other.scores
+        if (assessment := lineage.assessment_of.get(score.evaluation))
+    )
 
 
 def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Assessment] | None:
@@ -98,12 +125,26 @@ def _is_only_watched(lineage: Lineage, chooser: Assessment) -> bool:
 
 def _is_test(lineage: Lineage, assessment: Assessment) -> bool:
     """A library's or a folder's test rows serve for validation if they are named only for it."""
-    given = (lineage.facts.role_names.get(each, [None]) for each in assessment.held_out)
-    named = {role_in(name) for spellings in given for name in spellings}
+    facts, rows = lineage.facts, assessment.held_out
+    named = {role_in(name) for each in rows for name in facts.role_names.get(each, [None])}
     if lineage.is_test(assessment):
-        return named - {Role.TRAIN} != {Role.VALIDATION}
-    serves_twice = (_is_named_for_both(lineage.facts, each) for each in assessment.held_out)
-    return not assessment.is_fold and all(serves_twice)
+        is_renamed = all(_is_renamed_by_caller(facts, each) for each in rows)
+        return named - {Role.TRAIN} != {Role.VALIDATION} and not is_renamed
+    return not assessment.is_fold and all(_is_named_for_both(facts, each) for each in rows)
+
+
+def _is_renamed_by_caller(facts: Facts, rows: Segment) -> bool:
+    """A helper that splits says `test` of any hold-out. The code that uses it says what for."""
+    validation, test = (
+        facts.naming_calls.get((rows, role), set()) for role in (Role.VALIDATION, Role.TEST)
+    )
+    if rows.origin.role or not rows.path or not test or None in test:
+        return False
+    split = rows.path[-1].split.site
+    return all(call and split.is_within(call) for call in test) and any(
+        user is None or all(call and call != user and call.is_within(user) for call in test)
+        for user in validation
+    )
 
 
 def _is_named_for_both(facts: Facts, rows: Segment) -> bool:

@@ -13,6 +13,7 @@ from leaklint.domain.rows import (
     Role,
     Rows,
     Side,
+    Source,
     Style,
     covers,
     relate,
@@ -117,10 +118,22 @@ def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Ass
     for loop in filter(None, (each.loop for each in chooser.trainings)):
         if names.counts_folds(loop.site.statement.code(loop.site.node)):
             yield Assumption(Basis.NO_FOLD, loop.site)
+    yield from _folds_by_hand(choice, chooser)
     if choice.site.caller:
         if Role.TEST not in map(facts.role, chooser.held_out):
             yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
         yield from _other_test(facts, chooser)
+
+
+def _folds_by_hand(choice: Choice, chooser: Assessment) -> Iterator[Assumption]:
+    """A fold may list files that are read later. Random splits may be repeated and averaged."""
+    origins = [each.origin for each in chooser.held_out]
+    is_test_file = any(each.role and each.source is Source.FILE for each in origins)
+    if all(each.may_validate for each in origins) and not is_test_file:
+        yield Assumption(Basis.NO_FOLD, origins[0].site)
+    elif choice.of_averages and (part := chooser.separator()) and part.split.random:
+        if part.split.loop and any(each.loop is part.split.loop for each in choice.scores):
+            yield Assumption(Basis.NO_FOLD, part.split.site)
 
 
 def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:

@@ -21,6 +21,7 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.OUTER_SPLIT: Severity.INFO,
     Basis.NAMED_FOR_TRAINING: None,
     Basis.CANDIDATES: Severity.INFO,
+    Basis.ONLY_SHOWN: Severity.INFO,
     Basis.LAST_SCORE: Severity.INFO,
     Basis.LONE_HOLD_OUT: Severity.INFO,
     Basis.ALL_INPUT_TRAINS: Severity.INFO,

@@ -32,6 +32,9 @@ class File(Protocol):
     path: Path
     problems: list[Problem]
 
+    @property
+    def statements(self) -> Sequence[Statement]: ...
+
     def lines(self, cell: int | None) -> Sequence[str]: ...
 
 

@@ -123,7 +123,8 @@ def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
             if data and data.element:
                 loop.over = data
             elif data and data.positions and data.rows and data.rows[0].path:
-                data.rows[0].path[-1].split.loop = loop
+                split = data.rows[0].path[-1].split
+                split.loop, loop.over_folds = loop, split.fold
         return one_of_each_kind(varied) or [Derived(number=Linear.of(("item", loop)))]
     if isinstance(value, Table | Instance) and (data := known_data(state, value, loop.site)):
         return [_row_of(data, loop)]

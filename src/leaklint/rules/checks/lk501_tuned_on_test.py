@@ -13,14 +13,19 @@ from leaklint.rules.report import Report
 
 def check(lineage: Lineage) -> Iterator[Report]:
     reports: dict[Assessment, Report] = {}
+    # A choice whose winner is only printed gives way to a later one.
+    settled: set[Assessment] = set()
     for decision in choices.decisions(lineage):
         found = choices.deciding_test(lineage, decision)
         if found and choices.has_candidates(lineage.facts, decision.choice):
             score, assessment = found
-            if assessment not in reports and not choices.has_final_test(
+            if assessment not in settled and not choices.has_final_test(
                 lineage, assessment, assessment.held_out
             ):
-                reports[assessment] = _report(lineage, decision.choice, score, assessment)
+                report = _report(lineage, decision.choice, score, assessment)
+                shown = choices.only_shown(lineage, decision.choice)
+                reports[assessment] = report._replace(assumptions=report.assumptions + shown)
+                settled.update(() if shown else [assessment])
     yield from reports.values()
     for search in lineage.facts.searches:
         for assessment, tests in choices.searched_tests(lineage, search):

@@ -1,0 +1,115 @@
+"""Tells from the syntax alone that a value is printed, and serves nothing else."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import libcst as cst
+
+from leaklint.source.statements import Statement
+
+_SHOWS = re.compile(r"print|pprint|display|info|debug|warning|success|title|set_title|suptitle")
+# Calls that only read their arguments or their receiver, to word them.
+_WORDS = re.compile(r"abs|float|format|get|int|item|join|lower|replace|round|str|title|upper")
+
+
+def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
+    """Whether all that is computed from an expression, or done under it as a test, is a message."""
+    path = next(filter(None, (_path_to(node, each) for each in statement.parse())), [])
+    function = next((each for each in path if isinstance(each, cst.FunctionDef)), None)
+    uses, known = _Uses(node), -1
+    while path and known < len(uses.names):
+        known = len(uses.names)
+        code = function.body.body if function else _in_module(statement, uses.names)
+        if not uses.only_show(code, under_it=False):
+            return False
+    # A variable that nothing reads was set for whoever goes on.
+    return uses.shows and uses.names <= uses.read
+
+
+def _path_to(wanted: cst.CSTNode, node: cst.CSTNode) -> list[cst.CSTNode]:
+    """From the wanted node outwards. Empty if it is not inside `node`."""
+    if node is wanted:
+        return [node]
+    inner = next(filter(None, (_path_to(wanted, each) for each in node.children)), None)
+    return [*inner, node] if inner else []
+
+
+def _in_module(first: Statement, names: set[str]) -> Iterator[cst.CSTNode]:
+    """The statements that may read what `first` sets. `names` grows while they are read."""
+    has_run = False
+    for each in first.document.statements:
+        has_run |= each is first
+        if each is first or ((has_run or each.defines) and not names.isdisjoint(each.names)):
+            yield from each.parse()
+
+
+class _Uses:
+    def __init__(self, value: cst.CSTNode) -> None:
+        self._value = value
+        # The variables that depend on the value, and those of them that something reads.
+        self.names: set[str] = set()
+        self.read: set[str] = set()
+        self.shows = False
+
+    def only_show(self, code: Iterable[cst.CSTNode], *, under_it: bool) -> bool:
+        return all(self._only_shows(each, under_it) for each in code)
+
+    def _only_shows(self, node: cst.CSTNode, under_it: bool) -> bool:
+        if isinstance(node, cst.Expr | cst.Assign):
+            if not (self._holds(node.value) or under_it):
+                return isinstance(node, cst.Expr) or not any(map(self._is_key, node.targets))
+            if isinstance(node, cst.Assign):
+                targets = (each.target for each in node.targets)
+                return self._is_plain(node.value) and all(map(self._bind, targets))
+            self.shows = True
+            if isinstance(node.value, cst.Call) and _SHOWS.fullmatch(_called(node.value)):
+                return all(map(self._is_plain, node.value.args))
+            return False
+        if isinstance(node, cst.If):
+            under_it |= self._holds(node.test)
+            arms = [node.body, *filter(None, [node.orelse])]
+            return self._is_plain(node.test) and self.only_show(arms, under_it=under_it)
+        if isinstance(node, cst.BaseSmallStatement):
+            return not (under_it or self._holds(node))
+        if isinstance(node, cst.BaseExpression):
+            return not self._holds(node)
+        return self.only_show(node.children, under_it=under_it)
+
+    def _is_key(self, target: cst.AssignTarget) -> bool:
+        return not isinstance(target.target, cst.Name | cst.Tuple) and self._holds(target)
+
+    def _bind(self, target: cst.BaseExpression) -> bool:
+        if isinstance(target, cst.Tuple):
+            return all(self._bind(each.value) for each in target.elements)
+        if isinstance(target, cst.Name) and target.value != "_":
+            self.names.add(target.value)
+        return isinstance(target, cst.Name)
+
+    def _holds(self, node: cst.CSTNode) -> bool:
+        parts = list(_parts(node))
+        read = {each.value for each in parts if isinstance(each, cst.Name)} & self.names
+        self.read |= read
+        return bool(read) or self._value in parts
+
+    def _is_plain(self, node: cst.CSTNode) -> bool:
+        """No call is given the value that might do something with it."""
+        return all(
+            each is self._value or _WORDS.fullmatch(_called(each)) or not self._holds(each)
+            for each in _parts(node)
+            if isinstance(each, cst.Call)
+        )
+
+
+def _called(call: cst.Call) -> str:
+    name = call.func.attr if isinstance(call.func, cst.Attribute) else call.func
+    return name.value if isinstance(name, cst.Name) else ""
+
+
+def _parts(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    """A node and all inside it, less the names of attributes and keywords."""
+    yield node
+    inner: Sequence[cst.CSTNode] = (
+        [node.value] if isinstance(node, cst.Attribute | cst.Arg) else node.children
+    )
+    for each in inner:
+        yield from _parts(each)
