@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from fnmatch import fnmatchcase
 
-from leaklint.domain.data import BuiltName
+from leaklint.domain.data import BuiltName, Data
 from leaklint.domain.names import is_label, words
 from leaklint.domain.values import Unknown, Value
 
@@ -24,6 +24,18 @@ def may_name(text: str, column: Hashable) -> bool:
     if isinstance(column, BuiltName):
         return not is_history(column) or set(words(text)) <= set(words(column.text))
     return not isinstance(column, str) or "*" not in text or fnmatchcase(column, text)
+
+
+def spelt(column: Hashable) -> str | None:
+    """A column's name, with a number for each part that is not known."""
+    if isinstance(column, BuiltName):
+        return column.text.replace("*", "1")
+    return column if isinstance(column, str) else None
+
+
+def history_in(data: Data) -> frozenset[Hashable]:
+    """The columns that look ahead, and that are named as features."""
+    return frozenset(filter(is_history, data.looking_ahead))
 
 
 def is_history(column: Hashable) -> bool:

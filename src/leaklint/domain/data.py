@@ -216,6 +216,9 @@ class Data(NamedTuple):
         inputs = inputs or frozenset({Input(self.rest.inputs, name)})
         return Column(self.rest.taints.union(*built), inputs, self.rest.nature)
 
+    def may_have(self, name: Hashable) -> bool:
+        return name in self.columns or (self.rest is not None and name not in self.dropped)
+
     def _built_like(self, name: Hashable, *, surely: bool = False) -> list[Hashable]:
         return [n for n in self.columns if type(n) is BuiltName and n.fits(name, surely=surely)]
 
@@ -254,6 +257,10 @@ class Data(NamedTuple):
         gone = frozenset(names)
         gone = gone.union(*map(self._built_like, gone))
         columns = {name: each for name, each in self.columns.items() if name not in gone}
+        if DUMMIES in self.dropped:
+            # A name that we do not know may be that of a known column's encoding.
+            others = " ".join(str(name) for name in gone if name not in self.columns)
+            columns |= self.select(n for n in columns if str(n) in others).blurred().columns
         if any(isinstance(name, str) and name not in self.columns for name in gone):
             # Any column that is known only by its position may be the one that went.
             gone |= {name for name in columns if isinstance(name, int)} | {_SOME_POSITION}
@@ -294,9 +301,8 @@ class Data(NamedTuple):
 
     def encoded(self, taints: Iterable[Taint]) -> "Data":
         """Each column as it was or in an encoded form, we do not know which."""
-        blurred = self.blurred(but=self.looking_ahead)
-        rest = (self.rest or blurred.rest or BLANK).tainted(taints)
-        return blurred._replace(rest=rest, dropped=self.dropped | {DUMMIES})
+        rest = (self.rest or unseen_columns()).tainted(taints)
+        return self._replace(rest=rest, dropped=self.dropped | {DUMMIES}, series=False, picks=None)
 
     def remade(self, taints: Taints = NO_TAINTS) -> "Data":
         """New columns, each computed from all of the old ones."""

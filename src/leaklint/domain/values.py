@@ -146,16 +146,37 @@ class Labels(Value):
     single: bool = False
     # They lack, besides `without`, at most this many columns that we cannot name. 0 is any number.
     all_but: int = 0
-    # The columns that look ahead and that are known to be among them, though others may not be.
+    # The columns that are known to be among them, though others may not be.
     sure: frozenset[Hashable] = frozenset()
     of_type: "OfType | None" = None
+    # They are those in `sure`, and no others.
+    has_no_others: bool = False
 
     def less(self, gone: Iterable[Hashable] = ()) -> "Labels":
-        return replace(self, without=self.without.union(gone), single=False, all_but=0)
+        without = self.without.union(gone)
+        return replace(self, without=without, sure=self.sure - without, single=False, all_but=0)
 
     @property
-    def looking_ahead(self) -> frozenset[Hashable]:
+    def held(self) -> frozenset[Hashable]:
+        """The columns that they surely name, of those that look ahead or were spelt out."""
         return (self.data.looking_ahead if self.complete else self.sure) - self.without
+
+    @property
+    def lacking(self) -> frozenset[Hashable]:
+        """The columns that they surely do not name."""
+        if self.of_type and not self.of_type.numbers:
+            return self.without | self.of_type.whole.looking_ahead
+        return self.without
+
+
+class TypeSelector(Derived):
+    """It picks the columns that hold numbers, or else the others, from any table."""
+
+    __slots__ = ("numbers",)
+
+    def __init__(self, *, numbers: bool) -> None:
+        Derived.__init__(self)
+        self.numbers = numbers
 
 
 @dataclass(eq=False, slots=True)

@@ -2,64 +2,84 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import libcst as cst
 
-from leaklint.domain.column_names import is_history, is_the_target
-from leaklint.domain.data import BuiltName
-from leaklint.domain.values import Const, Items, Labels, Value
+from leaklint.domain.alternatives import chosen
+from leaklint.domain.column_names import is_history, spelt
+from leaklint.domain.values import Const, Items, Labels, Table, Value
+from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
-from leaklint.effects.values.properties import names_of, taints_of
+from leaklint.effects.values.labels import among, as_labels, excluding, of_type, passing, spliced
 from leaklint.interpret.branches import decided
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.targets import assign
 
-_IS_NUMERIC = re.compile(
-    r"is_numeric_dtype|dtype\b(?!.*(!=|not in)).*(number|float)"
-    r"|dtype.*(!=|not in).*(object|category)"
+_NUMBERS = re.compile(
+    r"""is_(numeric|float)_dtype|dtype\b.*(number|float|['"][biuc]*f[biuc]*['"])"""
 )
+_OTHER_TYPES = re.compile(
+    r"""is_(object|string|categorical|datetime)\w*_dtype|dtype\b.*(object|category|['"]O['"])"""
+)
+_DENIES = re.compile(r"!=|not in")
 _READS_DATA = re.compile(r"\w\[|(?<!with)(?<!lower)(?<=\w)\(")
 _IS_EMPTY = re.compile(r"[\w.]+\[\w+\]\.is(na|null)\(\)\.all\(\)")
 _HAS_VALUES = re.compile(r"[\w.]+\[\w+\]\.not(na|null)\(\)\.any\(\)")
+_VARIETY = re.compile(r"\]\.(nunique|std|var|count|not(na|null)\(\)\.(sum|mean))\(\)$")
+_GAPS = re.compile(r"\]\.is(na|null)\(\)\.(sum|mean)\(\)$")
 _READS_A_COLUMN = re.compile(r"\w\[")
+_IN = (cst.In, cst.NotIn)
 
 # A test, and the outcome that lets an item through.
 Test = tuple[cst.BaseExpression, bool]
 
 
-def chosen_labels(labels: Labels, clause: cst.CompFor, frame: Frame) -> Value:
+def chosen_labels(labels: Labels, whole: Value, clause: cst.CompFor, frame: Frame) -> Value:
     """`[c for c in df.columns if c not in ("id", "target")]`."""
-    whole = labels if isinstance(clause.iter, cst.Call) else evaluate(clause.iter, frame)
     tests = [(each.test, True) for each in clause.ifs]
     return _passing(labels, whole, clause.target, tests, frame)
 
 
 def collect_labels(loop: cst.For, iterable: Value, frame: Frame) -> bool:
-    """Run a loop that only appends some column names to an empty list, as its comprehension."""
+    """Run a loop that only appends some column names to a list, as its comprehension."""
     if not (isinstance(iterable, Labels) and isinstance(loop.target, cst.Name)) or loop.orelse:
         return False
     found = None if listed(iterable) else _as_filter(loop.body.body, loop.target)
     if found is None:
         return False
     name, tests = found
-    empty = frame.scope.fields.get(name)
-    if type(empty) is not Items or empty.stored("items") != () or empty.stored("open") is not False:
+    earlier = frame.scope.fields.get(name)
+    if type(earlier) is not Items or earlier.stored("open") is not False:
+        return False
+    is_empty = earlier.stored("items") == ()
+    if not (is_empty or iterable.data.looking_ahead):
         return False
     # Only a pass of the loop records what a test learns from a column's values.
     if not all(_reads_no_values(frame.statement.code(test)) for test, _ in tests):
         return False
     label = Labels(iterable.data, iterable.without, False, iterable.taints, single=True)
     assign(loop.target, label, frame)
-    frame.write(name, _passing(label, iterable, loop.target, tests, frame))
+    kept = _passing(label, iterable, loop.target, tests, frame)
+    if is_empty:
+        frame.write(name, kept)
+    else:
+        frame.each_case(partial(_extended, earlier, frame, loop), kept)
     assign(loop.target, label, frame)
     return True
+
+
+def _extended(items: Items, frame: Frame, loop: cst.For, more: Value) -> Value:
+    extend(frame.machine, items, more, frame.site(loop))
+    return items
 
 
 def _reads_no_values(test: str) -> bool:
     """Whether a test asks only for a column's name, its type, or whether it is empty."""
     return not _READS_DATA.search(test) or any(
-        each.search(test) for each in (_IS_NUMERIC, _IS_EMPTY, _HAS_VALUES)
+        each.search(test) for each in (_NUMBERS, _OTHER_TYPES, _IS_EMPTY, _HAS_VALUES)
     )
 
 
@@ -99,52 +119,96 @@ def _passing(
     tests: list[Test],
     frame: Frame,
 ) -> Value:
-    complete = not isinstance(whole, Labels) or whole.complete
-    sure = whole.looking_ahead if isinstance(whole, Labels) else frozenset()
-    without, taints, unnamed = labels.without, labels.taints, 0
+    whole = as_labels(whole, labels.data) if isinstance(whole, Table) else spliced(whole)
+    kept = whole.less() if isinstance(whole, Labels) and not whole.single else labels.less()
+    # How many columns that we cannot name were left out, where no others were.
+    unnamed, is_counted = 0, kept.complete
     while tests:
         test, wanted = tests.pop()
         if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
             tests.append((test.expression, not wanted))
-            continue
-        if isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And) is wanted:
+        elif (
+            isinstance(test, cst.BooleanOperation) and isinstance(test.operator, cst.And) is wanted
+        ):
             tests += [(test.left, wanted), (test.right, wanted)]
-            continue
-        gone, unknown = None, []
-        if isinstance(test, cst.Comparison) and isinstance(test.left, cst.Name):
-            operator = test.comparisons[0].operator
-            if isinstance(operator, cst.NotIn | cst.NotEqual if wanted else cst.In | cst.Equal):
-                excluded = evaluate(test.comparisons[0].comparator, frame)
-                gone, taints = names_of(excluded), taints | taints_of(excluded)
-                if isinstance(excluded, Items) and not excluded.is_open and gone is None:
-                    gone = [each.value for each in excluded.items if isinstance(each, Const)]
-                    unknown = [each for each in excluded.items if not isinstance(each, Const)]
-                elif isinstance(operator, cst.NotEqual | cst.Equal) and gone is None:
-                    gone, unknown = [], [excluded]
-        if gone is None:
-            known = {n: _outcome(n, test, target, frame) for n in labels.data.looking_ahead}
-            without = without.union(name for name in known if known[name] is (not wanted))
-            sure = frozenset(name for name in sure if known.get(name) is wanted)
-        elif unknown:
-            sure = frozenset(filter(is_history, sure if all(map(is_the_target, unknown)) else ()))
-        unnamed += len(unknown)
-        without, complete = without.union(gone or ()), complete and gone is not None
-    return Labels(
-        labels.data, without, complete and not unnamed, taints, False, unnamed * complete, sure
-    )
+        elif (is_in := _tests_membership(test, target)) is not None:
+            assert isinstance(test, cst.Comparison)
+            given = chosen(evaluate(test.comparisons[0].comparator, frame))
+            other = as_labels(given, kept.data)
+            if isinstance(given, Const) and isinstance(test.comparisons[0].operator, _IN):
+                other = passing(kept, lambda _: None)  # a part of a text
+            kept = among(kept, other) if is_in is wanted else excluding(kept, other)
+            count = None if is_in is wanted else _count_unnamed(test, given)
+            unnamed, is_counted = unnamed + (count or 0), is_counted and count is not None
+        elif (numbers := _tests_for_numbers(test, frame)) is not None:
+            kept, is_counted = of_type(kept, numbers=numbers is wanted), False
+        else:
+            kept = passing(kept, partial(_passes, test, wanted, target, frame))
+            is_counted = False
+    return replace(kept, all_but=unnamed * is_counted)
 
 
-def _outcome(
-    column: Hashable, test: cst.BaseExpression, target: cst.BaseAssignTargetExpression, frame: Frame
-) -> bool | None:
-    """The outcome of a test of a column's name. One that looks ahead is taken to hold numbers."""
+def _tests_membership(test: cst.BaseExpression, item: cst.CSTNode) -> bool | None:
+    """Whether it asks for the item to be among some names, or else not to be."""
+    if not (isinstance(test, cst.Comparison) and test.left.deep_equals(item)):
+        return None
+    operator = test.comparisons[0].operator
+    if isinstance(operator, cst.In | cst.Equal | cst.NotIn | cst.NotEqual):
+        return isinstance(operator, cst.In | cst.Equal)
+    return None
+
+
+def _count_unnamed(test: cst.Comparison, given: Value) -> int | None:
+    if isinstance(given, Items) and not given.is_open:
+        return sum(not isinstance(each, Const) for each in given.items)
+    return None if isinstance(test.comparisons[0].operator, _IN) else not isinstance(given, Const)
+
+
+def _tests_for_numbers(test: cst.BaseExpression, frame: Frame) -> bool | None:
+    """Whether a test of a column's type holds for numbers, or else for the other types."""
     code = frame.statement.code(test)
-    if _IS_NUMERIC.search(code):
-        return None if isinstance(test, cst.BooleanOperation) and "not " in code else True
+    if isinstance(test, cst.BooleanOperation | cst.UnaryOperation):
+        return None
+    if _NUMBERS.search(code) or _OTHER_TYPES.search(code):
+        return bool(_NUMBERS.search(code)) != bool(_DENIES.search(code))
+    return None
+
+
+def _passes(
+    test: cst.BaseExpression,
+    wanted: bool,
+    target: cst.BaseAssignTargetExpression,
+    frame: Frame,
+    column: Hashable,
+) -> bool | None:
+    """Whether a test of a column that looks ahead has the outcome that is wanted."""
+    if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
+        return _passes(test.expression, not wanted, target, frame, column)
+    if isinstance(test, cst.BooleanOperation):
+        decisive = isinstance(test.operator, cst.Or) is wanted
+        sides = {_passes(each, wanted, target, frame, column) for each in (test.left, test.right)}
+        return decisive if decisive in sides else None if None in sides else not decisive
+    outcome = _tests_for_numbers(test, frame)
+    if outcome is None and _READS_A_COLUMN.search(frame.statement.code(test)):
+        outcome = _of_its_values(test, column, frame)
+    elif outcome is None and (name := spelt(column)):
+        assign(target, Const(name), frame)
+        outcome = decided(frame, evaluate(test, frame))
+    return None if outcome is None else outcome is wanted
+
+
+def _of_its_values(test: cst.BaseExpression, column: Hashable, frame: Frame) -> bool | None:
+    """No column that looks ahead is empty, and a lag or a window has many values and few gaps."""
+    code = frame.statement.code(test)
     if _IS_EMPTY.fullmatch(code) or _HAS_VALUES.fullmatch(code):
         return not _IS_EMPTY.fullmatch(code)
-    name = column.text.replace("*", "1") if isinstance(column, BuiltName) else column
-    if _READS_A_COLUMN.search(code) or not isinstance(name, str):
+    if not (isinstance(test, cst.Comparison) and is_history(column)):
         return None
-    assign(target, Const(name), frame)
-    return decided(frame, evaluate(test, frame))
+    measure, (bound, *_) = frame.statement.code(test.left), test.comparisons
+    asks_for_more = isinstance(
+        bound.operator, cst.GreaterThan | cst.GreaterThanEqual | cst.NotEqual
+    )
+    if _VARIETY.search(measure):
+        return asks_for_more
+    is_zero = frame.statement.code(bound.comparator) in ("0", "0.0")
+    return not asks_for_more if _GAPS.search(measure) and not is_zero else None

@@ -9,7 +9,7 @@ import libcst as cst
 
 from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
-from leaklint.domain.data import Column, Nature
+from leaklint.domain.data import BuiltName, Column, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
@@ -401,6 +401,10 @@ def _method_arguments(
     return args, kwargs
 
 
+def _keyword(key: Hashable) -> str:
+    return key if isinstance(key, str) else key.text if isinstance(key, BuiltName) else "**"
+
+
 def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict[str, Value]]:
     args: list[Value] = []
     kwargs: dict[str, Value] = {}
@@ -414,7 +418,7 @@ def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict
             if isinstance(value, Entries):
                 fields = {key: value.stored(key) for key in value.fields}
                 fields |= {ANY_KEY: Derived()} if value.is_open else {}
-            kwargs |= {k if isinstance(k, str) else "**": each for k, each in fields.items()}
+            kwargs |= {_keyword(key): each for key, each in fields.items()}
         elif node.star and isinstance(value, Items) and type(value.stored("items")) is tuple:
             args += value.stored("items")
         elif node.star:

@@ -165,6 +165,7 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
     machine = frame.machine
     inner = replace(frame, scope=Scope(frame.scope.module, frame.scope), outer_names={})
     items, entries, is_listed = Items(), Entries({}), True
+    iterables: dict[cst.CompFor, Value] = {}
 
     def produce() -> Flow:
         if isinstance(node, cst.DictComp):
@@ -185,7 +186,7 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
             return filtered(each, 0)
 
         nonlocal is_listed
-        iterable = evaluate(each.iter, inner)
+        iterable = iterables[each] = evaluate(each.iter, inner)
         is_listed &= type(iterable) is Items and iterable.stored("open") is False
         return run_loop(inner, each, iterable, body)
 
@@ -205,5 +206,5 @@ def _comprehension(node: Comprehension, frame: Frame) -> Value:
     if isinstance(node, cst.DictComp):
         return entries
     if len(items.items) == 1 and isinstance(labels := items.items[0], Labels) and labels.single:
-        return chosen_labels(labels, node.for_in, inner)
+        return chosen_labels(labels, chosen(iterables[node.for_in]), node.for_in, inner)
     return items

@@ -76,6 +76,7 @@ class Does(_WithSignature):
     MAP_ROWS = "data, function"
     # Columns
     SOME_COLUMNS = ""
+    TYPE_SELECTOR = "pattern, *, dtype_include as include, dtype_exclude as exclude"
     DROP = "data, labels, axis, *, columns, index"
     POP = "data, item as key"
     GET = "data, key"

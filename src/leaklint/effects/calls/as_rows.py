@@ -115,9 +115,10 @@ def as_table(state: State, value: Unknown) -> Table:
 def principal(operands: Sequence[Data]) -> Data | None:
     """The operand whose rows the result has: not a lookup table, if there is any other."""
 
-    def rank(data: Data) -> tuple[bool, bool, bool]:
+    def rank(data: Data) -> tuple[bool, ...]:
         source = data.rows[0].origin.source if data.rows else Source.SYNTHETIC
-        return (source is Source.SYNTHETIC, source is Source.SUMMARY, data.element)
+        is_filler = not data.rows or data.rows[0].origin.placeholder
+        return (source is Source.SYNTHETIC, source is Source.SUMMARY, is_filler, data.element)
 
     return min(operands, key=rank, default=None) if len(operands) != 1 else operands[0]
 

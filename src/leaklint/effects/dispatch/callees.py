@@ -190,6 +190,8 @@ def _setting(get: Call, owner: Unknown) -> Value | None:
         return found
     if isinstance(default, Entries):
         found.is_a_section = True
+    elif isinstance(default, Items) and any(isinstance(key_of(e), str) for e in default.items):
+        return Items([*default.items, found], is_open=True)
     elif isinstance(default, Const) and found.became is None:
         found.became = overridable(default, name)
     return settled(found)

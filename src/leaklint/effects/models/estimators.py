@@ -74,12 +74,21 @@ def _adopt(call: Call, holder: Estimator) -> None:
         steps = [
             at for at, part in enumerate(parts) if isinstance(part, Estimator | Instance | Unknown)
         ]
-        if steps:
+        if holder.kind is Kind.UNION and _is_a_plain_branch(parts):
+            children.append(parts[-2])
+            columns.append(parts[-1])
+        elif steps:
             step = fitting.as_estimator(parts[steps[0]])
             children.append(clone(step) if holder.kind is Kind.UNION else step)
             columns.append(parts[-1] if steps[0] < len(parts) - 1 else NONE)
     holder.children = tuple(children)
     holder.options["<columns>"] = Items(columns)
+
+
+def _is_a_plain_branch(parts: tuple[Value, ...]) -> bool:
+    """`("ids", "drop", columns)`."""
+    has_no_step = len(parts) > 1 and not isinstance(parts[-1], Estimator | Instance)
+    return has_no_step and text_of(parts[-2]) in ("drop", "passthrough")
 
 
 @effect(Does.CLONE)

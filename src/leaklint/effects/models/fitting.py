@@ -1,18 +1,32 @@
 """Fit, transform and predict, for every kind of estimator."""
 
+from functools import reduce
+
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import MYSTERY, Column, Data, mix
 from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
 from leaklint.domain.rows import Part, Resampled, Style
-from leaklint.domain.values import Const, Derived, Instance, Items, Labels, Table, Unknown, Value
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Instance,
+    Items,
+    Labels,
+    Table,
+    TypeSelector,
+    Unknown,
+    Value,
+)
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models.splitting import folds, note_splitters
 from leaklint.effects.scoring import score
 from leaklint.effects.tables import sampling
+from leaklint.effects.tables.columns import without_columns
 from leaklint.effects.tables.combining import side_by_side
 from leaklint.effects.tables.table_subscripts import choose_columns
+from leaklint.effects.values import labels
 from leaklint.effects.values.objects import Estimator, clone, continued
 from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
 from leaklint.library.api import Api, Does, Kind
@@ -203,27 +217,67 @@ def cross_validate(
     return predict(call, copy, held_out, target)
 
 
-def _branches(call: Call, union: Estimator) -> list[tuple[Value, Value | None]]:
+def _listed_branches(union: Estimator) -> list[tuple[Value, Value]]:
     columns = union.options.get("<columns>")
-    keys = columns.items if isinstance(columns, Items) else ()
+    return list(
+        zip(union.children, columns.items if isinstance(columns, Items) else (), strict=False)
+    )
+
+
+def _branches(call: Call, union: Estimator) -> list[tuple[Value, Value | None]]:
     branches = [
         (step, key if names_of(key) is not None and isinstance(key, Items) else None)
-        for step, key in zip(union.children, keys, strict=False)
+        for step, key in _listed_branches(union)
+        if key_of(step) != "drop"
     ]
     remainder = call.construction(union).arg("remainder")
     return [*branches, *([(remainder, None)] if isinstance(remainder, Estimator) else ())]
 
 
-def _of_every_type(union: Estimator, data: Data) -> Data | None:
-    """One branch for a table's numbers and one for its other columns leave none of them out."""
-    columns = union.options.get("<columns>")
-    keys = columns.items if isinstance(columns, Items) else ()
-    kinds = set()
-    for key in (each for each in keys if isinstance(each, Labels) and each.complete):
-        if key.of_type and key.of_type.whole.whole.inputs == data.whole.inputs:
-            kinds.add(key.of_type.numbers)
-            data = data.drop(key.without | (key.data.dropped - data.columns.keys()))
-    return data if len(kinds) == 2 else None
+def _joined_branches(call: Call, union: Estimator, parts: list[Data], data: Data) -> Data:
+    remainder = call.construction(union).arg("remainder")
+    if (remainder and key_of(remainder) != "drop") or not parts:
+        dropped = [key for step, key in _listed_branches(union) if key_of(step) == "drop"]
+        parts = [*parts, reduce(without_columns, dropped, data)]
+    result = side_by_side(parts, data).remade()
+    if kept := _passed_on(call, union, data):
+        learned = (taint for taint in result.taints if not taint.needs_proof)
+        return kept.tainted(learned).encoded(result.taints)
+    return result
+
+
+def _passed_on(call: Call, union: Estimator, data: Data) -> Data | None:
+    """The columns that surely go through a union's branches, in one form or another."""
+    kept: list[Labels] = []
+    gone: list[Labels] = []
+    for step, key in _listed_branches(union):
+        if isinstance(key, TypeSelector):
+            key = labels.of_type(Labels(data), numbers=key.numbers)
+        is_known = isinstance(step, Estimator) or key_of(step) == "passthrough"
+        (kept if is_known and _keeps_values(step) else gone).append(labels.as_labels(key, data))
+    if _keeps_remainder(call, union):
+        if any(isinstance(name, int) for each in gone for name in each.sure):
+            return None
+        chosen = labels.excluding(Labels(data), labels.union(gone, data))
+    else:
+        chosen = labels.union(kept, data)
+    is_named = chosen.has_no_others and all(isinstance(name, str) for name in chosen.sure)
+    if not (chosen.complete or (is_named and chosen.sure)) or data.series:
+        return None
+    return choose_columns(data, chosen)
+
+
+def _keeps_values(step: Value) -> bool:
+    """The user's own code may drop any column."""
+    if not isinstance(step, Estimator):
+        return isinstance(step, Const)
+    is_opaque = step.kind in (Kind.FUNCTION, Kind.UNKNOWN, Kind.UNION)
+    return not is_opaque and all(map(_keeps_values, step.children))
+
+
+def _keeps_remainder(call: Call, union: Estimator) -> bool:
+    remainder = call.construction(union).arg("remainder")
+    return isinstance(remainder, Estimator) or key_of(remainder) == "passthrough"
 
 
 def _delegate(call: Call, instance: Instance, name: str, *tables: Data | None) -> Data | None:
@@ -268,11 +322,7 @@ def transform(call: Call, value: Value, data: Data) -> Data:
             transform(call, step, choose_columns(data, columns) if columns else data)
             for step, columns in _branches(call, estimator)
         ]
-        keeps = call.construction(estimator).arg("remainder") or not parts
-        result = side_by_side([*parts, *([data] if keeps else [])], data).remade()
-        if kept := _of_every_type(estimator, data):
-            result = kept.encoded(result.taints)
-        return result._replace(array=True)
+        return _joined_branches(call, estimator, parts, data)._replace(array=True)
     if kind is Kind.SEARCH:
         return transform(call, estimator.fields.get("<winner>", Const(None)), data)
     if kind is Kind.FUNCTION:

@@ -1,5 +1,6 @@
 """The items and methods of lists, dicts, column labels and strings."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 
@@ -27,10 +28,11 @@ from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.state import State
+from leaklint.effects.tables.table_subscripts import built_name
+from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
-    names_of,
     settled,
     taints_of,
     text_of,
@@ -39,6 +41,9 @@ from leaklint.library import lookup
 from leaklint.library.api import Does
 
 _MAX_NESTING = 4
+_ADDING = ("add", "append", "extend", "insert", "update")
+_RESPELLING = ("capitalize", "lower", "map", "replace", "title", "upper")
+_PATTERNS = {"contains": "{}", "startswith": "^{}", "endswith": "{}$"}
 
 
 def any_of(state: State, values: list[Value], asked: Hashable) -> Value:
@@ -81,7 +86,7 @@ def _entry_key(key: Value) -> Hashable:
 
 
 def entry_of(state: State, entries: Entries, key: Value, site: Site) -> Value:
-    stored: Value | None = entries.fields.get(_entry_key(key))
+    stored: Value | None = entries.fields.get(built_name(key) or _entry_key(key))
     if stored := stored or entries.fields.get(ANY_KEY):
         return stored
     if isinstance(key, Const) or not entries.fields:
@@ -103,6 +108,10 @@ def set_entry(state: State, entries: Entries, key: Value, value: Value) -> None:
         state.heap.write(entries, _entry_key(key), value)
         return
     earlier = entries.fields.get(ANY_KEY)
+    if (built := built_name(key)) and isinstance(value, Table) and value.data.looking_ahead:
+        # A column that looks ahead keeps a key of its own, so that no other stands for it.
+        state.heap.write(entries, built, value)
+        value = Table(value.data.cleared(each for each in value.data.taints if each.needs_proof))
     if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
         value = derived(taints_of(earlier, value, key))
     state.heap.write(entries, ANY_KEY, value)
@@ -138,6 +147,8 @@ def extend(state: State, items: Items, more: Value, site: Site) -> None:
     more = settled(more)
     if isinstance(more, Table):
         more = Items([Table(more.data._replace(element=True))], is_open=True)
+    if isinstance(more, Labels) and more.data.looking_ahead and not more.single:
+        more = Items([more.less()], is_open=True)
     if not isinstance(more, Items):
         more = Items([derived(taints_of(more))], is_open=True)
     for item in more.items:
@@ -179,22 +190,43 @@ def dict_method(call: Call, entries: Entries) -> Value:
 
 
 def labels_method(call: Call, labels: Labels) -> Value:
-    gone = names_of(next(iter(call.values), None))
+    given = next(iter(call.values), NONE)
     does = (lookup.method(call.name) or NO_API).does
     if does in (Does.SAME, Does.ARRAY, Does.UNIQUE, Does.SORT):
         return labels.less()
-    if call.name == "remove":
-        labels.without, labels.complete = (
-            labels.without.union(gone or ()),
-            bool(gone) and labels.complete,
-        )
-        labels.sure = labels.sure if gone else frozenset()
-        return NONE
-    if does in (Does.DROP, Does.OTHER_POSITIONS) and gone is not None:
-        return labels.less(gone)
     if labels.single:
         return Derived()
-    return Labels(labels.data, labels.without, False, labels.taints | taints_of(*call.values))
+    other = as_labels(call.args[-1] if call.name == "insert" and call.args else given, labels.data)
+    if call.name in ("remove", "discard"):
+        return _change(labels, excluding(labels, other))
+    if call.name in _ADDING:
+        # The change cannot be taken back, as after a branch, so the new names are only possible.
+        again = labels.without - other.lacking if not other.has_no_others else other.sure
+        if labels.complete and not labels.without & again:
+            return labels
+        return _change(labels, Labels(labels.data, labels.lacking - again, False, sure=labels.held))
+    if does in (Does.DROP, Does.OTHER_POSITIONS):
+        return excluding(labels, other)
+    if does is Does.IS_IN or call.name == "intersection":
+        return among(labels, other)
+    if call.name == "union":
+        return union([labels, other], labels.data)
+    if does is Does.DUPLICATED:
+        return as_labels(Items(), labels.data)
+    if call.name in _PATTERNS and isinstance(word := key_of(given), str) and len(call.values) == 1:
+        pattern = word if call.name == "contains" else re.escape(word)
+        return matching(labels, _PATTERNS[call.name].format(pattern))
+    if call.name in ("pop", "clear"):
+        _change(labels, Labels(labels.data, labels.without, False))
+    # After `str.lower()`, a test of the names tells nothing of the columns that we know.
+    data = labels.data.blurred() if call.name in _RESPELLING else labels.data
+    return Labels(data, labels.without, False, labels.taints | taints_of(*call.values))
+
+
+def _change(labels: Labels, to: Labels) -> Value:
+    labels.without, labels.complete, labels.sure = to.without, to.complete, to.sure
+    labels.of_type, labels.has_no_others = to.of_type, to.has_no_others
+    return labels
 
 
 def unsettle(state: State, entries: Entries, site: Site, depth: int = 0) -> None:

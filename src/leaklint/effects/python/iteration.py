@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leaklint.domain.alternatives import chosen
-from leaklint.domain.data import MYSTERY, Column, Data, Nature
+from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import is_time
@@ -44,6 +44,7 @@ from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.joining import one_of_each_kind
 from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import clock_window, visited_rows
+from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import column_of, settled, taints_of
 
 _MAX_UNROLLED = 40
@@ -80,6 +81,8 @@ def keys_in(entries: Entries) -> list[Value]:
         if isinstance(key, Linear)
         else Derived()
         if key is ANY_KEY
+        else Derived(text=key.text)
+        if isinstance(key, BuiltName)
         else Const(key)
         for key in entries.fields
     ]
@@ -102,7 +105,7 @@ def _are_few(numbers: Sequence[float]) -> bool:
 
 def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
     """Values that stand for all the items of a loop that is not unrolled."""
-    value = settled(value)
+    value = spliced(settled(value))
     counter = Derived(number=Linear.of(loop))
     if isinstance(value, Range):
         loop.counts, loop.stride = (value.start, value.stop), value.stride

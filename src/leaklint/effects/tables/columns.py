@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
-from leaklint.domain.column_names import is_history, is_the_target, may_name
-from leaklint.domain.data import MYSTERY, Column, Data
+from leaklint.domain.column_names import history_in
+from leaklint.domain.data import MYSTERY, BuiltName, Column, Data
 from leaklint.domain.values import (
     Code,
     Const,
@@ -14,6 +14,7 @@ from leaklint.domain.values import (
     Labels,
     OfType,
     Table,
+    TypeSelector,
     Unknown,
     Value,
 )
@@ -28,6 +29,7 @@ from leaklint.effects.tables.table_subscripts import (
     new_column,
     with_column,
 )
+from leaklint.effects.values.labels import as_labels
 from leaklint.effects.values.properties import names_of, taints_of, text_of
 from leaklint.library.api import Does
 
@@ -49,20 +51,12 @@ def drop(call: Call, data: Data) -> Value:
 
 
 def without_columns(data: Data, chosen: Value) -> Data:
-    members = chosen.items if isinstance(chosen, Items) else (chosen,)
-    gone = [member.value for member in members if isinstance(member, Const)]
-    data.mention(gone)
-    data = data.drop(gone)
-    is_open = isinstance(chosen, Items) and chosen.is_open and not chosen.has_no_others
-    unnamed = [member for member in members if not isinstance(member, Const)]
-    if not (unnamed or is_open):
+    gone = as_labels(chosen, data)
+    data.mention(gone.sure)
+    data = data.drop(gone.held)
+    if gone.has_no_others:
         return data
-    spared = chosen.without if isinstance(chosen, Labels) else frozenset()
-    if not is_open and all(map(is_the_target, unnamed)):
-        spared = frozenset(filter(is_history, data.looking_ahead))
-    elif unnamed and all(texts := [text_of(each) or "" for each in unnamed]):
-        spared = frozenset(n for n in data.looking_ahead if not any(may_name(t, n) for t in texts))
-    return data.blurred(spared & data.looking_ahead).tainted(taints_of(chosen))
+    return data.blurred(gone.lacking & data.looking_ahead).tainted(taints_of(chosen))
 
 
 @data_effect(Does.POP, Does.GET)
@@ -103,7 +97,8 @@ def assign(call: Call, data: Data) -> Value:
             if chosen.rest:
                 result = result._replace(rest=chosen.rest, dropped=chosen.dropped)
     for keyword, value in named.items():
-        result = _with_value(call, result, keyword, value)
+        is_built = isinstance(keyword, str) and "*" in keyword and keyword != "**"
+        result = _with_value(call, result, BuiltName(str(keyword)) if is_built else keyword, value)
     return Table(result)
 
 
@@ -152,22 +147,54 @@ def renamed(data: Data, labels: Value | None) -> Data:
         # The keys of a summary may have become columns, in front of the others.
         if 0 <= len(new) - len(old) <= len(data.grain):
             return data.having(dict(zip(new, [MYSTERY] * (len(new) - len(old)) + old, strict=True)))
-    if isinstance(labels, Labels) and not data.series:
-        return data if labels.complete else data.blurred()
-    return data.blurred() if not (data.columns and new) else data.blurred().remade()
+    if isinstance(labels, Labels) and labels.complete and not data.series:
+        return data
+    if data.columns and new:
+        return data.blurred().remade()
+    # A label may be dropped by its new name. A lag stays, whatever it is called.
+    return data.blurred(history_in(data))
+
+
+def _affixed(data: Data, prefix: str, suffix: str) -> Data:
+    """`add_suffix("_lag")`. Of the columns that we cannot name, one stands for all."""
+    columns: dict[Hashable, Column] = {}
+    for name, column in (*data.columns.items(), (BuiltName("*"), data.rest)):
+        old = name.text if isinstance(name, BuiltName) else name if isinstance(name, str) else "*"
+        if column:
+            new = f"{prefix}{old}{suffix}"
+            columns[BuiltName(new) if "*" in new else new] = column
+    return data.having(columns)
 
 
 @data_effect(Does.SOME_COLUMNS)
 def some_columns(call: Call, data: Data) -> Value:
     if call.flag("by_type") and not data.series:
         return OfType(data, numbers=_keeps_numbers(call))
+    prefix, suffix = (call.arg(role) for role in ("prefix", "suffix"))
+    if (affix := prefix or suffix) and not data.series:
+        text = text_of(affix) or "*"
+        known = data.blurred(data.looking_ahead)
+        ahead = data.rest and any(taint.needs_proof for taint in data.rest.taints)
+        known = _affixed(known, *((text, "") if prefix else ("", text)))
+        return Table(known._replace(rest=None if ahead else data.blurred().rest))
     return Table(data if data.series else data.blurred())
+
+
+@effect(Does.TYPE_SELECTOR)
+def type_selector(call: Call) -> Value:
+    return Derived() if call.arg("pattern") else TypeSelector(numbers=_keeps_numbers(call))
+
+
+def _type_name(value: Value | None) -> str | None:
+    if isinstance(value, Unknown):
+        return value.name if value.name in ("object", "bool") else None
+    return value.path if isinstance(value, External) else text_of(value)
 
 
 def _keeps_numbers(call: Call) -> bool:
     def names_numbers(types: Value | None) -> bool:
         listed = types.items if isinstance(types, Items) else (types,)
-        spelt = (each.path if isinstance(each, External) else text_of(each) for each in listed)
+        spelt = map(_type_name, listed)
         return any(each is None or "number" in each or "float" in each for each in spelt)
 
     wanted, unwanted = call.arg("include"), call.arg("exclude")

@@ -54,7 +54,7 @@ def stack(state: State, tables: Sequence[Data], site: Site) -> Data:
     else:
         known = dict.fromkeys(name for data in tables for name in data.columns)
         columns = {
-            name: _stacked([data.column(name) for data in tables if _may_have(data, name)])
+            name: _stacked([data.column(name) for data in tables if data.may_have(name)])
             for name in known
         }
         rests = [data.rest for data in tables if data.rest]
@@ -104,10 +104,6 @@ def _are_copies(tables: Sequence[Data]) -> bool:
         for at, a in enumerate(tables[:8])
         for b in tables[at + 1 : 8]
     )
-
-
-def _may_have(data: Data, name: Hashable) -> bool:
-    return name in data.columns or (data.rest is not None and name not in data.dropped)
 
 
 def _stacked(columns: list[Column]) -> Column:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from leaklint.domain import names
+from leaklint.domain.column_names import is_the_target
 from leaklint.domain.data import MYSTERY, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Step, in_order
 from leaklint.domain.linear import Linear
@@ -19,11 +20,11 @@ from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.state import State
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.combining import stack
+from leaklint.effects.values import labels
 from leaklint.effects.values.properties import (
     column_of,
     is_moment,
     key_of,
-    names_of,
     number_of,
     settled,
     taints_of,
@@ -222,17 +223,31 @@ def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) 
         tables = any(isinstance(item, Table) for item in left.items)
         return Items(left.items * (1 + tables), is_open=not tables)
     lists = [each for each in (left, right) if isinstance(each, Labels) and not each.single]
-    if symbol == "+" and (sure := frozenset().union(*(each.looking_ahead for each in lists))):
-        return Labels(lists[0].data, complete=False, taints=taints_of(left, right), sure=sure)
+    if symbol in ("+", "|") and lists:
+        data = lists[0].data
+        both = labels.union([labels.as_labels(each, data) for each in (left, right)], data)
+        if both.complete or any(each.held or each.lacking & both.lacking for each in lists):
+            return both
     if isinstance(left, Labels):
-        if symbol in ("-", "!=") and (gone := names_of(right)) is not None:
-            return left.less(gone)
-        return Derived(Column(taints_of(left, right)))
+        if symbol in ("-", "!=", "&") and not left.single:
+            keep = labels.among if symbol == "&" else labels.excluding
+            return keep(left, labels.as_labels(right, left.data))
+        return None if left.single and text_of(right) else Derived(Column(taints_of(left, right)))
+    if symbol == "+" and (joined := _with_a_setting(left, right) or _with_a_setting(right, left)):
+        return joined
     if symbol == "+":
         found = [known_data(state, each, site) for each in (left, right)]
         if found[0] and found[1] and _are_lists_of_rows(found[0], found[1]):
             return Table(stack(state, [found[0], found[1]], site))
     return None
+
+
+def _with_a_setting(known: Value, other: Value) -> Items | None:
+    """`["id"] + settings.dropped`."""
+    if not (isinstance(known, Items) and isinstance(other, Unknown)) or looks_like_data(other):
+        return None
+    has_names = any(isinstance(key_of(each), str) or is_the_target(each) for each in known.items)
+    return Items([*known.items, other], is_open=True) if has_names else None
 
 
 def _logical(state: State, symbol: str, first: Data, second: Data, site: Site) -> Data:
@@ -372,6 +387,8 @@ def unary(state: State, symbol: str, value: Value, site: Site) -> Value:
         return Table(
             masks.negated(value.data._replace(picks=masks.picks_of(state, value.data, site)))
         )
+    if isinstance(value, Labels) and symbol == "~":
+        return labels.excluding(Labels(value.data), value)
     if symbol == "-":
         return binary(state, "*", value, Const(-1), site)
     return value

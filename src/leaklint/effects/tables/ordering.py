@@ -1,8 +1,10 @@
 """The order of rows, their index, and choices of rows that are written as calls."""
 
+import re
 from collections.abc import Hashable
 
 from leaklint.domain import names
+from leaklint.domain.column_names import history_in
 from leaklint.domain.data import MYSTERY, NO_TAINTS, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
 from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
@@ -25,6 +27,7 @@ from leaklint.effects.tables import masks, row_ranges
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import summary_of
 from leaklint.effects.tables.table_subscripts import choose_columns, choose_rows, cross_section
+from leaklint.effects.values.labels import matching
 from leaklint.effects.values.properties import (
     column_of,
     key_of,
@@ -191,6 +194,10 @@ def filter_rows(call: Call, data: Data) -> Value:
         return masks.query(call.read_as(Does.QUERY), data)
     if not isinstance(chosen, Table | Unknown | Derived):
         whole_groups = data.grouping is not None
+        if isinstance(word := call.constant("like"), str):
+            chosen = matching(Labels(data), re.escape(word))
+        elif isinstance(pattern := call.constant("regex"), str):
+            chosen = matching(Labels(data), pattern)
         columns = data if whole_groups else choose_columns(data, chosen or Derived())
         return Table(columns._replace(grouping=None))
     for condition in call.args[1:]:
@@ -201,7 +208,9 @@ def filter_rows(call: Call, data: Data) -> Value:
 @data_effect(Does.DROP_MISSING)
 def drop_missing(call: Call, data: Data) -> Value:
     if call.along_columns:
-        return call.result(data.blurred())
+        # A shifted column has a few gaps, so it goes unless only the emptiest do.
+        is_lenient = call.constant("how") == "all" or call.arg("thresh")
+        return call.result(data.blurred(history_in(data) if is_lenient else ()))
     subset = names_of(call.arg("subset")) or []
     if len(subset) == 1 and (len(data.rows) > 1 or _is_recoded(data, subset[0])):
         # This may be what sets the unlabelled rows apart, such as the test rows of a stack.

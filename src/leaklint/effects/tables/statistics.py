@@ -177,7 +177,10 @@ def aggregate(call: Call, data: Data) -> Value:
     if grouping is None or grouping.inside:
         return _single_value(as_method(call, "agg"), data, learned=True)
     if grouping.window or grouping.by_time:
-        return Table(_summary(call, data).blurred())
+        summary, functions = _summary(call, data), names_of(call.arg("function"))
+        if data.series and isinstance(call.arg("function"), Items) and functions:
+            return Table(summary.having(dict.fromkeys(functions, summary.whole)))
+        return Table(summary if data.series and functions else summary.blurred())
     how = call.arg("function")
     result = summary_of(call.state, data, grouping.keys, call.site)
     if isinstance(how, CALLABLE):

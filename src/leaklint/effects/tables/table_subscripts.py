@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.column_names import is_the_target
+from leaklint.domain.column_names import history_in, is_the_target
 from leaklint.domain.data import (
     EVERY,
     INDEX,
@@ -38,6 +38,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.state import State, spread
 from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import (
     column_of,
     is_moment,
@@ -195,7 +196,10 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         if isinstance(key, Const):
             return data.holding(data.column(key.value), key.value)
         return data.select(wanted)
-    sure = key.looking_ahead if isinstance(key, Labels) else frozenset()
+    key = spliced(key)
+    sure = key.held if isinstance(key, Labels) else frozenset()
+    if isinstance(key, Labels) and key.has_no_others:
+        return data.select(sorted(sure, key=str)).tainted(key.taints)
     if isinstance(key, Labels):
         other = key.data
         data = data if other.rows == data.rows else aligned(data)
@@ -214,9 +218,9 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
     chosen = data.blurred(sure)
     for member in key.items if isinstance(key, Items) else (key,):
         # A list that is only partly known still holds the columns that it spells out.
-        name = _built_name(member) or text_of(member)
-        if name and (ahead := _looking_ahead(data.column(name).taints)):
-            chosen = chosen.assign(name, chosen.column(name).tainted(ahead))
+        for name in _spelt_out(data, member):
+            if ahead := _looking_ahead(data.column(name).taints):
+                chosen = chosen.assign(name, chosen.column(name).tainted(ahead))
     if is_the_target(key):
         # Whichever column it is, it is one of the table's own.
         cells = data.column(SomeName(key)).inputs
@@ -224,7 +228,15 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
     return chosen.tainted(taints_of(key))
 
 
-def _built_name(key: Value | None) -> BuiltName | None:
+def _spelt_out(data: Data, key: Value) -> list[Hashable]:
+    if isinstance(key, Labels):
+        return [name for name in key.sure - key.without if name not in data.columns]
+    if built := built_name(key):
+        return [built, *(name for name in history_in(data) if built.fits(name, surely=True))]
+    return [text] if (text := text_of(key)) else []
+
+
+def built_name(key: Value | None) -> BuiltName | None:
     text = text_of(key) or ""
     return (
         BuiltName(text) if isinstance(key, Derived) and "*" in text and names.words(text) else None
@@ -301,7 +313,7 @@ def set_item(
             columns={n: data.columns[n] if n in spared else c for n, c in changed.columns.items()}
         )
         ahead = _looking_ahead(given.taints) if given and not data.series else ()
-        if ahead and (built := _built_name(column_key)):
+        if ahead and (built := built_name(column_key)):
             data = data.assign(built, data.column(built).tainted(ahead))
     else:
         for name in wanted:

@@ -164,8 +164,9 @@ _FUNCTIONS = {
     **rows(
         Does.NOTHING,
         """calinski_harabasz_score compute_class_weight davies_bouldin_score export_graphviz
-        make_column_selector make_scorer plot_tree silhouette_samples silhouette_score""",
+        make_scorer plot_tree silhouette_samples silhouette_score""",
     ),
+    **rows(Does.TYPE_SELECTOR, "make_column_selector"),
     **rows(
         Does.DATASET,
         """fetch_20newsgroups fetch_20newsgroups_vectorized fetch_california_housing fetch_covtype
