@@ -80,6 +80,13 @@ def test_a_path_through_many_conditions_is_assumed(count, step, level):
     assert (finding.code, finding.severity) == ("LK103", level)
 
 
+def test_such_a_path_through_code_that_nobody_calls_is_not_reported():
+    tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(41))
+    code = OPTIONS.format(tests=tests, step="test[['a']] - test[['a']].mean()")
+    code = code.replace("run(inhouse.args())", "def spare():\n    run(inhouse.args())")
+    assert check_source(IMPORTS + code, fixes=False) == []
+
+
 CHOOSES = """
 def tune(fit_rows, rest):
     errors = {}

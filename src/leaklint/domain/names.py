@@ -23,6 +23,7 @@ _NOT_ROWS = frozenset(
     "size sizes ratio frac fraction pct percent len length n num count score scores acc "
     "accuracy loss losses error errors mode flag is has case cases func fn name names".split()
 )
+_CHECKED = frozenset({"rows", "values", "entries", "points", "pixels"})
 _TIME = frozenset({"date", "dates", "datetime", "timestamp", "timestamps", "ts", "ds", "dt"})
 _BIRTH = frozenset({"birth", "dob", "born", "birthday", "birthdate"})
 _CALENDAR = frozenset(
@@ -74,7 +75,8 @@ def words(name: Hashable) -> tuple[str, ...]:
 def role_in(name: Hashable) -> Role | None:
     parts = words(name)
     # `val` alone is far more often a value, and `valid_rows` the rows that passed a check.
-    if parts in (("val",), ("cv",), ("valid", "rows")) or not _NOT_ROWS.isdisjoint(parts):
+    is_checked = len(parts) == 2 and parts[0] == "valid" and parts[1] in _CHECKED
+    if parts in (("val",), ("cv",)) or is_checked or not _NOT_ROWS.isdisjoint(parts):
         return None
     found = {role for role, known in _ROLES.items() for word in parts if known.fullmatch(word)}
     if not found and _SHORT_VALIDATION.fullmatch("".join(parts)):

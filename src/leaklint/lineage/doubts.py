@@ -6,12 +6,13 @@ from operator import itemgetter
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
-from leaklint.domain.facts import Facts, Learns, Step, Training, loops_in
+from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, loops_in
 from leaklint.domain.rows import (
     Interval,
     Relation,
     Role,
     Rows,
+    Segment,
     Side,
     Source,
     Style,
@@ -36,13 +37,14 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += tuple(_one_sample(step))
             if not (assessment and _is_plainly_split(assessment)):
                 each.assumptions += against_names(facts, step.rows)
+            each.assumptions += tuple(_carried_on(facts, step))
             if not (assessment and assessment.trainings):
                 each.assumptions += tuple(_other_ends(facts, step))
         elif not (each.combined or step.saw_target):
             each.assumptions += outer_split(step.rows)
         if assessment:
             each.assumptions += _other_source(facts, each.held_out, assessment.trained)
-            each.assumptions += _only_for_evaluation(step, assessment)
+            each.assumptions += _only_for_evaluation(facts, step, assessment)
             if each.saw_training:
                 each.assumptions += _only_watched(step, assessment)
     return exposures
@@ -68,6 +70,23 @@ def against_names(facts: Facts, rows: Rows) -> Assumptions:
     return ()
 
 
+def _carried_on(facts: Facts, step: Step) -> Iterator[Assumption]:
+    """Rows that nothing sets aside, and whose step other held-out rows get, stand for training."""
+    if not any(_is_set_aside(facts, each) for each in step.rows):
+        for data in (*facts.kept, *(each.features for each in facts.evaluations)):
+            if step in data.taints and facts.held_out(data.rows):
+                if relate(data.rows, step.rows) is Relation.DISJOINT:
+                    yield Assumption(Basis.CARRIED_ON, step.site)
+                    return
+
+
+def _is_set_aside(facts: Facts, rows: Segment) -> bool:
+    """By a split or a name of their own, and not as a slice of a larger table that has one."""
+    if not rows.path or rows in facts.named_roles:
+        return facts.is_held_out(rows)
+    return any(part.side is Side.HELD_OUT for part in rows.path)
+
+
 def _one_sample(step: Step) -> Iterator[Assumption]:
     """Each of many files may be one recording, scaled by its own statistics on purpose."""
     if step.learns is Learns.STATISTIC and not (step.keys or step.data.stacked):
@@ -89,9 +108,10 @@ def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.variable)
 
 
-def _only_for_evaluation(step: Step, assessment: Assessment) -> Assumptions:
-    """An array's statistic with no counterpart in training may bound an attack or a plot."""
-    if step.is_statistic and step.data.array and not (step.fills_gaps or step.saw_target):
+def _only_for_evaluation(facts: Facts, step: Step, assessment: Assessment) -> Assumptions:
+    """A statistic with no counterpart in training may bound an attack or a plot, or size noise."""
+    is_plain = step.is_statistic and not (step.fills_gaps or step.saw_target)
+    if is_plain and (step.data.array or _disturbs(facts, step, assessment.evaluation)):
         trained = [each.features.taints for each in assessment.trainings if each.supervised]
         taints = assessment.target_taints.union(assessment.thresholds, *trained)
         if trained and not any(
@@ -99,6 +119,17 @@ def _only_for_evaluation(step: Step, assessment: Assessment) -> Assumptions:
         ):
             return (Assumption(Basis.PREPARES_FEATURES, step.site, step.name),)
     return ()
+
+
+def _disturbs(facts: Facts, step: Step, evaluation: Evaluation) -> bool:
+    """The model has had the same rows without the step, as in a study of its sensitivity."""
+    return any(
+        each.model is evaluation.model
+        and each.order < step.order
+        and covers(each.features.rows, step.rows)
+        and covers(evaluation.features.rows, each.features.rows)
+        for each in facts.evaluations
+    )
 
 
 def _only_watched(step: Step, assessment: Assessment) -> Assumptions:

@@ -152,7 +152,7 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
             continue
         if step not in features and not _matters_in_target(step, assessment):
             continue
-        if step.takes_labels and step in target and step.data.series:
+        if step.takes_labels and ((step in target and step.data.series) or _gives_y(facts, step)):
             continue
         held_out = tuple(each for each in assessment.held_out if _saw(step, each, assessment))
         if not held_out or _stays_on_one_side(step, assessment.separator(held_out)):
@@ -181,6 +181,16 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def _gives_y(facts: Facts, step: Step) -> bool:
+    """An encoder's result is named for labels, which a dataset may then mix with its features."""
+    results = (
+        each.name
+        for each in facts.bindings.get(id(step.site.caller), ())
+        if isinstance(each.held, Data) and step in each.held.taints
+    )
+    return names.is_labels(next(results, None))
 
 
 def _is_split_off(segment: Segment) -> bool:
@@ -319,10 +329,23 @@ def _alone(
             return None
     mixed = len(held_out) < len(step.rows)
     assumptions = assumed.of_roles(facts, held_out)
-    if step.by_hand and not step.fills_gaps and step.site.caller:
-        # A helper takes statistics for many ends: a metric, a label, or the scale of one window.
+    may_describe = not step.fills_gaps if step.by_hand else _stands_alone(facts, step)
+    if may_describe and step.site.caller:
+        # A helper learns for many ends: a metric, a label, a report's bins, one window's scale.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _stands_alone(facts: Facts, step: Step) -> bool:
+    """A model was trained, and no training rows get a step of this kind."""
+    if not facts.trainings or step.learns is Learns.CLUSTERS:
+        return False
+    return not any(
+        Role.TRAIN in map(facts.role, each.rows)
+        or any(each in training.features.taints for training in facts.trainings)
+        for each in facts.steps
+        if each.name == step.name
+    )
 
 
 def _is_left_behind(facts: Facts, step: Step, saved: set[Rows]) -> bool:
@@ -343,7 +366,8 @@ def _is_made_up(segment: Segment) -> bool:
 
 def _are_labels(facts: Facts, rows: Rows) -> bool:
     given = [name for each in rows for name in facts.role_names.get(each, ())]
-    return bool(given) and all(map(names.is_labels, given))
+    sources = [each.origin.named for each in rows if each.origin.source is Source.PARAMETER]
+    return any(each and all(map(names.is_labels, each)) for each in (given, sources))
 
 
 def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:

@@ -20,6 +20,7 @@ CEILINGS: dict[Basis, Severity | None] = {
     Basis.INNER_SPLIT: Severity.INFO,
     Basis.OUTER_SPLIT: Severity.INFO,
     Basis.NAMED_FOR_TRAINING: None,
+    Basis.CARRIED_ON: None,
     Basis.CANDIDATES: Severity.INFO,
     Basis.ONLY_SHOWN: Severity.INFO,
     Basis.LAST_SCORE: Severity.INFO,
@@ -46,6 +47,8 @@ _WEAK_IN_HELPERS = frozenset({"LK103", "LK203"})
 _COMMON_LEAKS = frozenset({"LK102", "LK303", "LK501"})
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
+# Of the kinds that allow only an info.
+_MOST_GUESSES = 2
 
 
 def level(
@@ -53,6 +56,7 @@ def level(
 ) -> Severity | None:
     """`proven` is the level that the finding would have if it assumed nothing."""
     bases = {each.basis for each in assumptions}
+    is_far_fetched = {Basis.UNCALLED_FUNCTION, Basis.ONE_PATH} <= bases
     is_lenient = not (in_helper and code in _WEAK_IN_HELPERS)
     if code in _COMMON_LEAKS:
         bases.discard(Basis.ONE_PATH)
@@ -63,6 +67,8 @@ def level(
     if code in _RULES_ON_NAMES or (is_lenient and not any(each.site.caller for each in named)):
         bases.discard(Basis.CONVENTIONAL_NAME)
     ceilings = [CEILINGS[each] for each in bases]
-    if Basis.ROLE_IN_NAME in bases and ceilings.count(Severity.INFO) > 1:
-        return None  # one word of a name is too little to carry a second guess
+    # One word of a name is too little to carry a second guess.
+    allowed = 0 if is_far_fetched else 1 if Basis.ROLE_IN_NAME in bases else _MOST_GUESSES
+    if ceilings.count(Severity.INFO) > allowed:
+        return None
     return max([proven, *ceilings], key=_GRAVEST_FIRST.index)

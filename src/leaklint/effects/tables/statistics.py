@@ -9,6 +9,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Source
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
@@ -55,6 +56,19 @@ def _across_rows(call: Call, data: Data) -> bool:
     return axes is not None and (0 in axes or "index" in axes or "rows" in axes)
 
 
+def _across_variants(call: Call, data: Data) -> bool:
+    """The first axis of a list of columns, or of several models' outputs, is that of the list."""
+    given = call.arg(0)
+    if not (isinstance(given, Items) and call.arg("axis") and call.constant("axis") == 0):
+        return False
+    parts = [known_data(call.state, each, call.site) for each in given.items]
+    # Each pass of a loop may have read another file, with one sample in it.
+    is_fixed = not (given.is_open and any(each.origin.one_of_many for each in data.rows))
+    return is_fixed and all(
+        each and each.rows == data.rows and not (each.element or each.grouping) for each in parts
+    )
+
+
 @effect(Does.STATISTIC, Does.QUANTILE, Does.TOTAL, Does.ARG_EXTREME)
 def statistic(call: Call) -> Value:
     if call.flag("variadic") and len(call.args) > 1:
@@ -79,7 +93,7 @@ def statistic(call: Call) -> Value:
         data = choose_columns(data, Items(call.args[1:]) if several else chosen)
     if data.grouping and not data.grouping.inside:
         return Table(_summary(call, data))
-    if not _across_rows(call, data):
+    if not _across_rows(call, data) or _across_variants(call, data):
         return scoring.of_each_row(call, data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
     return _single_value(call, data, learned=call.api.does in (Does.STATISTIC, Does.QUANTILE))
 

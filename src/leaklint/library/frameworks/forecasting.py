@@ -98,8 +98,9 @@ SKTIME = Framework(
             Kind.STATELESS,
             """ColumnSelect CosineTransformer CountryHolidaysTransformer DateTimeFeatures
             Differencer ExponentTransformer FinancialHolidaysTransformer FourierFeatures
-            HolidayFeatures Lag LogTransformer ScaledLogitTransformer SeasonalDummiesOneHot
-            SqrtTransformer TimeSince WindowSummarizer""",
+            HolidayFeatures Lag LogTransformer PaddingTransformer ScaledLogitTransformer
+            SeasonalDummiesOneHot SqrtTransformer Tabularizer TimeSince TruncationTransformer
+            WindowSummarizer""",
         ),
         **_backtests(
             "evaluate", "forecaster as model, _, y as series, X as covariates", scores=True
