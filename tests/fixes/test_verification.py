@@ -9,7 +9,7 @@ from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.source.documents import read_document
 from tests.fixes.harness import codes, document, findings_in, fixed, program, settled
-from tests.fixes.parts import FEATURES, MODEL, SPLIT, TWO_FILES
+from tests.fixes.parts import FEATURES, MODEL, ONE_FILE, SPLIT, TWO_FILES
 
 REFIT = """
     scaler = StandardScaler()
@@ -40,9 +40,22 @@ def test_many_fixes_share_one_journal_and_one_trial(monkeypatch):
     analyse, analysed = fixes.analyse, []
     monkeypatch.setattr(fixes, "analyse", lambda *args: analysed.append(args) or analyse(*args))
     fills = [f'test["c{n}"] = test["c{n}"].fillna(test["c{n}"].mean())' for n in range(40)]
-    text = program(TWO_FILES, *fills, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
+    apart = ("\n" * 11).join(fills)
+    text = program(TWO_FILES, apart, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
     assert sum(each.fixable for each in findings_in(document(text))) == 40
     assert len(analysed) == 2
+
+
+@pytest.mark.parametrize(("value", "is_offered"), [("median()", True), ("skew()", False)])
+def test_neighbouring_fills_are_fixed_together_or_not_at_all(value, is_offered):
+    fills = f"""
+        df["a"] = df["a"].fillna(df["a"].mean())
+        df["b"] = df["b"].fillna(df["b"].{value})
+    """
+    source = document(program(ONE_FILE, fills, 'X = df[["a", "b"]]', SPLIT, MODEL))
+    (finding,) = findings_in(source)
+    assert finding.fixable is is_offered
+    assert not is_offered or not codes(source.edited(finding.fix.edits).data.decode())
 
 
 def test_a_step_moves_across_cells_and_nothing_else_changes():

@@ -22,6 +22,15 @@ class Site(NamedTuple):
         """The call, in the code that started the run, that led here."""
         return self.caller.outermost if self.caller else self
 
+    @property
+    def body(self) -> object:
+        """The call of a function, or the cell or script, that holds this code or its lambda."""
+        caller = self.caller
+        if caller and caller.statement is self.statement:
+            if caller.span.line <= self.span.line <= caller.span.end_line:
+                return caller.body
+        return (caller, self.statement.document, self.statement.cell)
+
     def is_within(self, call: "Site") -> bool:
         """Whether this is that call, or a place that it led to."""
         return self == call or (self.caller is not None and self.caller.is_within(call))

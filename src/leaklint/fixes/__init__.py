@@ -80,11 +80,20 @@ def attach_fixes(
 
 
 def _proposals(case: Case) -> Iterator[Proposal]:
+    """A finding that stands for neighbouring statements is fixed in all of them, or in none."""
+    for fixes in zip(*map(_fixes, case.statements()), strict=False):
+        titles = {each.title for each in fixes}
+        title = titles.pop() if len(titles) == 1 else "Learn from the training rows alone"
+        edits = dict.fromkeys(edit for each in fixes for edit in each.edits)
+        yield Proposal(case.finding, Fix(title, tuple(edits)))
+
+
+def _fixes(case: Case) -> Iterator[Fix]:
     for recipe in _RECIPES[case.finding.code]:
         with suppress(UnfixableError, RecursionError):
             fix = recipe(case)
             require_nothing_lost(case.program, fix)
-            yield Proposal(case.finding, fix)
+            yield fix
 
 
 def _of_a_known_kind(findings: list[Finding], analysis: Analysis) -> list[Finding]:

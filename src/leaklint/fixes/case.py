@@ -4,7 +4,7 @@ import keyword
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -199,6 +199,16 @@ class Case:
     @property
     def record(self) -> Lineage:
         return self.program.record
+
+    def statements(self) -> list["Case"]:
+        """A case for each of the neighbouring statements that the finding stands for."""
+        finding = self.finding
+        causes = {each.operation for each in finding.causes}
+        spans = {line_of(finding.span): finding.span}
+        for each in self.record.exposures if finding.code.startswith("LK1") else ():
+            if each.step.site.span in causes:
+                spans.setdefault(line_of(each.site.span), each.site.span)
+        return [Case(replace(finding, span=span), self.program) for span in spans.values()]
 
     @property
     def exposures(self) -> list[Exposure]:

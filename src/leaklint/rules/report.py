@@ -29,6 +29,8 @@ class Report(NamedTuple):
     former_sites: Sequence[Site] = ()
     # A rule gives those that its notes do not. The registry then completes them.
     assumptions: Assumptions = ()
+    # Reports of the same work on neighbouring lines are one finding.
+    work: Hashable = None
     # The registry sets it.
     impact: Impact = Impact.HIGH
 

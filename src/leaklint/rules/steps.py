@@ -1,19 +1,48 @@
 """The report that the rules about a learned step share."""
 
+from collections.abc import Hashable
+
 from leaklint.core.findings import Severity, Stage
+from leaklint.domain.facts import Learns
 from leaklint.lineage.exposures import Exposure
-from leaklint.lineage.traces import Note, exposure_notes
+from leaklint.lineage.record import Lineage
+from leaklint.lineage.traces import exposure_notes
+from leaklint.rules.repeats import continuation
 from leaklint.rules.report import Report
+
+# These are fitted for one group of columns after another. Each refit on held-out rows stands alone.
+_BY_COLUMN = (Learns.SCALE, Learns.TARGET_MEANS)
 
 
 def step_report(
-    exposure: Exposure, message: str, advice: str, severity: Severity | None = None
+    lineage: Lineage,
+    exposure: Exposure,
+    message: str,
+    advice: str,
+    severity: Severity | None = None,
 ) -> Report:
     """A step that is made of several statistics is reported on the first."""
-    step, by_line = exposure.step, {each.site.span.line: each.site for each in exposure.parts}
-    by_line.pop(exposure.site.span.line, None)
-    notes = [Note(site, "the step goes on here", Stage.STEP) for site in by_line.values()]
-    notes += exposure_notes(exposure)
-    return Report(
-        exposure.site, Stage.STEP, message, advice, notes, severity, step.site.place, step.site
-    )
+    site, own = exposure.site, exposure.step.site
+    notes = [*continuation(site, (each.site for each in exposure.parts)), *exposure_notes(exposure)]
+    work = work_of(lineage, exposure)
+    return Report(site, Stage.STEP, message, advice, notes, severity, own.place, own, work=work)
+
+
+def work_of(lineage: Lineage, exposure: Exposure) -> Hashable:
+    """What is done to which rows. A training in between starts another experiment."""
+    step = exposure.parts[0] if exposure.parts else exposure.step
+    is_unnamed = (step.data.series or step.data.array) and not isinstance(step.data.name, str)
+    does: Hashable
+    if step.fills_gaps:
+        trainings = exposure.assessment.trainings if exposure.assessment else ()
+        targets = {each.target.name for each in trainings if each.target} - {None}
+        does = ("fills", targets.isdisjoint((step.data.name, *step.keys)))
+    elif step.is_statistic and step.keys:
+        does = ("describes groups", step.keys)
+    elif step.is_statistic and is_unnamed:
+        does = ("describes values", step.data.taints)
+    elif step.is_statistic or (exposure.saw_training and step.learns in _BY_COLUMN):
+        does = step.name
+    else:
+        return None
+    return (does, step.rows, sum(each.order < step.order for each in lineage.facts.trainings))

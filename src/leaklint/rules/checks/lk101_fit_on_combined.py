@@ -11,6 +11,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for exposure in lineage.exposures:
         if exposure.is_general and exposure.combined:
             yield step_report(
+                lineage,
                 exposure,
                 f"{called(exposure.step)} learns from training and held-out rows stacked together",
                 reuse_advice(lineage, exposure),

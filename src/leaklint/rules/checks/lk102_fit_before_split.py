@@ -12,6 +12,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for exposure in lineage.exposures:
         if exposure.is_general and exposure.saw_training and not exposure.in_folds:
             yield step_report(
+                lineage,
                 exposure,
                 f"{called(exposure.step)} learns from rows that are later held out",
                 f"split first, then {reuse_advice(lineage, exposure)}",

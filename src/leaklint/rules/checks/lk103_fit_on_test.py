@@ -16,6 +16,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
         if not exposure.saw_training and step.learns is not Learns.DUMMIES:
             verb = "is computed" if step.learns is Learns.STATISTIC else "is fitted"
             yield step_report(
+                lineage,
                 exposure,
                 f"{called(step)} {verb} on held-out rows",
                 reuse_advice(lineage, exposure),

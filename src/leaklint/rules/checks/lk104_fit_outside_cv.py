@@ -22,6 +22,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             if step.learns is Learns.STATISTIC:
                 moved = "a transformer that does this"
             yield step_report(
+                lineage,
                 exposure,
                 f"{called(step)} learns from {seen} of every fold",
                 f"put {moved} in a `Pipeline` with the model, so that each fold fits its own",

@@ -27,4 +27,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 if assessment and assessment.is_fold
                 else f"split first, then resample only {training}",
                 [split_note(cut.split), *model_notes(assessment)],
+                # One class after another is drawn anew.
+                work=cut if copies.how is Resampled.BOOTSTRAP else None,
             )

@@ -13,6 +13,7 @@ from leaklint.lineage.traces import (
     exposure_notes,
 )
 from leaklint.rules.report import Report, called, sides
+from leaklint.rules.steps import work_of
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -28,6 +29,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 if exposure.in_folds
                 else f"learn the encoding from {training} alone, as `TargetEncoder` does",
                 exposure_notes(exposure),
+                work=work_of(lineage, exposure),
             )
 
 
