@@ -67,11 +67,18 @@ class Score(Taint):
     # The loop that computes it anew for each setting, epoch or fold.
     loop: "Loop | None" = None
     shown: Shown = Shown.REPORTED
+    # How many loops of any kind were running.
+    depth: int = 0
     # The earlier scores that it was computed with, as through a threshold that they chose.
     inputs: tuple["Score", ...] = ()
     # The dict keys that it was stored under. They tell it from others in a table of results.
     keys: set[str] = field(default_factory=set)
     order: int = field(default_factory=clock.__next__)
+    # `site` moves to the caller of a function that is handed the predictions. This stays.
+    computed_at: Site = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.computed_at = self.site
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,10 @@ def trial_loop(state: State) -> Loop | None:
 def score(state: State, site: Site, taints: Taints, better: Better = Better.EITHER) -> Derived:
     """Score the predictions among `taints`. The result still leads a `backward()` to them."""
     loop, inputs = trial_loop(state), tuple(scores_in(taints))
-    made = [Score(site, each, better, loop, inputs=inputs) for each in in_order(taints, Evaluation)]
+    made = [
+        Score(site, each, better, loop, depth=len(state.loops), inputs=inputs)
+        for each in in_order(taints, Evaluation)
+    ]
     state.facts.scores.extend(made)
     earlier = [taint for taint in taints if isinstance(taint, Score | Averaged)]
     return derived(frozenset([*made, *earlier]))

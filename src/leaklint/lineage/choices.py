@@ -13,7 +13,7 @@ from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.source.showing import is_only_shown
+from leaklint.source.uses import is_only_shown, is_sliced_by_loop
 
 
 class Decision(NamedTuple):
@@ -52,6 +52,8 @@ def _is_reported(facts: Facts, choice: Choice) -> bool:
 def has_candidates(facts: Facts, choice: Choice) -> bool:
     """Whether the scores are those of several models, epochs, settings or thresholds."""
     scores = choice.scores
+    if _is_beside_the_mean(facts, choice) or _is_over_parts(choice):
+        return False
     if choice.how is not Chosen.EXTREME or have_rivals(scores):
         return True
     if all(score.better is Better.CURVE for score in scores):
@@ -65,17 +67,49 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     return any(score.loop for score in scores) and len(ends) < 2
 
 
+def _is_beside_the_mean(facts: Facts, choice: Choice) -> bool:
+    if choice.extreme and not choice.of_averages and facts.averaged.issuperset(choice.scores):
+        return is_only_shown(choice.site.statement, choice.site.node)
+    return False
+
+
+def _is_over_parts(choice: Choice) -> bool:
+    """One set of predictions is scored for each class, horizon or resample, and not averaged."""
+    if len({score.evaluation for score in choice.scores}) > 1 or choice.of_averages:
+        return False
+    return all(
+        score.loop
+        and score.depth == 1
+        and score.loop.born > score.evaluation.order
+        and score.better is not Better.CURVE
+        and is_sliced_by_loop(score.computed_at.statement, score.computed_at.node)
+        for score in choice.scores
+    )
+
+
 def only_shown(lineage: Lineage, choice: Choice) -> Assumptions:
-    """A printed winner may only sum up a table of models, or a run that other rows steer.
+    """A printed winner may only sum up a table of models, probes, or a run that other rows steer.
 
     The best of one model's epochs or settings is its result, if nothing else chooses among them.
     """
     built = {score.evaluation.built.place for score in choice.scores}
-    is_summary = (len(built) > 1 and not choice.extreme) or _is_steered(lineage, choice)
+    is_summary = len(built) > 1 or _is_probed(choice) or _is_steered(lineage, choice)
     if is_summary and choice.how in (Chosen.EXTREME, Chosen.COMPARISON):
         if is_only_shown(choice.site.statement, choice.site.node):
             return (Assumption(Basis.ONLY_SHOWN, choice.site),)
     return ()
+
+
+def _is_probed(choice: Choice) -> bool:
+    """A finished model is given other inputs on each pass, such as rows with a column permuted."""
+    return any(
+        score.loop
+        and score.depth == 1
+        and score.evaluation.trainings
+        and max(each.order for each in score.evaluation.trainings) < score.loop.born
+        and score.loop.born < score.evaluation.order
+        for score in choice.scores
+    )
 
 
 def _is_steered(lineage: Lineage, choice: Choice) -> bool:

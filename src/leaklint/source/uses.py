@@ -1,4 +1,4 @@
-"""Tells from the syntax alone that a value is printed, and serves nothing else."""
+"""What the syntax alone says of a value: it is only shown, or a loop picks its inputs."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,14 +7,38 @@ import libcst as cst
 
 from leaklint.source.statements import Statement
 
-_SHOWS = re.compile(r"print|pprint|display|info|debug|warning|success|title|set_title|suptitle")
+_SHOWS = re.compile(
+    r"p?print|display|info|debug|warning|success|write|markdown"
+    r"|(?:set_|sup)?title|text|annotate|barh?|plot|scatter|ax[hv]line|set_(?:face|edge)?color"
+)
 # Calls that only read their arguments or their receiver, to word them.
 _WORDS = re.compile(r"abs|float|format|get|int|item|join|lower|replace|round|str|title|upper")
 
 
+def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
+    """Whether the innermost loop picks both of a call's first arguments: `f(y[:, k], p[:, k])`."""
+    if not isinstance(call, cst.Call) or len(call.args) < 2:
+        return False
+    for around in _path_in(statement, call):
+        loop = getattr(around, "for_in", around)
+        if isinstance(loop, cst.For | cst.CompFor):
+            first, second = (_names_in(each) for each in call.args[:2])
+            varying = _names_in(loop.target)
+            for each in _parts(loop.body) if isinstance(loop, cst.For) else ():
+                if isinstance(each, cst.Assign) and isinstance(each.targets[0].target, cst.Name):
+                    name = each.targets[0].target.value
+                    # A name that both share may hold positions that each pass draws at random.
+                    if name in first & second or varying & _names_in(each.value):
+                        varying.add(name)
+            return bool(varying & first and varying & second)
+        if isinstance(around, cst.While | cst.FunctionDef | cst.Lambda):
+            break
+    return False
+
+
 def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether all that is computed from an expression, or done under it as a test, is a message."""
-    path = next(filter(None, (_path_to(node, each) for each in statement.parse())), [])
+    path = _path_in(statement, node)
     function = next((each for each in path if isinstance(each, cst.FunctionDef)), None)
     uses, known = _Uses(node), -1
     while path and known < len(uses.names):
@@ -26,8 +50,12 @@ def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     return uses.shows and uses.names <= uses.read
 
 
+def _path_in(statement: Statement, node: cst.CSTNode) -> list[cst.CSTNode]:
+    """From a node outwards."""
+    return next(filter(None, (_path_to(node, each) for each in statement.parse())), [])
+
+
 def _path_to(wanted: cst.CSTNode, node: cst.CSTNode) -> list[cst.CSTNode]:
-    """From the wanted node outwards. Empty if it is not inside `node`."""
     if node is wanted:
         return [node]
     inner = next(filter(None, (_path_to(wanted, each) for each in node.children)), None)
@@ -62,7 +90,7 @@ class _Uses:
                 targets = (each.target for each in node.targets)
                 return self._is_plain(node.value) and all(map(self._bind, targets))
             self.shows = True
-            if isinstance(node.value, cst.Call) and _SHOWS.fullmatch(_called(node.value)):
+            if isinstance(node.value, cst.Call) and _is_a_message(node.value):
                 return all(map(self._is_plain, node.value.args))
             return False
         if isinstance(node, cst.If):
@@ -86,10 +114,9 @@ class _Uses:
         return isinstance(target, cst.Name)
 
     def _holds(self, node: cst.CSTNode) -> bool:
-        parts = list(_parts(node))
-        read = {each.value for each in parts if isinstance(each, cst.Name)} & self.names
+        read = _names_in(node) & self.names
         self.read |= read
-        return bool(read) or self._value in parts
+        return bool(read) or self._value in _parts(node)
 
     def _is_plain(self, node: cst.CSTNode) -> bool:
         """No call is given the value that might do something with it."""
@@ -98,6 +125,15 @@ class _Uses:
             for each in _parts(node)
             if isinstance(each, cst.Call)
         )
+
+
+def _is_a_message(call: cst.Call) -> bool:
+    is_worded = any(isinstance(each.value, cst.FormattedString) for each in call.args)
+    return bool(_SHOWS.fullmatch(_called(call))) or (_called(call) == "append" and is_worded)
+
+
+def _names_in(node: cst.CSTNode) -> set[str]:
+    return {each.value for each in _parts(node) if isinstance(each, cst.Name)}
 
 
 def _called(call: cst.Call) -> str:
