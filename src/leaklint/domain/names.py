@@ -120,6 +120,13 @@ def is_time_bin(name: Hashable) -> bool:
     return bool(parts & _BINS and parts & {"start", "end", "ending", "year"}) or "period" in parts
 
 
+def is_period(name: Hashable) -> bool:
+    """Whether later rows have higher values: a time, a time bin, a `year` or a `season`."""
+    # A calendar field is known by its column and its own name.
+    own = name[-1] if isinstance(name, tuple) and name else name
+    return is_time(own) or is_time_bin(own) or words(own) in (("year",), ("season",))
+
+
 def counts_folds(code: str) -> bool:
     """`range(n_splits)`, `range(args.k_fold)`."""
     return not _FOLDS.isdisjoint(words(code))

@@ -15,6 +15,7 @@ from leaklint.domain.rows import (
     Segment,
     Side,
     Source,
+    Split,
     Style,
     covers,
     relate,
@@ -23,7 +24,7 @@ from leaklint.domain.rows import (
 from leaklint.domain.scores import Choice
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
-from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.exposures import Exposure, is_by_period
 
 _FEW_UNDECIDED_TESTS = 40
 
@@ -46,7 +47,7 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += _other_source(facts, each.held_out, assessment.trained)
             each.assumptions += _only_for_evaluation(facts, step, assessment)
             if each.saw_training:
-                each.assumptions += _only_watched(step, assessment)
+                each.assumptions += _only_watched(facts, step, assessment)
     return exposures
 
 
@@ -132,12 +133,14 @@ def _disturbs(facts: Facts, step: Step, evaluation: Evaluation) -> bool:
     )
 
 
-def _only_watched(step: Step, assessment: Assessment) -> Assumptions:
-    """A helper's `validation_split` guides its fit. Whoever calls it takes the score."""
+def _only_watched(facts: Facts, step: Step, assessment: Assessment) -> Assumptions:
+    """A `validation_split` guides a fit. A helper's caller takes the score, or other rows do."""
     part = assessment.separator()
-    if part and part.split.validation and part.split.site.caller and not step.saw_target:
-        if not assessment.reported_scores:
-            return (Assumption(Basis.INNER_SPLIT, part.split.site, "fit"),)
+    if not (part and part.split.validation) or step.saw_target or assessment.reported_scores:
+        return ()
+    are_chosen_to_train = all(each.path and facts.role(each) is Role.TRAIN for each in step.rows)
+    if part.split.site.caller or are_chosen_to_train:
+        return (Assumption(Basis.INNER_SPLIT, part.split.site, "fit"),)
     return ()
 
 
@@ -172,6 +175,15 @@ def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
     study = (*chooser.trained, *chooser.held_out)
     for found in _outer_split(facts, study, Role.TEST):
         yield found._replace(basis=Basis.LAST_SCORE)
+
+
+def of_folds_in_time(facts: Facts, split: Split, rows: Rows) -> Assumptions:
+    """A later period that was set aside before the folds may be scored by another program."""
+    periods = tuple(
+        each._replace(path=tuple(part for part in each.path if is_by_period(part.split)))
+        for each in rows
+    )
+    return _outer_split(facts, periods, Role.TEST) if split.fold else ()
 
 
 def of_whole_history(step: Step) -> Assumptions:

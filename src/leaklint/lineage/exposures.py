@@ -18,6 +18,7 @@ from leaklint.domain.rows import (
     Segment,
     Side,
     Source,
+    Split,
     Style,
     covers,
     overlap,
@@ -155,7 +156,7 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
         if step.takes_labels and ((step in target and step.data.series) or _gives_y(facts, step)):
             continue
         held_out = tuple(each for each in assessment.held_out if _saw(step, each, assessment))
-        if not held_out or _stays_on_one_side(step, assessment.separator(held_out)):
+        if not held_out or _stays_on_one_side(step, assessment, held_out):
             continue
         others = tuple(each for each in step.rows if not covers(held_out, (each,)))
         relation = relate(step.rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
@@ -221,7 +222,9 @@ def _saved(facts: Facts, sides: list[tuple[Data, Data]]) -> Iterator[Exposure]:
         for step in in_order(training.taints & held_out.taints, Step):
             # With no model in sight, a statistic of one column may only define the label.
             may_label = step.takes_labels or (
-                step.by_hand and not step.fills_gaps and step.data.series
+                step.by_hand
+                and not step.fills_gaps
+                and (step.data.series or _are_labels(facts, step.rows))
             )
             crosses = overlap(step.rows, held_out.rows) and overlap(step.rows, training.rows)
             if step.is_learned and crosses and not may_label and not _is_per_entity(step):
@@ -270,14 +273,27 @@ def _is_table(facts: Facts, rows: Rows) -> bool:
     return any(each.origin.source not in _NO_SIGHT or facts.is_held_out(each) for each in rows)
 
 
-def _stays_on_one_side(step: Step, separator: Part | None) -> bool:
-    if not step.keys or separator is None:
+def _stays_on_one_side(step: Step, assessment: Assessment, held_out: Rows) -> bool:
+    if not step.keys:
         return False
-    split = separator.split
+    if separator := assessment.separator(held_out):
+        return _keeps_groups_whole(step, separator)
+    # With the training rows out of sight, the cut that chose these rows is all there is.
+    origin, path, _ = held_out[0]
+    is_one_table = all(each.origin is origin for each in step.rows)
+    return is_one_table and bool(path) and _keeps_groups_whole(step, path[-1])
+
+
+def _keeps_groups_whole(step: Step, part: Part) -> bool:
+    split = part.split
     if split.column is not None and not split.ignores_groups and split.column in step.keys:
         return True
-    by_period = split.style is Style.VALUE and isinstance(separator.side, Interval)
-    return (split.chronological or by_period) and is_per_moment(step)
+    by_range = split.style is Style.VALUE and isinstance(part.side, Interval)
+    return (is_by_period(split) or by_range) and is_per_moment(step)
+
+
+def is_by_period(split: Split) -> bool:
+    return split.chronological or (split.style is Style.VALUE and names.is_period(split.column))
 
 
 def is_per_moment(step: Step) -> bool:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from leaklint.domain import names
 from leaklint.domain.facts import Lookahead, in_order
-from leaklint.domain.rows import Interval, Order, Rows, Segment, Side, Split, Style
+from leaklint.domain.rows import Interval, Order, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
+from leaklint.lineage.exposures import is_by_period
 from leaklint.lineage.record import Lineage
 
 
@@ -68,7 +69,8 @@ class Holdout(NamedTuple):
 
 def holdouts(lineage: Lineage) -> Iterator[Holdout]:
     for split, (rows, assessment) in lineage.splits.items():
-        if assessment or split.fold or not _only_thins(lineage, split):
+        is_judged = assessment or split.fold or _is_first_of_three_ways(lineage, split)
+        if is_judged or not _only_thins(lineage, split):
             yield Holdout(split, rows, assessment, lineage.time_evidence(split, rows))
 
 
@@ -90,10 +92,32 @@ def is_tested_later(lineage: Lineage, holdout: Holdout) -> bool:
     for assessment in lineage.untouched_tests(holdout.rows):
         part = assessment.separator()
         # A test file of its own may hold any period. That excuses only folds that keep the order.
-        later = part.split.chronological if part else holdout.split.style is Style.BLOCKS
+        later = is_by_period(part.split) if part else holdout.split.style is Style.BLOCKS
         if assessment.scores and later:
             return True
     return False
+
+
+def _is_first_of_three_ways(lineage: Lineage, split: Split) -> bool:
+    """It draws a test set, and the same code draws a validation set from the rest."""
+    facts = lineage.facts
+
+    def is_side(segment: Segment, side: Side) -> bool:
+        return any(part.split is split and part.side is side for part in segment.path[-1:])
+
+    return (
+        split.style is Style.RANDOM
+        and any(
+            other.style is Style.RANDOM
+            and any(is_side(each, Side.KEPT) for each in data.rows)
+            and other.site.body == split.site.body
+            for other, data in facts.splits
+        )
+        and any(
+            role is Role.TEST and is_side(each, Side.HELD_OUT)
+            for each, role in facts.named_roles.items()
+        )
+    )
 
 
 def _only_thins(lineage: Lineage, split: Split) -> bool:

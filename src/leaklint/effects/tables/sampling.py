@@ -140,7 +140,9 @@ def choice(call: Call) -> Value:
     data = _positions(call, population)
     weights = call.arg("weights")
     literals = isinstance(population, Items) and bool(names_of(population))
-    if size is None or weights is not None or literals or (not data.positions and data.series):
+    # One column, or a grid of made-up numbers, gives values and not rows.
+    gives_values = not data.positions and (data.series or are_synthetic(data.rows))
+    if size is None or weights is not None or literals or gives_values:
         if rows := rows_of_size(size):
             return Table(fresh(rows, array=True).tainted(taints_of(*call.values)))
         return call.no_rows()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.rows import Order, Style
-from leaklint.lineage import time_splits
+from leaklint.lineage import doubts, time_splits
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import model_notes, split_note, time_notes
 from leaklint.rules.report import Report
@@ -27,4 +27,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
             else f"sort {table} by time and hold out the latest rows, as with `shuffle=False`",
             [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.assessment)],
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
+            assumptions=doubts.of_folds_in_time(lineage.facts, split, holdout.rows),
         )
