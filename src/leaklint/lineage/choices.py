@@ -92,7 +92,8 @@ def only_shown(lineage: Lineage, choice: Choice) -> Assumptions:
 
     The best of one model's epochs or settings is its result, if nothing else chooses among them.
     """
-    built = {score.evaluation.built.place for score in choice.scores}
+    passes = (each for each in lineage.facts.choices if each.site == choice.site)
+    built = {score.evaluation.built.place for each in passes for score in each.scores}
     is_summary = len(built) > 1 or _is_probed(choice) or _is_steered(lineage, choice)
     if is_summary and choice.how in (Chosen.EXTREME, Chosen.COMPARISON):
         if is_only_shown(choice.site.statement, choice.site.node):

@@ -12,7 +12,9 @@ _SHOWS = re.compile(
     r"|(?:set_|sup)?title|text|annotate|barh?|plot|scatter|ax[hv]line|set_(?:face|edge)?color"
 )
 # Calls that only read their arguments or their receiver, to word them.
-_WORDS = re.compile(r"abs|float|format|get|int|item|join|lower|replace|round|str|title|upper")
+_WORDS = re.compile(
+    r"abs|float|format|get|int|item|join|lower|replace|round|str|title|upper|to_(?:dict|string)"
+)
 
 
 def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
@@ -93,6 +95,8 @@ class _Uses:
             if isinstance(node.value, cst.Call) and _is_a_message(node.value):
                 return all(map(self._is_plain, node.value.args))
             return False
+        if isinstance(node, cst.AugAssign) and (self._holds(node.value) or under_it):
+            return self._is_plain(node.value) and self._bind(node.target)
         if isinstance(node, cst.If):
             under_it |= self._holds(node.test)
             arms = [node.body, *filter(None, [node.orelse])]
