@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from fnmatch import fnmatchcase
+from typing import TypeGuard
 
 from leaklint.domain.data import BuiltName, Data
 from leaklint.domain.names import is_label, words
@@ -17,6 +18,14 @@ def is_the_target(key: Value) -> bool:
         return False
     own = [word for word in words(key.name) if word not in ("col", "column", "name", "variable")]
     return own in (["target"], ["label"])
+
+
+def names_the_time(key: Value | None) -> TypeGuard[Unknown]:
+    """Whether it is a setting out of sight, such as `date_col`, that names the column of times."""
+    if not isinstance(key, Unknown) or key.became:
+        return False
+    own = [word for word in words(key.name) if word not in ("col", "column", "name")]
+    return own != list(words(key.name)) and own in (["date"], ["datetime"], ["time"], ["timestamp"])
 
 
 def may_name(text: str, column: Hashable) -> bool:

@@ -86,6 +86,10 @@ class State(ABC):
         saved: Value | None = self.files.fields.get(key_of(path))
         return saved
 
+    def load_like(self, path: Value) -> Value | None:
+        """One of the files that another program saves under a built name, which `path` fits."""
+        return None
+
     def part(self, cut: Hashable, side: Hashable, split: Split) -> Part:
         return Part(self._cuts.setdefault(cut, len(self._cuts)), side, split)
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from leaklint.domain import names
@@ -40,6 +41,8 @@ def is_same_file(saved: str, producer: Producer, loaded: str, consumer: Path) ->
     are_together = producer.shares_a_module or len(tops - {""}) < 2
     if "*" in saved + loaded:
         return are_together
+    if _ends_in(saved, loaded, producer) or _ends_in(loaded, saved, producer):
+        return are_together
     # A notebook runs in its own folder. A script runs there, or in the project's.
     places = []
     for program, path in zip(programs, (saved, loaded), strict=True):
@@ -52,6 +55,28 @@ def is_same_file(saved: str, producer: Producer, loaded: str, consumer: Path) ->
         or places[1][0] in places[0]
         or (are_together and places[0][1] == places[1][1])
     )
+
+
+def is_one_of_a_kind(pattern: str) -> bool:
+    """Whether a built name, such as `*_features.csv`, says what its files are."""
+    stem = pattern.partition(".")[0]
+    return "*" in stem and not _is_common(stem)
+
+
+def with_the_name(saved: str, loaded: str) -> tuple[str, str]:
+    """Both paths with one plain name, if the loaded one's fits the built name of the saved one."""
+    pattern = file_name(saved)
+    if not (is_one_of_a_kind(pattern) and fnmatchcase(file_name(loaded), pattern)):
+        return saved, loaded
+    first, second = (posixpath.dirname(_normalised(each)) for each in (saved, loaded))
+    name = pattern.replace("*", "")
+    return posixpath.join(first, name), posixpath.join(second, name)
+
+
+def _ends_in(absolute: str, relative: str, producer: Producer) -> bool:
+    """Whether a path on the author's own machine leads to a folder of the project."""
+    is_elsewhere = bool(_ABSOLUTE.match(absolute)) and not absolute.startswith(producer.root)
+    return is_elsewhere and "/" in relative and absolute.endswith(f"/{relative}")
 
 
 def _normalised(path: str) -> str:

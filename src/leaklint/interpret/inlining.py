@@ -96,7 +96,13 @@ class Inliner:
             raise LimitError(f"the analysis takes more than the limit of {self.allowance:,} steps")
 
     def call(
-        self, function: Function, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
+        self,
+        function: Function,
+        site: Site,
+        args: Sequence[Value],
+        kwargs: Mapping[str, Value],
+        *,
+        in_full: bool = False,
     ) -> Value:
         call = _Call(function, site, args, kwargs)
         if function in self.running:
@@ -104,7 +110,7 @@ class Inliner:
         machine, finder = self._machine, self._machine.modules.finder
         may_defer = self.may_defer and self.steps > STEPS_BEFORE_DEFERRING
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
-        may_summarise = is_long_run and function in self._worth_a_summary
+        may_summarise = is_long_run and not in_full and function in self._worth_a_summary
         if not (may_defer or may_summarise):
             return self._inline(call)
         given = Signature(call.values)

@@ -195,12 +195,27 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
     label = column_of(parts[-1]).reaching(Reach.WINDOW) if len(parts) > 1 else BLANK
     if data is None:
         return None
+    if len(parts) == 2 and _is_kept_apart(parts[1], data, instance):
+        label = column_of(parts[1])
     # What `__getitem__` slices out for one sample moves over all the rows with its index.
     rows = tuple(
         each._replace(path=tuple(part for part in each.path if not _is_sliced_in(part, loop.site)))
         for each in visited_rows(data)
     )
     return data._replace(rows=rows, element=False, array=True, label=label)
+
+
+def _is_kept_apart(label: Value, features: Data, dataset: Object) -> bool:
+    """`self.X[i], self.y[i]`: the label is the row's cell of a named column that stands alone."""
+    if not isinstance(label, Table) or label.data.rows != features.rows:
+        return False
+    cells = label.data.whole
+    held = (
+        each.stored("data") for each in map(dataset.stored, dataset.fields) if type(each) is Table
+    )
+    return all(isinstance(each.name, str) for each in cells.inputs) and any(
+        isinstance(each, Data) and each.series and each.whole == cells for each in held
+    )
 
 
 def _is_a_side(rows: Rows) -> bool:

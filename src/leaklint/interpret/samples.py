@@ -90,7 +90,8 @@ class Samples:
         arguments = [method.receiver, Derived(number=Linear.of(loop))]
         machine.loops.append(loop)
         machine.heap.begin()
-        sample = machine.inliner.call(method.function, site, arguments, {})
+        # A summary would not tell the loop which rows its index visits.
+        sample = machine.inliner.call(method.function, site, arguments, {}, in_full=True)
         machine.loops.pop()
         is_short = machine.inliner.steps - steps < STEPS_WORTH_REUSING
         # A replayed test takes one arm only, and a journal must see every read.

@@ -17,7 +17,7 @@ from leaklint.domain.heap import Mutable
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Value
 from leaklint.effects.values.properties import key_of, taints_of, text_of
-from leaklint.interpret.file_paths import file_name, is_same_file
+from leaklint.interpret.file_paths import file_name, is_one_of_a_kind, is_same_file, with_the_name
 from leaklint.interpret.inlining import LimitError
 from leaklint.interpret.machine import Machine
 from leaklint.interpret.modules import Modules
@@ -58,7 +58,14 @@ class StagedMachine(Machine):
         if value is not None or not written:
             return value
         self.stage.inputs.add(written)
-        if (found := self._sole_producer(written)) is None:
+        return None if "*" in file_name(written) else self._from_a_stage(written, built=False)
+
+    def load_like(self, path: Value) -> Value | None:
+        written = text_of(path)
+        return self._from_a_stage(written, built=True) if written else None
+
+    def _from_a_stage(self, written: str, *, built: bool) -> Value | None:
+        if (found := self._sole_producer(written, built)) is None:
             return None
         producer, saved = found
         program, shares_a_module = Path(producer.path), producer.shares_a_module
@@ -67,22 +74,26 @@ class StagedMachine(Machine):
         if not isinstance(value, Value):
             return None
         # A folder that is not known is taken for the same if one module may have named it for both.
-        if "*" in saved + written and not (saved == written and shares_a_module):
+        folders = "".join(with_the_name(saved, written))
+        if "*" in folders and not (saved == written and shares_a_module):
             for site in (*stage.sites, *_sites_in(taints_of(value))):
                 self.facts.assume(Basis.LOOSE_PATH, site, file_name(written))
         return value
 
-    def _sole_producer(self, written: str) -> tuple[Producer, str] | None:
+    def _sole_producer(self, written: str, built: bool) -> tuple[Producer, str] | None:
         """The one other program that saves a path, and how it spells that.
 
         Studies in sibling folders often use one name, so the program's own folder comes first.
         """
-        producers = self._producers_of(file_name(written))
+        name = file_name(written)
+        producers = self._producers_like(name) if built else self._producers_of(name)
         beside = [each for each in producers if Path(each.path).parent == self.stage.path.parent]
-        found = self._sole_among(beside, written) if len(beside) < len(producers) else None
-        return found or self._sole_among(producers, written)
+        found = self._sole_among(beside, written, built) if len(beside) < len(producers) else None
+        return found or self._sole_among(producers, written, built)
 
-    def _sole_among(self, producers: list[Producer], written: str) -> tuple[Producer, str] | None:
+    def _sole_among(
+        self, producers: list[Producer], written: str, built: bool
+    ) -> tuple[Producer, str] | None:
         """A program that runs the stages in turn does not count beside a stage that it imports."""
         finder, name, own = self.modules.finder, file_name(written), str(self.stage.path)
         found, its_code, unfinished = None, dict[Path, str](), []
@@ -93,7 +104,10 @@ class StagedMachine(Machine):
             outputs, is_whole, code = _rehearsed(Path(producer.path), self.hints, finder)[:3]
             if found and found[0].path != producer.path and Path(found[0].path) in code:
                 continue
-            same = [each for each in outputs if is_same_file(each, producer, written, Path(own))]
+            paths = {
+                each: with_the_name(each, written) if built else (each, written) for each in outputs
+            }
+            same = [k for k, (a, b) in paths.items() if is_same_file(a, producer, b, Path(own))]
             if same and found and Path(producer.path) not in its_code:
                 return None
             if same:
@@ -109,8 +123,6 @@ class StagedMachine(Machine):
     def _producers_of(self, name: str) -> list[Producer]:
         """A program may spell the name, build it, or take it from configuration (under `*`)."""
         known = self.modules.finder.producers()
-        if "*" in name:
-            return []
         stem = name.partition(".")[0]
         if "*" in known and any(
             file_name(each or "").partition(".")[0] == stem for each in self.path_names
@@ -118,6 +130,11 @@ class StagedMachine(Machine):
             return [*known.get(name, ()), *known["*"]]
         built = (key for key in known if key[:1] == "*" != key and fnmatchcase(name, key))
         return list(known.get(name) or (each for key in built for each in known[key]))
+
+    def _producers_like(self, name: str) -> list[Producer]:
+        known = self.modules.finder.producers()
+        built = (key for key in known if is_one_of_a_kind(key) and fnmatchcase(name, key))
+        return [each for key in built for each in known[key]]
 
     def _run_stage(self, path: Path) -> _Stage:
         """It is another process, with modules of its own."""
@@ -168,7 +185,7 @@ def _rehearsed(program: Path, hints: Hints, finder: ModuleFinder) -> _Rehearsal:
 def names_saved(program: Path, hints: Hints, finder: ModuleFinder) -> set[str]:
     """The names of the only files through which another program can be joined to this one."""
     names = map(file_name, _rehearsed(program, hints, finder).outputs)
-    return {name for name in names if "*" not in name}
+    return {name for name in names if "*" not in name or is_one_of_a_kind(name)}
 
 
 def _still_holds(rehearsal: _Rehearsal, finder: ModuleFinder) -> bool:

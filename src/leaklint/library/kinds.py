@@ -90,7 +90,7 @@ class Does(_WithSignature):
     ALL_COLUMNS = ""
     ALIAS = "data, name"
     REINDEX = "data, labels|index as labels, *, columns, method"
-    ALIGN = "data, other"
+    ALIGN = "data, other, join"
     # Rows
     FILTER = "data, items as chosen"
     QUERY = "data, expr as text"

@@ -117,6 +117,8 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
         step.keys = data.grouping.keys if data.grouping else ()
         state.facts.steps.append(step)
+        if kind is Kind.SELECTOR and target and target.series:
+            state.heap.write(estimator, "<target>", Table(target))
         state.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))
     if target:
         _clear_of_target(data, target)
@@ -338,8 +340,17 @@ def transform(call: Call, value: Value, data: Data) -> Data:
     elif keeps_columns or framework.appends_columns:
         result = data.tainted(steps)
     else:
-        result = data.remade(frozenset(steps))
+        result = _with_target(estimator, data, data.remade(frozenset(steps)))
     return result._replace(array=result.array or framework.returns_arrays, picks=None)
+
+
+def _with_target(selector: Estimator, data: Data, chosen: Data) -> Data:
+    """A selector that is offered the target itself picks it."""
+    target = selector.fields.get("<target>")
+    cells = target.data.whole.inputs if isinstance(target, Table) else frozenset()
+    if len(cells) != 1 or not all(map(data.holds, cells)):
+        return chosen
+    return chosen.each_column(lambda column: column._replace(inputs=column.inputs | cells))
 
 
 def learned_by(estimator: Estimator) -> list[Step]:

@@ -219,4 +219,5 @@ def reindex(call: Call, data: Data) -> Value:
 @data_effect(Does.ALIGN)
 def align(call: Call, data: Data) -> Value:
     other = call.data("other") or data
-    return Items([Table(data.blurred()), Table(aligned(other).blurred())])
+    own = data if call.constant("join") in (None, "left", "outer") else data.blurred()
+    return Items([Table(own), Table(aligned(other).blurred())])

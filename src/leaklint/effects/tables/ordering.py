@@ -4,7 +4,8 @@ import re
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.column_names import history_in
+from leaklint.domain.assumptions import Basis
+from leaklint.domain.column_names import history_in, names_the_time
 from leaklint.domain.data import MYSTERY, NO_TAINTS, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
 from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
@@ -57,6 +58,9 @@ def sort(call: Call, data: Data) -> Value:
     data.mention(keys)
     data = scoring.ranked_anew(call, data)
     dated = [is_time_column(call, data, key) for key in keys]
+    if keys == [None] and not data.series and names_the_time(by := call.arg("by")):
+        call.state.facts.assume(Basis.TIME_IN_NAME, call.site, by.name)
+        dated = [True]
     knows_time = data.timeline.indexed or data.has_times
     if dated[0]:
         order = _direction(call)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
+from leaklint.domain.facts import Lookahead
 from leaklint.domain.rows import (
     ANY_TIME,
     Order,
@@ -104,9 +105,17 @@ def read(call: Call) -> Value:
         return saved.snapshot(found)
     data = fresh(_file_rows(call, path), array=call.api.does is Does.READ_ARRAY)
     data, origin = data._replace(library=library), data.rows[0].origin
+    if path and isinstance(like := call.state.load_like(path), Table) and like.data.looking_ahead:
+        data = _with_columns_of(like.data, data)
     if call.arg("filters"):
         origin.may_end_at = (ANY_TIME,)
     return with_dates(call, data)
+
+
+def _with_columns_of(sibling: Data, data: Data) -> Data:
+    """Files that one line writes, such as one for each shop, share their columns and no rows."""
+    known = sibling.cleared(each for each in sibling.taints if not isinstance(each, Lookahead))
+    return data._replace(columns=known.columns, rest=known.rest, dropped=known.dropped)
 
 
 def with_dates(call: Call, data: Data) -> Value:
