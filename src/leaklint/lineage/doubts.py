@@ -10,6 +10,7 @@ from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, loo
 from leaklint.domain.rows import (
     Interval,
     Relation,
+    Resampled,
     Role,
     Rows,
     Segment,
@@ -196,19 +197,35 @@ def of_path(facts: Facts, operation: Site, evidence: Sequence[Site]) -> Assumpti
     """Both arms of each unknown test are merged, so errors add up. A library's fit is plain."""
     calls = {each.outermost.statement: each.outermost for each in evidence}
     tests = [facts.undecided.get(each, set()) for each in calls]
-    if len(set().union(*tests)) <= _FEW_UNDECIDED_TESTS or any(
-        each.site == operation and not each.by_hand for each in facts.steps
-    ):
+    if len(set().union(*tests)) <= _FEW_UNDECIDED_TESTS or _is_a_library_fit(facts, operation):
         return ()
     _, call = max(zip(map(len, tests), calls.values(), strict=True), key=itemgetter(0))
     return (Assumption(Basis.ONE_PATH, call),)
 
 
-def of_overlap(assessment: Assessment, training: Training) -> Assumptions:
+def _is_a_library_fit(facts: Facts, site: Site) -> bool:
+    """An oversampler is plain only beside its split: one elsewhere may serve other options."""
+    beside = (data for split, data in facts.splits if split.site.caller == site.caller)
+    copies = (copy for data in beside for each in data.rows for copy in each.copies)
+    return any(each.site == site and not each.by_hand for each in facts.steps) or any(
+        each.site == site and each.how is Resampled.OVER for each in copies
+    )
+
+
+def _is_never_split(facts: Facts, assessment: Assessment) -> bool:
+    """A splitter holds the rows out, and under no options does a model learn from one side."""
+    parts = (part for each in assessment.seen for part in each.path)
+    places = {p.split.site.place for p in parts if p.side is Side.HELD_OUT and not p.split.fold}
+    trained = (each for training in facts.trainings for each in training.features.rows)
+    return bool(places) and places.isdisjoint(p.split.site.place for e in trained for p in e.path)
+
+
+def of_overlap(facts: Facts, assessment: Assessment, training: Training) -> Assumptions:
     """A helper that serves several options, or both phases, may be followed along the wrong one."""
     evaluation = assessment.evaluation
     if training.site.caller and (evaluation.case or evaluation.site.place == training.site.place):
-        return (Assumption(Basis.SAME_OPTIONS, training.site),)
+        if not _is_never_split(facts, assessment):
+            return (Assumption(Basis.SAME_OPTIONS, training.site),)
     # A graph network sees every node and learns from some. A moving window may end before the row.
     sides = [part.side for each in training.features.rows for part in each.path]
     moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)

@@ -33,5 +33,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     ],
                     assumptions=assumed.of_roles(lineage.facts, shared)
                     + assumed.between(lineage.facts, training.features.rows, shared)
-                    + doubts.of_overlap(assessment, training),
+                    + doubts.of_overlap(lineage.facts, assessment, training),
                 )
