@@ -346,10 +346,16 @@ def _alone(
     mixed = len(held_out) < len(step.rows)
     assumptions = assumed.of_roles(facts, held_out)
     may_describe = not step.fills_gaps if step.by_hand else _stands_alone(facts, step)
-    if may_describe and step.site.caller:
+    if may_describe and step.site.caller and not shapes_saved_training(facts, step):
         # A helper learns for many ends: a metric, a label, a report's bins, one window's scale.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def shapes_saved_training(facts: Facts, step: Step) -> bool:
+    """Training rows are saved with the step applied, so it prepares a later stage's features."""
+    shaped = (each.rows for each in facts.saved if step in each.taints)
+    return any({*map(facts.role, rows)} == {Role.TRAIN} for rows in shaped)
 
 
 def _stands_alone(facts: Facts, step: Step) -> bool:
