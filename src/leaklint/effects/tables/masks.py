@@ -116,6 +116,17 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
     return mask.temporal(site if dated else None)
 
 
+def has_one_value(rows: Rows, name: Hashable) -> bool:
+    """Whether the rows were chosen for one category of a column."""
+
+    def fixes_it(part: Part) -> bool:
+        split = part.split
+        is_category = split.style is Style.VALUE and not isinstance(part.side, bool | Interval)
+        return is_category and name is not None and split.column == name
+
+    return len(rows) == 1 and any(map(fixes_it, rows[0].path))
+
+
 def time_tests(taints: Taints) -> list[TimeTest]:
     return [taint for taint in taints if isinstance(taint, TimeTest)]
 
@@ -242,6 +253,8 @@ def _by_constant(data: Data, wanted: list[Hashable]) -> tuple[Rows, Rows] | None
 @data_effect(Does.IS_IN)
 def is_in(call: Call, data: Data) -> Value:
     state, values = call.state, call.arg("values")
+    if isinstance(values, Items) and data.series and len(names_of(values) or ()) == 1:
+        return Table(comparison(state, data, "==", values.items[0], call.site))
     column = mix([data.whole, Column(column_of(values).taints)])
     other = known_data(state, values, call.site)
     picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None

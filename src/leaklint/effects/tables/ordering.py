@@ -56,6 +56,7 @@ def sort(call: Call, data: Data) -> Value:
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
     data.mention(keys)
+    keys = [key for key in keys if not masks.has_one_value(data.rows, key)] or keys
     data = scoring.ranked_anew(call, data)
     dated = [is_time_column(call, data, key) for key in keys]
     if keys == [None] and not data.series and names_the_time(by := call.arg("by")):

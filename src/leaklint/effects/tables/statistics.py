@@ -109,7 +109,8 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     predicted = any(isinstance(taint, Evaluation) for taint in whole.taints) and (
         data.series or not data.columns
     )
-    if predicted and learned and data.stacked and len(data.rows) > 1:
+    gives_bins = isinstance(call.arg("q"), Table)
+    if predicted and learned and data.stacked and len(data.rows) > 1 and not gives_bins:
         # A cut-off that is taken from the predictions for several sets of rows.
         return Derived(Column(frozenset([learn(call, data)])))
     if predicted or whole.nature is Nature.MISSING or data.positions or _is_noise(data):
