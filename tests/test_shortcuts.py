@@ -203,9 +203,9 @@ def test_a_data_set_is_read_again_only_once_it_changes(
     assert bool(findings_both_ways(tmp_path / "a.py")) == is_leak
     called, call = [], inlining.Inliner.call
 
-    def counted(inliner, function, *rest):
+    def counted(inliner, function, *rest, **options):
         called.append(function.name)
-        return call(inliner, function, *rest)
+        return call(inliner, function, *rest, **options)
 
     monkeypatch.setattr(inlining.Inliner, "call", counted)
     leaklint.check(tmp_path / "a.py", fixes=False)
