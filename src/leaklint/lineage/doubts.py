@@ -25,7 +25,7 @@ from leaklint.domain.rows import (
 from leaklint.domain.scores import Choice
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
-from leaklint.lineage.exposures import Exposure, shapes_saved_training, is_by_period
+from leaklint.lineage.exposures import Exposure, is_by_period, shapes_saved_training
 
 _FEW_UNDECIDED_TESTS = 40
 
@@ -39,7 +39,7 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += tuple(_one_sample(step))
             if not (assessment and _is_plainly_split(assessment)):
                 each.assumptions += against_names(facts, step.rows)
-            each.assumptions += tuple(_carried_on(facts, step))
+                each.assumptions += tuple(_carried_on(facts, step))
             if not ((assessment and assessment.trainings) or shapes_saved_training(facts, step)):
                 each.assumptions += tuple(_other_ends(facts, step))
         elif not (each.combined or step.saw_target):
