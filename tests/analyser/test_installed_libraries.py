@@ -65,6 +65,26 @@ LIBRARIES = {
         "api.OLS",
     ),
 }
+STANDARD_LIBRARY = {
+    "argparse": Library(namespaces="ArgumentParser _SubParsersAction", elsewhere="ArgParser"),
+    "collections": Library(),
+    "concurrent": Library("futures", "futures.Executor"),
+    "copy": Library(),
+    "csv": Library(),
+    "datetime": Library(namespaces="datetime"),
+    "glob": Library(),
+    "itertools": Library(),
+    "json": Library(),
+    "math": Library(),
+    "multiprocessing": Library("pool", "pool.Pool"),
+    "os": Library("path"),
+    "random": Library(),
+    "shutil": Library(),
+    "statistics": Library(),
+    "textwrap": Library(),
+    "threading": Library(),
+}
+EVERY_LIBRARY = LIBRARIES | STANDARD_LIBRARY
 # Nobody gives a later argument by its position.
 CUSTOMARY_POSITIONS = 4
 
@@ -74,7 +94,7 @@ SHARED_ROWS = {
     "rankdata: axis is at 1",  # only in `mstats`
 }
 
-each_library = pytest.mark.parametrize("package", LIBRARIES)
+each_library = pytest.mark.parametrize("package", EVERY_LIBRARY)
 
 
 def members(owner):
@@ -90,7 +110,7 @@ def within(package, names):
 
 @cache
 def exported(package):
-    library = LIBRARIES[package]
+    library = EVERY_LIBRARY[package]
     owners = [import_module(package), *within(package, f"{library.modules} {library.namespaces}")]
     return [(owner, name, each) for owner in owners for name, each in members(owner)]
 
@@ -100,7 +120,7 @@ def rows_and_callables(package):
         # A class is asked only for what it offers without an instance.
         if inspect.ismodule(owner) or inspect.ismethod(each):
             yield name, lookup.find(f"{getattr(owner, '__name__', package)}.{name}"), each
-    for owner in within(package, LIBRARIES[package].tables):
+    for owner in within(package, EVERY_LIBRARY[package].tables):
         for name, each in members(owner):
             yield f"{owner.__name__}.{name}", lookup.method(name, package), each
 
@@ -129,13 +149,14 @@ def disagreements(api, function):
 def test_each_name_exists(package):
     (framework,) = (each for each in lookup.FRAMEWORKS if each.name == package)
     present = {name for _, name, _ in exported(package)}
-    assert framework.functions.keys() - present <= set(LIBRARIES[package].elsewhere.split())
+    listed = {name for name in framework.functions if name.isidentifier()}
+    assert listed - present <= set(EVERY_LIBRARY[package].elsewhere.split())
 
 
 @each_library
 def test_positions_and_defaults_agree(package):
     rows = [(name, api, each) for name, api, each in rows_and_callables(package) if api]
-    assert len(rows) > 5
+    assert len(rows) > (5 if package in LIBRARIES else 0)
     wrong = {f"{name}: {fault}" for name, api, each in rows for fault in disagreements(api, each)}
     assert sorted(wrong - SHARED_ROWS) == []
 

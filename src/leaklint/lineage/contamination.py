@@ -46,8 +46,9 @@ def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:
     is_whole = set(assessment.seen) == set(assessment.trained)
     if is_whole and not all(map(facts.is_held_out, assessment.seen)):
         return True
+    chosen = {score for choice in facts.choices for score in choice.scores}
+    is_test = all(facts.role(each) is Role.TEST for each in assessment.seen)
     if all(facts.role(each) is Role.VALIDATION for each in assessment.seen):
-        chosen = {score for choice in facts.choices for score in choice.scores}
         chooses = chosen.issuperset(assessment.reported_scores)
         # A second stage is tuned on its own rows, and a score on each pass only shows progress.
         if (
@@ -58,6 +59,8 @@ def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:
             return True
     return any(
         other.trainings == assessment.trainings
+        # Rows that choose the model do not give its result in place of the test set.
+        and not (is_test and chosen.intersection(other.scores))
         and (is_whole or (other.reported_scores and not other.seen))
         and any(facts.named_roles.get(each) is not Role.TRAIN for each in other.held_out)
         for other in lineage.assessments

@@ -151,8 +151,11 @@ def read_and_split_folder(call: Call) -> Value:
         Call(call.state, call.site, call.name, call.api, [call.arg("path") or Derived()], {})
     )
     data = known_data(call.state, whole, call.site)
-    if data is None or subset is None:
+    if data is None:
         return whole
+    data = data._replace(library=call.api.framework.name)
+    if subset is None:
+        return _redrawn(call, data) if call.flag("anew") else Table(data)
     shuffles = call.constant("shuffle")
     draw = (shuffles, shuffles and call.constant("seed"), call.constant("share"))
     style = Style.OPAQUE if NOT_CONSTANT in draw else Style.RANDOM if shuffles else Style.POSITION
@@ -174,10 +177,12 @@ class _Redrawn(NamedTuple):
 
 @data_effect(Does.SHUFFLE_STREAM)
 def shuffle_stream(call: Call, data: Data) -> Value:
+    return _redrawn(call, data) if call.flag("anew") else Table(shuffled(call, data))
+
+
+def _redrawn(call: Call, data: Data) -> Table:
     data = shuffled(call, data)
-    return Table(
-        _arranged(data, _Redrawn(data.timeline.arrangement)) if call.flag("anew") else data
-    )
+    return Table(_arranged(data, _Redrawn(data.timeline.arrangement)))
 
 
 @data_effect(Does.READ_STREAM)

@@ -1,6 +1,7 @@
 """Explicit splits: `train_test_split`, splitter objects and their kin."""
 
 from collections.abc import Hashable, Iterable
+from itertools import accumulate
 
 from leaklint.domain.data import Data
 from leaklint.domain.heap import clock
@@ -120,8 +121,10 @@ def split_at_random(call: Call, data: Data) -> Value:
 @data_effect(Does.SPLIT_AT_POSITIONS)
 def split_at_positions(call: Call, data: Data) -> Value:
     positions = listed(call.arg("sections") or Derived())
-    if call.constant("axis") != 0:
+    if call.constant("axis") != 0 or data.element:
         return Items([Table(data.blurred())], is_open=True)
+    if positions is None and call.flag("by_sizes"):
+        return Items([Table(data)], is_open=True)  # batches of one size
     if positions is None:
         count = call.constant("sections")
         split = Split(call.site, Style.OPAQUE)
@@ -129,6 +132,9 @@ def split_at_positions(call: Call, data: Data) -> Value:
         pieces = (Table(_side(data, call.state.part(split, at, split))) for at in blocks)
         return Items(pieces, is_open=len(blocks) != count)
     bounds = [None, *map(number_of, positions), None]
+    if call.flag("by_sizes"):
+        sizes = (size or Linear.of((call.site, at)) for at, size in enumerate(bounds[1:-2]))
+        bounds = [None, *accumulate(sizes, Linear.plus), None]
     return Items(
         Table(row_ranges.between(call.state, data, bounds[at], bounds[at + 1], call.site))
         for at in range(len(bounds) - 1)

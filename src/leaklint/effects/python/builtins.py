@@ -212,7 +212,15 @@ def has_attribute(call: Call) -> Value:
 
 @effect(Does.SLICE)
 def make_slice(call: Call) -> Value:
-    return Slice(NONE, call.args[0]) if len(call.args) == 1 else Slice(*call.args[:3])
+    """`islice` is given what to slice before the bounds."""
+    bounds = call.args[1:] if call.flag("of_first") else call.args
+    key = Slice(NONE, bounds[0]) if len(bounds) == 1 else Slice(*bounds[:3])
+    if not call.flag("of_first"):
+        return key
+    data = known_data(call.state, call.arg(0), call.site)
+    if data is None:
+        return call.arg(0) or Derived()
+    return Table(row_ranges.sliced(call.state, data, key, call.site))
 
 
 @effect(Does.TEXT)

@@ -389,6 +389,9 @@ def unary(state: State, symbol: str, value: Value, site: Site) -> Value:
         )
     if isinstance(value, Labels) and symbol == "~":
         return labels.excluding(Labels(value.data), value)
+    if isinstance(value, Unknown) and symbol == "~" and names.is_mask(value.name):
+        if names.role_in(value.name):  # the other rows do not have that role
+            return Unknown(site, "mask")
     if symbol == "-":
         return binary(state, "*", value, Const(-1), site)
     return value

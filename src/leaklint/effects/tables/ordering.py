@@ -167,6 +167,8 @@ def head_or_tail(call: Call, data: Data) -> Value:
     if data.series and "length" in call.api.parameters:
         return Table(data)  # it may be `str.slice`, which cuts each text
     end = count.plus(length) if length else None
+    if offset := number_of(call.arg("offset")):
+        return Table(row_ranges.between(call.state, data, offset, offset.plus(count), call.site))
     if data.grouping and (count == Linear(1) or call.flag("single")):
         return Table(summary_of(call.state, data, data.grouping.keys, call.site))
     if data.grouping:

@@ -49,8 +49,11 @@ def sliced(
 ) -> Data:
     low, high = number_of(key.start), number_of(key.stop)
     chunk = data.element and visited_rows(data) != data.rows and not data.timeline.windows
-    if key.is_everything or (data.element and not (chunk and loops_in(low))):
+    if key.is_everything:
         return data
+    if data.element and not (chunk and loops_in(low)):
+        # A slice of one row, such as `row[:-1]`, has some of its cells.
+        return data if chunk or data.series or data.timeline.windows else data.blurred()
     dated = is_moment(key.start) or is_moment(key.stop)
     if dated or (by_label and data.timeline.indexed):
         split = Split(site, Style.TIME, column=INDEX)

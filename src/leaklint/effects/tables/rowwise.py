@@ -153,7 +153,9 @@ def labelled(call: Call) -> Value:
 
 @data_effect(Does.BATCHES)
 def batches(call: Call, data: Data) -> Value:
-    if sampler := call.arg("sampler"):
+    sampler = call.arg("sampler") or call.arg("batch_sampler")
+    # A sampler over the whole data set stands for that data set.
+    if sampler and sampler is not call.arg("data"):
         if isinstance(sampler, Table) and sampler.data.positions:
             data = choose_rows(call.state, data, sampler, call.site, by_label=False)
         else:

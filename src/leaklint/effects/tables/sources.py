@@ -150,7 +150,9 @@ def read_folder(call: Call) -> Value:
     role = (Role.TRAIN if flag else Role.TEST) if isinstance(flag, bool) else None
     role = role or names.role_in(call.constant("portion"))
     path = call.arg("path") or Const(call.name)
-    if found := _saved_in_folder(call, path):
+    if call.flag("shares_root"):
+        path = Items([Const(call.name), path])
+    elif found := _saved_in_folder(call, path):
         return found
     return Table(fresh(_file_rows(call, path, role), array=True))
 
@@ -198,7 +200,8 @@ def dataset_in_two(call: Call) -> Value:
 
 @effect(Does.PRICES)
 def prices(call: Call) -> Value:
-    key: Hashable = ("prices", tuple(map(key_of, call.values)))
+    """The arguments of a ticker's method do not say whose prices these are."""
+    key = None if call.flag("of_ticker") else ("prices", tuple(map(key_of, call.values)))
     data = fresh(call.state.rows(Source.FILE, call.site, key))
     return Table(data._replace(timeline=Timeline(call.site, Order.BY_TIME, indexed=True)))
 

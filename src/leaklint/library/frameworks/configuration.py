@@ -32,7 +32,8 @@ JSON = Framework(
     | rows(Does.SAVE, "dump", "saved, fp as path"),
 )
 TOML = Framework(
-    "toml tomli tomlkit tomllib", rows(Does.LOAD_CONFIGURATION, "load loads", suffix=".toml")
+    "toml tomli tomlkit tomllib",
+    rows(Does.LOAD_CONFIGURATION, "load loads parse", "f|fp|s|string as path", suffix=".toml"),
 )
 YAML = Framework(
     "yaml ruamel",
@@ -48,8 +49,10 @@ OMEGACONF = Framework(
     "omegaconf",
     {
         **rows(Does.LOAD_CONFIGURATION, "load", "file_ as path", interpolates=True),
-        **rows(Does.IDENTITY, "DictConfig create to_container to_object"),
-        **rows(Does.MERGE_CONFIGURATION, "merge"),
+        **rows(
+            Does.IDENTITY, "DictConfig create to_container to_object", "cfg|content|obj as data"
+        ),
+        **rows(Does.MERGE_CONFIGURATION, "merge unsafe_merge"),
     },
 )
 HYDRA = Framework(
@@ -59,8 +62,10 @@ HYDRA = Framework(
         **rows(Does.COMPOSE, "compose", "config_name as name, overrides"),
         **rows(Does.CONFIGURATION_FOLDER, "initialize initialize_config_dir"),
         **rows(Does.INSTANTIATE, "call instantiate"),
-        **rows(Does.IMPORT_BY_NAME, "get_class get_method get_object", any_member=True),
-        **rows(Does.IDENTITY, "to_absolute_path"),
+        **rows(
+            Does.IMPORT_BY_NAME, "get_class get_method get_object", "path as name", any_member=True
+        ),
+        **rows(Does.IDENTITY, "to_absolute_path", "path as data"),
         **rows(Does.WORKING_FOLDER, "get_original_cwd"),
     },
 )

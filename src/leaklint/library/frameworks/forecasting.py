@@ -209,5 +209,9 @@ STATSFORECAST = Framework(
 UTILSFORECAST = Framework(
     "utilsforecast",
     metrics(Better.LOWER, "evaluate") | rows(Does.PLOT, "plot_series"),
-    modules={"utilsforecast.losses": metrics(Better.LOWER, "*")},
+    # These are best at a nominal level, or at zero.
+    modules={
+        "utilsforecast.losses": metrics(Better.LOWER, "*")
+        | metrics(Better.EITHER, "bias calibration cfe coverage")
+    },
 )

@@ -33,6 +33,9 @@ _FUNCTIONS = {
         Does.READ_AND_SPLIT_FOLDER,
         "audio_dataset_from_directory image_dataset_from_directory text_dataset_from_directory",
     ),
+    **rows(
+        Does.READ_AND_SPLIT_FOLDER, "list_files", "file_pattern as path, shuffle as anew=True, seed"
+    ),
     **rows(Does.READ_ITEM, "load_img"),
     **rows(Does.LABELLED, "from_tensor_slices", library="keras"),
     **rows(

@@ -9,11 +9,13 @@ from leaklint.library.api import (
 _FUNCTIONS = {
     **rows(
         Does.PRICES,
-        "DataReader download get get_daily get_data_yahoo get_history get_table history",
+        """DataReader download get get_daily get_data_fred get_data_stooq get_data_yahoo get_history
+        get_table""",
     ),
-    **rows(Does.SAME_LIBRARY, "Ticker"),
+    **rows(Does.PRICES, "history", of_ticker=True),
+    **rows(Does.SAME_LIBRARY, "Ticker Tickers"),
 }
 
 MARKETS = Framework(
-    "nsepy pandas_datareader quandl yfinance", _FUNCTIONS, aliases={"yf": "yfinance"}
+    "nasdaqdatalink nsepy pandas_datareader quandl yfinance", _FUNCTIONS, aliases={"yf": "yfinance"}
 )

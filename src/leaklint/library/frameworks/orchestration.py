@@ -39,7 +39,11 @@ KEDRO = Framework(
 AIRFLOW = Framework(
     "airflow",
     {
-        **rows(Does.TASK_OPERATOR, "PythonOperator PythonVirtualenvOperator"),
+        **rows(
+            Does.TASK_OPERATOR,
+            """BranchPythonOperator ExternalPythonOperator PythonOperator PythonVirtualenvOperator
+            ShortCircuitOperator""",
+        ),
         **rows(Does.PUSH, "xcom_push"),
         **rows(Does.PULL, "xcom_pull"),
     },

@@ -6,8 +6,13 @@ from leaklint.library.api import (
     rows,
 )
 
-_READERS = rows(Does.READ_ITEM, "imread open", "fname as path")
-_WRITERS = rows(Does.SAVE, "imsave imwrite", "path, saved", one_row=True)
+_READERS = rows(Does.READ_ITEM, "imread open", "filename|fname|fp|uri as path")
+_WRITERS = rows(
+    Does.SAVE,
+    "imsave imwrite",
+    "filename|fname|uri as path, arr|im|image|img as saved",
+    one_row=True,
+)
 _PLOTS = _READERS | rows(Does.SET_LIMITS, "axis set_xlim set_ylim xlim ylim")
 
 IMAGES = Framework("PIL cv2 imageio skimage", _READERS | _WRITERS)

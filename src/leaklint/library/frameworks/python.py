@@ -72,7 +72,13 @@ CSV = Framework(
     },
 )
 COMPRESSORS = Framework("bz2 codecs gzip io lzma", rows(Does.OPEN, "BZ2File GzipFile open"))
-GLOB = Framework("glob", rows(Does.READ_FOLDER, "glob iglob", is_pattern=True))
+GLOB = Framework("glob", rows(Does.READ_FOLDER, "glob iglob", "pathname as path", is_pattern=True))
+ITERTOOLS = Framework(
+    "itertools",
+    rows(Does.SLICE, "islice", of_first=True)
+    | rows(Does.FILTER_ROWS, "compress", "data, selectors as function")
+    | rows(Does.FILTER_ROWS, "dropwhile filterfalse takewhile", "function, data"),
+)
 MATH = Framework("math", rows(Does.NUMBER, "ceil exp floor log sqrt"))
 NUMBA = Framework("numba", rows(Does.RANGE, "prange"))
 OS = Framework(
@@ -124,6 +130,8 @@ RANDOM = Framework(
     {
         **rows(Does.SHUFFLE_IN_PLACE, "shuffle"),
         **rows(Does.CHOICE, "sample", "population, k as size", replace=False),
+        **rows(Does.CHOICE, "choices", "population, weights, *, k as size", replace=True),
+        **rows(Does.SAME_LIBRARY, "Random"),
         **rows(Does.RANDOM_NUMBERS, "gauss randint random randrange uniform", single=True),
     },
 )
@@ -132,7 +140,11 @@ SHUTIL = Framework(
 )
 STATISTICS = Framework(
     "statistics",
-    statistics(Does.STATISTIC, {Takes.AVERAGE: "fmean mean median", None: "mode pstdev stdev"}),
+    statistics(
+        Does.STATISTIC,
+        {Takes.AVERAGE: "fmean mean median", None: "mode pstdev pvariance stdev variance"},
+        "data, _",
+    ),
 )
 TQDM = Framework("tqdm", rows(Does.IDENTITY, "tqdm tqdm_notebook") | rows(Does.RANGE, "trange"))
 TYPES = Framework("types", rows(Does.NAMESPACE, "SimpleNamespace"))

@@ -13,15 +13,21 @@ DUCKDB = Framework(
         ),
         **rows(Does.SAME_LIBRARY, "connect cursor"),
         **rows(Does.NAME_TABLE, "register", "view_name as name, python_object as data"),
-        **rows(Does.READ_TABLE, "read_csv read_json read_parquet table"),
+        **rows(
+            Does.READ_TABLE,
+            "from_csv_auto from_parquet read_csv read_json read_parquet table",
+            "path_or_buffer|table_name as path",
+        ),
     },
     methods={
         **rows(Does.SAME, "fetch_df fetchdf to_df", library="pandas"),
-        **rows(Does.SAME, "fetch_arrow_table fetchnumpy"),
+        **rows(Does.SAME, "fetch_arrow_table fetchnumpy to_arrow_table"),
     },
     own_methods={
         **rows(Does.SAME, "df", library="pandas"),
         **rows(Does.SAME, "pl", library="polars"),
+        **rows(Does.ARRAY, "fetchall"),
+        **rows(Does.HEAD, "limit", "data, count, offset"),
         **rows(Does.NAME_TABLE, "create create_view to_table to_view", "data, name"),
     },
 )
@@ -32,8 +38,14 @@ BIGQUERY = Framework(
         **rows(Does.SAME_LIBRARY, "Client"),
         **rows(
             Does.READ_QUERY,
-            "query query_and_wait read_gbq",
-            "query|query_or_table as path, *, job_config as parameters",
+            "query query_and_wait",
+            "query as path, job_config as parameters",
+            dialect="bigquery",
+        ),
+        **rows(
+            Does.READ_QUERY,
+            "read_gbq",
+            "query|query_or_table as path, _, index",
             dialect="bigquery",
         ),
         **rows(Does.IDENTITY, "QueryJobConfig", "*, query_parameters as data"),

@@ -9,6 +9,7 @@ from leaklint.library.api import (
     Does,
     Framework,
     Kind,
+    Table,
     Takes,
     Verb,
     metrics,
@@ -19,6 +20,13 @@ from leaklint.library.api import (
 _TESTS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 
 _SUBSET: dict[str, Any] = {"whole_attribute": "dataset", "positions_attribute": "indices"}
+_FOR_TRAINING = "train as for_training=True"
+
+
+def _named_sets(names: str, signature: str = "") -> Table:
+    """Several data sets may be kept under one root."""
+    return rows(Does.READ_FOLDER, names, f"root as path, {signature}", shares_root=True)
+
 
 TENSORS = {
     **rows(Does.ARRAY, "squeeze"),
@@ -55,31 +63,49 @@ _FUNCTIONS = {
         "DoubleTensor FloatTensor LongTensor Tensor Variable as_tensor from_numpy tensor unsqueeze",
     ),
     **rows(Does.LABELLED, "TensorDataset"),
-    **rows(Does.BATCHES, "DataLoader", "data, _, _, sampler|batch_sampler as sampler"),
+    **rows(Does.BATCHES, "DataLoader", "data, _, _, sampler, batch_sampler"),
     **rows(Does.SUBSET, "Subset", **_SUBSET),
     **rows(Does.IDENTITY, "BatchSampler SubsetRandomSampler", "indices|sampler as data"),
+    **rows(
+        Does.IDENTITY, "DistributedSampler RandomSampler SequentialSampler", "data_source as data"
+    ),
+    **rows(Does.GATHER, "index_select", "data, axis, index as indices"),
+    **rows(Does.SPLIT_AT_POSITIONS, "tensor_split"),
+    **rows(
+        Does.SPLIT_AT_POSITIONS,
+        "split",
+        "tensor as data, split_size_or_sections as sections",
+        by_sizes=True,
+    ),
     **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
     **rows(Kind.STATELESS, "Generator", verbs={"manual_seed": Verb.SEED}, needs_import=True),
     **rows(Does.PERMUTATION, "randperm"),
     **rows(Does.POSITIONS, "arange"),
     **rows(Does.RANDOM_NUMBERS, "rand randn"),
     **rows(Does.RANDOM_NUMBERS, "randint", integers=True),
-    **rows(Does.CONCATENATE, "cat concat"),
-    **rows(Does.CONCATENATE, "ConcatDataset", "datasets as parts"),
-    **statistics(Does.STATISTIC, {Takes.HIGHEST: "max", Takes.LOWEST: "min"}),
-    **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median", None: "std var"}),
+    **rows(Does.CONCATENATE, "cat concat concatenate"),
+    **rows(Does.CONCATENATE, "ChainDataset ConcatDataset", "datasets as parts"),
+    **statistics(Does.STATISTIC, {Takes.HIGHEST: "amax max", Takes.LOWEST: "amin min"}),
+    **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median nanmean nanmedian", None: "std var"}),
     **rows(Does.TOTAL, "sum", takes=Takes.SUM),
+    **rows(Does.QUANTILE, "nanquantile quantile", takes=Takes.QUANTILE),
+    **rows(Does.RESCALE_ROWS, "normalize", "data, _, axis=1"),
+    **_named_sets("CIFAR10 CIFAR100 FashionMNIST KMNIST Kitti MNIST USPS", _FOR_TRAINING),
+    **_named_sets("EMNIST", f"split as portion, *, {_FOR_TRAINING}"),
+    **_named_sets(
+        """CelebA Cityscapes Country211 DTD FER2013 Flowers102 Food101 GTSRB ImageNet Imagenette
+        PCAM STL10 SVHN StanfordCars""",
+        "split as portion='train'",
+    ),
+    **_named_sets("FGVCAircraft OxfordIIITPet Places365", "split as portion"),
+    **_named_sets("Caltech101 Caltech256 EuroSAT SUN397"),
     **rows(
         Does.READ_FOLDER,
-        "CIFAR10 CIFAR100 FashionMNIST KMNIST MNIST USPS",
-        "root as path, train as for_training",
+        "create_dataset",
+        "_, root as path, split as portion='validation'",
+        needs_import=True,
     ),
-    **rows(Does.READ_FOLDER, "EMNIST", "root as path, *, train as for_training"),
-    **rows(
-        Does.READ_FOLDER,
-        "DTD Flowers102 Food101 GTSRB ImageNet OxfordIIITPet STL10 SVHN StanfordCars",
-        "root as path, split as portion",
-    ),
+    **rows(Does.READ_ITEM, "read_image", needs_import=True),
     **rows(Does.READ_FOLDER, "DatasetFolder ImageFolder", "root as path"),
 }
 
@@ -106,9 +132,20 @@ TORCH = Framework(
     attributes={Attribute.METADATA: "device", Attribute.ACCESSOR: "dataset"},
     used_unimported=True,
 )
-# Only their loaders are listed: any other function of theirs may drop rows, as unseen code may.
-LOADERS = Framework(
-    "torch_geometric monai paddle",
-    rows(Does.BATCHES, "DataListLoader DataLoader DenseDataLoader", "dataset as data, *, sampler"),
+# A function of theirs with no row may drop rows, as unseen code may.
+_LOADERS = rows(
+    Does.BATCHES,
+    "DataListLoader DataLoader DenseDataLoader",
+    "dataset as data, *, sampler, batch_sampler",
+)
+LOADERS = Framework("monai paddle", _LOADERS, may_be_own=True)
+GEOMETRIC = Framework(
+    "torch_geometric",
+    _LOADERS
+    | rows(
+        Kind.NETWORK,
+        """ChebConv GAT GATConv GATv2Conv GCN GCNConv GIN GINConv GraphConv GraphSAGE RGCNConv
+        SAGEConv SGConv TransformerConv""",
+    ),
     may_be_own=True,
 )
