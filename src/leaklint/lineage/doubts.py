@@ -179,12 +179,12 @@ def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
 
 
 def of_folds_in_time(facts: Facts, split: Split, rows: Rows) -> Assumptions:
-    """A later period that was set aside before the folds may be scored by another program."""
+    """A later period that was set aside before ordered folds may be scored by another program."""
     periods = tuple(
         each._replace(path=tuple(part for part in each.path if is_by_period(part.split)))
         for each in rows
     )
-    return _outer_split(facts, periods, Role.TEST) if split.fold else ()
+    return _outer_split(facts, periods, Role.TEST) if split.style is Style.BLOCKS else ()
 
 
 def of_whole_history(step: Step) -> Assumptions:
