@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 from leaklint.domain import names
 from leaklint.domain.facts import Lookahead, in_order
-from leaklint.domain.rows import Interval, Order, Role, Rows, Segment, Side, Split, Style
+from leaklint.domain.rows import (
+    Interval,
+    Order,
+    Relation,
+    Role,
+    Rows,
+    Segment,
+    Side,
+    Split,
+    Style,
+    relate,
+)
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import is_by_period
@@ -92,7 +103,12 @@ def is_tested_later(lineage: Lineage, holdout: Holdout) -> bool:
     for assessment in lineage.untouched_tests(holdout.rows):
         part = assessment.separator()
         # A test file of its own may hold any period. That excuses only folds that keep the order.
-        later = is_by_period(part.split) if part else holdout.split.style is Style.BLOCKS
+        later = holdout.split.style is Style.BLOCKS
+        if part:
+            # Two ranges of years whose bounds we cannot compare may share a year.
+            is_apart = relate(assessment.held_out, holdout.rows) is Relation.DISJOINT
+            is_sure = is_apart or part.split.chronological or not isinstance(part.side, Interval)
+            later = is_sure and is_by_period(part.split)
         if assessment.scores and later:
             return True
     return False
