@@ -51,6 +51,18 @@ def test_folds_follow_time(folds, tmp_path):
     assert np.isfinite(run(after, tmp_path, {"data.csv": days()})["scores"]).sum() == 4
 
 
+def test_folds_that_are_repeated_for_each_score_all_follow_time():
+    before = program(
+        DAILY,
+        "scores = cross_val_score(Ridge(), X, y, cv=4)",
+        'errors = cross_val_score(Ridge(), X, y, cv=4, scoring="max_error")',
+    )
+    after = fixed(before)
+    assert (codes(before), codes(after)) == ({"LK301"}, set())
+    assert after.count("cv=TimeSeriesSplit(n_splits=4)") == 2
+    assert after.count("import TimeSeriesSplit") + after.count(", TimeSeriesSplit") == 1
+
+
 @pytest.mark.parametrize(
     "text",
     [

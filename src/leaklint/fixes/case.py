@@ -208,6 +208,9 @@ class Case:
         for each in self.record.exposures if finding.code.startswith("LK1") else ():
             if each.step.site.span in causes:
                 spans.setdefault(line_of(each.site.span), each.site.span)
+        for split in self.record.splits if finding.code == "LK301" else ():
+            if split.site.span in causes:
+                spans.setdefault(line_of(split.site.span), split.site.span)
         return [Case(replace(finding, span=span), self.program) for span in spans.values()]
 
     @property

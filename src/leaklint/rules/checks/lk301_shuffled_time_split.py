@@ -28,4 +28,6 @@ def check(lineage: Lineage) -> Iterator[Report]:
             [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.assessment)],
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
             assumptions=doubts.of_folds_in_time(lineage.facts, split, holdout.rows),
+            # Each score or model gets the same folds from a call of its own.
+            work=(holdout.rows, split.style) if split.fold and not split.built else None,
         )
