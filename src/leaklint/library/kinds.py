@@ -145,7 +145,7 @@ class Does(_WithSignature):
     SHUFFLE_IN_PLACE = ""
     PERMUTATION = "x|n as population"
     CHOICE = "a as population, size, replace=True, p as weights"
-    RANDOM_NUMBERS = ""
+    RANDOM_NUMBERS = "*, centre"
     SAME_LIBRARY = ""
     RESAMPLE_ROWS = "*, replace=True, n_samples as count"
     REPEAT = "data, repeats as times, axis"

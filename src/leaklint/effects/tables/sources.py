@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
-from leaklint.domain.facts import Lookahead
+from leaklint.domain.facts import Lookahead, Step, in_order
 from leaklint.domain.rows import (
     ANY_TIME,
     Order,
@@ -234,9 +234,13 @@ def allocate(call: Call) -> Value:
 
 @effect(Does.RANDOM_NUMBERS)
 def random_numbers(call: Call) -> Value:
-    column = unseen_columns(taints_of(*call.values))._replace(nature=Nature.RANDOM)
+    given = taints = taints_of(*call.values)
+    if call.constant("centre") == 0:
+        # A statistic that only sizes noise tells a model nothing of its rows.
+        taints = given.difference(each for each in in_order(given, Step) if each.is_statistic)
+    column = unseen_columns(taints)._replace(nature=Nature.RANDOM)
     sizes = [rows for value in call.values if (rows := rows_of_size(value))]
-    if call.flag("single") or not call.values or (column.taints and not sizes):
+    if call.flag("single") or not call.values or (given and not sizes):
         return Derived(column)
     if sizes and not call.flag("integers"):
         return Table(Data(sizes[0], {None: column}, series=True, array=True))

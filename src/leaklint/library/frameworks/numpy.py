@@ -77,9 +77,10 @@ _FUNCTIONS = {
     **rows(Does.CHOICE, "choice"),
     **rows(
         Does.RANDOM_NUMBERS,
-        """beta binomial exponential gamma lognormal normal poisson rand randn random random_sample
+        """beta binomial exponential gamma lognormal poisson rand randn random random_sample
         standard_normal uniform""",
     ),
+    **rows(Does.RANDOM_NUMBERS, "laplace normal", "loc as centre"),
     **rows(Does.RANDOM_NUMBERS, "integers randint", integers=True),
     **rows(Does.SAME_LIBRARY, "RandomState default_rng"),
     **rows(Does.TO_TIME, "datetime64"),
