@@ -135,6 +135,8 @@ class Loop:
     born: int
     unrolled: bool = False
     over: Data | None = None
+    # Of a list that was joined from several tables, `over` is only one.
+    also_over: Rows = ()
     over_folds: bool = False
     counts: tuple[Linear, Linear] | None = None
     # How far the counter moves on each pass.

@@ -31,6 +31,8 @@ class State(ABC):
         self.loops: list[Loop] = []
         # The outcomes of the `if` tests, inside loops, that the current statement lies under.
         self.guards: list[tuple[int, Part]] = []
+        # When the `except` clause that is running began. It stands in for what came before.
+        self.handling_since = 0
         # The correlations that the enclosing `if` tests looked at.
         self.criteria: list[Taints] = []
         # The table that a column expression such as `pl.col("a")` refers to.

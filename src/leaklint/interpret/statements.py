@@ -7,6 +7,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.alternatives import chosen
+from leaklint.domain.heap import clock
 from leaklint.domain.scores import scores_in
 from leaklint.domain.values import Derived, Items, Table, Value
 from leaklint.effects import scoring
@@ -212,7 +213,11 @@ def _try(node: cst.Try | cst.TryStar, frame: Frame) -> Flow:
         if (frame.statement, handler) in frame.machine.handled:
             continue
         frame.machine.handled.add((frame.statement, handler))
-        maybe(frame, partial(execute, handler.body.body, frame), returns)
+        outer, frame.machine.handling_since = frame.machine.handling_since, next(clock)
+        try:
+            maybe(frame, partial(execute, handler.body.body, frame), returns)
+        finally:
+            frame.machine.handling_since = outer
     last = _clause(node.finalbody, frame)
     caught = flow is Flow.RAISE and node.handlers
     return last if last is not Flow.NEXT or caught else flow

@@ -124,7 +124,7 @@ def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
         for item in varied:
             data = known_data(state, item, loop.site)
             if data and data.element:
-                loop.over = data
+                loop.over, loop.also_over = data, loop.also_over + data.rows
             elif data and data.positions and data.rows and data.rows[0].path:
                 split = data.rows[0].path[-1].split
                 split.loop, loop.over_folds = loop, split.fold
@@ -178,7 +178,7 @@ def collect(state: State, items: Items, value: Value, site: Site) -> None:
             if _is_within_a_row(state, items, row):
                 items.within_a_row = True
             else:
-                earlier, row = _with_copies(earlier, row, loops, site)
+                earlier, row = _with_copies(state, earlier, row, loops, site)
             value = Table(row)
         elif isinstance(value, Table):
             value = _from_some_pass(state, value, symbolic, items)
@@ -207,7 +207,7 @@ def _is_within_a_row(state: State, items: Items, row: Data) -> bool:
     return any(
         loop.over
         and loop.born < items.born
-        and any(each.origin in origins for each in loop.over.rows)
+        and any(each.origin in origins for each in (*loop.over.rows, *loop.also_over))
         for loop in state.loops
     )
 
@@ -256,14 +256,14 @@ def _is_counter(value: Derived, loops: list[Loop]) -> bool:
 
 
 def _with_copies(
-    earlier: tuple[Value, ...], row: Data, loops: list[Loop], site: Site
+    state: State, earlier: tuple[Value, ...], row: Data, loops: list[Loop], site: Site
 ) -> tuple[tuple[Value, ...], Data]:
     """A pass that appends several variants of one row augments the data."""
     twins = [
         item
         for item in earlier
         if isinstance(item, Table)
-        and item.born > loops[0].born
+        and item.born > max(loops[0].born, state.handling_since)
         and item.data.element
         and item.data.name == row.name
         and overlap(item.data.rows, row.rows)

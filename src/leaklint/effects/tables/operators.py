@@ -213,7 +213,11 @@ def _are_lists_of_rows(first: Data, second: Data) -> bool:
 
 def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
     if isinstance(left, Items) and isinstance(right, Items) and symbol in ("+", "|"):
-        return Items(left.items + right.items, is_open=left.is_open or right.is_open)
+        longer = Items(left.items + right.items, is_open=left.is_open or right.is_open)
+        is_whole = len(longer.items) == len(left.items) + len(right.items)
+        is_listed = all(each.has_no_others or not each.is_open for each in (left, right))
+        longer.has_no_others = longer.is_open and is_whole and is_listed
+        return longer
     if symbol == "*" and isinstance(right, Items):
         left, right = right, left
     if symbol == "*" and isinstance(left, Items):
