@@ -210,9 +210,9 @@ def _given_by_unseen_callers(step: Step, assessment: Assessment) -> Assumptions:
 def _repeating(step: Step, assessment: Assessment) -> Assumptions:
     """A count or a total for each entity crosses a split only if an entity lies on both sides."""
     part = assessment.separator()
-    if len(step.keys) == 1 and names.is_entity(step.keys[0]) and step.name in _DESCRIPTIONS:
-        if part and not part.split.chronological:
-            return (Assumption(Basis.ENTITY_REPEATS, step.site, step.keys[0]),)
+    entity = next(filter(names.is_entity, step.keys), None)
+    if entity and step.name in _DESCRIPTIONS and part and not part.split.chronological:
+        return (Assumption(Basis.ENTITY_REPEATS, step.site, entity),)
     return ()
 
 
@@ -314,7 +314,7 @@ def _alone(
     """A step on rows that are held out by their split or their name, with no model in sight."""
     # Made-up rows judge nothing, whatever they are called, unless a split holds them out.
     real = (each for each in facts.held_out(step.rows) if each.path or not _is_made_up(each))
-    held_out = tuple(real)
+    held_out = tuple(each for each in real if not _is_simply_the_data(facts, each))
     if not held_out or not step.is_learned or step.takes_labels or step in facts.plotted:
         return None
     if not trains and not all(_has_counterpart(facts, each, step) for each in held_out):
@@ -350,6 +350,16 @@ def _alone(
         # A helper learns for many ends: a metric, a label, a report's bins, one window's scale.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _is_simply_the_data(facts: Facts, segment: Segment) -> bool:
+    """A table that is cross-validated is no test set, whatever a helper's variable calls it."""
+    if segment.origin.role or _is_split_off(segment):
+        return False
+    named = assumed.of_roles(facts, (segment,))
+    return any(each.site.caller for each in named) and any(
+        split.fold and covers(data.rows, (segment,)) for split, data in facts.splits
+    )
 
 
 def shapes_saved_training(facts: Facts, step: Step) -> bool:
