@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from enum import auto
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class Taint:
     def needs_proof(self) -> bool:
         """Whether the taint counts only on a column that is certainly there."""
         return False
+
+
+@dataclass(frozen=True, slots=True)
+class Listed(Taint):
+    """Values whose categories were given, so that their dummies learn none from the rows."""
 
 
 Taints = frozenset[Taint]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, in_order
-from leaklint.domain.rows import Interval, Segment, Style, are_synthetic
+from leaklint.domain.rows import Interval, Segment, Style, are_synthetic, overlap
 from leaklint.domain.scores import (
     Averaged,
     Better,
@@ -244,6 +244,8 @@ def summarised(call: Call, taints: Taints) -> Value | None:
         return derived(taints)
     scores, highest = _ranked_by(call, taints), takes is Takes.HIGHEST
     says_whose = call.api.does is Does.ARG_EXTREME or bool(call.arg("key"))
+    if not (highest or says_whose) and _are_of_one_batch(state, scores):
+        return derived(taints)
     extreme = Extreme(highest, tuple(scores), says_whose)
     state.facts.extremes.append(extreme)
     if says_whose:
@@ -252,6 +254,22 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     best = [s for s in _best_at(scores, taints, highest=highest) if s.better is not Better.CURVE]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})
+
+
+def _are_of_one_batch(state: State, scores: Sequence[Score]) -> bool:
+    """The least error among one model's draws for a batch is a metric, as in best-of-k."""
+    evaluations = {each.evaluation for each in scores}
+    return len({each.built for each in evaluations}) == 1 and any(
+        loop.over
+        and not (loop.over_folds or are_synthetic(loop.over.rows))
+        and all(
+            each.order > loop.born
+            and overlap(each.features.rows, loop.over.rows)
+            and all(training.order < loop.born for training in each.trainings)
+            for each in evaluations
+        )
+        for loop in state.loops
+    )
 
 
 def _best_at(scores: Sequence[Score], taints: Taints, *, highest: bool) -> list[Score]:

@@ -10,10 +10,10 @@ import libcst as cst
 from leaklint.domain import names
 from leaklint.domain.alternatives import Condition, OneOf, pruned
 from leaklint.domain.bindings import Binding
-from leaklint.domain.data import Nature
+from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
-from leaklint.domain.rows import Source
+from leaklint.domain.rows import Part, Rows, Side, Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
 from leaklint.effects.values.objects import Estimator
@@ -132,12 +132,9 @@ class Frame:
         self.note_binding(name, value, site)
         if isinstance(value, Table):
             data = value.data
-            predicted = len(data.parts) == 1 and any(
-                isinstance(taint, Evaluation) for taint in data.taints
-            )
             # A mask spans every row, and is named for the few that it picks.
             is_mask = data.picks or (names.is_mask(name) and not data.positions)
-            if not (data.element or is_mask or data.grouping or predicted):
+            if not (data.element or is_mask or data.grouping or _are_predictions(data)):
                 facts.name_rows(
                     data.rows, name, site, is_table=not data.series, shown=not data.positions
                 )
@@ -154,6 +151,18 @@ class Frame:
                 value.name = name
         elif isinstance(value, Derived) and value.number and value.column.nature is Nature.TIME:
             facts.time_names.setdefault(value.number, name)
+
+
+def _are_predictions(data: Data) -> bool:
+    """A model's outputs that are split afterwards, such as embeddings, are another's features."""
+    return len(data.parts) == 1 and any(
+        isinstance(taint, Evaluation) and _sides(data.rows) <= _sides(taint.features.rows)
+        for taint in data.taints
+    )
+
+
+def _sides(rows: Rows) -> set[Part]:
+    return {part for each in rows for part in each.path if isinstance(part.side, Side)}
 
 
 def resolved(value: Value) -> Value:

@@ -92,13 +92,28 @@ def only_shown(lineage: Lineage, choice: Choice) -> Assumptions:
 
     The best of one model's epochs or settings is its result, if nothing else chooses among them.
     """
-    passes = (each for each in lineage.facts.choices if each.site == choice.site)
-    built = {score.evaluation.built.place for each in passes for score in each.scores}
-    is_summary = len(built) > 1 or _is_probed(choice) or _is_steered(lineage, choice)
+    is_summary = (
+        _is_among_models(lineage.facts, choice)
+        or _is_probed(choice)
+        or _is_steered(lineage, choice)
+    )
     if is_summary and choice.how in (Chosen.EXTREME, Chosen.COMPARISON):
         if is_only_shown(choice.site.statement, choice.site.node):
             return (Assumption(Basis.ONLY_SHOWN, choice.site),)
     return ()
+
+
+def _is_among_models(facts: Facts, choice: Choice) -> bool:
+    """The candidates are built in different places, or are finished ones that a list names."""
+    scores = [score for each in facts.choices if each.site == choice.site for score in each.scores]
+    lists = {score.loop for score in scores if score.loop and score.loop.unrolled}
+    # A table of results may have kept the score of only one pass.
+    places = {score.computed_at.place for score in scores}
+    scores += [s for s in facts.scores if s.loop in lists and s.computed_at.place in places]
+    is_finished = all(score.depth == 1 and not score.evaluation.trainings for score in scores)
+    if lists and is_finished and len({score.evaluation for score in scores}) > 1:
+        return True
+    return len({score.evaluation.built.place for score in scores}) > 1
 
 
 def _is_probed(choice: Choice) -> bool:

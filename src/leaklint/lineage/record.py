@@ -116,13 +116,15 @@ class Lineage:
 
     def _is_rolling_fold(self, assessment: Assessment) -> bool:
         """Cross-validation by hand: a cut moves on, a model is refitted, scores are averaged."""
-        part = assessment.separator()
+        part = assessment.separator() or next(reversed(assessment.held_out[0].path), None)
         if not part or part.split.random or not isinstance(part.side, Interval):
             return False
         if self.facts.averaged.isdisjoint(assessment.scores):
             return False
         moves_in = {loop for end in part.side for loop in loops_in(end)}
-        return any(each.loop in moves_in for each in assessment.trainings) or any(
+        refits = [each.loop for each in assessment.trainings if each.loop]
+        # The cut may move in a generator, whose items the training's loop takes.
+        return any(cut.site.is_within(loop.site) for cut in moves_in for loop in refits) or any(
             other.evaluation.site == assessment.evaluation.site
             and other.evaluation.rivals(assessment.evaluation)
             and (cut := other.separator())

@@ -47,6 +47,8 @@ _WEAK_IN_HELPERS = frozenset({"LK103", "LK203"})
 _COMMON_LEAKS = frozenset({"LK102", "LK303", "LK501"})
 # Code that serves a model is called from outside by its nature.
 _SERVING_RULES = frozenset({"LK106"})
+# Categories that are learned inside the training side leave the reported score alone.
+_IDLE_IN_TRAINING = frozenset({"LK107"})
 # Of the kinds that allow only an info.
 _MOST_GUESSES = 2
 
@@ -56,6 +58,8 @@ def level(
 ) -> Severity | None:
     """`proven` is the level that the finding would have if it assumed nothing."""
     bases = {each.basis for each in assumptions}
+    if code in _IDLE_IN_TRAINING and Basis.OUTER_SPLIT in bases:
+        return None
     is_far_fetched = {Basis.UNCALLED_FUNCTION, Basis.ONE_PATH} <= bases
     is_lenient = not (in_helper and code in _WEAK_IN_HELPERS)
     if code in _COMMON_LEAKS:

@@ -33,7 +33,7 @@ from leaklint.rules.checks import (
 )
 from leaklint.rules.impact import with_impacts
 from leaklint.rules.levels import level
-from leaklint.rules.repeats import as_one
+from leaklint.rules.repeats import as_one, as_one_choice
 from leaklint.rules.report import Report
 
 CHECKS: dict[str, Callable[[Lineage], Iterator[Report]]] = {
@@ -82,7 +82,7 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
         for code, report in reports
         if not any((code, cause) in beaten for cause in _causes(report))
     ]
-    return as_one(with_impacts(standing, lineage))
+    return as_one_choice(as_one(with_impacts(standing, lineage)))
 
 
 def _causes(report: Report) -> list[Hashable]:

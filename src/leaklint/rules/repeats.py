@@ -24,6 +24,27 @@ def as_one(reports: list[tuple[str, Report]]) -> list[tuple[str, Report]]:
     return [(code, moved.get(at, report)) for at, (code, report) in enumerate(reports)]
 
 
+def as_one_choice(reports: list[tuple[str, Report]]) -> list[tuple[str, Report]]:
+    """The scores whose best values one line takes move to the one that is fewest calls away."""
+    by_line: dict[object, list[int]] = defaultdict(list)
+    for at, (code, report) in enumerate(reports):
+        if report.stage is Stage.SCORE and (choice := report.operation):
+            by_line[code, choice.body, choice.span.line].append(at)
+    merged = list(reports)
+    for members in by_line.values():
+        nearest = min((reports[at][1].site for at in members), key=_depth)
+        for at in members:
+            code, report = reports[at]
+            if report.site.span.line != nearest.span.line:
+                former = [*report.former_sites, report.site]
+                merged[at] = code, report._replace(site=nearest, former_sites=former)
+    return merged
+
+
+def _depth(site: Site) -> int:
+    return 1 + _depth(site.caller) if site.caller else 0
+
+
 def _neighbours(sites: dict[int, Site]) -> list[list[int]]:
     runs: list[list[int]] = []
     for at in sorted(sites, key=lambda at: sites[at].span.order):

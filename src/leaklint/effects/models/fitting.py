@@ -8,8 +8,10 @@ from leaklint.domain.data import MYSTERY, Column, Data, mix
 from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
 from leaklint.domain.rows import Part, Resampled, Style
 from leaklint.domain.values import (
+    ANY_KEY,
     Const,
     Derived,
+    Entries,
     Instance,
     Items,
     Labels,
@@ -181,8 +183,10 @@ def _is_preset(built: Call) -> bool:
 
 def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> None:
     state = call.state
-    record = Search(call.site, search.name, data)
-    state.facts.searches.append(record)
+    # A grid of one setting tunes nothing: it is a plain cross-validation.
+    is_plain = _is_one_setting(call.construction(search).arg("grid"))
+    records = () if is_plain else (Search(call.site, search.name, data),)
+    state.facts.searches.extend(records)
     for model in search.children[:1]:
         cv = call.construction(search).arg("cv")
         evaluation = cross_validate(call, model, data, target, cv)
@@ -190,10 +194,23 @@ def _search(call: Call, search: Estimator, data: Data, target: Data | None) -> N
             if isinstance(taint, Evaluation):
                 taint.in_search = True
         winner = clone(as_estimator(model))
-        tune(winner, record)
+        for record in records:
+            tune(winner, record)
         fit(call, winner, data, target)
         state.heap.write(search, "<winner>", winner)
-    state.heap.write(search, "<search>", (record,))
+    state.heap.write(search, "<search>", records)
+
+
+def _is_one_setting(grid: Value | None) -> bool:
+    if isinstance(grid, Items):
+        return _is_single(grid) and _is_one_setting(grid.items[0])
+    if not isinstance(grid, Entries) or grid.is_open or ANY_KEY in grid.fields:
+        return False
+    return all(map(_is_single, grid.fields.values()))
+
+
+def _is_single(values: Value) -> bool:
+    return isinstance(values, Items) and not values.is_open and len(values.items) == 1
 
 
 def tune(model: Value, search: Search) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Nature, Reach, mix
+from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Listed, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Source
@@ -333,18 +333,22 @@ def rescale(call: Call, data: Data) -> Value:
 
 @data_effect(Does.DUMMIES)
 def dummies(call: Call, data: Data) -> Value:
-    if call.arg("categories") or data.element:
+    if data.element:
         return Table(data)
-    step = learn(call, data, Learns.DUMMIES)
+    if call.arg("categories"):
+        return Table(data.tainted([Listed()]))
     chosen = names_of(call.arg("columns"))
+    columns = [data.whole] if data.series else [data.column(name) for name in chosen or ()]
+    is_listed = columns and all(Listed() in each.taints for each in columns)
+    steps = [] if is_listed else [learn(call, data, Learns.DUMMIES)]
     if data.series:
-        encoded = data.whole.tainted([step])
+        encoded = data.whole.tainted(steps)
         return Table(data.having({}, encoded) if call.flag("as_frame") else data.holding(encoded))
     if chosen is None:
-        return Table(data.encoded([step]))
+        return Table(data.encoded(steps))
     data.mention(chosen)
     made: dict[Hashable, Column] = {
-        (DUMMIES, name): Column(data.column(name).taints | {step}) for name in chosen
+        (DUMMIES, name): Column(data.column(name).taints.union(steps)) for name in chosen
     }
     data = data.drop(chosen)
     return Table(data._replace(columns=dict(data.columns) | made))

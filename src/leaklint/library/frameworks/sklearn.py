@@ -99,7 +99,9 @@ _FUNCTIONS = {
     **rows(Kind.UNION, "ColumnTransformer FeatureUnion"),
     **rows(Kind.UNION, "make_column_transformer make_union", variadic=True),
     **rows(
-        Kind.SEARCH, "GridSearchCV HalvingGridSearchCV HalvingRandomSearchCV RandomizedSearchCV"
+        Kind.SEARCH,
+        "GridSearchCV HalvingGridSearchCV HalvingRandomSearchCV RandomizedSearchCV",
+        "estimator as parts, param_grid|param_distributions as grid",
     ),
     **rows(Kind.FROZEN, "FrozenEstimator"),
     **rows(Does.CLONE, "clone"),
