@@ -143,7 +143,10 @@ def negated(mask: Data) -> Data:
 def both(state: State, first: Data, second: Data, site: Site) -> tuple[Rows, Rows]:
     """What `first & second` picks, and what it leaves."""
     a, b = picks_of(state, first, site)[0], picks_of(state, second, site)[0]
-    cut = ("both", a, b)
+    cut: Hashable = ("both", a, b)
+    if len(a) == len(b) == len(first.rows) == 1:
+        # The same two tests are one cut, whichever part of a table they are put to.
+        cut = ("both", frozenset((*a[0].path, *b[0].path)).difference(first.rows[0].path))
     split = Split(site, Style.VALUE)
     return sides(state, intersect(a, b), cut, split)[0], sides(state, first.rows, cut, split)[1]
 
