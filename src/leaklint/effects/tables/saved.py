@@ -53,11 +53,15 @@ def at(call: Call, path: Value | None) -> Value | None:
     if found is not None or "*" in name:
         return found
     alike = [
-        each
+        (other, each)
         for other, each in _written(state)
         if posixpath.basename(other) == name and (_fits(other, written) or _fits(written, other))
     ]
-    found = state.load(alike[0]) if len(alike) == 1 else None
+    if len(alike) != 1:
+        return None
+    found = state.load(alike[0][1])
+    if alike[0][0] == written and posixpath.dirname(written).strip("*/"):
+        return found  # one program spells the folder alike in both places
     # What a model has learned from already does not depend on this file.
     proven = frozenset().union(*(each.features.taints for each in state.facts.trainings))
     for taint in taints_of(found) - proven:
