@@ -41,6 +41,8 @@ from leaklint.effects.wiring.options import overridable
 from leaklint.library import lookup, protocol
 from leaklint.library.api import Attribute, Does, Kind, Verb
 
+_ITERATION = {"__iter__": "builtins.iter", "__next__": "builtins.next", "next": "builtins.next"}
+
 
 def call(
     state: State, callee: Value, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
@@ -84,6 +86,8 @@ def call_method(
     args: Sequence[Value],
     kwargs: Mapping[str, Value],
 ) -> Value:
+    if name in _ITERATION and not args and isinstance(owner, Table | Items):
+        return call(state, External(_ITERATION[name]), site, [owner], {})
     made = Call(state, site, name, NO_API, args, kwargs)
     feeds = protocol.GRAPH_METHODS.get(name)
     if feeds and (fetched := graphs.run_graph(made.read_as(feeds), owner)):

@@ -159,8 +159,8 @@ def next_item(call: Call) -> Value:
     value = call.arg(0)
     if isinstance(value, Items) and value.items:
         return value.items[0]
-    if isinstance(value, Table):
-        return Table(value.data._replace(element=True))
+    if data := known_data(call.state, value, call.site):
+        return Table(data._replace(element=True))
     return Unknown(call.site)
 
 

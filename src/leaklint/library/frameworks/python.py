@@ -76,6 +76,7 @@ GLOB = Framework("glob", rows(Does.READ_FOLDER, "glob iglob", "pathname as path"
 ITERTOOLS = Framework(
     "itertools",
     rows(Does.SLICE, "islice", of_first=True)
+    | rows(Does.IDENTITY, "cycle")
     | rows(Does.FILTER_ROWS, "compress", "data, selectors as function")
     | rows(Does.FILTER_ROWS, "dropwhile filterfalse takewhile", "function, data"),
 )
