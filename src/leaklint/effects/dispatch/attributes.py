@@ -110,8 +110,8 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
     holds = OWN_ATTRIBUTES.get((data.library, name)) or ATTRIBUTES.get(name)
     if isinstance(table, datasets.Subset) and name in table.attributes:
         return table.attributes[name]
-    if data.array and names.role_in(name) and names.is_position(name) and name not in data.columns:
-        return Unknown(site, name)  # a graph's `train_mask`
+    if mask := table_subscripts.node_mask(data, name, site):
+        return mask
     if name in data.columns and not data.series:
         return table_subscripts.column(state, table, name, site)
     if holds is Attribute.LOSS and data.series and in_order(data.taints, Evaluation):

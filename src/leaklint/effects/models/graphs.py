@@ -52,7 +52,10 @@ def for_nodes(state: State, outputs: Table, key: Value, picked: Value) -> Value:
     for each in in_order(outputs.data.taints, Evaluation):
         is_network = isinstance(each.model, Estimator) and each.model.kind is Kind.NETWORK
         if is_network and each.features.rows == outputs.data.rows != rows:
-            part = replace(each, features=each.features._replace(rows=rows), order=next(clock))
+            # A graph holds its labels too, and the network reads only some of its attributes.
+            is_graph = isinstance(key, Unknown) and each.features.array and not each.features.series
+            read = each.features.blurred() if is_graph else each.features
+            part = replace(each, features=read._replace(rows=rows), order=next(clock))
             part.backpropagated = False
             state.facts.evaluations.append(part)
             narrowed |= {each: part, Residual(each): Residual(part)}

@@ -68,7 +68,8 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
     if row_key is None and isinstance(column_key, Const):
-        return column(state, table, column_key.value, site)
+        name = column_key.value
+        return node_mask(data, name, site) or column(state, table, name, site)
     if row_key is not None:
         data = choose_rows(state, data, row_key, site, by_label=via == "loc")
     if isinstance(key, Key) and len(key.items) > 2 and any(map(_narrows, key.items[1:])):
@@ -79,6 +80,16 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
             return Table(data, (table, EVERY))
     return Table(data)
+
+
+def node_mask(graph: Data, name: Hashable, site: Site) -> Unknown | None:
+    """A graph keeps its `train_mask` beside its features. Each read of it picks the same nodes."""
+    is_named = graph.array and names.role_in(name) and names.is_position(name)
+    if not is_named or name in graph.columns:
+        return None
+    mask = Unknown(site, str(name))
+    mask.number = Linear.of((graph.rows, name))
+    return mask
 
 
 def _narrows(index: Value) -> bool:

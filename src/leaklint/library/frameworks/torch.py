@@ -146,6 +146,23 @@ GEOMETRIC = Framework(
         Kind.NETWORK,
         """ChebConv GAT GATConv GATv2Conv GCN GCNConv GIN GINConv GraphConv GraphSAGE RGCNConv
         SAGEConv SGConv TransformerConv""",
-    ),
+    )
+    | _named_sets("LRGBDataset GNNBenchmarkDataset", "name, split as portion='train'")
+    | _named_sets("PPI", "split as portion='train'")
+    | _named_sets("ZINC", "_, split as portion='train'"),
+    may_be_own=True,
+)
+DGL = Framework(
+    "dgl",
+    {
+        **rows(Does.BATCHES, "GraphDataLoader", "dataset as data, *, sampler, batch_sampler"),
+        **rows(
+            Does.READ_FOLDER,
+            "CLUSTERDataset PATTERNDataset PPIDataset SSTDataset ZINCDataset",
+            "mode as portion='train', *, raw_dir as path",
+            shares_root=True,
+        ),
+    },
+    attributes={Attribute.TABLE_ACCESSOR: "ndata"},
     may_be_own=True,
 )
