@@ -23,6 +23,7 @@ from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source, Timeline, covers, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
+    MAX_ITEMS,
     Code,
     Const,
     Derived,
@@ -226,7 +227,7 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
     for taint in data.taints - (data.rest.taints if data.rest else frozenset()):
         if isinstance(taint, Step):
             taint.may_be_left_out = True
-    chosen = data.blurred(sure)
+    chosen = _at_most(data, key).blurred(sure)
     for member in key.items if isinstance(key, Items) else (key,):
         # A list that is only partly known still holds the columns that it spells out.
         for name in _spelt_out(data, member):
@@ -237,6 +238,15 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         cells = data.column(SomeName(key)).inputs
         return data.holding(Column(chosen.taints, cells), SomeName(key))
     return chosen.tainted(taints_of(key))
+
+
+def _at_most(data: Data, key: Value) -> Data:
+    """`[c for c in wanted if c in df]` may lack some of the names, and holds no others."""
+    if isinstance(key, Items) and key.has_no_others and len(key.items) < MAX_ITEMS:
+        listed = [each.value for each in key.items if type(each) is Const]
+        if listed and len(listed) == len(key.items) and all(type(n) is str for n in listed):
+            return data.select(listed)
+    return data
 
 
 def _spelt_out(data: Data, key: Value) -> list[Hashable]:
