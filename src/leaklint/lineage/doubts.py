@@ -187,6 +187,14 @@ def of_folds_in_time(facts: Facts, split: Split, rows: Rows) -> Assumptions:
     return _outer_split(facts, periods, Role.TEST) if split.style is Style.BLOCKS else ()
 
 
+def of_windows(facts: Facts, split: Split, rows: Rows) -> Assumptions:
+    """A `validation_split` of rows that were chosen to train guides a fit, and gives no score."""
+    given = (e._replace(path=tuple(p for p in e.path if p.split is not split)) for e in rows)
+    if split.validation and {*map(facts.role, given)} == {Role.TRAIN}:
+        return (Assumption(Basis.INNER_SPLIT, split.site, "fit"),)
+    return ()
+
+
 def of_whole_history(step: Step) -> Assumptions:
     """A total by group that the features may leave out is often a label, or a slice of a report."""
     is_vague = step.may_be_left_out or step.spread

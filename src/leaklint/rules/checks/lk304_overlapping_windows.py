@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.rows import Style
+from leaklint.lineage import doubts
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.time_splits import first_to_draw, holdouts
 from leaklint.lineage.traces import Note, model_notes, split_note
@@ -25,6 +26,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "overlapping windows are split at random, so test windows share rows with training",
                 "cut the series by time first, then build the windows of each side",
                 [Note(windows, "windows built here", Stage.TIME), *notes],
+                assumptions=doubts.of_windows(lineage.facts, split, holdout.rows),
             )
         elif split.chronological and (label := holdout.horizon):
             gap, forward = holdout.gap, split.style is Style.FORWARD
