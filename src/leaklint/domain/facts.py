@@ -55,6 +55,8 @@ class Step(Taint):
     spread: bool = False
     # The rows that it had shaped when they were stacked with rows that it had not.
     confined_to: Rows = ()
+    # The user's own class fitted it in a `fit` that judges no model.
+    in_own_fit: bool = False
     fills_gaps: bool = False
     order: int = field(default_factory=clock.__next__)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
+from leaklint.domain import names
 from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
@@ -92,6 +93,13 @@ def _judge(
         }
     if function.owner and len(facts.evaluations) > evaluations:
         note_inner_splits(facts, function.name, arguments.values(), facts.evaluations[evaluations:])
+    if function.owner and site and names.words(function.name)[:1] == ("fit",):
+        used = (
+            each for evaluation in facts.evaluations[evaluations:] for each in evaluation.trainings
+        )
+        if not any(each.supervised for each in used):
+            for step in facts.steps[steps:]:
+                step.in_own_fit |= step.site.caller == site
     if site and len(facts.steps) > steps:
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]
