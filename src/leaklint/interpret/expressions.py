@@ -261,14 +261,17 @@ def _compared(frame: Frame, kind: type, left: Value, right: Value, site: Site) -
         result = operators.binary(frame.machine, SYMBOLS[kind], left, right, site)
         sides = (site.node.left, site.node.comparisons[0].comparator)
         # A score that is held against a number in the code is ranked against nothing.
-        is_gate = frame.machine.facts.scores and any(map(_is_written_number, sides))
+        is_gate = frame.machine.facts.scores and any(map(_is_fixed_number, sides, (left, right)))
         return scoring.uncompared(result) if is_gate else result
     result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
     return negation(result) if kind in (cst.NotIn, cst.IsNot) else result
 
 
-def _is_written_number(node: cst.BaseExpression) -> bool:
+def _is_fixed_number(node: cst.BaseExpression, value: Value) -> bool:
+    """A literal, or a constant that is named in capitals."""
     unsigned = node.expression if isinstance(node, cst.UnaryOperation) else node
+    if isinstance(unsigned, cst.Name):
+        return unsigned.value.isupper() and isinstance(value, Const)
     return isinstance(unsigned, cst.Integer | cst.Float)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import Origin, Role, Rows, Segment, Source, covers, overlap
+from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source, covers, overlap
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
@@ -245,7 +245,18 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
                 facts, used, assessment
             ):
                 return True
-    return False
+    return any(
+        each.evaluation not in chose and _is_outer_fold(each, used) for each in lineage.assessments
+    )
+
+
+def _is_outer_fold(fold: Assessment, used: Rows) -> bool:
+    """It is scored, and the rows that chose were cut from its training side."""
+    part = fold.separator() if fold.reported_scores and fold.is_fold else None
+    return part is not None and all(
+        any(each.cut == part.cut and each.side is Side.KEPT for each in segment.path)
+        for segment in used
+    )
 
 
 def _is_one_study(first: Assessment, second: Assessment) -> bool:
