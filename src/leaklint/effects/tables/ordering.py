@@ -275,7 +275,8 @@ def unique(call: Call, data: Data) -> Value:
     if not data.series and (data.array or not call.is_method):
         return Derived()
     if not data.series:
-        return deduplicate(call, data)
+        # Where frames have no such method, this is one column whose name is not known.
+        return deduplicate(call, data) if call.flag("of_frames") else Table(data)
     values = summary_of(call.state, data, (data.name,), call.site)
     return Table(values.holding(data.whole._replace(taints=frozenset()), data.name))
 

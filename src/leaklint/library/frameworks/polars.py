@@ -116,6 +116,7 @@ POLARS = Framework(
         **rows(Does.SAMPLE, "sample", "*, shuffle=False"),
         **rows(Does.PIVOT, "pivot", "data, _, _"),
         **rows(Does.REVERSE, "reverse"),
+        **rows(Does.UNIQUE, "unique", of_frames=True),
         **rows(Does.TAKE, "gather"),
         **rows(Does.SKIP, "slice", "data, offset as count, length"),
         **rows(Does.STATISTIC, "std var", "data, _"),
