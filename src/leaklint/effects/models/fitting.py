@@ -90,7 +90,9 @@ def fit(call: Call, value: Value, data: Data, target: Data | None, *, more: bool
         return
     elif estimator.kind is Kind.PIPELINE:
         for step in estimator.children[:-1]:
-            data = fit_transform(call, step, data, target)
+            before, data = data.rows, fit_transform(call, step, data, target)
+            if target and target.rows == before:
+                target = target._replace(rows=data.rows)  # a sampler draws the labels too
         for last in estimator.children[-1:]:
             fit(call, last, data, target)
     elif estimator.kind is Kind.UNION:
