@@ -19,6 +19,9 @@ from leaklint.effects.values.properties import column_of, key_of, taints_of
 from leaklint.interpret import choices, forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
+from leaklint.interpret.objects import Function
+from leaklint.library.api import Verb
+from leaklint.library.protocol import VERBS
 
 Branch = Callable[[], Flow]
 
@@ -95,13 +98,21 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     drawn = column_of(test).nature is Nature.RANDOM
     split = Split(frame.site(node), Style.RANDOM if drawn else Style.VALUE)
     machine.guards.append((next(clock), machine.part(("if", key), side == holds, split)))
-    criteria = frozenset(m for m in taints_of(test) if isinstance(m, Step) and m.saw_target)
+    steps = [each for each in taints_of(test) if isinstance(each, Step)]
+    learns = steps and any(map(_fits_a_transformer, machine.inliner.running))
+    criteria = frozenset(each for each in steps if learns or each.saw_target)
     machine.criteria += [criteria] if criteria else []
     flow = run()
     machine.guards.pop()
     if criteria:
         machine.criteria.pop()
     return flow
+
+
+def _fits_a_transformer(function: Function) -> bool:
+    """Whatever a transformer's `fit` picks by a statistic is learned, as a library's would be."""
+    owner = function.owner
+    return VERBS.get(function.name) is Verb.FIT and bool(owner and owner.member("transform"))
 
 
 class _Arm(NamedTuple):
