@@ -19,7 +19,7 @@ from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import CALLABLE
 from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, taints_of
 from leaklint.library import lookup
-from leaklint.library.api import Does, Takes
+from leaklint.library.api import Better, Does, Takes
 
 _EARLIEST = (Takes.LOWEST, Takes.FIRST)
 _LATEST = (Takes.HIGHEST, Takes.LAST)
@@ -288,8 +288,28 @@ def _is_windowed(data: Data) -> bool:
     return data.grouping is not None and data.grouping.window
 
 
+def _pairs_predictions_with_labels(call: Call) -> bool:
+    """A correlation with a feature, with residuals or with other predictions only describes."""
+    pair = call.args[:2]
+    others = [each for each in pair if not in_order(taints_of(each), Evaluation)]
+    if len(pair) != 2 or len(others) != 1 or scoring.judged_in(taints := taints_of(*pair)):
+        return False
+    if not isinstance(other := others[0], Table):
+        return not isinstance(other, Const)
+    return not any(_is_among(other.data, each.features) for each in in_order(taints, Evaluation))
+
+
+def _is_among(column: Data, features: Data) -> bool:
+    if features.element or column.rows != features.rows:
+        return False
+    cells = column.whole.inputs
+    return not column.series or (bool(cells) and all(map(features.holds, cells)))
+
+
 @effect(Does.CORRELATION)
 def correlation(call: Call) -> Value:
+    if call.flag("may_score") and _pairs_predictions_with_labels(call):
+        return scoring.score(call.state, call.site, taints_of(*call.args[:2]), Better.HIGHER)
     data = call.data()
     if data is None or data.element or call.along_columns or _is_windowed(data):
         return elementwise(call.state, call.args, call.site)

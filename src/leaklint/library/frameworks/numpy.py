@@ -65,7 +65,7 @@ _FUNCTIONS = {
     **rows(Does.TOTAL, "norm", "data, _, axis"),
     **rows(Does.ARG_EXTREME, "argmax nanargmax", takes=Takes.HIGHEST),
     **rows(Does.ARG_EXTREME, "argmin nanargmin", takes=Takes.LOWEST),
-    **rows(Does.CORRELATION, "corrcoef"),
+    **rows(Does.CORRELATION, "corrcoef", may_score=True),
     **rows(Does.CUMULATE, "cumprod cumsum"),
     **rows(Does.SHIFT, "roll", "data, shift as periods, axis", wraps_around=True),
     **rows(Does.SMOOTH, "convolve", "data, _, mode as sides='full'"),

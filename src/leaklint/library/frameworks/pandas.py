@@ -88,7 +88,7 @@ _METHODS = {
     **statistics(Does.TOTAL, {Takes.FIRST: "first", Takes.LAST: "last", Takes.SUM: "sum"}),
     **statistics(Does.TOTAL, {Takes.COUNT: "count nunique size", None: "all any prod"}),
     **statistics(Does.ARG_EXTREME, {Takes.HIGHEST: "argmax idxmax", Takes.LOWEST: "argmin idxmin"}),
-    **rows(Does.CORRELATION, "corr corrwith"),
+    **rows(Does.CORRELATION, "corr corrwith", may_score=True),
     **rows(Does.FREQUENCIES, "value_counts"),
     **rows(Does.RESCALE, "qcut"),
     **rows(Does.RESCALE, "rank", "data, axis"),

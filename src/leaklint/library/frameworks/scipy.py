@@ -44,10 +44,8 @@ _FUNCTIONS = {
     **rows(Does.SMOOTH, "sosfilt", "_, data, axis=-1", sides=1),
     **rows(Does.RESCALE, "boxcox yeojohnson", "data, lmbda as parameters"),
     **rows(Does.ELEMENTWISE, "boxcox1p expit logit softmax"),
-    **rows(
-        Does.CORRELATION,
-        "f_oneway kendalltau kruskal mannwhitneyu pearsonr pointbiserialr spearmanr ttest_ind",
-    ),
+    **rows(Does.CORRELATION, "f_oneway kruskal mannwhitneyu pointbiserialr ttest_ind"),
+    **rows(Does.CORRELATION, "kendalltau pearsonr spearmanr", may_score=True),
     **rows(Does.PLOT, "dendrogram probplot"),
 }
 
