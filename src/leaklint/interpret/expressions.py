@@ -262,7 +262,7 @@ def _compared(frame: Frame, kind: type, left: Value, right: Value, site: Site) -
         sides = (site.node.left, site.node.comparisons[0].comparator)
         # A score that is held against a number in the code is ranked against nothing.
         is_gate = frame.machine.facts.scores and any(map(_is_fixed_number, sides, (left, right)))
-        return scoring.uncompared(result) if is_gate else result
+        return scoring.uncompared(result) if is_gate and not any(map(_is_gain, sides)) else result
     result = (_contains if kind in (cst.In, cst.NotIn) else _is_same)(left, right)
     return negation(result) if kind in (cst.NotIn, cst.IsNot) else result
 
@@ -273,6 +273,16 @@ def _is_fixed_number(node: cst.BaseExpression, value: Value) -> bool:
     if isinstance(unsigned, cst.Name):
         return unsigned.value.isupper() and isinstance(value, Const)
     return isinstance(unsigned, cst.Integer | cst.Float)
+
+
+def _is_gain(node: cst.BaseExpression) -> bool:
+    """`score - best`, or that as a share. The number that it must exceed is a margin."""
+    if not isinstance(node, cst.BinaryOperation):
+        return False
+    if isinstance(node.operator, cst.Divide):
+        return _is_gain(node.left)
+    has_literal = any(isinstance(each, cst.BaseNumber) for each in (node.left, node.right))
+    return isinstance(node.operator, cst.Subtract) and not has_literal
 
 
 def _contains(item: Value, container: Value) -> Value:
