@@ -55,8 +55,8 @@ class Step(Taint):
     spread: bool = False
     # The rows that it had shaped when they were stacked with rows that it had not.
     confined_to: Rows = ()
-    # The user's own class fitted it in a `fit` that judges no model.
-    in_own_fit: bool = False
+    # The call that fits the user's own transformer, if the step is a part of that.
+    own_fit: Site | None = None
     fills_gaps: bool = False
     order: int = field(default_factory=clock.__next__)
 

@@ -19,9 +19,6 @@ from leaklint.effects.values.properties import column_of, key_of, taints_of
 from leaklint.interpret import choices, forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
 from leaklint.interpret.frames import Conditional, EarlyExit, Flow, Frame, Returns
-from leaklint.interpret.objects import Function
-from leaklint.library.api import Verb
-from leaklint.library.protocol import VERBS
 
 Branch = Callable[[], Flow]
 
@@ -99,7 +96,8 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     split = Split(frame.site(node), Style.RANDOM if drawn else Style.VALUE)
     machine.guards.append((next(clock), machine.part(("if", key), side == holds, split)))
     steps = [each for each in taints_of(test) if isinstance(each, Step)]
-    learns = steps and any(map(_fits_a_transformer, machine.inliner.running))
+    # Whatever a transformer's `fit` picks by a statistic is learned, as a library's would be.
+    learns = steps and any(each.fits_a_transformer for each in machine.inliner.running)
     criteria = frozenset(each for each in steps if learns or each.saw_target)
     machine.criteria += [criteria] if criteria else []
     flow = run()
@@ -107,12 +105,6 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     if criteria:
         machine.criteria.pop()
     return flow
-
-
-def _fits_a_transformer(function: Function) -> bool:
-    """Whatever a transformer's `fit` picks by a statistic is learned, as a library's would be."""
-    owner = function.owner
-    return VERBS.get(function.name) is Verb.FIT and bool(owner and owner.member("transform"))
 
 
 class _Arm(NamedTuple):

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain import names
 from leaklint.domain.alternatives import members
+from leaklint.domain.facts import Facts
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Entries, Items, Option, Table, Unknown, Value
@@ -50,6 +50,7 @@ def invoke(
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
     before = len(facts.steps), len(facts.as_ofs), len(facts.scores), len(facts.evaluations)
+    studied = len(facts.splits), len(facts.trainings)
     decisions = machine.decisions
     restarts, decisions.restartable_since, decided = (
         decisions.restartable_since,
@@ -63,11 +64,24 @@ def invoke(
         execute(node.body.body, frame)
         rejoin(frame, Flow.RETURN, 0, decided)
         _judge(frame, site, arguments, before)
+        if (
+            len(facts.steps) > before[0]
+            and len(args) + len(kwargs) > 1
+            and function.fits_a_transformer
+        ):
+            _note_own_fit(facts, site, before[0], *studied)
     result = returned(frame, frame.returns) if frame.returns else NONE
     if frame.yielded and frame.yielded.stored("items"):
         result = frame.yielded
     decisions.restartable_since = restarts
     return result
+
+
+def _note_own_fit(facts: Facts, call: Site | None, steps: int, splits: int, trainings: int) -> None:
+    """A fit that splits its rows or trains a model is a study, with its leaks inside it."""
+    if len(facts.splits) == splits and not any(e.supervised for e in facts.trainings[trainings:]):
+        for step in facts.steps[steps:]:
+            step.own_fit = call or step.own_fit
 
 
 def _is_registered(function: Function) -> bool:
@@ -93,13 +107,6 @@ def _judge(
         }
     if function.owner and len(facts.evaluations) > evaluations:
         note_inner_splits(facts, function.name, arguments.values(), facts.evaluations[evaluations:])
-    if function.owner and site and names.words(function.name)[:1] == ("fit",):
-        used = (
-            each for evaluation in facts.evaluations[evaluations:] for each in evaluation.trainings
-        )
-        if not any(each.supervised for each in used):
-            for step in facts.steps[steps:]:
-                step.in_own_fit |= step.site.caller == site
     if site and len(facts.steps) > steps:
         judge_call(
             machine, site, function.name, arguments, facts.steps[steps:], facts.as_ofs[as_ofs:]

@@ -12,6 +12,8 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Derived, External, Instance, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.interpret.inheritance import Order, linearised
+from leaklint.library.api import Verb
+from leaklint.library.protocol import VERBS
 from leaklint.source.statements import Statement
 
 
@@ -58,6 +60,11 @@ class Function(Code):
     decorators: frozenset[str] = frozenset()
     owner: "Class | None" = None
     was_called: bool = False
+
+    @property
+    def fits_a_transformer(self) -> bool:
+        fits = VERBS.get(self.name) in (Verb.FIT, Verb.FIT_MORE, Verb.FIT_TRANSFORM)
+        return fits and bool(self.owner and self.owner.member("transform"))
 
     def move_to(self, scope: Scope) -> None:
         self.scope = scope

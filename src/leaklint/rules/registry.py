@@ -33,6 +33,7 @@ from leaklint.rules.checks import (
 )
 from leaklint.rules.impact import with_impacts
 from leaklint.rules.levels import level
+from leaklint.rules.own_transformers import at_their_fits
 from leaklint.rules.repeats import as_one, as_one_choice
 from leaklint.rules.report import Report
 
@@ -82,7 +83,8 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
         for code, report in reports
         if not any((code, cause) in beaten for cause in _causes(report))
     ]
-    return as_one_choice(as_one(with_impacts(standing, lineage)))
+    placed = at_their_fits(with_impacts(standing, lineage), lineage.facts)
+    return as_one_choice(as_one(list(placed)))
 
 
 def _causes(report: Report) -> list[Hashable]:

@@ -2,22 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
 from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report
 
 _MAX_LINES_APART = 10
-
-
-@dataclass(frozen=True)
-class OneFit:
-    """The work of a user's own `fit`. Its last step gives the result, and speaks for the others."""
-
-    rows: Rows
 
 
 def as_one(reports: list[tuple[str, Report]]) -> list[tuple[str, Report]]:
@@ -28,10 +19,7 @@ def as_one(reports: list[tuple[str, Report]]) -> list[tuple[str, Report]]:
             alike[code, report.severity, report.work, report.site.body].append(at)
     moved: dict[int, Report] = {}
     for members in alike.values():
-        runs = _neighbours({at: reports[at][1].site for at in members})
-        if isinstance(reports[members[0]][1].work, OneFit):
-            runs = [[at for run in runs for at in run][::-1]]
-        for run in runs:
+        for run in _neighbours({at: reports[at][1].site for at in members}):
             moved |= zip(run, _at_the_first([reports[at][1] for at in run]), strict=True)
     return [(code, moved.get(at, report)) for at, (code, report) in enumerate(reports)]
 
@@ -71,8 +59,6 @@ def _at_the_first(run: list[Report]) -> Iterator[Report]:
     others = continuation(first, (each.site for each in run))
     for each in run:
         is_repeat = each.site.span.line != first.span.line
-        if is_repeat and isinstance(each.work, OneFit):
-            each = each._replace(message=run[0].message, help=run[0].help)
         yield each._replace(
             site=first if is_repeat else each.site,
             operation=each.operation or each.site,

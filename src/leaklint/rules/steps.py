@@ -7,7 +7,7 @@ from leaklint.domain.facts import Learns
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import exposure_notes
-from leaklint.rules.repeats import OneFit, continuation
+from leaklint.rules.repeats import continuation
 from leaklint.rules.report import Report
 
 # These are fitted for one group of columns after another. Each refit on held-out rows stands alone.
@@ -31,8 +31,6 @@ def step_report(
 def work_of(lineage: Lineage, exposure: Exposure) -> Hashable:
     """What is done to which rows. A training in between starts another experiment."""
     step = exposure.parts[0] if exposure.parts else exposure.step
-    if step.in_own_fit and not step.by_hand:
-        return OneFit(step.rows)
     is_unnamed = (step.data.series or step.data.array) and not isinstance(step.data.name, str)
     does: Hashable
     if step.fills_gaps:
