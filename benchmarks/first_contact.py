@@ -33,21 +33,18 @@ def read(file):
         return list(csv.DictReader(lines))
 
 
-def findings_in(clones, repository):
+def findings_in(clones, repository, *, with_parts=False):
+    """`with_parts` adds the other lines of a step, which a finding stands for as well."""
     folder = clones.resolve() / repository.replace("/", "+")
     for finding in leaklint.check(folder, fixes=False, jobs=None):
         messages = [each.message for each in finding.assumptions]
-        yield {
-            "repository": repository,
-            "path": Path(finding.path).resolve().relative_to(folder).as_posix(),
-            "cell": str(finding.cell or ""),
-            "line": str(finding.line),
-            "code": finding.code,
-            "level": str(finding.severity),
-            "assumptions": " ".join(
-                name for name, wording in WORDING.items() if any(map(wording.fullmatch, messages))
-            ),
-        }
+        assumptions = (name for name, text in WORDING.items() if any(map(text.fullmatch, messages)))
+        row = {"repository": repository, "code": finding.code, "level": str(finding.severity)}
+        row["assumptions"] = " ".join(assumptions)
+        parts = [each.operation for each in finding.causes] if with_parts else []
+        for span in (finding.span, *parts):
+            path = Path(span.path).resolve().relative_to(folder).as_posix()
+            yield row | {"path": path, "cell": str(span.cell or ""), "line": str(span.line)}
 
 
 def place(row):
@@ -96,7 +93,8 @@ def replay(clones):
         click.echo(f"{file.stem}, first contact: {share(failing(rows))}; {share(infos, 'useful')}")
         labelled += failing(rows)
     repositories = dict.fromkeys(row["repository"] for row in labelled)
-    today = {place(row): row for each in repositories for row in findings_in(clones, each)}
+    found = (row for each in repositories for row in findings_in(clones, each, with_parts=True))
+    today = {place(row): row for row in sorted(found, key=lambda row: row["level"] != "info")}
     kept = [row | today[place(row)] for row in labelled if place(row) in today]
     before, after = (Counter(row["verdict"] for row in each) for each in (labelled, failing(kept)))
     for verdict, count in sorted(before.items()):
