@@ -168,6 +168,11 @@ class Part(_Choice):
         return part
 
     @property
+    def is_category(self) -> bool:
+        """Whether it takes the rows that hold one value of a column."""
+        return self.split.style is Style.VALUE and not isinstance(self.side, bool | Interval)
+
+    @property
     def redraws(self) -> bool:
         """Whether it takes rows from all over a table, whatever that was stacked from."""
         return self.split.style is not Style.VALUE and self.split.style is not Style.TIME
@@ -195,6 +200,10 @@ class Segment(NamedTuple):
     origin: Origin
     path: tuple[Part, ...] = ()
     copies: tuple[Resampling, ...] = ()
+
+    @property
+    def is_split_off(self) -> bool:
+        return any(part.side is Side.HELD_OUT for part in self.path)
 
 
 Rows = tuple[Segment, ...]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, in_order
-from leaklint.domain.rows import Interval, Segment, Style, are_synthetic, overlap
+from leaklint.domain.rows import are_synthetic, overlap
 from leaklint.domain.scores import (
     Averaged,
     Better,
@@ -294,16 +294,10 @@ def ranked_anew(call: Call, data: Data) -> Data:
 def filtered(data: Data, mask: Data) -> Data:
     """Rows that are looked up by a value need not hold the winner."""
     ranks = {taint for taint in mask.taints if isinstance(taint, Ranked)}
-    if not ranks or not mask.picks or not any(map(_is_looked_up, mask.picks[0])):
+    picked = mask.picks[0] if ranks and mask.picks else ()
+    if not any(part.is_category for each in picked for part in each.path):
         return data
     return data.cleared(ranks)
-
-
-def _is_looked_up(segment: Segment) -> bool:
-    return any(
-        part.split.style is Style.VALUE and not isinstance(part.side, bool | Interval)
-        for part in segment.path
-    )
 
 
 def note_end_taken(state: State, site: Site, taints: Taints, *, first: bool) -> None:

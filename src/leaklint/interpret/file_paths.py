@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from leaklint.domain import names
+from leaklint.effects.tables.saved import tidied
 from leaklint.source.modules import Producer
 
 # Unrelated programs use such names for different files.
@@ -18,12 +19,12 @@ _ABSOLUTE = re.compile(r"/|\w+:|~")
 
 
 def file_name(path: str) -> str:
-    return _normalised(path).rpartition("/")[2]
+    return tidied(path).rpartition("/")[2]
 
 
 def is_same_file(saved: str, producer: Producer, loaded: str, consumer: Path) -> bool:
     """Each path has a `*` for any part that is not known."""
-    saved, loaded = _normalised(saved), _normalised(loaded)
+    saved, loaded = tidied(saved), tidied(loaded)
     first, second = _known_end(saved), _known_end(loaded)
     shared = min(first, second, key=len)
     if not shared or first[-len(shared) :] != second[-len(shared) :]:
@@ -68,7 +69,7 @@ def with_the_name(saved: str, loaded: str) -> tuple[str, str]:
     pattern = file_name(saved)
     if not (is_one_of_a_kind(pattern) and fnmatchcase(file_name(loaded), pattern)):
         return saved, loaded
-    first, second = (posixpath.dirname(_normalised(each)) for each in (saved, loaded))
+    first, second = (posixpath.dirname(tidied(each)) for each in (saved, loaded))
     name = pattern.replace("*", "")
     return posixpath.join(first, name), posixpath.join(second, name)
 
@@ -77,10 +78,6 @@ def _ends_in(absolute: str, relative: str, producer: Producer) -> bool:
     """Whether a path on the author's own machine leads to a folder of the project."""
     is_elsewhere = bool(_ABSOLUTE.match(absolute)) and not absolute.startswith(producer.root)
     return is_elsewhere and "/" in relative and absolute.endswith(f"/{relative}")
-
-
-def _normalised(path: str) -> str:
-    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def _known_end(path: str) -> list[str]:

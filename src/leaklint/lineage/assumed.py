@@ -53,7 +53,7 @@ def of_roles(facts: Facts, rows: Rows) -> Assumptions:
 
 def _of_role(facts: Facts, segment: Segment) -> Assumption | None:
     origin, path, _ = segment
-    if any(part.side is Side.HELD_OUT for part in path) or (origin.role and not origin.named):
+    if segment.is_split_off or (origin.role and not origin.named):
         return None
     given = {origin.named: origin.site} if origin.role and origin.named else {}
     for each in (*(Segment(origin, path[:depth]) for depth in range(len(path) + 1)), segment):

@@ -62,9 +62,8 @@ def _is_plainly_split(assessment: Assessment) -> bool:
 def against_names(facts: Facts, rows: Rows) -> Assumptions:
     """A name that calls these training rows, where no split or file shows them to be held out."""
     for segment in rows:
-        is_split_off = any(part.side is Side.HELD_OUT for part in segment.path)
         # A helper's parameter may be called `train`, whichever file it is given.
-        if not is_split_off and (segment.path or not segment.origin.role):
+        if not segment.is_split_off and (segment.path or not segment.origin.role):
             for name, site in facts.role_names.get(segment, {}).items():
                 # The labels of training rows may be computed from a later snapshot.
                 if names.role_in(name) is Role.TRAIN and not names.is_label(name):
@@ -86,7 +85,7 @@ def _is_set_aside(facts: Facts, rows: Segment) -> bool:
     """By a split or a name of their own, and not as a slice of a larger table that has one."""
     if not rows.path or rows in facts.named_roles:
         return facts.is_held_out(rows)
-    return any(part.side is Side.HELD_OUT for part in rows.path)
+    return rows.is_split_off
 
 
 def _one_sample(step: Step) -> Iterator[Assumption]:
@@ -237,7 +236,7 @@ def of_overlap(facts: Facts, assessment: Assessment, training: Training) -> Assu
     # A graph network sees every node and learns from some. A moving window may end before the row.
     sides = [part.side for each in training.features.rows for part in each.path]
     moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
-    is_split_off = any(p.side is Side.HELD_OUT for each in assessment.seen for p in each.path)
+    is_split_off = any(each.is_split_off for each in assessment.seen)
     if (moves or (training.loop and training.target is None)) and not is_split_off:
         return (Assumption(Basis.ALL_INPUT_TRAINS, training.site),)
     return ()

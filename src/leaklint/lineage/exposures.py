@@ -16,7 +16,6 @@ from leaklint.domain.rows import (
     Role,
     Rows,
     Segment,
-    Side,
     Source,
     Split,
     Style,
@@ -123,11 +122,8 @@ def _work_of(exposure: Exposure) -> object:
             break
         site = site.caller  # a lambda belongs to the code that it is written in
     code = (site.caller, site.statement.document, site.statement.cell)
-    trainings = exposure.assessment.trainings if exposure.assessment else ()
-    targets = {each.target.name for each in trainings if each.target} - {None}
     if step.fills_gaps:
-        is_blind = targets.isdisjoint((data.name, *step.keys))
-        return (code, "gaps") if site.caller and is_blind else None
+        return (code, "gaps") if site.caller and is_blind(step, exposure.assessment) else None
     if step.keys:
         return None
     is_in_a_block = site.caller or site.statement.text.startswith("for ")
@@ -136,6 +132,13 @@ def _work_of(exposure: Exposure) -> object:
         sources = frozenset(each.name for each in data.whole.inputs if isinstance(each.name, str))
         return (code, site.caller or site.statement, sources, data.taints)
     return (code, data.name, data.whole)
+
+
+def is_blind(step: Step, assessment: Assessment | None) -> bool:
+    """Whether the model's target is neither the step's column nor one of its keys."""
+    trainings = assessment.trainings if assessment else ()
+    targets = {each.target.name for each in trainings if each.target} - {None}
+    return targets.isdisjoint((step.data.name, *step.keys))
 
 
 def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
@@ -163,7 +166,7 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
         # A split of the step's own rows has a training side, even if we lost its way to the model.
         # A whole table that some variable calls a test set is simply the data.
         set_aside = [each for each in facts.held_out(step.rows) if each.path or each.origin.role]
-        is_split = not set_aside and all(map(_is_split_off, held_out))
+        is_split = not set_aside and all(each.is_split_off for each in held_out)
         if relation is Relation.UNKNOWN and not is_split:
             others = tuple(each for each in others if not facts.is_held_out(each))
         saw_training = bool(others) and (is_split or relation is not Relation.DISJOINT)
@@ -192,10 +195,6 @@ def _gives_y(facts: Facts, step: Step) -> bool:
         if isinstance(each.held, Data) and step in each.held.taints
     )
     return names.is_labels(next(results, None))
-
-
-def _is_split_off(segment: Segment) -> bool:
-    return any(part.side is Side.HELD_OUT for part in segment.path)
 
 
 def _given_by_unseen_callers(step: Step, assessment: Assessment) -> Assumptions:
@@ -354,7 +353,7 @@ def _alone(
 
 def _is_simply_the_data(facts: Facts, segment: Segment) -> bool:
     """A table that is cross-validated is no test set, whatever a helper's variable calls it."""
-    if segment.origin.role or _is_split_off(segment):
+    if segment.origin.role or segment.is_split_off:
         return False
     named = assumed.of_roles(facts, (segment,))
     return any(each.site.caller for each in named) and any(

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from leaklint.core.findings import Severity, Stage
 from leaklint.domain.facts import Learns
-from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.exposures import Exposure, is_blind
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import exposure_notes
 from leaklint.rules.repeats import continuation
@@ -34,9 +34,7 @@ def work_of(lineage: Lineage, exposure: Exposure) -> Hashable:
     is_unnamed = (step.data.series or step.data.array) and not isinstance(step.data.name, str)
     does: Hashable
     if step.fills_gaps:
-        trainings = exposure.assessment.trainings if exposure.assessment else ()
-        targets = {each.target.name for each in trainings if each.target} - {None}
-        does = ("fills", targets.isdisjoint((step.data.name, *step.keys)))
+        does = ("fills", is_blind(step, exposure.assessment))
     elif step.is_statistic and step.keys:
         does = ("describes groups", step.keys)
     elif step.is_statistic and is_unnamed:

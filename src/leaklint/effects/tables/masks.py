@@ -118,13 +118,8 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
 
 def has_one_value(rows: Rows, name: Hashable) -> bool:
     """Whether the rows were chosen for one category of a column."""
-
-    def fixes_it(part: Part) -> bool:
-        split = part.split
-        is_category = split.style is Style.VALUE and not isinstance(part.side, bool | Interval)
-        return is_category and name is not None and split.column == name
-
-    return len(rows) == 1 and any(map(fixes_it, rows[0].path))
+    path = rows[0].path if len(rows) == 1 and name is not None else ()
+    return any(part.is_category and part.split.column == name for part in path)
 
 
 def time_tests(taints: Taints) -> list[TimeTest]:
