@@ -6,7 +6,7 @@ from leaklint import Severity, check_source
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.names import role_in
 from leaklint.domain.rows import Role
-from leaklint.rules.levels import CEILINGS
+from leaklint.rules.levels import CEILINGS, Ceiling
 
 IMPORTS = """
 import pandas as pd
@@ -166,5 +166,5 @@ def test_the_table_sets_the_level(monkeypatch):
     code = IMPORTS + STUDY.format(scaler="inhouse.Step()", rows="X")
     assert CEILINGS.keys() == set(Basis)
     for ceiling, levels in ((Severity.ERROR, ["error"]), (Severity.INFO, ["info"]), (None, [])):
-        monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, ceiling)
+        monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, [Ceiling(ceiling)])
         assert [each.severity for each in check_source(code, fixes=False)] == levels
