@@ -39,9 +39,13 @@ def test_a_proposal_is_offered_only_if_sound(text, is_offered, monkeypatch):
 def test_many_fixes_share_one_journal_and_one_trial(monkeypatch):
     analyse, analysed = fixes.analyse, []
     monkeypatch.setattr(fixes, "analyse", lambda *args: analysed.append(args) or analyse(*args))
-    fills = [f'test["c{n}"] = test["c{n}"].fillna(test["c{n}"].mean())' for n in range(40)]
-    apart = ("\n" * 11).join(fills)
-    text = program(TWO_FILES, apart, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
+    refits = "\n".join(
+        f"s{n} = StandardScaler()\n"
+        f'train[["c{n}"]] = s{n}.fit_transform(train[["c{n}"]])\n'
+        f'test[["c{n}"]] = s{n}.fit_transform(test[["c{n}"]])'
+        for n in range(40)
+    )
+    text = program(TWO_FILES, refits, 'X_train, X_test = train.drop(columns="y"), test', MODEL)
     assert sum(each.fixable for each in findings_in(document(text))) == 40
     assert len(analysed) == 2
 

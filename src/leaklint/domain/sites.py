@@ -23,7 +23,12 @@ class Site(NamedTuple):
         return self.caller.outermost if self.caller else self
 
     @property
-    def body(self) -> object:
+    def line(self) -> object:
+        span = self.span
+        return (span.path, span.cell, span.line)
+
+    @property
+    def body(self) -> tuple["Site | None", object, int | None]:
         """The call of a function, or the cell or script, that holds this code or its lambda."""
         caller = self.caller
         if caller and caller.statement is self.statement:

@@ -80,7 +80,7 @@ def attach_fixes(
 
 
 def _proposals(case: Case) -> Iterator[Proposal]:
-    """A finding that stands for neighbouring statements is fixed in all of them, or in none."""
+    """A finding that stands for several statements is fixed in all of them, or in none."""
     for fixes in zip(*map(_fixes, case.statements()), strict=False):
         titles = {each.title for each in fixes}
         title = titles.pop() if len(titles) == 1 else "Learn from the training rows alone"

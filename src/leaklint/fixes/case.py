@@ -54,7 +54,7 @@ class Program:
     def exposures(self) -> dict[Line, list[Exposure]]:
         found = defaultdict(list)
         for exposure in self.record.exposures:
-            found[line_of(exposure.site.span)].append(exposure)
+            found[line_of(exposure.step.site.span)].append(exposure)
         return found
 
     @cached_property
@@ -195,27 +195,34 @@ class Program:
 class Case:
     finding: Finding
     program: Program
+    # The further lines whose steps are mended with that of the finding.
+    lines: tuple[Line, ...] = ()
 
     @property
     def record(self) -> Lineage:
         return self.program.record
 
     def statements(self) -> list["Case"]:
-        """A case for each of the neighbouring statements that the finding stands for."""
+        """A case for each statement that the finding stands for.
+
+        Statistics that fill no gaps share one, since a mean and a deviation work together.
+        """
         finding = self.finding
         causes = {each.operation for each in finding.causes}
+        steps = [each.step for each in self.record.exposures if each.step.site.span in causes]
+        splits = self.record.splits if finding.code == "LK301" else ()
         spans = {line_of(finding.span): finding.span}
-        for each in self.record.exposures if finding.code.startswith("LK1") else ():
-            if each.step.site.span in causes:
-                spans.setdefault(line_of(each.site.span), each.site.span)
-        for split in self.record.splits if finding.code == "LK301" else ():
-            if split.site.span in causes:
-                spans.setdefault(line_of(split.site.span), split.site.span)
+        for span in (each.site.span for each in (*steps, *splits)):
+            if span in causes:
+                spans.setdefault(line_of(span), span)
+        if steps and all(each.is_statistic and not each.fills_gaps for each in steps):
+            return [Case(finding, self.program, tuple(spans)[1:])]
         return [Case(replace(finding, span=span), self.program) for span in spans.values()]
 
     @property
     def exposures(self) -> list[Exposure]:
-        return self.program.exposures.get(line_of(self.finding.span), [])
+        lines = (line_of(self.finding.span), *self.lines)
+        return [each for line in lines for each in self.program.exposures.get(line, [])]
 
     @property
     def steps(self) -> list[Step]:

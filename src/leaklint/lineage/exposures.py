@@ -1,8 +1,7 @@
 """The question that the LK1 rules share: did a learned step see rows that judge the model?"""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain import names
@@ -23,7 +22,6 @@ from leaklint.domain.rows import (
     overlap,
     relate,
 )
-from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
 
@@ -41,12 +39,6 @@ class Exposure:
     saw_training: bool
     combined: bool
     assumptions: Assumptions
-    # All the statistics that make up the step, such as a mean and a deviation, in order.
-    parts: list[Step] = field(default_factory=list)
-
-    @property
-    def site(self) -> Site:
-        return (self.parts[0] if self.parts else self.step).site
 
     @cached_property
     def separator(self) -> Part | None:
@@ -60,6 +52,13 @@ class Exposure:
     def is_general(self) -> bool:
         """Whether it is none of the kinds of step that have a rule of their own."""
         return self.step.learns not in (Learns.CATEGORIES, Learns.DUMMIES, Learns.TARGET_MEANS)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether the model's target is neither the step's column nor one of its keys."""
+        trainings = self.assessment.trainings if self.assessment else ()
+        targets = {each.target.name for each in trainings if each.target} - {None}
+        return targets.isdisjoint((self.step.data.name, *self.step.keys))
 
 
 def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
@@ -93,52 +92,7 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
     for exposure in _saved(facts, sides):
         if exposure.step not in exposed:
             found.setdefault((exposure.step, exposure.held_out), exposure)
-    exposures = [*found.values(), *filter(None, unjudged)]
-    _gather_statistics(exposures)
-    return exposures
-
-
-def _gather_statistics(exposures: list[Exposure]) -> None:
-    together: dict[object, list[Step]] = defaultdict(list)
-    for exposure in sorted(exposures, key=lambda each: each.step.order):
-        step = exposure.step
-        if step.learns is Learns.STATISTIC and (work := _work_of(exposure)):
-            crossing = (exposure.held_out, exposure.in_folds, exposure.saw_training)
-            exposure.parts = together[work, step.rows, crossing]
-            if step not in exposure.parts:
-                exposure.parts.append(step)
-
-
-def _work_of(exposure: Exposure) -> object:
-    """What the statistics of one step have in common, or None for one that stands alone.
-
-    They are those that one piece of code takes of the same values, or those with which one call
-    of a function fills the gaps of a table or treats its columns in turn.
-    """
-    step, data = exposure.step, exposure.step.data
-    site = step.site
-    while step.keys and site.caller and site.caller.statement is site.statement:
-        if not site.caller.span.line <= site.span.line <= site.caller.span.end_line:
-            break
-        site = site.caller  # a lambda belongs to the code that it is written in
-    code = (site.caller, site.statement.document, site.statement.cell)
-    if step.fills_gaps:
-        return (code, "gaps") if site.caller and is_blind(step, exposure.assessment) else None
-    if step.keys:
-        return None
-    is_in_a_block = site.caller or site.statement.text.startswith("for ")
-    if is_in_a_block and not isinstance(data.name, str | int):
-        # Each read of a column that we cannot name gives a new value.
-        sources = frozenset(each.name for each in data.whole.inputs if isinstance(each.name, str))
-        return (code, site.caller or site.statement, sources, data.taints)
-    return (code, data.name, data.whole)
-
-
-def is_blind(step: Step, assessment: Assessment | None) -> bool:
-    """Whether the model's target is neither the step's column nor one of its keys."""
-    trainings = assessment.trainings if assessment else ()
-    targets = {each.target.name for each in trainings if each.target} - {None}
-    return targets.isdisjoint((step.data.name, *step.keys))
+    return [*found.values(), *filter(None, unjudged)]
 
 
 def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:

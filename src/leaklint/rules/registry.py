@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from leaklint.core.catalogue import BEATS, RULES
 from leaklint.lineage import assumed, doubts
 from leaklint.lineage.record import Lineage
+from leaklint.rules.causes import as_one
 from leaklint.rules.checks import (
     lk101_fit_on_combined,
     lk102_fit_before_split,
@@ -33,8 +34,6 @@ from leaklint.rules.checks import (
 )
 from leaklint.rules.impact import with_impacts
 from leaklint.rules.levels import level
-from leaklint.rules.own_transformers import at_their_fits
-from leaklint.rules.repeats import as_one, as_one_choice
 from leaklint.rules.report import Report
 
 CHECKS: dict[str, Callable[[Lineage], Iterator[Report]]] = {
@@ -83,8 +82,7 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
         for code, report in reports
         if not any((code, cause) in beaten for cause in _causes(report))
     ]
-    placed = at_their_fits(with_impacts(standing, lineage), lineage.facts)
-    return as_one_choice(as_one(list(placed)))
+    return list(as_one(with_impacts(standing, lineage)))
 
 
 def _causes(report: Report) -> list[Hashable]:
@@ -95,15 +93,16 @@ def _causes(report: Report) -> list[Hashable]:
 
 def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
     """The report with all that its evidence assumes, and with the level that this leaves it."""
-    sites = [report.site, report.operation or report.site, *(note.site for note in report.notes)]
+    operation = report.operation or report.site
+    sites = [report.site, operation, *(note.site for note in report.notes)]
     found = [
         *report.assumptions,
         *(each for note in report.notes for each in note.assumptions),
         *assumed.at_sites(lineage.facts, sites),
-        *doubts.of_path(lineage.facts, report.operation or report.site, sites),
+        *doubts.of_path(lineage.facts, operation, sites),
     ]
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
     assumptions = tuple(reversed(distinct.values()))
-    proven, in_helper = report.severity or RULES[code].severity, bool(report.site.caller)
+    proven, in_helper = report.severity or RULES[code].severity, bool(operation.caller)
     severity = level(code, proven, assumptions, in_helper=in_helper)
     return report._replace(assumptions=assumptions, severity=severity)

@@ -29,8 +29,8 @@ class Report(NamedTuple):
     former_sites: Sequence[Site] = ()
     # A rule gives those that its notes do not. The registry then completes them.
     assumptions: Assumptions = ()
-    # Reports of the same work on neighbouring lines are one finding.
-    work: Hashable = None
+    # Reports of one rule that have any of these in common are one finding.
+    works: Sequence[Hashable] = ()
     # The registry sets it.
     impact: Impact = Impact.HIGH
 

@@ -1,46 +1,53 @@
 """The report that the rules about a learned step share."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 
 from leaklint.core.findings import Severity, Stage
-from leaklint.domain.facts import Learns
-from leaklint.lineage.exposures import Exposure, is_blind
-from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import exposure_notes
-from leaklint.rules.repeats import continuation
+from leaklint.domain.facts import Learns, Step
+from leaklint.lineage.exposures import Exposure
+from leaklint.lineage.traces import Note, exposure_notes
 from leaklint.rules.report import Report
 
-# These are fitted for one group of columns after another. Each refit on held-out rows stands alone.
-_BY_COLUMN = (Learns.SCALE, Learns.TARGET_MEANS)
+# These are fitted for one group of columns after another.
+_BY_COLUMN = (Learns.SCALE, Learns.TARGET_MEANS, Learns.CATEGORIES, Learns.DUMMIES)
 
 
-def step_report(
-    lineage: Lineage,
-    exposure: Exposure,
-    message: str,
-    advice: str,
-    severity: Severity | None = None,
+def step_report(step: Step, message: str, advice: str, notes: Sequence[Note]) -> Report:
+    """A user's own transformer is treated as a library's: its leak is in the call that fits it."""
+    site = step.own_fit or step.site
+    inside = [Note(step.site, "learned here", Stage.STEP)] if step.own_fit else []
+    notes = [*inside, *notes]
+    return Report(
+        site, Stage.STEP, message, advice, notes, cause=step.site.place, operation=step.site
+    )
+
+
+def exposure_report(
+    exposure: Exposure, message: str, advice: str, severity: Severity | None = None
 ) -> Report:
-    """A step that is made of several statistics is reported on the first."""
-    site, own = exposure.site, exposure.step.site
-    notes = [*continuation(site, (each.site for each in exposure.parts)), *exposure_notes(exposure)]
-    work = work_of(lineage, exposure)
-    return Report(site, Stage.STEP, message, advice, notes, severity, own.place, own, work=work)
+    step = exposure.step
+    scope = (step.rows, step.saw_target, exposure.assessment, step.site.statement.document.path)
+    works = [] if step.own_fit else [step.site, *((each, scope) for each in _works(exposure))]
+    report = step_report(step, message, advice, exposure_notes(exposure))
+    return report._replace(severity=severity, works=works)
 
 
-def work_of(lineage: Lineage, exposure: Exposure) -> Hashable:
-    """What is done to which rows. A training in between starts another experiment."""
-    step = exposure.parts[0] if exposure.parts else exposure.step
-    is_unnamed = (step.data.series or step.data.array) and not isinstance(step.data.name, str)
-    does: Hashable
+def _works(exposure: Exposure) -> Iterator[Hashable]:
+    """What a step has in common with the other parts of the same job.
+
+    A statistic serves many ends, so only those of one function, cell or script go together.
+    """
+    step, data, body = exposure.step, exposure.step.data, exposure.step.site.body
     if step.fills_gaps:
-        does = ("fills", is_blind(step, exposure.assessment))
-    elif step.is_statistic and step.keys:
-        does = ("describes groups", step.keys)
-    elif step.is_statistic and is_unnamed:
-        does = ("describes values", step.data.taints)
-    elif step.is_statistic or (exposure.saw_training and step.learns in _BY_COLUMN):
-        does = step.name
+        yield "fills", exposure.is_blind
+    elif not step.is_statistic:
+        # Each refit on held-out rows stands alone.
+        if exposure.saw_training and step.learns in _BY_COLUMN:
+            yield step.name
+    elif step.keys:
+        yield body, step.keys
     else:
-        return None
-    return (does, step.rows, sum(each.order < step.order for each in lineage.facts.trainings))
+        # Each read of a column that we cannot name gives a new value.
+        is_named = isinstance(data.name, str | int)
+        yield body, (data.name, data.whole) if is_named else data.taints
+        yield body, step.name

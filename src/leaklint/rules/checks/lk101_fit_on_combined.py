@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called, reuse_advice
-from leaklint.rules.steps import step_report
+from leaklint.rules.steps import exposure_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for exposure in lineage.exposures:
         if exposure.is_general and exposure.combined:
-            yield step_report(
-                lineage,
+            yield exposure_report(
                 exposure,
                 f"{called(exposure.step)} learns from training and held-out rows stacked together",
                 reuse_advice(lineage, exposure),

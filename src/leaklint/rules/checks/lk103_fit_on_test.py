@@ -7,7 +7,7 @@ from leaklint.domain.facts import (
 )
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called, reuse_advice
-from leaklint.rules.steps import step_report
+from leaklint.rules.steps import exposure_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -15,8 +15,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
         step = exposure.step
         if not exposure.saw_training and step.learns is not Learns.DUMMIES:
             verb = "is computed" if step.learns is Learns.STATISTIC else "is fitted"
-            yield step_report(
-                lineage,
+            yield exposure_report(
                 exposure,
                 f"{called(step)} {verb} on held-out rows",
                 reuse_advice(lineage, exposure),

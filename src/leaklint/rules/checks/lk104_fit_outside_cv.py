@@ -8,7 +8,7 @@ from leaklint.domain.facts import (
 )
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called
-from leaklint.rules.steps import step_report
+from leaklint.rules.steps import exposure_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -21,8 +21,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
             moved = lineage.name(step.variable, step.name if step.name[0] != "`" else "the step")
             if step.learns is Learns.STATISTIC:
                 moved = "a transformer that does this"
-            yield step_report(
-                lineage,
+            yield exposure_report(
                 exposure,
                 f"{called(step)} learns from {seen} of every fold",
                 f"put {moved} in a `Pipeline` with the model, so that each fold fits its own",

@@ -9,13 +9,13 @@ from leaklint.lineage.traces import (
     Note,
 )
 from leaklint.rules.report import Report, called
+from leaklint.rules.steps import step_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for step, evaluation in refits(lineage):
-        yield Report(
-            step.site,
-            Stage.STEP,
+        yield step_report(
+            step,
             f"{called(step)} is fitted on the input of a model that was trained elsewhere",
             "save the fitted step with the model, load it, and only transform "
             + lineage.name(step.rows, "the new rows"),

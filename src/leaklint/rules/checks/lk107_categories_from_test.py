@@ -2,15 +2,10 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Stage
-from leaklint.domain.facts import (
-    Learns,
-)
+from leaklint.domain.facts import Learns
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    exposure_notes,
-)
 from leaklint.rules.report import Report, called, sides
+from leaklint.rules.steps import exposure_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -20,10 +15,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
             step.learns is Learns.CATEGORIES and exposure.saw_training
         ):
             training, _ = sides(lineage, exposure)
-            yield Report(
-                step.site,
-                Stage.STEP,
+            yield exposure_report(
+                exposure,
                 f"{called(step)} learns its categories with held-out rows",
                 f"fit an encoder that handles unknown categories on {training} alone",
-                exposure_notes(exposure),
             )

@@ -28,5 +28,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 else f"split first, then resample only {training}",
                 [split_note(cut.split), *model_notes(assessment)],
                 # One class after another is drawn anew.
-                work=cut if copies.how is Resampled.BOOTSTRAP else None,
+                works=[(cut, copies.site.body)] if copies.how is Resampled.BOOTSTRAP else [],
             )

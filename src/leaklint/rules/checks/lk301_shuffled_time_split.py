@@ -18,6 +18,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
         else:
             message = "K-fold on temporal rows trains most folds on later rows"
             severity = Severity.WARNING
+        folds = (holdout.rows, split.style, split.site.statement.document.path)
         yield Report(
             split.built or split.site,
             Stage.SPLIT,
@@ -29,5 +30,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
             assumptions=doubts.of_folds_in_time(lineage.facts, split, holdout.rows),
             # Each score or model gets the same folds from a call of its own.
-            work=(holdout.rows, split.style) if split.fold and not split.built else None,
+            works=[folds] if split.fold and not split.built else [],
         )

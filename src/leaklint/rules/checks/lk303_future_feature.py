@@ -20,5 +20,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "look back only: `ffill`, a positive `shift`, a trailing window or a backward "
                 f"join; or keep it out of {table}",
                 [*time_notes(evidence), Note(training.site, "model trained here", Stage.TRAIN)],
-                work="fills" if ahead.fills_gaps else ahead.name,
+                works=[ahead.site, (ahead.fills_gaps or ahead.name, ahead.site.body, training)],
             )

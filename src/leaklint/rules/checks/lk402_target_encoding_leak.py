@@ -2,18 +2,12 @@
 
 from collections.abc import Iterator
 
-from leaklint.core.findings import Stage
 from leaklint.domain.data import UNTRACED, Reach
-from leaklint.domain.facts import (
-    Learns,
-)
+from leaklint.domain.facts import Learns
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    exposure_notes,
-)
 from leaklint.rules.report import Report, called, sides
-from leaklint.rules.steps import work_of
+from leaklint.rules.steps import exposure_report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
@@ -21,15 +15,12 @@ def check(lineage: Lineage) -> Iterator[Report]:
         step = exposure.step
         if step.learns is Learns.TARGET_MEANS or (step.keys and _averages_the_target(exposure)):
             training, _ = sides(lineage, exposure)
-            yield Report(
-                step.site,
-                Stage.STEP,
+            yield exposure_report(
+                exposure,
                 f"{called(step)} encodes categories with the targets of held-out rows",
                 "put a `TargetEncoder` in the `Pipeline` that is cross-validated"
                 if exposure.in_folds
                 else f"learn the encoding from {training} alone, as `TargetEncoder` does",
-                exposure_notes(exposure),
-                work=work_of(lineage, exposure),
             )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.scores import Choice, Chosen, Score
+from leaklint.domain.scores import Better, Choice, Chosen, Score
 from leaklint.lineage import choices, doubts
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
@@ -41,6 +41,11 @@ def _report(lineage: Lineage, choice: Choice, score: Score, assessment: Assessme
     stops = choice.how is Chosen.EARLY_STOP
     test = lineage.name(assessment.held_out, "the test set")
     judged = {each.evaluation for each in choice.scores}
+    # Models, epochs or thresholds are chosen among once, by however many scores or lines.
+    among = frozenset(
+        (each.evaluation.trainings or each.evaluation.built, each.loop, each.better is Better.CURVE)
+        for each in choice.scores
+    )
     return Report(
         choice.scored_at[choice.scores.index(score)],
         Stage.CHOICE if stops else Stage.SCORE,
@@ -56,6 +61,7 @@ def _report(lineage: Lineage, choice: Choice, score: Score, assessment: Assessme
         assumptions=choices.role_assumptions(lineage.facts, assessment)
         + tuple(doubts.of_choice(lineage.facts, choice, assessment)),
         former_sites=[each.site for each in lineage.facts.scores if each.evaluation in judged],
+        works=[] if stops else [(choice.site.body, choice.site.line), (assessment.held_out, among)],
     )
 
 
