@@ -64,6 +64,7 @@ LIBRARIES = {
         tsa.filters.api tsa.forecasting.theta tsa.seasonal""",
         "api.OLS",
     ),
+    "yaml": Library(elsewhere="YAML round_trip_load"),
 }
 STANDARD_LIBRARY = {
     "argparse": Library(namespaces="ArgumentParser _SubParsersAction", elsewhere="ArgParser"),
@@ -73,7 +74,7 @@ STANDARD_LIBRARY = {
     "csv": Library(),
     "datetime": Library(namespaces="datetime"),
     "glob": Library(),
-    "itertools": Library(),
+    "itertools": Library(namespaces="chain"),
     "json": Library(),
     "math": Library(),
     "multiprocessing": Library("pool", "pool.Pool"),

@@ -182,6 +182,7 @@ def test_the_tables_give_the_roles_that_effects_ask_for():
         and isinstance(getattr(next(iter(node.args), None), "value", None), str)
     }
     mentioned = {node.value for node in nodes if isinstance(node, ast.Constant)}
-    mentioned |= {each.batches for routine in routines for each in routine.passes}
+    passes = [each for routine in routines for each in routine.passes]
+    mentioned |= {role for each in passes for role in (each.batches, each.loader)}
     assert asked - given == {"opaque"}  # the settings give it
     assert given - mentioned == {"needs_import"}  # only `lookup` reads it

@@ -242,6 +242,7 @@ class Does(_WithSignature):
     RECORD_TYPE = "_, field_names as fields"
     NEXT = ""
     MAP = ""
+    CHAIN = ""
     PARTIAL = ""
     IDENTITY = "key|iterable as data"
     COPY = ""

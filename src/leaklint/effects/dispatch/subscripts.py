@@ -53,6 +53,8 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, Unknown):
         name = key_of(key)
         part = isinstance(name, str) and (names.role_in(name) or not looks_like_data(owner))
+        if part and names.role_in(name) and names.is_position(owner.name):
+            name = f"{name}_{owner.name}"  # `indices["train"]` holds positions too
         if part and (owner.loaded or names.role_in(name) or owner.is_settings):
             return unknown_attribute(state, owner, str(name), site)
         returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)

@@ -28,6 +28,10 @@ _SPLIT = re.compile(r"(\w+)(?:\[(-?\d{1,18}%?)?:(-?\d{1,18}%?)?\])?")
 
 @effect(Does.READ_SPLITS)
 def read_splits(call: Call) -> Value:
+    return Items([_splits(call), Derived()]) if call.flag("with_info") else _splits(call)
+
+
+def _splits(call: Call) -> Value:
     """A dict of splits by name, or the splits that an expression such as `train+test` asks for."""
     wanted, files = call.arg("split"), call.arg("files")
     if isinstance(wanted, Items):

@@ -60,6 +60,8 @@ def forecast(call: Call) -> Value:
 @effect(Does.BACKTEST)
 def backtest(call: Call) -> Value:
     """The call is its own splitter: each fold is forecast from the rows before it."""
+    if call.constant("refits") is False and not call.flag("scores"):
+        return forecast(call)
     given = _features_and_target(call)
     if given is None or call.constant("refits") is False:
         return Derived()

@@ -49,6 +49,8 @@ def _run_pass(
     if each.purpose is Purpose.WATCH and built.constant("watches") == 0:
         return Derived()
     batches = call.arg(each.batches) or built.arg(each.batches)
+    if isinstance(holder := call.arg("provider") or batches, Estimator):
+        batches = call.construction(holder).arg(each.loader)
     if isinstance(batches, Unknown) and not names.role_in(batches.name):
         return Derived()  # it may be a provider, which gives each pass other rows
     if batches is None or isinstance(batches, Instance):

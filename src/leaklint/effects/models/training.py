@@ -20,6 +20,7 @@ from leaklint.domain.values import (
     Value,
 )
 from leaklint.effects import scoring
+from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.callbacks import has_stopper, is_on, run_callbacks, watched_name
@@ -136,7 +137,9 @@ def _options(call: Call, estimator: Estimator) -> Call:
 
 @effect(Does.BACKPROPAGATE)
 def backpropagate(call: Call) -> Value:
-    taints = taints_of(*call.args)
+    if known_data(call.state, call.arg("sources"), call.site):
+        return call.no_rows()  # a gradient for the inputs, as in a saliency map, trains nothing
+    taints = taints_of(*call.args[:1])
     taints |= scoring.judged_in(taints) | {each.evaluation for each in scores_in(taints)}
     for each in in_order(taints, Evaluation):
         model = each.model

@@ -23,6 +23,7 @@ from leaklint.domain.values import (
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
 from leaklint.effects.tables.operators import text
@@ -178,6 +179,18 @@ def mapped(call: Call) -> Value:
     return Table(data.tainted(taints_of(result))._replace(array=True))
 
 
+@effect(Does.CHAIN)
+def chained(call: Call) -> Value:
+    parts = call.args
+    if call.flag("nested") and parts and isinstance(parts[0], Items):
+        parts = parts[0].items
+    whole = Items()
+    for part in parts:
+        data = None if isinstance(part, Items) else known_data(call.state, part, call.site)
+        extend(call.state, whole, Table(data) if data else part, call.site)
+    return whole
+
+
 @effect(Does.PARTIAL)
 def partial(call: Call) -> Value:
     return Partial(call.args[0], tuple(call.args[1:]), call.kwargs) if call.args else NONE
@@ -185,6 +198,8 @@ def partial(call: Call) -> Value:
 
 @effect(Does.IDENTITY)
 def identity(call: Call) -> Value:
+    if call.flag("variadic") and len(call.args) > 1:
+        return Items(call.args)
     return call.arg("data") or Derived()
 
 

@@ -167,7 +167,7 @@ def dict_method(call: Call, entries: Entries) -> Value:
         return Items(fields.values(), is_open=is_open)
     if call.name == "items":
         return Items(map(Items, zip(keys, fields.values(), strict=True)), is_open=is_open)
-    if call.name == "copy":
+    if call.name in ("copy", "to_dict", "toDict"):
         return entries.copy()
     if call.name == "update":
         if isinstance(key, Unknown) or (isinstance(key, Entries) and key.is_open):

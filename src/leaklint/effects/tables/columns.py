@@ -112,6 +112,8 @@ def column_expression(call: Call) -> Value:
     if not call.state.subjects:
         return Unknown(call.site)
     data = call.state.subjects[-1]
+    if call.flag("by_type"):
+        return Table(data.blurred())
     key = call.args[0] if len(call.args) == 1 else Items(call.args)
     if call.api.does is Does.ALL_COLUMNS:
         return Table(without_columns(data, key))

@@ -164,7 +164,9 @@ def reset_index(call: Call, data: Data) -> Value:
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
 def head_or_tail(call: Call, data: Data) -> Value:
     count, length = number_of(call.arg("count")) or Linear(5), number_of(call.arg("length"))
-    if data.series and "length" in call.api.parameters:
+    if call.constant("axis") not in (None, 0):
+        return Table(data if data.series else data.blurred())
+    if data.series and not data.array and "length" in call.api.parameters:
         return Table(data)  # it may be `str.slice`, which cuts each text
     end = count.plus(length) if length else None
     if offset := number_of(call.arg("offset")):

@@ -53,7 +53,7 @@ def array(call: Call) -> Value:
         for step in in_order(data.taints, Step):
             if len(step.rows) == 1 and covers(data.rows, step.rows):
                 step.learns = Learns.DESCRIPTION
-    return Table(data._replace(array=True))
+    return Table(data._replace(array=True, library=call.constant("library") or data.library))
 
 
 def _is_one_whole_file(value: Value) -> bool:

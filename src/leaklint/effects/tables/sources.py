@@ -151,7 +151,7 @@ def read_folder(call: Call) -> Value:
     role = role or names.role_in(call.constant("portion"))
     path = call.arg("path") or Const(call.name)
     if call.flag("shares_root"):
-        path = Items([Const(call.name), path])
+        path = Items([Const(call.name), path, call.arg("name") or NONE])
     elif found := _saved_in_folder(call, path):
         return found
     return Table(fresh(_file_rows(call, path, role), array=True))
@@ -203,7 +203,8 @@ def prices(call: Call) -> Value:
     """The arguments of a ticker's method do not say whose prices these are."""
     key = None if call.flag("of_ticker") else ("prices", tuple(map(key_of, call.values)))
     data = fresh(call.state.rows(Source.FILE, call.site, key))
-    return Table(data._replace(timeline=Timeline(call.site, Order.BY_TIME, indexed=True)))
+    order = Order.NEWEST_FIRST if call.constant("order") == "desc" else Order.BY_TIME
+    return Table(data._replace(timeline=Timeline(call.site, order, call.site, indexed=True)))
 
 
 @effect(Does.SYNTHESISE)

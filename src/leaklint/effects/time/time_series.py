@@ -13,7 +13,7 @@ from leaklint.domain.values import Derived, Instance, Items, Table, Value
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.gaps import filled_by_option
-from leaklint.effects.tables.row_ranges import as_windows
+from leaklint.effects.tables.row_ranges import as_windows, between
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.properties import key_of, number_of, taints_of
 from leaklint.library.api import Does
@@ -204,4 +204,6 @@ def smooth(call: Call, data: Data) -> Value:
 def windows(call: Call, data: Data) -> Value:
     if data.element or call.constant("axis") != 0:
         return Table(data)
+    start, end = (number_of(call.arg(role)) for role in ("start", "end"))
+    data = between(call.state, data, start, end, call.site)
     return Table(as_windows(data, call.site)._replace(array=True))

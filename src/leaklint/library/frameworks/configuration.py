@@ -37,13 +37,26 @@ TOML = Framework(
 )
 YAML = Framework(
     "yaml ruamel",
-    rows(Does.LOAD_CONFIGURATION, "full_load load safe_load unsafe_load", "stream as path")
+    rows(
+        Does.LOAD_CONFIGURATION,
+        "full_load load round_trip_load safe_load unsafe_load",
+        "stream as path",
+    )
     | rows(Does.LIBRARY_OBJECT, "YAML")
-    | rows(Does.SAVE, "dump safe_dump", "saved, stream as path"),
+    | rows(Does.SAVE, "dump safe_dump", "data as saved, stream as path"),
 )
 DOTTED_DICTS = Framework(
     "addict attrdict box easydict ml_collections munch",
-    rows(Does.DICT, "AttrDict Box ConfigBox ConfigDict Dict EasyDict Munch munchify"),
+    {
+        **rows(
+            Does.DICT,
+            """AttrDict AttrMap AutoMunch Box ConfigBox ConfigDict Dict EasyDict FrozenConfigDict
+            Munch create fromDict munchify unmunchify""",
+        ),
+        **rows(Does.LOAD_CONFIGURATION, "fromYAML from_yaml", "stream|filename as path"),
+        **rows(Does.LOAD_CONFIGURATION, "from_json", "filename as path", suffix=".json"),
+        **rows(Does.LOAD_CONFIGURATION, "from_toml", "filename as path", suffix=".toml"),
+    },
 )
 OMEGACONF = Framework(
     "omegaconf",

@@ -14,6 +14,7 @@ from leaklint.library.api import (
     rows,
     splitters,
 )
+from leaklint.library.frameworks.series_learning import ARCHIVE
 
 _FORWARD = Splitter(Style.FORWARD, cuts_by_time=True)
 
@@ -86,6 +87,7 @@ SKTIME = Framework(
     "sktime",
     {
         **_SKTIME_SPLITS,
+        **ARCHIVE,
         **rows(Does.IDENTITY, "ForecastingHorizon", "values as data"),
         **rows(
             Kind.SCALER,
@@ -98,7 +100,7 @@ SKTIME = Framework(
             Kind.STATELESS,
             """ColumnSelect CosineTransformer CountryHolidaysTransformer DateTimeFeatures
             Differencer ExponentTransformer FinancialHolidaysTransformer FourierFeatures
-            HolidayFeatures Lag LogTransformer PaddingTransformer ScaledLogitTransformer
+            HolidayFeatures Lag LogTransformer PaddingTransformer Rocket ScaledLogitTransformer
             SeasonalDummiesOneHot SqrtTransformer Tabularizer TimeSince TruncationTransformer
             WindowSummarizer""",
         ),
@@ -187,7 +189,7 @@ _NIXTLA_METHODS = {
 MLFORECAST = Framework(
     "mlforecast neuralforecast",
     rows(Kind.FORECASTER, "AutoMLForecast MLForecast NeuralForecast"),
-    forecaster_methods=_NIXTLA_METHODS,
+    forecaster_methods=_NIXTLA_METHODS | rows(Does.TIME_SERIES, "preprocess", "_, df as data"),
 )
 
 STATSFORECAST = Framework(

@@ -1,6 +1,16 @@
-"""Hugging Face: `datasets`, and the models and trainers of `transformers`."""
+"""Hugging Face: `datasets`, `transformers` and the libraries that train and score its models."""
 
-from leaklint.library.api import Attribute, Does, Framework, Kind, Pass, Purpose, Routine, rows
+from leaklint.library.api import (
+    Attribute,
+    Does,
+    Framework,
+    Kind,
+    Pass,
+    Purpose,
+    Routine,
+    Verb,
+    rows,
+)
 
 DATASETS = Framework(
     "datasets",
@@ -57,4 +67,32 @@ TRANSFORMERS = Framework(
     },
     attributes={Attribute.LOSS: "loss"},
     modules={"Model": _MODELS, "For": _MODELS},
+)
+TRL = Framework(
+    "trl",
+    {
+        **dict.fromkeys(("RewardTrainer", "SFTTrainer"), TRANSFORMERS.functions["Trainer"]),
+        **dict.fromkeys(("RewardConfig", "SFTConfig"), TRANSFORMERS.functions["TrainingArguments"]),
+    },
+)
+PEFT = Framework(
+    "peft", rows(Does.IDENTITY, "get_peft_model prepare_model_for_kbit_training", "model as data")
+)
+ACCELERATE = Framework(
+    "accelerate",
+    {
+        **rows(Does.SAME_LIBRARY, "Accelerator"),
+        **rows(Does.IDENTITY, "prepare", variadic=True),
+        **rows(
+            Does.IDENTITY,
+            """gather gather_for_metrics pad_across_processes prepare_data_loader prepare_model
+            reduce unwrap_model""",
+        ),
+        **rows(Does.BACKPROPAGATE, "backward"),
+    },
+)
+EVALUATE = Framework(
+    "evaluate",
+    rows(Kind.LOSS, "combine load", verbs=dict.fromkeys(("add", "add_batch"), Verb.GATHER)),
+    may_be_own=True,
 )

@@ -2,6 +2,7 @@
 
 from leaklint.library.api import (
     Attribute,
+    Better,
     Does,
     Framework,
     Kind,
@@ -9,6 +10,25 @@ from leaklint.library.api import (
     rows,
 )
 from leaklint.library.frameworks.torch import TENSORS
+
+_GATHERS = {"update_state": Verb.GATHER, "reset_state": Verb.RESET, "reset_states": Verb.RESET}
+_SCORES = {
+    **rows(
+        Kind.LOSS,
+        """BinaryCrossentropy BinaryFocalCrossentropy CategoricalCrossentropy Hinge Huber
+        KLDivergence LogCosh MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredError
+        MeanSquaredLogarithmicError RootMeanSquaredError SparseCategoricalCrossentropy""",
+        better=Better.LOWER,
+        verbs=_GATHERS,
+    ),
+    **rows(
+        Kind.LOSS,
+        """AUC Accuracy BinaryAccuracy CategoricalAccuracy F1Score MeanIoU Precision R2Score Recall
+        SparseCategoricalAccuracy SparseTopKCategoricalAccuracy TopKCategoricalAccuracy""",
+        better=Better.HIGHER,
+        verbs=_GATHERS,
+    ),
+}
 
 _FUNCTIONS = {
     **TENSORS,
@@ -36,15 +56,29 @@ _FUNCTIONS = {
     **rows(
         Does.READ_AND_SPLIT_FOLDER, "list_files", "file_pattern as path, shuffle as anew=True, seed"
     ),
+    **rows(
+        Does.READ_AND_SPLIT_FOLDER,
+        "CsvDataset FixedLengthRecordDataset TFRecordDataset TextLineDataset",
+        "filenames as path",
+    ),
+    **rows(
+        Does.READ_AND_SPLIT_FOLDER,
+        "make_csv_dataset",
+        "file_pattern as path, *, shuffle as anew=True, shuffle_seed as seed",
+    ),
     **rows(Does.READ_ITEM, "load_img"),
-    **rows(Does.LABELLED, "from_tensor_slices", library="keras"),
+    **rows(Does.LABELLED, "from_tensor_slices", "tensors as data", library="keras"),
     **rows(
         Does.SPLIT_IN_TWO,
         "split_dataset",
         "data, left_size as kept, right_size as held_out, shuffle=False, seed",
         one_table=True,
     ),
-    **rows(Does.WINDOWS, "TimeseriesGenerator timeseries_dataset_from_array"),
+    **rows(
+        Does.WINDOWS,
+        "TimeseriesGenerator timeseries_dataset_from_array",
+        "*, start_index as start, end_index as end",
+    ),
     **rows(Does.ARRAY, "cast constant convert_to_tensor expand_dims img_to_array pad_sequences"),
     **rows(
         Does.SAME_LIBRARY,
@@ -52,6 +86,8 @@ _FUNCTIONS = {
         RMSPropOptimizer""",
     ),
     **rows(Does.SAME_LIBRARY, "apply_gradients minimize", trains=True),
+    **rows(Does.SAME_LIBRARY, "GradientTape"),
+    **rows(Does.BACKPROPAGATE, "gradient", "target as data, sources"),
     **rows(Does.SAME, "to_categorical"),
     **rows(Does.RESCALE_ROWS, "normalize", "data, axis"),
     **rows(Does.CONCATENATE, "concat"),
@@ -62,17 +98,25 @@ _FUNCTIONS = {
 }
 
 KERAS = Framework(
-    "keras scikeras tensorflow tf_keras",
+    "keras scikeras tensorflow tensorflow_datasets tf_keras",
     _FUNCTIONS,
     keywords="""texts|generator|dataframe|sequences as data, directory|filepath as path, subset,
         vocabulary as preset, validation_data as watched, validation_split, callbacks""",
-    modules={"keras.applications.": rows(Kind.NETWORK, "*") | rows(Does.SAME, "preprocess_input")},
+    modules={
+        "keras.applications.": rows(Kind.NETWORK, "*") | rows(Does.SAME, "preprocess_input"),
+        ".Dataset.zip": rows(Does.LABELLED, "zip", "datasets as data", library="keras"),
+        ".losses.": _SCORES,
+        ".metrics.": _SCORES,
+        "tensorflow_datasets.": rows(
+            Does.READ_SPLITS, "load", "name as path, *, with_info", folder=None
+        ),
+    },
     aliases={"tf": "tensorflow"},
     methods={
-        **rows(Does.SAME, "prefetch"),
-        **rows(Does.BATCHES, "batch"),
+        **rows(Does.SAME, "as_numpy_iterator prefetch"),
+        **rows(Does.BATCHES, "batch padded_batch"),
         **rows(Does.SKIP, "skip"),
-        **rows(Does.APPEND, "concatenate"),
+        **rows(Does.APPEND, "concatenate", "data, dataset as other"),
         **rows(Does.SHUFFLED, "shuffle"),
     },
     own_methods={
@@ -81,7 +125,7 @@ KERAS = Framework(
         **rows(Does.READ_STREAM, "skip", then=Does.SKIP),
         **rows(Does.READ_STREAM, "cache", then=Does.SAME),
         **rows(Does.FILTER_ROWS, "filter", "data, predicate as function"),
-        **rows(Does.SAME, "repeat unbatch"),
+        **rows(Does.SAME, "repeat unbatch with_options"),
     },
     verbs={
         Verb.FIT_BEGINS: "on_train_begin",

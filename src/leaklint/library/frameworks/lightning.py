@@ -1,6 +1,6 @@
 """PyTorch Lightning."""
 
-from leaklint.library.api import Framework, Kind, Pass, Purpose, Routine, rows
+from leaklint.library.api import Does, Framework, Kind, Pass, Purpose, Routine, rows
 
 _HOOKS = "prepare_data setup"
 _FIT = Routine(
@@ -26,7 +26,7 @@ _ROUTINES = {
 }
 
 LIGHTNING = Framework(
-    "lightning pytorch_lightning",
+    "lightning lightning_fabric pytorch_lightning",
     {
         **rows(Kind.NETWORK, "LightningModule"),
         **rows(
@@ -37,5 +37,15 @@ LIGHTNING = Framework(
         ),
         **rows(Kind.STOPPER, "EarlyStopping", "monitor"),
         **rows(Kind.STOPPER, "ModelCheckpoint", "_, _, monitor"),
+        **rows(
+            Kind.STATELESS,
+            "from_datasets",
+            """train_dataset as train_dataloader, val_dataset as val_dataloader,
+            test_dataset as test_dataloader, predict_dataset as predict_dataloader""",
+        ),
+        **rows(Does.SAME_LIBRARY, "Fabric"),
+        **rows(Does.IDENTITY, "all_gather setup_module to_device"),
+        **rows(Does.IDENTITY, "setup setup_dataloaders", variadic=True),
+        **rows(Does.BACKPROPAGATE, "backward"),
     },
 )

@@ -10,7 +10,8 @@ _FUNCTIONS = {
     **rows(
         Does.PRICES,
         """DataReader download get get_daily get_data_fred get_data_stooq get_data_yahoo get_history
-        get_table""",
+        get_index_pe_history get_rbi_ref_history""",
+        "*, order",
     ),
     **rows(Does.PRICES, "history", of_ticker=True),
     **rows(Does.SAME_LIBRARY, "Ticker Tickers"),

@@ -9,7 +9,7 @@ from leaklint.library.api import (
     statistics,
 )
 
-_FUNCTIONS = {
+ARRAYS = {
     **rows(Does.READ_ARRAY, "fromfile genfromtxt load loadtxt memmap"),
     **rows(Does.SAVE, "savetxt", "fname as path, X as saved"),
     **rows(Does.SAVE, "save", "path, arr as saved", suffix=".npy"),
@@ -90,7 +90,7 @@ _FUNCTIONS = {
 
 NUMPY = Framework(
     "numpy cupy jax",
-    _FUNCTIONS,
+    ARRAYS,
     keywords="fname as path",
     aliases={"np": "numpy"},
     methods=rows(Does.ARRAY, "flatten ravel tolist") | rows(Does.ARRAY, "reshape", reshapes=True),

@@ -5,6 +5,7 @@ from leaklint.library.api import (
     Framework,
     rows,
 )
+from leaklint.library.frameworks.numpy import ARRAYS
 
 _READERS = rows(Does.READ_ITEM, "imread open", "filename|fname|fp|uri as path")
 _WRITERS = rows(
@@ -17,8 +18,10 @@ _PLOTS = _READERS | rows(Does.SET_LIMITS, "axis set_xlim set_ylim xlim ylim")
 
 IMAGES = Framework("PIL cv2 imageio skimage", _READERS | _WRITERS)
 MATPLOTLIB = Framework("matplotlib", _PLOTS, aliases={"plt": "matplotlib.pyplot"}, plots=True)
-PYLAB = Framework("pylab", _PLOTS, star_import="numpy", plots=True)
+PYLAB = Framework("pylab", ARRAYS | _PLOTS, star_import="numpy", plots=True)
 SEABORN = Framework(
     "seaborn", rows(Does.DATASET, "load_dataset"), aliases={"sns": "seaborn"}, plots=True
 )
-CHARTS = Framework("altair bokeh missingno plotly", plots=True)
+CHARTS = Framework(
+    "altair bokeh missingno plotly", modules={".data.": rows(Does.DATASET, "*")}, plots=True
+)

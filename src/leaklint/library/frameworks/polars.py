@@ -110,11 +110,13 @@ POLARS = Framework(
     "polars",
     _FUNCTIONS,
     keywords="source as path, fraction, with_replacement as replace, mapping, n as periods",
+    modules={"polars.selectors.": rows(Does.ALL_COLUMNS, "*", by_type=True)},
     aliases={"pl": "polars"},
     methods=_METHODS,
     own_methods={
         **rows(Does.SAMPLE, "sample", "*, shuffle=False"),
         **rows(Does.PIVOT, "pivot", "data, _, _"),
+        **rows(Does.DROP, "exclude", "data, columns as labels", columns=None, axis=1),
         **rows(Does.REVERSE, "reverse"),
         **rows(Does.UNIQUE, "unique", of_frames=True),
         **rows(Does.TAKE, "gather"),

@@ -77,6 +77,8 @@ ITERTOOLS = Framework(
     "itertools",
     rows(Does.SLICE, "islice", of_first=True)
     | rows(Does.IDENTITY, "cycle")
+    | rows(Does.CHAIN, "chain")
+    | rows(Does.CHAIN, "from_iterable", nested=True)
     | rows(Does.FILTER_ROWS, "compress", "data, selectors as function")
     | rows(Does.FILTER_ROWS, "dropwhile filterfalse takewhile", "function, data"),
 )

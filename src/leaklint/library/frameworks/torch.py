@@ -37,8 +37,22 @@ TENSORS = {
     **rows(Does.ALLOCATE, "empty ones zeros"),
 }
 
+# Each is a function and a method.
+_CUTS = {
+    **rows(Does.GATHER, "index_select", "data, axis, index as indices"),
+    **rows(Does.SPLIT_AT_POSITIONS, "chunk tensor_split", "data, chunks as sections"),
+    **rows(
+        Does.SPLIT_AT_POSITIONS,
+        "split",
+        "tensor as data, split_size|split_size_or_sections as sections",
+        by_sizes=True,
+    ),
+    **rows(Does.SKIP, "narrow", "data, axis, start as count, length"),
+}
+
 _FUNCTIONS = {
     **TENSORS,
+    **_CUTS,
     **rows(Kind.NETWORK, "GRU LSTM Linear RNN Sequential"),
     **rows(Kind.NETWORK, "Module create_model", needs_import=True),
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
@@ -61,6 +75,7 @@ _FUNCTIONS = {
     **rows(
         Does.ARRAY,
         "DoubleTensor FloatTensor LongTensor Tensor Variable as_tensor from_numpy tensor unsqueeze",
+        library="torch",
     ),
     **rows(Does.LABELLED, "TensorDataset"),
     **rows(Does.BATCHES, "DataLoader", "data, _, _, sampler, batch_sampler"),
@@ -68,14 +83,6 @@ _FUNCTIONS = {
     **rows(Does.IDENTITY, "BatchSampler SubsetRandomSampler", "indices|sampler as data"),
     **rows(
         Does.IDENTITY, "DistributedSampler RandomSampler SequentialSampler", "data_source as data"
-    ),
-    **rows(Does.GATHER, "index_select", "data, axis, index as indices"),
-    **rows(Does.SPLIT_AT_POSITIONS, "tensor_split"),
-    **rows(
-        Does.SPLIT_AT_POSITIONS,
-        "split",
-        "tensor as data, split_size_or_sections as sections",
-        by_sizes=True,
     ),
     **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
     **rows(Kind.STATELESS, "Generator", verbs={"manual_seed": Verb.SEED}, needs_import=True),
@@ -86,19 +93,22 @@ _FUNCTIONS = {
     **rows(Does.CONCATENATE, "cat concat concatenate"),
     **rows(Does.CONCATENATE, "ChainDataset ConcatDataset", "datasets as parts"),
     **statistics(Does.STATISTIC, {Takes.HIGHEST: "amax max", Takes.LOWEST: "amin min"}),
-    **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median nanmean nanmedian", None: "std var"}),
+    **statistics(Does.STATISTIC, {Takes.AVERAGE: "mean median nanmean nanmedian"}),
+    **rows(Does.STATISTIC, "aminmax std std_mean var var_mean"),
     **rows(Does.TOTAL, "sum", takes=Takes.SUM),
     **rows(Does.QUANTILE, "nanquantile quantile", takes=Takes.QUANTILE),
     **rows(Does.RESCALE_ROWS, "normalize", "data, _, axis=1"),
     **_named_sets("CIFAR10 CIFAR100 FashionMNIST KMNIST Kitti MNIST USPS", _FOR_TRAINING),
+    **_named_sets("HMDB51 UCF101", f"*, {_FOR_TRAINING}"),
     **_named_sets("EMNIST", f"split as portion, *, {_FOR_TRAINING}"),
     **_named_sets(
-        """CelebA Cityscapes Country211 DTD FER2013 Flowers102 Food101 GTSRB ImageNet Imagenette
-        PCAM STL10 SVHN StanfordCars""",
+        """CLEVRClassification CelebA Cityscapes Country211 DTD FER2013 Flowers102 Food101 GTSRB
+        ImageNet Imagenette PCAM RenderedSST2 STL10 SVHN StanfordCars WIDERFace""",
         "split as portion='train'",
     ),
+    **_named_sets("VOCDetection VOCSegmentation", "year as name, image_set as portion='train'"),
     **_named_sets("FGVCAircraft OxfordIIITPet Places365", "split as portion"),
-    **_named_sets("Caltech101 Caltech256 EuroSAT SUN397"),
+    **_named_sets("Caltech101 Caltech256 EuroSAT SEMEION SUN397"),
     **rows(
         Does.READ_FOLDER,
         "create_dataset",
@@ -121,7 +131,9 @@ TORCH = Framework(
         **rows(Does.ARRAY, "numpy unsqueeze"),
         **rows(Does.WINDOWS, "unfold"),
         **rows(Does.BACKPROPAGATE, "backward"),
+        **statistics(Does.STATISTIC, {Takes.HIGHEST: "amax", Takes.LOWEST: "amin"}),
     },
+    own_methods=_CUTS,
     verbs={
         Verb.LOAD: "load_state_dict",
         Verb.RESET: "apply",
@@ -147,8 +159,13 @@ GEOMETRIC = Framework(
         """ChebConv GAT GATConv GATv2Conv GCN GCNConv GIN GINConv GraphConv GraphSAGE RGCNConv
         SAGEConv SGConv TransformerConv""",
     )
+    | rows(Does.BATCHES, "HGTLoader NeighborLoader", "data, _, input_nodes as sampler")
+    | _named_sets("CoMA FAUST GeometricShapes MNISTSuperpixels", _FOR_TRAINING)
+    | _named_sets("ModelNet", f"name, {_FOR_TRAINING}")
+    | _named_sets("ShapeNet", "categories as name, _, split as portion")
+    | _named_sets("UPFD", "name, _, split as portion='train'")
     | _named_sets("LRGBDataset GNNBenchmarkDataset", "name, split as portion='train'")
-    | _named_sets("PPI", "split as portion='train'")
+    | _named_sets("AQSOL FB15k_237 PCQM4Mv2 PPI", "split as portion='train'")
     | _named_sets("ZINC", "_, split as portion='train'"),
     may_be_own=True,
 )
@@ -156,6 +173,8 @@ DGL = Framework(
     "dgl",
     {
         **rows(Does.BATCHES, "GraphDataLoader", "dataset as data, *, sampler, batch_sampler"),
+        **rows(Does.BATCHES, "DataLoader", "graph as data, indices as sampler"),
+        **rows(Does.SUBSET, "Subset", "dataset as data", **_SUBSET),
         **rows(
             Does.READ_FOLDER,
             "CLUSTERDataset PATTERNDataset PPIDataset SSTDataset ZINCDataset",
