@@ -74,6 +74,8 @@ class Timeline(NamedTuple):
     windows: Site | None = None
     # When rows were last dropped or moved, which changes what a seeded split draws.
     disturbed: int = 0
+    # The columns that became the levels of an index that has several.
+    levels: tuple[Hashable, ...] = ()
 
     @property
     def runs_backwards(self) -> bool:

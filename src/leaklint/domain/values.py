@@ -111,6 +111,9 @@ class Items(Value, Mutable):
     def is_open(self) -> bool:
         return bool(self.fields["open"])
 
+    def copy(self) -> "Items":
+        return Items(self.items, is_open=self.is_open)
+
 
 ANY_KEY = object()
 

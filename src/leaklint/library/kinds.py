@@ -114,7 +114,7 @@ class Does(_WithSignature):
     REVERSE = "data, axis=0"
     ARG_SORT = ""
     TRUNCATE = "data, before, after"
-    SORT_INDEX = "data, axis, *, ascending"
+    SORT_INDEX = "data, axis, level, *, ascending"
     SET_INDEX = "data, keys, drop=True"
     RESET_INDEX = "*, drop, name"
     ROWS = ""
@@ -167,6 +167,7 @@ class Does(_WithSignature):
     TRANSFORM = "data, func as function"
     OVER = ""
     PIVOT = "data, values, index"
+    CROSS_TABULATE = "index as data, columns, values"
     # Time
     TO_TIME = "arg|start as data"
     DATE = "year, month, day"

@@ -73,7 +73,7 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
             *(Does.STATISTIC, Does.QUANTILE, Does.CORRELATION, Does.AGGREGATE, Does.DUMMIES),
             *(Does.RESCALE, Does.RESCALE_ROWS, Does.BIN, Does.FREQUENCIES),
         ),
-        _K.STEP | _K.GROUPING: (Does.GROUP, Does.PIVOT, Does.OVER),
+        _K.STEP | _K.GROUPING: (Does.GROUP, Does.PIVOT, Does.CROSS_TABULATE, Does.OVER),
         _K.READ | _K.STEP | _K.GROUPING: (Does.READ_QUERY,),
         _K.LOADED_OBJECT: (Does.LOAD_OBJECT, Does.LOAD_CONFIGURATION),
         _K.SAVE: (Does.SAVE, Does.ROW_WRITER),

@@ -27,6 +27,7 @@ from leaklint.effects.python import containers
 from leaklint.effects.state import State
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
+from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import by_default, column_of, key_of, names_of, taints_of
 from leaklint.library import lookup
@@ -70,6 +71,8 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
         return table_subscripts.get_item(state, owner.table, key, site, via=via)
     if isinstance(owner, Shape):
         return owner.items[0] if key_of(key) == 0 else Derived()
+    if isinstance(owner, Blocks):
+        return owner.item(key)
     if isinstance(owner, Items):
         rows = known_data(state, owner, site) if owner.is_open else None
         if rows and all(not isinstance(item, Table) or item.data.element for item in owner.items):

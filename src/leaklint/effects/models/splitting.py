@@ -19,7 +19,6 @@ from leaklint.effects.values.properties import key_of, number_of
 from leaklint.library.api import Does, Splitter
 from leaklint.library.protocol import SPLIT_METHOD
 
-_MAX_BLOCKS = 10
 _DEFAULT_TEST_SIZE = 0.25
 
 
@@ -126,11 +125,7 @@ def split_at_positions(call: Call, data: Data) -> Value:
     if positions is None and call.flag("by_sizes"):
         return Items([Table(data)], is_open=True)  # batches of one size
     if positions is None:
-        count = call.constant("sections")
-        split = Split(call.site, Style.OPAQUE)
-        blocks = range(min(count, _MAX_BLOCKS) if isinstance(count, int) else 2)
-        pieces = (Table(_side(data, call.state.part(split, at, split))) for at in blocks)
-        return Items(pieces, is_open=len(blocks) != count)
+        return row_ranges.Blocks(call.state, data, key_of(call.arg("sections")), call.site)
     bounds = [None, *map(number_of, positions), None]
     if call.flag("by_sizes"):
         sizes = (size or Linear.of((call.site, at)) for at, size in enumerate(bounds[1:-2]))

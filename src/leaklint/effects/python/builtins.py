@@ -98,7 +98,7 @@ def as_list(call: Call) -> Value:
         if value.start == ZERO and value.stride == ONE:
             return positions(call.with_args(Derived(number=value.stop)))
     if isinstance(value, Items):
-        return Items(value.items, is_open=value.is_open)
+        return value.copy()
     if isinstance(value, Labels):
         return value.less()
     if isinstance(value, Zipped) and listed(value) is None:
@@ -206,12 +206,8 @@ def identity(call: Call) -> Value:
 @effect(Does.COPY)
 def copy(call: Call) -> Value:
     value = call.arg(0) or NONE
-    if isinstance(value, Estimator):
+    if isinstance(value, Estimator | Entries | Items):
         return value.copy()
-    if isinstance(value, Entries):
-        return value.copy()
-    if isinstance(value, Items):
-        return Items(value.items, is_open=value.is_open)
     return Table(value.data) if isinstance(value, Table) else value
 
 

@@ -28,6 +28,7 @@ from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.state import State
+from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.tables.table_subscripts import built_name
 from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
 from leaklint.effects.values.properties import (
@@ -130,10 +131,14 @@ def list_method(call: Call, items: Items) -> Value:
         state.heap.write(items, "items", kept)
         state.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
     elif call.name in ("copy", "tolist"):
-        return Items(items.items, is_open=items.is_open)
+        return items.copy()
     elif call.name == "sort" and scores_in(taints_of(items)):
         as_sorted = replace(call, args=[items]).read_as(Does.SORTED)
         items.ranking = scoring.ranking(as_sorted, taints_of(items))
+    elif call.name == "pop" and isinstance(items, Blocks):
+        held_out = items.fold(key_of(argument))
+        state.heap.write(items, "items", (items.fold(("but", key_of(argument))),))
+        return held_out
     elif call.name == "pop":
         found = item_of(state, items, argument if call.args else Const(-1))
         state.heap.write(items, "items", tuple(item for item in items.items if item is not found))

@@ -43,7 +43,7 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.joining import one_of_each_kind
 from leaklint.effects.state import State
-from leaklint.effects.tables.row_ranges import clock_window, visited_rows
+from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import column_of, settled, taints_of
 
@@ -119,6 +119,8 @@ def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
         return [Items([*start, *(p[min(at, len(p) - 1)] for p in parts)]) for at in range(longest)]
     if isinstance(value, Labels):
         return [Labels(value.data, value.without, False, value.taints, single=True)]
+    if isinstance(value, Blocks):
+        return [value.fold(counter.number)]
     if isinstance(value, Items):
         varied = [item for item in value.items if not isinstance(item, Const)]
         for item in varied:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from string import Formatter
 
-from leaklint.domain.values import Const, Derived, Items, Option, Value
+from leaklint.domain.values import Const, Derived, Entries, Items, Option, Value
 from leaklint.effects.calls.call import Call
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import operators
@@ -22,6 +22,9 @@ def method(call: Call, owner: Const | Derived) -> Value | None:
     written = text_of(owner) or ""
     if call.name == "format":
         return _formatted(written, owner, call.args, call.kwargs)
+    if call.name == "bindparams":  # of SQLAlchemy's `text`
+        own = (owner,) if isinstance(owner, Const) else owner.pieces
+        return Derived(text=written, pieces=(*own, Entries(dict(call.kwargs))))
     if call.name == "join" and call.args and (items := listed(call.args[0])):
         return operators.joined([each for item in items for each in (owner, item)][1:])
     given = [key_of(each) for each in call.args if _is_constant(each)]

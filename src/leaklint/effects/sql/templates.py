@@ -40,7 +40,8 @@ def pieces_of(query: Value | None) -> tuple[Value, ...]:
 def template_of(query: Value | None, given: list[Value], site: Site) -> Template:
     """`given` are the dicts and lists that hold the values of the placeholders."""
     parameters: dict[str, Parameter] = {}
-    bound = dict(_bindings(given))
+    pieces = pieces_of(query)
+    bound = dict(_bindings([*given, *(each for each in pieces if isinstance(each, Entries))]))
     positions = count(1)
 
     def hole(name: str | None, value: Value) -> str:
@@ -60,7 +61,8 @@ def template_of(query: Value | None, given: list[Value], site: Site) -> Template
         _ESCAPE.sub(" ", str(piece.value))
         if isinstance(piece, Const)
         else hole(piece.name if isinstance(piece, Unknown) else None, piece)
-        for piece in pieces_of(query)
+        for piece in pieces
+        if not isinstance(piece, Entries)
     )
     return Template(_PLACEHOLDER.sub(fill, text), parameters)
 

@@ -96,13 +96,24 @@ def _note_confined_steps(tables: Sequence[Data]) -> None:
 def _are_copies(tables: Sequence[Data]) -> bool:
     """Whether the same rows, with the same columns, stand in the stack twice."""
     return not tables[0].element and any(
-        a.rows == b.rows
+        (a.rows == b.rows or _is_one_class_of(a, b) or _is_one_class_of(b, a))
         and a.name == b.name
         and a.columns.keys() == b.columns.keys()
         and not (a.series and a.rows[0].origin.source in (Source.SYNTHETIC, Source.SUMMARY))
         and (a.whole.inputs == b.whole.inputs or (a.array and b.array))
         for at, a in enumerate(tables[:8])
         for b in tables[at + 1 : 8]
+    )
+
+
+def _is_one_class_of(some: Data, whole: Data) -> bool:
+    """`concat([d, d[d.y == 1]])` doubles one class, unless it was dropped from `d` meanwhile."""
+    if len(some.rows) != 1 or some.timeline.disturbed != whole.timeline.disturbed:
+        return False
+    return any(
+        part.is_category and part not in each.path and covers((each,), some.rows)
+        for each in whole.rows[:1]
+        for part in some.rows[0].path[-1:]
     )
 
 

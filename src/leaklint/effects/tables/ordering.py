@@ -55,6 +55,10 @@ def sort(call: Call, data: Data) -> Value:
     keys = keys_of(call.arg("by")) or [data.name]
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
+    return _sorted_by(call, data, keys)
+
+
+def _sorted_by(call: Call, data: Data, keys: list[Hashable]) -> Value:
     data.mention(keys)
     keys = [key for key in keys if not masks.has_one_value(data.rows, key)] or keys
     data = scoring.ranked_anew(call, data)
@@ -125,6 +129,10 @@ def reverse(call: Call, data: Data) -> Value:
 def sort_index(call: Call, data: Data) -> Value:
     if call.along_columns:
         return call.result(data)
+    if data.timeline.indexed and (levels := data.timeline.levels):
+        numbered: dict[Hashable, Hashable] = dict(enumerate(levels))
+        first = [numbered.get(each, each) for each in keys_of(call.arg("level"))]
+        return _sorted_by(call, data, list(dict.fromkeys([*first, *levels])))
     order = _direction(call) if data.timeline.indexed else Order.AS_READ
     timeline = data.timeline._replace(order=order, ordered_at=call.site, arrangement=None)
     return call.result(data._replace(timeline=timeline))
@@ -142,11 +150,12 @@ def set_index(call: Call, data: Data) -> Value:
     given = call.arg("keys")
     if isinstance(given, Table):
         dated = indexed_by(call, given.data, given.data.name).timeline.indexed
-        timeline = data.timeline._replace(indexed=dated)
+        timeline = data.timeline._replace(indexed=dated, levels=())
         return call.result(data._replace(timeline=timeline).temporal(call.site if dated else None))
     keys = keys_of(given)
     for name in keys:
         data = indexed_by(call, data, name)
+    data = data._replace(timeline=data.timeline._replace(levels=(*keys,) if keys[1:] else ()))
     return call.result(data.drop(keys) if call.constant("drop") else data)
 
 
@@ -158,7 +167,7 @@ def reset_index(call: Call, data: Data) -> Value:
         only_keys = data.grain and isinstance(name, str)
         rest = None if only_keys else data.whole._replace(nature=Nature.PLAIN)
         data = data.having({name: data.whole}, rest)
-    return call.result(data._replace(timeline=data.timeline._replace(indexed=False)))
+    return call.result(data._replace(timeline=data.timeline._replace(indexed=False, levels=())))
 
 
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import reduce
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from leaklint.domain.data import INDEX, Column, Data, Reach
 from leaklint.domain.facts import Loop, Step, in_order, loops_in
@@ -23,13 +23,52 @@ from leaklint.domain.rows import (
     restrict,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Slice, Table, Value
+from leaklint.domain.values import Const, Items, Slice, Table, Value
 from leaklint.effects.state import State
-from leaklint.effects.values.properties import column_of, is_moment, number_of
+from leaklint.effects.values.properties import column_of, is_moment, key_of, number_of
 
 _MAX_MEASURED_CUTS = 24
+_MAX_BLOCKS = 10
 _SMALLEST_TABLE = 20
 _REVERSED = {Order.BY_TIME: Order.NEWEST_FIRST, Order.NEWEST_FIRST: Order.BY_TIME}
+
+
+class Blocks(Items):
+    """Rows in equal parts. The one that a loop has come to is a fold, apart from the others."""
+
+    def __init__(self, state: State, data: Data, count: Hashable, site: Site) -> None:
+        self._state, self._data, self._count = state, data._replace(picks=None), count
+        self._split = Split(site, Style.OPAQUE, fold=True)
+        if isinstance(count, int) and 1 < count <= _MAX_BLOCKS:
+            total = row_count(data.rows)
+            edges = [None, *(total.times(at / count) for at in range(1, count)), None]
+            blocks = [Table(between(state, data, *pair, site)) for pair in pairwise(edges)]
+        else:
+            blocks = [self.fold(at) for at in (0, 1)]
+        super().__init__(blocks, is_open=True)
+        self._made = self.items
+
+    def copy(self) -> Items:
+        if self._made != self.items:
+            return super().copy()
+        return Blocks(self._state, self._data, self._count, self._split.site)
+
+    def fold(self, which: Hashable) -> Table:
+        state, data = self._state, self._data
+        cut = ("blocks", data.rows, self._count, data.timeline.arrangement)
+        return Table(data._replace(rows=restrict(data.rows, state.part(cut, which, self._split))))
+
+    def item(self, key: Value) -> Value:
+        is_listed = self._count == len(self.items)
+        if not isinstance(key, Slice):
+            at = key_of(key)
+            if is_listed and isinstance(at, int) and -len(self.items) <= at < len(self.items):
+                return self.items[at]
+            return self.fold(at)
+        start, stop = key_of(key.start), key_of(key.stop)
+        if is_listed and isinstance(start, int | None) and isinstance(stop, int | None):
+            return Items(self.items[start:stop])
+        return Items([self.fold((start, stop))], is_open=True)
 
 
 def row_count(rows: Rows) -> Linear:

@@ -284,6 +284,16 @@ def pivot(call: Call, data: Data) -> Value:
     return Table(_summary(call, data._replace(grouping=Grouping(keys))).remade())
 
 
+@effect(Does.CROSS_TABULATE)
+def cross_tabulate(call: Call) -> Value:
+    """Of predictions it is a confusion matrix. Of two columns, it sums one up by the other."""
+    scored = scoring.metric(call)
+    keys, counted = call.data(), call.data("values") or call.data("columns")
+    if taints_of(scored) or not (keys and counted and keys.name and keys.rows == counted.rows):
+        return scored
+    return Table(_summary(call, counted._replace(grouping=Grouping((keys.name,)))).remade())
+
+
 def _is_windowed(data: Data) -> bool:
     return data.grouping is not None and data.grouping.window
 

@@ -143,7 +143,7 @@ _FUNCTIONS = {
     **rows(Does.FREQUENCIES, "value_counts"),
     **rows(Does.UNIQUE, "unique"),
     **rows(Does.PIVOT, "pivot_table"),
-    **rows(Does.METRIC, "crosstab"),
+    **rows(Does.CROSS_TABULATE, "crosstab"),
     **rows(Does.IS_MISSING, "isna isnull"),
     **rows(Does.IS_PRESENT, "notna notnull"),
     **rows(Does.TO_TIME, "DatetimeIndex PeriodIndex to_datetime"),
