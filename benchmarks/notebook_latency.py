@@ -14,6 +14,7 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 from time import process_time
+from typing import NamedTuple
 
 import click
 
@@ -21,12 +22,18 @@ import leaklint
 from benchmarks.accuracy import tuning_files
 from leaklint.ipython.checks import LISTED_ONLY
 from leaklint.ipython.executions import Execution
-from leaklint.ipython.jobs import Job, answer
+from leaklint.ipython.jobs import Job, answer, get_ready
 from leaklint.source.documents import document_from_cells
 
 CELLS = 200
 MEASURED = 50
 PROMPT = re.compile(r"^# In\[[ \d]*\]:\n", re.MULTILINE)
+
+
+class Seconds(NamedTuple):
+    check: float
+    # What the child process does once it has answered. A cell that ends meanwhile waits for it.
+    afterwards: float
 
 
 def cells_of(path):
@@ -45,7 +52,7 @@ def run_again(notebooks):
 
 
 def replay(session, folder, first=1):
-    """For each cell, the CPU seconds of its check and the leaks that are shown under it."""
+    """For each cell, the CPU time that it takes and the leaks that are shown under it."""
     executions, shown = [], frozenset()
     for count, (cell_id, source) in enumerate(session, start=1):
         executions.append(Execution(count, source, cell_id))
@@ -53,9 +60,12 @@ def replay(session, folder, first=1):
             continue
         start = process_time()
         outcome = answer(Job("cell", executions, folder / "a.ipynb", folder, False, shown))
-        yield process_time() - start, outcome.leaks - shown
-        shown |= outcome.leaks
+        answered = process_time()
         gc.collect(0)
+        get_ready(None)
+        gc.collect(0)
+        yield Seconds(answered - start, process_time() - answered), outcome.leaks - shown
+        shown |= outcome.leaks
 
 
 def command_codes(cells, folder):
@@ -77,11 +87,16 @@ def measure(title, sessions, folder):
         # The first check of a replay parses every cell, which a session does one at a time.
         seconds += [taken for taken, _ in replay(session, folder, first=CELLS - MEASURED)][1:]
         whole.append(whole_check_seconds(session, folder))
-    median, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-    click.echo(
-        f"{title}: {len(seconds)} cells, median {median * 1e3:.0f} ms, p95 {p95 * 1e3:.0f} ms, "
-        f"median / a check of the whole history {median / statistics.median(whole):.2f}"
-    )
+    checks, afterwards = zip(*seconds, strict=True)
+    share = statistics.median(checks) / statistics.median(whole)
+    click.echo(f"{title}: {len(seconds)} cells, median / a check of the whole history {share:.2f}")
+    parts = {"check": checks, "afterwards": afterwards, "both": list(map(sum, seconds))}
+    for part, taken in parts.items():
+        median, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
+        click.echo(
+            f"  {part}: median {median * 1e3:.0f} ms, p95 {p95 * 1e3:.0f} ms, "
+            f"slowest {max(taken) * 1e3:.0f} ms"
+        )
 
 
 def compare(notebooks, folder):

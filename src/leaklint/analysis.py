@@ -1,8 +1,9 @@
 """From one document to its findings: interpret, read the lineage, run the rules, place them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Severity, Stage, TraceStep
@@ -14,7 +15,7 @@ from leaklint.domain.facts import Facts
 from leaklint.domain.rows import Source
 from leaklint.index.call_graph import graph_around
 from leaklint.interpret.observer import Observer
-from leaklint.interpret.programs import interpret
+from leaklint.interpret.programs import Resume, interpret
 from leaklint.interpret.stages import names_saved
 from leaklint.library.vocabulary import may_learn_or_split
 from leaklint.lineage.overview import studies
@@ -25,6 +26,13 @@ from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
+
+
+class Earlier(NamedTuple):
+    """The work that earlier checks of a document spare this one."""
+
+    resume: Resume
+    is_hidden: Callable[[Finding], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +59,7 @@ def analyse(
     finder: ModuleFinder,
     observer: Observer | None = None,
     starts: Collection[str] | None = None,
+    earlier: Earlier | None = None,
 ) -> Analysis:
     """The findings of every rule, at its default level, before selection and ignore comments.
 
@@ -60,7 +69,7 @@ def analyse(
         graph = graph_around(document, hints, finder, may_report)
         finder.may_study = graph.may_study
         starts = graph.entry_points(str(document.path), loads_a_stage=bool(finder.producers()))
-    return with_a_deep_stack(lambda: _analysis(document, hints, finder, observer, starts))
+    return with_a_deep_stack(lambda: _analysis(document, hints, finder, observer, starts, earlier))
 
 
 def _analysis(
@@ -69,10 +78,12 @@ def _analysis(
     finder: ModuleFinder,
     observer: Observer | None,
     starts: Collection[str],
+    earlier: Earlier | None,
 ) -> Analysis:
-    run = interpret(document, hints, finder, observer, starts, document.statements)
+    resume, is_hidden = earlier or (None, None)
+    run = interpret(document, hints, finder, observer, starts, document.statements, resume)
     lineage = Lineage(run.facts, hints)
-    findings = findings_of(run_rules(lineage), lineage.naming)
+    findings = findings_of(run_rules(lineage), lineage.naming, is_hidden)
     if (counts := document.execution_counts) and not observer:
         ran = [each for each in document.statements if each.cell in counts]
         ran.sort(key=lambda statement: counts[statement.cell])

@@ -1,7 +1,8 @@
 """Turns the rules' reports into findings, with their positions and traces."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Cause, Finding, Impact, Stage, TraceStep
@@ -14,15 +15,28 @@ from leaklint.rules.report import Report
 _MAX_CALLERS_SHOWN = 3
 
 
-def findings_of(reports: list[tuple[str, Report]], naming: Naming) -> list[Finding]:
-    """`(x - x.mean()) / x.std()` is one finding with two causes, whatever models it reaches."""
+def findings_of(
+    reports: list[tuple[str, Report]],
+    naming: Naming,
+    is_hidden: Callable[[Finding], bool] | None = None,
+) -> list[Finding]:
+    """`(x - x.mean()) / x.std()` is one finding with two causes, whatever models it reaches.
+
+    Choosing variables for a message is slow, so a finding that nobody will read keeps placeholders.
+    """
     by_line: dict[object, list[tuple[str, Report]]] = defaultdict(list)
     for code, report in sorted(reports, key=lambda each: _precedence(*each)):
         span = report.site.span
         by_line[code, span.path, span.cell, span.line].append((code, report))
-    return [
-        _finding(each[0][0], [report for _, report in each], naming) for each in by_line.values()
-    ]
+    findings = []
+    for group in by_line.values():
+        code, shown = group[0]
+        finding = _finding(code, [report for _, report in group])
+        if not (is_hidden and is_hidden(finding)):
+            spelt = naming.speller(shown.site)
+            finding = replace(finding, message=spelt(shown.message), help=spelt(shown.help))
+        findings.append(finding)
+    return findings
 
 
 def _precedence(code: str, report: Report) -> tuple[object, ...]:
@@ -30,9 +44,8 @@ def _precedence(code: str, report: Report) -> tuple[object, ...]:
     return gravity, report.impact is Impact.LOW, bool(report.assumptions), report.site.span.order
 
 
-def _finding(code: str, reports: list[Report], naming: Naming) -> Finding:
+def _finding(code: str, reports: list[Report]) -> Finding:
     rule, shown = RULES[code], reports[0]
-    spelt = naming.speller(shown.site)
     by_chain: dict[tuple[Span, ...], list[Report]] = defaultdict(list)
     for report in reports:
         chain = _chain(report.operation or report.site)
@@ -42,8 +55,8 @@ def _finding(code: str, reports: list[Report], naming: Naming) -> Finding:
         code,
         rule.name,
         shown.severity or rule.severity,
-        spelt(shown.message),
-        spelt(shown.help),
+        shown.message,
+        shown.help,
         shown.site.span,
         shown.stage,
         _trace(shown),

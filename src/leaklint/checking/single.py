@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.checking.census import identified_models
 from leaklint.checking.fingerprints import fingerprinted, identified
@@ -21,6 +21,9 @@ from leaklint.rules.needs import may_report
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 
+if TYPE_CHECKING:
+    from leaklint.analysis import Earlier
+
 
 class Review(NamedTuple):
     """What one entry file shows. Fingerprints are provisional until `fingerprinted` has run."""
@@ -33,7 +36,12 @@ class Review(NamedTuple):
 
 
 def check_document(
-    document: Document, settings: Settings, finder: ModuleFinder, *, fixes: bool = False
+    document: Document,
+    settings: Settings,
+    finder: ModuleFinder,
+    *,
+    fixes: bool = False,
+    earlier: "Earlier | None" = None,
 ) -> list[Finding]:
     """The findings to show for a document alone, without a look at what its importers pass it."""
     tests = UnitTests() if settings.check_tests else unit_tests_in(document)
@@ -47,7 +55,9 @@ def check_document(
     starts = starts.difference(tests.names)
     if not (starts or document.problems or document.ignores):
         return []
-    review = review_document(document, settings, finder, starts=starts, fixes=fixes)
+    review = review_document(
+        document, settings, finder, starts=starts, fixes=fixes, earlier=earlier
+    )
     unused = [idle for idle in review.idle_ignores if not _may_serve_a_caller(idle, document)]
     return fingerprinted([*without_shared_fixes(review.findings, around.is_imported), *unused])
 
@@ -72,12 +82,13 @@ def review_document(
     *,
     starts: frozenset[str],
     fixes: bool = False,
+    earlier: "Earlier | None" = None,
 ) -> Review:
     """`starts` are the entry points that the index chose."""
     from leaklint.analysis import analyse
 
     is_damaged = bool(document.problems)
-    analysis = analyse(document, settings.hints, finder, starts=starts)
+    analysis = analyse(document, settings.hints, finder, starts=starts, earlier=earlier)
 
     def read(path: str) -> Document:
         return document if Path(path) == document.path else finder.load(Path(path))

@@ -231,9 +231,8 @@ class Data(NamedTuple):
     @property
     def looking_ahead(self) -> frozenset[Hashable]:
         """The columns with a taint that counts only while they are certainly there."""
-        return frozenset(
-            name for name, each in self.columns.items() if any(t.needs_proof for t in each.taints)
-        )
+        ahead = {taint for taint in self.taints if taint.needs_proof}
+        return frozenset(name for name, each in self.columns.items() if ahead & each.taints)
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":
         """A series over the same rows."""

@@ -75,6 +75,7 @@ class CallGraph:
         self._may_report = may_report
         self._vertex = cache(self._make_vertex)
         self._methods = cache(self._methods_in)
+        self._variables = cache(lambda path: frozenset(self._outline(path).variables))
         self._targets = cache(lambda path, dotted: set(self._resolve(path, dotted, set())))
         self.may_study = cache(self._may_study)
         self._coarse: dict[Node, int] = {}
@@ -123,7 +124,7 @@ class CallGraph:
         for path, key in nodes:
             outline = self._outline(path)
             # What is defined under an `if` or a `try` is a part of the top level.
-            if key.partition(".")[0] in outline.variables:
+            if key.partition(".")[0] in self._variables(path):
                 roots.append((path, TOP_LEVEL))
             elif key not in outline.blocks:
                 return True
@@ -244,7 +245,7 @@ class CallGraph:
                 yield from self._resolve(path, each, seen)
         if name in outline.blocks:
             yield path, name
-        if name in outline.variables:
+        if not is_folder and name in self._variables(path):
             yield path, TOP_LEVEL
         for module, member in outline.imports.get(name, ()):
             yield from self._imported(path, module, [member.strip("*"), rest], seen)

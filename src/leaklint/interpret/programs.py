@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ from leaklint.source.modules import ModuleFinder
 from leaklint.source.problems import Problem
 from leaklint.source.statements import Statement
 
+# Gives a machine that has run the top-level statements, in less time than a new one would take.
+Resume = Callable[[Sequence[Statement], ModuleFinder], Machine]
+
 
 class Run(NamedTuple):
     facts: Facts
@@ -43,12 +46,18 @@ def interpret(
     observer: Observer | None,
     starts: Collection[str],
     statements: Sequence[Statement],
+    resume: Resume | None = None,
 ) -> Run:
     """Of the definitions that nobody calls, only those in `starts` are run."""
     followed: set[Statement] = set()
     while True:
-        machine = StagedMachine(hints, finder, observer, document.path)
-        module = _run_top_level(machine, document, statements)
+        if resume:
+            machine = resume(statements, finder)
+        else:
+            machine = started(document, hints, finder, observer)
+            run_statements(machine, statements)
+        module = machine.modules.entry_module
+        _end_top_level(machine, module)
         studies = set()
         for statement, definition in _definitions(module):
             if statement.defines in starts:
@@ -66,19 +75,29 @@ def interpret(
         followed |= studies
 
 
-def _run_top_level(machine: Machine, document: Document, statements: Sequence[Statement]) -> Module:
-    module = machine.modules.entry(document)
+def started(
+    document: Document, hints: Hints, finder: ModuleFinder, observer: Observer | None
+) -> Machine:
+    machine = StagedMachine(hints, finder, observer, document.path)
+    machine.modules.entry(document)
+    return machine
+
+
+def run_statements(machine: Machine, statements: Sequence[Statement]) -> None:
+    module = machine.modules.entry_module
     for statement in statements:
         if machine.observer or not is_display(statement, module):
             with _within_limits(machine, statement):
                 machine.modules.run_statement(module, statement)
+
+
+def _end_top_level(machine: Machine, module: Module) -> None:
     _keep(machine, list(module.scope.fields.values()))
     if module.inner_definitions:
         machine.heap.begin()
         with _within_limits(machine, module.inner_definitions[0][1]):
             _run_inner(machine, module)
             machine.heap.roll_back()
-    return module
 
 
 def _run_inner(machine: Machine, module: Module) -> None:

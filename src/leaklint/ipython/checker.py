@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from html import escape
 
 from leaklint.checking.child import OverdueError, Worker, WorkerError
-from leaklint.ipython.jobs import Job, Output, answer
+from leaklint.ipython.jobs import Job, Output, answer, get_ready
 from leaklint.report.text import printable
 
 _SECONDS_ALLOWED = 15
@@ -21,7 +22,9 @@ class Checker:
         self._is_paused = False
 
     def submit(self, job: Job, cell_id: str | None) -> Future[Output]:
-        return self._thread.submit(self._check, job, cell_id)
+        check = self._thread.submit(self._check, job, cell_id)
+        self._thread.submit(self._get_ready)
+        return check
 
     def close(self) -> None:
         """Ends the child process once it has answered. The next job starts another."""
@@ -34,6 +37,12 @@ class Checker:
             return {}
         text = f"leaklint: {printable(complaint)}"
         return {"text/plain": text, "text/html": f"<pre>{escape(text)}</pre>"}
+
+    def _get_ready(self) -> None:
+        """If this fails, the next check only takes longer."""
+        if not self._is_paused:
+            with suppress(WorkerError):
+                self._worker.run(get_ready, None)
 
     def _check(self, job: Job, cell_id: str | None) -> Output:
         if job.scope != "cell":

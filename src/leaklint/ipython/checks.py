@@ -4,11 +4,16 @@ import os
 from collections.abc import Hashable
 from pathlib import Path
 
+from leaklint.analysis import Earlier
 from leaklint.checking.baseline.matching import new_findings
+from leaklint.checking.fingerprints import identified
 from leaklint.checking.single import check_document
 from leaklint.core.findings import Finding
+from leaklint.core.hints import Hints
 from leaklint.core.selection import UNUSED_IGNORE
 from leaklint.core.settings import Settings, SettingsError, settings_for
+from leaklint.core.stack import with_a_deep_stack
+from leaklint.interpret.checkpoints import Checkpoints
 from leaklint.ipython.history import history_of
 from leaklint.ipython.jobs import Job, Outcome
 from leaklint.ipython.output import SessionPlaces, render
@@ -17,40 +22,58 @@ from leaklint.source.modules import ModuleFinder
 
 # The next cell often settles these: it scores the model, or completes the leak that is ignored.
 LISTED_ONLY = frozenset({"LK003", "LK206", "LK502", UNUSED_IGNORE})
+_kept: dict[Hashable, tuple[Document, Checkpoints]] = {}
 
 
 def check(job: Job) -> Outcome:
     os.chdir(job.folder)
     history = history_of(job.executions)
     cells = history.around_last_cell() if job.scope == "cell" else history.current()
-    document = document_from_cells(cells, job.notebook)
     try:
         settings, complaint = settings_for(job.notebook), None
     except SettingsError as error:
         settings, complaint = Settings(), f"{error} (the default settings are in use)"
     finder = ModuleFinder([*settings.src, job.folder])
+    document, checkpoints = _kept_for(job.notebook, settings.hints, finder)
+    document.revise(cells)
 
     def read(path: Path) -> Document:
         return document if path == job.notebook else finder.load(path)
 
-    findings = check_document(document, settings, finder)
+    def is_hidden(finding: Finding) -> bool:
+        if job.scope == "list":
+            return False
+        (finding,) = identified([finding], lambda path: read(Path(path)))
+        return finding.code in LISTED_ONLY or _leaks(finding, job.notebook) <= job.shown
+
+    earlier = Earlier(checkpoints.resume, is_hidden)
+    findings = check_document(document, settings, finder, earlier=earlier)
     if settings.baseline:
         try:
             findings = new_findings(findings, job.notebook, settings_for, read)
         except SettingsError as error:
             complaint = str(error)
-    if job.scope != "list":
-        findings = [
-            finding
-            for finding in findings
-            if finding.code not in LISTED_ONLY and not _leaks(finding, job.notebook) <= job.shown
-        ]
+    findings = [finding for finding in findings if not is_hidden(finding)]
     places = SessionPlaces(read, job.folder, [each.count_shown for each in job.executions])
     return Outcome(
         render(findings, places, colour=job.colour, summary=job.scope == "list"),
         frozenset().union(*(_leaks(finding, job.notebook) for finding in findings)),
         complaint,
     )
+
+
+def prepare() -> None:
+    for _, checkpoints in _kept.values():
+        with_a_deep_stack(checkpoints.prepare)
+
+
+def _kept_for(notebook: Path, hints: Hints, finder: ModuleFinder) -> tuple[Document, Checkpoints]:
+    key = notebook, hints, finder.roots
+    if key not in _kept:
+        _kept.clear()
+        document = document_from_cells([], notebook)
+        _kept[key] = document, Checkpoints(document, hints, finder)
+    return _kept[key]
 
 
 def _leaks(finding: Finding, notebook: Path) -> set[Hashable]:

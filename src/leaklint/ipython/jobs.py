@@ -33,3 +33,10 @@ def answer(job: Job) -> Outcome:
     from leaklint.ipython.checks import check
 
     return check(job)
+
+
+def get_ready(_: None) -> None:
+    """The work between two checks that makes the second one short."""
+    from leaklint.ipython.checks import prepare
+
+    prepare()

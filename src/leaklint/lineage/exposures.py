@@ -1,8 +1,8 @@
 """The question that the LK1 rules share: did a learned step see rows that judge the model?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
@@ -76,8 +76,9 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
             ),
             assessment,
         )
+    gives_y = cache(partial(_gives_y, facts))
     for assessment in distinct.values():
-        for exposure in _through(facts, assessment):
+        for exposure in _through(facts, assessment, gives_y):
             key = (exposure.step, exposure.held_out, exposure.saw_training, exposure.in_folds)
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
@@ -95,7 +96,9 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
     return [*found.values(), *filter(None, unjudged)]
 
 
-def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
+def _through(
+    facts: Facts, assessment: Assessment, gives_y: Callable[[Step], bool]
+) -> Iterator[Exposure]:
     if not assessment.held_out:
         return
     features, target = assessment.feature_taints, assessment.target_taints
@@ -110,7 +113,7 @@ def _through(facts: Facts, assessment: Assessment) -> Iterator[Exposure]:
             continue
         if step not in features and not _matters_in_target(step, assessment):
             continue
-        if step.takes_labels and ((step in target and step.data.series) or _gives_y(facts, step)):
+        if step.takes_labels and ((step in target and step.data.series) or gives_y(step)):
             continue
         held_out = tuple(each for each in assessment.held_out if _saw(step, each, assessment))
         if not held_out or _stays_on_one_side(step, assessment, held_out):

@@ -23,7 +23,7 @@ from leaklint.source.ignores import Ignore
 from leaklint.source.notebook_layout import Layout
 from leaklint.source.notebooks import SavedCell, read_cells
 from leaklint.source.problems import EditError, Problem, UnreadableError
-from leaklint.source.programs import CONFLICT_START, Program
+from leaklint.source.programs import CONFLICT_START, CellPrograms, Program
 from leaklint.source.snippets import Snippet
 from leaklint.source.statements import Statement
 
@@ -98,12 +98,16 @@ def document_from_text(text: str, path: Path) -> Document:
 
 def document_from_cells(cells: Sequence[str | None], path: Path) -> Document:
     """An editor's notebook, with None for each cell that is not code."""
+    text = _notebook_of(cells)
+    return Document(path, text.encode(), text, _Form.NOTEBOOK)
+
+
+def _notebook_of(cells: Sequence[str | None]) -> str:
     saved = [
         {"cell_type": "raw" if source is None else "code", "source": source or ""}
         for source in cells
     ]
-    text = json.dumps({"cells": saved})
-    return Document(path, text.encode(), text, _Form.NOTEBOOK)
+    return json.dumps({"cells": saved})
 
 
 def _unreadable(path: Path, data: bytes, cause: str) -> Document:
@@ -114,6 +118,8 @@ def _unreadable(path: Path, data: bytes, cause: str) -> Document:
 
 class Document:
     """Made by the functions above. Nothing is scanned or parsed until it is needed."""
+
+    _earlier: CellPrograms | None = None
 
     def __init__(
         self, path: Path, data: bytes, text: str, form: _Form, encoding: str = "utf-8"
@@ -161,6 +167,13 @@ class Document:
         written = list(counts.values())
         # Equal counts come from different sessions, which have no order between them.
         return counts if sorted(written) != written and len(set(written)) == len(written) else {}
+
+    def revise(self, cells: Sequence[str | None]) -> None:
+        """Become a notebook of these cells. One that is unchanged keeps its very statements."""
+        path, text, earlier = self.path, _notebook_of(cells), self._program.cells
+        vars(self).clear()
+        self._earlier = earlier
+        Document.__init__(self, path, text.encode(), text, _Form.NOTEBOOK)
 
     def shared(self) -> Document:
         """An equal document that may be scanned and parsed already, for use as an import.
@@ -261,7 +274,7 @@ class Document:
 
     @cached_property
     def _program(self) -> Program:
-        program = Program(self)
+        program = Program(self, self._earlier)
         read = {
             _Form.SCRIPT: program.read_script,
             _Form.NOTEBOOK: program.read_notebook_cell,

@@ -22,10 +22,14 @@ MERGE_CONFLICT = "unresolved merge conflict"
 _CONFLICT_MARKER = re.compile(r"^(?:<{7} .*|\|{7}(?: .*)?|={7}|>{7} .*)$", re.M)
 # Magics can hold magics, as in `%time !ls`.
 _MAX_MAGIC_DEPTH = 4
+# What each cell of a notebook was read as, by its number and its text.
+CellPrograms = dict[tuple[int | None, str], "Program"]
 
 
 class Program:
-    def __init__(self, document: File) -> None:
+    def __init__(self, document: File, earlier: CellPrograms | None = None) -> None:
+        self.cells: CellPrograms = {}
+        self._earlier = earlier or {}
         self.statements: list[Statement] = []
         # Regions that an edit must not reach into, each with the reason.
         self.protected: list[tuple[Span, str]] = []
@@ -41,7 +45,15 @@ class Program:
         return sorted(found.values(), key=lambda ignore: ignore.span.order)
 
     def read_notebook_cell(self, cell: Cell) -> None:
-        self._read_cell(self._whole(cell))
+        key = cell.number, cell.saved
+        # Reading a merge conflict is what reports it.
+        if CONFLICT_START in cell.saved or (part := self._earlier.get(key)) is None:
+            part = Program(self._document)
+            part._read_cell(part._whole(cell))
+        self.cells[key] = part
+        self.statements += part.statements
+        self.protected += part.protected
+        self._scans += part._scans
 
     def read_quarto(self, cell: Cell) -> None:
         fenced = list(quarto_cells(self._whole(cell).snippet))
