@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from leaklint.core.spans import Span
@@ -23,7 +23,8 @@ Subject = Rows | Linear | str | None
 # No source file holds a null character, so no quoted code can look like a placeholder.
 _PLACEHOLDER = re.compile(r"\0(\d+)\0")
 _REFERENCE = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
-_NEARBY = 40
+# How many bindings on each side of a finding may give it a name.
+_NEARBY = 150
 
 
 class _Variable(NamedTuple):
@@ -33,11 +34,40 @@ class _Variable(NamedTuple):
     is_bound: bool
 
 
+class _Bindings:
+    """Those of one scope. A long notebook has thousands, of which those nearby will do."""
+
+    def __init__(self, bindings: Iterable[Binding]) -> None:
+        self._all = list(bindings)
+        self.by_name: dict[str, list[int]] = defaultdict(list)
+        self._in_order = list(range(len(self._all)))
+        # Positions are costly, and a short scope needs none.
+        if len(self._all) > 2 * _NEARBY:
+            self._in_order.sort(key=self._position)
+        for at in self._in_order:
+            self.by_name[self._all[at].name].append(at)
+
+    def _position(self, at: int) -> tuple[str, int, int, int]:
+        return self._all[at].site.span.order
+
+    def near(self, site: Site, names: Iterable[str]) -> list[Binding]:
+        """Those around the site, and the nearest of each name, in the order in which they ran."""
+        if len(self._all) <= 2 * _NEARBY:
+            return self._all
+        found: set[int] = set()
+        named = [(self.by_name[each], _NEARBY // 10) for each in names if each in self.by_name]
+        for places, reach in ((self._in_order, _NEARBY), *named):
+            middle = bisect_left(places, site.span.order, key=self._position)
+            found.update(places[max(middle - reach, 0) : middle + reach])
+        return [self._all[at] for at in sorted(found)]
+
+
 class Naming:
     """A rule words its message before the place is known, so it is given placeholders."""
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
+        self._scopes_in = cache(self._sort_into_scopes)
         self._asked: dict[str, tuple[Subject, str]] = {}
 
     def placeholder(self, subject: Subject, otherwise: str) -> str:
@@ -107,10 +137,11 @@ class Naming:
     def _in_scope(self, site: Site, is_wanted: Callable[[Binding], bool]) -> Iterator[_Variable]:
         """The wanted variables, from the innermost scope out."""
         hidden: set[str] = set()
-        for here, bindings in self._scopes(site):
-            nearest = _nearest(filter(is_wanted, bindings), here)
-            names = {each.name for each in nearest} - hidden
-            hidden.update(each.name for each in bindings)
+        used = _references(site)
+        for here, scope in self._scopes(site):
+            bindings = scope.near(here, used)
+            names = {each.name for each in bindings if is_wanted(each)} - hidden
+            hidden.update(scope.by_name)
             by_spelling: dict[str, list[Binding]] = defaultdict(list)
             for each in (each for each in bindings if each.name in names):
                 by_spelling[each.site.statement.code(each.site.node)].append(each)
@@ -123,29 +154,34 @@ class Naming:
                 future = [each for each in later if not _precedes(each, here)]
                 found = next(filter(is_wanted, now + future), None)
                 is_result = any(_is_result(each, site) for each in history)
-                if is_result and spelling not in _references(site):
+                if is_result and spelling not in used:
                     continue
                 if found and spelling != "_" and _REFERENCE.fullmatch(spelling):
                     yield _Variable(spelling, found, _precedes(found, here))
 
-    def _scopes(self, site: Site) -> Iterator[tuple[Site, list[Binding]]]:
+    def _scopes(self, site: Site) -> Iterator[tuple[Site, _Bindings]]:
         """The bindings of each scope around the site, with the place that the scope had reached."""
         here: Site | None = site
+        document = site.statement.document
         while here:
-            functions: dict[Any, list[Binding]] = defaultdict(list)
-            module = []
-            for each in self._facts.bindings.get(id(here.caller), ()):
-                if each.function is None:
-                    if each.site.statement.document is site.statement.document:
-                        module.append(each)
-                elif each.site.statement is site.statement:
-                    functions[each.function].append(each)
-            for function, bindings in functions.items():
+            scopes = self._scopes_in(id(here.caller))
+            for function, bindings in scopes.get(site.statement, {}).items():
                 if _encloses(site.statement.span(function), site.span):
                     yield here, bindings
-            if here.statement.document is site.statement.document:
-                yield here, module
+            if here.statement.document is document:
+                yield from ((here, each) for each in scopes.get(document, {}).values())
             here = here.caller
+
+    def _sort_into_scopes(self, call: int) -> dict[object, dict[Any, _Bindings]]:
+        """By the statement and the node of a function, or else by the document and None."""
+        scopes: dict[object, dict[Any, list[Binding]]] = defaultdict(lambda: defaultdict(list))
+        for each in self._facts.bindings.get(call, ()):
+            statement = each.site.statement
+            scopes[statement if each.function else statement.document][each.function].append(each)
+        return {
+            owner: {function: _Bindings(each) for function, each in functions.items()}
+            for owner, functions in scopes.items()
+        }
 
     @cached_property
     def _sides_taken(self) -> dict[object, set[bool]]:
@@ -178,15 +214,6 @@ def _table_in(binding: Binding, within: Set[Segment] | None = None) -> Data | No
     predicted = len(held.parts) == 1 and any(isinstance(each, Evaluation) for each in held.taints)
     is_other = held.element or held.picks or held.grouping or held.positions or predicted
     return None if is_other else held
-
-
-def _nearest(bindings: Iterable[Binding], site: Site) -> list[Binding]:
-    """A long notebook may hold the same rows under hundreds of names. Those nearby will do."""
-    found = list(bindings)
-    if len(found) <= 2 * _NEARBY:
-        return found
-    at = bisect_left(found, site.span.order, key=lambda each: each.site.span.order)
-    return found[max(at - _NEARBY, 0) : at + _NEARBY]
 
 
 def _number_in(binding: Binding) -> Linear | None:
