@@ -46,10 +46,11 @@ def _groups(reports: list[tuple[str, Report]]) -> list[list[int]]:
 
 
 def _precedence(report: Report) -> tuple[object, ...]:
-    """The gravest leads, then the one that is fewest calls away, then the first."""
-    return report.severity and report.severity.rank, _depth(report.site), report.site.span.order
+    """The gravest leads, then the one that is fewest calls away, then the first to run."""
+    way = _way_to(report.site)
+    return report.severity and report.severity.rank, len(way), [each.span.order for each in way]
 
 
-def _depth(site: Site) -> int:
+def _way_to(site: Site) -> list[Site]:
     call = site.body[0]
-    return 1 + _depth(call) if call else 0
+    return [*_way_to(call), site] if call else [site]
