@@ -1,4 +1,4 @@
-"""Among many unknown conditions, an oversampler keeps its level only beside its split."""
+"""What is still reported in a function with many unknown conditions."""
 
 import pytest
 
@@ -29,3 +29,12 @@ def test_level_of_an_oversampler(split, level):
     conditions = "\n".join(f"    if wanted({at}):\n        print({at})" for at in range(50))
     findings = leaklint.check_source(PROGRAM.format(conditions=conditions, split=split))
     assert [(each.code, each.severity) for each in findings] == [("LK201", level)]
+
+
+def test_a_helper_is_checked_alone_once_its_caller_is_far_fetched():
+    conditions = "".join(f"    if options.flag{at}:\n        print({at})\n" for at in range(50))
+    findings = leaklint.check_source(
+        f"def run(options):\n{conditions}    score(options.a, options.b)\n"
+        "def score(X_train, X_test):\n    return StandardScaler().fit_transform(X_test)\n"
+    )
+    assert [(each.code, each.severity) for each in findings] == [("LK103", "error")]

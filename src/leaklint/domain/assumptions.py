@@ -5,6 +5,9 @@ from typing import NamedTuple
 from leaklint.core.tags import Tag
 from leaklint.domain.sites import Site
 
+# A finding in a call with more tests of unknown outcome assumes its path.
+FEW_UNDECIDED_TESTS = 40
+
 
 class Basis(Tag):
     """The kinds of assumption, each with the words that show it to the user."""

@@ -5,20 +5,17 @@ from contextlib import suppress
 from dataclasses import fields
 from typing import TYPE_CHECKING, NamedTuple
 
+from leaklint.domain.assumptions import FEW_UNDECIDED_TESTS
 from leaklint.domain.heap import Changes, clock
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Items, Value
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import unseen
 from leaklint.interpret import forks
-from leaklint.interpret.deferring import (
-    holds_nothing_known,
-    may_study,
-)
 from leaklint.interpret.functions import invoke
 from leaklint.interpret.objects import Function, Scope
 from leaklint.interpret.signatures import Signature, constant_in
-from leaklint.interpret.summaries import CoarseSummary, Summary, UnlikeError
+from leaklint.interpret.summaries import CoarseSummary, Summary, UnlikeError, may_study
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
@@ -30,7 +27,6 @@ MAX_STEPS_AFTER_A_LIMIT = 20_000
 # A summary costs about as much as inlining a short function, and a short program needs none.
 STEPS_BEFORE_SUMMARIES = 3_000
 STEPS_WORTH_A_SUMMARY = 15
-STEPS_BEFORE_DEFERRING = 100
 STEPS_OF_A_LONG_RUN = 5_000
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 
@@ -61,9 +57,6 @@ class Inliner:
         self.running: list[Function] = []
         self.steps = 0
         self.has_run_out = False
-        self.may_defer = False
-        # How many calls were passed over.
-        self.deferred = 0
         self._earlier_steps = 0
         self.allowance = MAX_STEPS
         # The functions whose latest call was long and recorded nothing, and all that have recorded.
@@ -105,27 +98,24 @@ class Inliner:
         in_full: bool = False,
     ) -> Value:
         call = _Call(function, site, args, kwargs)
-        if function in self.running:
+        if function in self.running or self._is_far_fetched(site):
             return self._as_unseen(call)
-        machine, finder = self._machine, self._machine.modules.finder
-        may_defer = self.may_defer and self.steps > STEPS_BEFORE_DEFERRING
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
-        may_summarise = is_long_run and not in_full and function in self._worth_a_summary
-        if not (may_defer or may_summarise):
+        if not is_long_run or in_full or function not in self._worth_a_summary:
             return self._inline(call)
         given = Signature(call.values)
-        if may_defer and holds_nothing_known(given, machine.facts):
-            if not may_study(function, given, finder):
-                self.deferred += 1
-                function.was_called = True
-                return self._as_unseen(call)
-        if not may_summarise:
-            return self._inline(call)
         if self.steps > STEPS_BEFORE_COARSE_SUMMARIES and function not in self._recorders:
             coarse = self._coarse_summaries.get(call.constants)
-            if coarse and not may_study(function, given, finder):
+            if coarse and not may_study(function, given, self._machine.modules.finder):
                 return coarse.result() or self._as_unseen(call)
         return self._summarise(call, given)
+
+    def _is_far_fetched(self, site: Site) -> bool:
+        """Whether a finding here would assume both a call that nobody makes, and a path in it."""
+        facts, start = self._machine.facts, site.outermost.statement
+        # The proof of a fix needs every call.
+        is_uncalled = start in facts.uncalled and not self._machine.observer
+        return is_uncalled and len(facts.undecided[start]) > FEW_UNDECIDED_TESTS
 
     def _summarise(self, call: _Call, given: Signature) -> Value:
         machine, function = self._machine, call.function

@@ -14,7 +14,6 @@ from leaklint.domain.facts import Facts
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Entries, Instance, Items, Table, Value
 from leaklint.effects.values.properties import settled
-from leaklint.interpret.deferring import counts, shows_a_study
 from leaklint.interpret.displays import is_display
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.functions import blank_object, invoke
@@ -49,30 +48,21 @@ def interpret(
     resume: Resume | None = None,
 ) -> Run:
     """Of the definitions that nobody calls, only those in `starts` are run."""
-    followed: set[Statement] = set()
-    while True:
-        if resume:
-            machine = resume(statements, finder)
-        else:
-            machine = started(document, hints, finder, observer)
-            run_statements(machine, statements)
-        module = machine.modules.entry_module
-        _end_top_level(machine, module)
-        studies = set()
-        for statement, definition in _definitions(module):
-            if statement.defines in starts:
-                before, deferred = counts(machine.facts), machine.inliner.deferred
-                machine.inliner.may_defer = not (observer or statement in followed)
-                machine.heap.begin()
-                with _within_limits(machine, statement):
-                    _run_uncalled(machine, resolved(definition), statement)
-                    _run_inner(machine, module)
-                    machine.heap.roll_back()
-                    if machine.inliner.deferred > deferred and shows_a_study(machine.facts, before):
-                        studies.add(statement)
-        if not studies:
-            return Run(machine.facts, machine.modules.problems)
-        followed |= studies
+    if resume:
+        machine = resume(statements, finder)
+    else:
+        machine = started(document, hints, finder, observer)
+        run_statements(machine, statements)
+    module = machine.modules.entry_module
+    _end_top_level(machine, module)
+    for statement, definition in _definitions(module):
+        if statement.defines in starts:
+            machine.heap.begin()
+            with _within_limits(machine, statement):
+                _run_uncalled(machine, resolved(definition), statement)
+                _run_inner(machine, module)
+                machine.heap.roll_back()
+    return Run(machine.facts, machine.modules.problems)
 
 
 def started(

@@ -14,7 +14,7 @@ from leaklint.interpret.objects import Bound, Class, Function, Object
 
 # A container that is met after this many values is known by its identity, and not by its content.
 _MAX_VALUES = 150
-OUT_OF_SIGHT = (Source.PARAMETER, Source.SYNTHETIC, Source.UNKNOWN)
+_OUT_OF_SIGHT = (Source.PARAMETER, Source.SYNTHETIC, Source.UNKNOWN)
 
 
 class Signature:
@@ -75,7 +75,7 @@ class Signature:
         self.tables.append(data)
         self.details.append(data.rows)
         # What a function shows about a file, such as that it has a column, holds for that file.
-        origins = [each.origin for each in data.rows if each.origin.source not in OUT_OF_SIGHT]
+        origins = [each.origin for each in data.rows if each.origin.source not in _OUT_OF_SIGHT]
         return len(data.rows), tuple(origins), tuple(data.columns.items()), data[2:]
 
 

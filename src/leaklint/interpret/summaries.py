@@ -15,6 +15,7 @@ from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
 from leaklint.interpret.objects import Bound, Class, Function, Module, Object
 from leaklint.interpret.signatures import Signature
+from leaklint.source.modules import ModuleFinder
 
 
 class UnlikeError(Exception):
@@ -81,6 +82,25 @@ class CoarseSummary:
         """An object that owes nothing to the arguments, or None if they make the result."""
         made: Value | None = _Translation(self._started, {}, is_same=True).of(self._object)
         return made
+
+
+def may_study(function: Function, given: Signature, finder: ModuleFinder) -> bool:
+    """Whether the index leaves it possible that a call reads, splits, trains or predicts."""
+    reached = (each.of if isinstance(each, Object) else each for each in given.values)
+    passed = {_key(each) for each in reached if isinstance(each, Class | Function)}
+    # No other analysis comes to a function of the entry file, so it must have nothing to report.
+    is_own = function.scope.module.name == "__main__"
+    return finder.may_study((_key(function), *sorted(passed)), is_own)
+
+
+def _key(code: Function | Class) -> tuple[str, str]:
+    """The index knows a nested function or a lambda only as a part of the code around it."""
+    path = str(code.scope.module.path)
+    if isinstance(code, Class):
+        return path, code.name
+    if code.owner:
+        return path, f"{code.owner.name}.{code.name}"
+    return path, code.statement.full_name
 
 
 class _Translation:

@@ -5,7 +5,7 @@ from functools import cache, partial
 from operator import itemgetter
 
 from leaklint.domain import names
-from leaklint.domain.assumptions import Assumption, Assumptions, Basis
+from leaklint.domain.assumptions import FEW_UNDECIDED_TESTS, Assumption, Assumptions, Basis
 from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, loops_in
 from leaklint.domain.rows import (
     Interval,
@@ -26,8 +26,6 @@ from leaklint.domain.scores import Choice
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_by_period, shapes_saved_training
-
-_FEW_UNDECIDED_TESTS = 40
 
 
 def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
@@ -204,7 +202,7 @@ def of_path(facts: Facts, operation: Site, evidence: Sequence[Site]) -> Assumpti
     """Both arms of each unknown test are merged, so errors add up. A library's fit is plain."""
     calls = {each.outermost.statement: each.outermost for each in evidence}
     tests = [facts.undecided.get(each, set()) for each in calls]
-    if len(set().union(*tests)) <= _FEW_UNDECIDED_TESTS or _is_a_library_fit(facts, operation):
+    if len(set().union(*tests)) <= FEW_UNDECIDED_TESTS or _is_a_library_fit(facts, operation):
         return ()
     _, call = max(zip(map(len, tests), calls.values(), strict=True), key=itemgetter(0))
     return (Assumption(Basis.ONE_PATH, call),)
