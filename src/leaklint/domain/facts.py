@@ -187,6 +187,8 @@ class Evaluation(Taint):
     backpropagated: bool = False
     loss_labels: Data | None = None
     in_search: bool = False
+    # The loop over epochs, settings or folds that was running.
+    loop: Loop | None = None
     # It was asked about periods, and has no rows until it is compared with some.
     is_forecast: bool = False
     # The outcomes that it rests on, of conditions whose arms left different rows.

@@ -51,8 +51,13 @@ _NETWORKS = frozenset({"model", "net", "network"})
 _SIZES = frozenset({"dim", "len", "length", "maxlen", "num", "shape", "size"})
 _NOT_MOMENTS = frozenset("path file dir url conn db df data events raw".split())
 _FILTERS = frozenset({"filter", "before", "until", "cut", "history", "label", "labels"})
-_METRICS = frozenset(
-    "score accuracy acc loss criterion error rmse rmsle mse mae mape auc metric f1 gini".split()
+_SCORES = frozenset(
+    """accuracy acc auc auprc auroc bleu cer dice gini iou kappa loss mae mape mcc miou mse ndcg nll
+    perplexity ppl psnr rmse rmsle rouge ssim wer""".split()
+)
+# Predictions may be called `score` too, and a function is the `criterion`.
+_METRICS = _SCORES | frozenset(
+    "concordance criterion error evaluator losses metric metrics precision recall score".split()
 )
 _MODELS = frozenset({"model", "clf", "classifier", "regressor", "pipe", "pipeline"})
 _ESTIMATORS = {
@@ -234,6 +239,17 @@ def is_size(name: Hashable) -> bool:
 
 def is_metric(name: Hashable) -> bool:
     return not _METRICS.isdisjoint(words(name))
+
+
+@lru_cache(maxsize=8192)
+def is_a_score(name: Hashable) -> bool:
+    """`loss`, `total_loss` or `acc_val`, but not `loss_weights`."""
+    own = [word for word in words(name) if word != "val" and not role_in(word)]
+    return not _SCORES.isdisjoint(own[-1:])
+
+
+def is_stopper(name: Hashable) -> bool:
+    return "earlystop" in (joined := "".join(words(name))) or joined == "stopper"
 
 
 def is_fitting(name: Hashable) -> bool:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from leaklint.domain import names
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
-from leaklint.domain.facts import Evaluation, Loop, in_order
+from leaklint.domain.facts import Evaluation, Loop, Training, in_order
 from leaklint.domain.rows import are_synthetic, overlap
 from leaklint.domain.scores import (
     Averaged,
@@ -23,7 +25,17 @@ from leaklint.domain.scores import (
     scores_in,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Code, Const, Derived, Items, Table, Value, Zipped, derived
+from leaklint.domain.values import (
+    Code,
+    Const,
+    Derived,
+    Items,
+    Table,
+    Unknown,
+    Value,
+    Zipped,
+    derived,
+)
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.state import State
 from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
@@ -31,12 +43,19 @@ from leaklint.library.api import Does, Takes
 
 
 def trial_loop(state: State) -> Loop | None:
-    """The innermost loop over settings, epochs or folds. It may index a grid of made-up numbers."""
+    """The innermost loop over settings, epochs or folds. It may index a grid of made-up numbers.
+
+    Where there is none, a loop over training batches may validate after every so many of them.
+    """
     for loop in reversed(state.loops):
-        rows = loop.over.rows if loop.over else ()
-        if are_synthetic(rows):
+        if are_synthetic(loop.over.rows if loop.over else ()):
             return loop
-    return None
+    latest = state.facts.trainings[-1:]
+    return next((loop for loop in state.loops[:1] for fit in latest if _feeds(loop, fit)), None)
+
+
+def _feeds(batches: Loop, training: Training) -> bool:
+    return training.order > batches.born and training.features.element and training.target is None
 
 
 def score(state: State, site: Site, taints: Taints, better: Better = Better.EITHER) -> Derived:
@@ -58,6 +77,17 @@ def metric(call: Call) -> Value:
     if call.flag("of_curve"):
         taints = frozenset(taint.evaluation for taint in taints if isinstance(taint, Score))
     return score(call.state, call.site, taints, call.api.better)
+
+
+def named_as_score(state: State, name: str, value: Value, site: Site) -> Value:
+    """`loss = model(x, y)`: code out of sight has compared the predictions with their labels."""
+    if not (isinstance(value, Table | Derived | Unknown) and names.is_a_score(name)):
+        return value
+    taints = taints_of(value)
+    if not _has_predictions(taints) or judged_in(taints) or scores_in(taints):
+        return value
+    state.facts.assume(Basis.METRIC_IN_NAME, site, name)
+    return score(state, site, taints)
 
 
 def judged_in(taints: Taints) -> Taints:
@@ -117,7 +147,9 @@ def per_batch(symbol: str, left: Value, right: Value) -> Value | None:
 
 def running_total(state: State, site: Site, start: Value, term: Value) -> Value | None:
     """`correct += guess == label`, from zero, adds the residuals of single rows up to a score."""
-    is_row = isinstance(term, Table) and term.data.element and state.loops
+    is_row = state.loops and (
+        term.data.element if isinstance(term, Table) else type(term) is Derived
+    )
     if is_row and (key_of(start) == 0 or (isinstance(start, Derived) and not taints_of(start))):
         if judged := judged_in(taints_of(term)):
             return score(state, site, judged)

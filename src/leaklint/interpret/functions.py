@@ -1,20 +1,32 @@
 """Calls of the user's functions and classes, inlined at each call site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.domain.alternatives import members
+from leaklint.domain import names
+from leaklint.domain.alternatives import OneOf, members
 from leaklint.domain.facts import Facts
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
-from leaklint.domain.values import NONE, Entries, Items, Option, Table, Unknown, Value
+from leaklint.domain.values import (
+    NONE,
+    Const,
+    Derived,
+    Entries,
+    Items,
+    Option,
+    Table,
+    Unknown,
+    Value,
+)
+from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.models.inner_splits import note_inner_splits
 from leaklint.effects.python.builtins import Record
 from leaklint.effects.time.point_in_time import judge_call
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import taints_of
+from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.effects.wiring.options import overridable
 from leaklint.interpret import supplied
 from leaklint.interpret.branches import rejoin, returned
@@ -151,6 +163,7 @@ def instantiate(
     machine: "Machine", of: Class, site: Site, args: Sequence[Value], kwargs: Mapping[str, Value]
 ) -> Value:
     made = blank_object(of, site)
+    made.side = _side_asked_for(of, [*args, *kwargs.values()])
     fields = of.all_record_fields
     if fields and of.member("__init__") is None:
         values = dict(zip(fields, args, strict=False)) | dict(kwargs)
@@ -164,6 +177,17 @@ def instantiate(
     elif made.core:
         machine.call_method(made, "__init__", site, args, kwargs)
     return made
+
+
+def _side_asked_for(of: Class, given: list[Value]) -> Hashable:
+    """Of the other arguments, only texts and tables say which rows are meant."""
+    texts = [text_of(each) for each in given if type(each) in (Const, Derived, Option)]
+    if not any(names.role_in_path(each) for each in texts if each):
+        return None
+    rows = (
+        each for each in given if isinstance(each, Table | Items | OneOf) or looks_like_data(each)
+    )
+    return of, *(key_of(each) for each in given if text_of(each)), *rows
 
 
 def blank_object(of: Class, site: Site) -> Object:

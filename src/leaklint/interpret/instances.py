@@ -8,6 +8,7 @@ from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, Reach
+from leaklint.domain.facts import Step
 from leaklint.domain.rows import Part, Rows, Source, Style, covers, overlap
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
@@ -74,6 +75,8 @@ def call_method(
 ) -> Value:
     target, after = (owner.receiver, owner.after) if isinstance(owner, Super) else (owner, None)
     call = Call(machine, site, name, NO_API, args, kwargs)
+    if name == "forward" and not after and target.core and target.core.kind is Kind.NETWORK:
+        name = "__call__"
     if (after is None and name in target.fields) or target.of.member(name, after):
         return _by_protocol(call, target, attribute(machine, owner, name, site), machine)
     if name == "fit_transform" and target.of.member("transform"):
@@ -166,9 +169,27 @@ def _predicts(of: Class) -> bool:
 
 def dataset(machine: "Machine", instance: Object, site: Site) -> Data | None:
     data = _samples(machine, instance, site)
+    if data and _is_read_anew(data, instance):
+        origin = data.rows[0].origin
+        rows = machine.rows(origin.source, origin.site, ("data set", instance.side or instance))
+        data = data._replace(rows=rows)
     if data and instance.named:
-        machine.facts.name_rows(data.rows, *instance.named, shown=False)
+        # Data sets that were built alike are one, though each may filter its rows anew.
+        twins = machine.sides[instance.side] if instance.side else {}
+        twins[instance] = (data.rows, instance.named)
+        for rows, named in twins.values():
+            machine.facts.name_rows(data.rows, *named, shown=False)
+            machine.facts.name_rows(rows, *instance.named, shown=False)
     return data
+
+
+def _is_read_anew(samples: Data, dataset: Object) -> bool:
+    """Whether nothing but the data set itself tells these rows from those of another read."""
+    if len(samples.rows) != 1 or any(isinstance(each, Step) for each in samples.taints):
+        return False
+    origin, path, _ = samples.rows[0]
+    is_lost = origin.source is Source.UNKNOWN and dataset.side is not None
+    return not (path or origin.role) and (is_lost or origin.one_of_many)
 
 
 def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:

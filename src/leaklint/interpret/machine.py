@@ -1,5 +1,6 @@
 """The interpreter's state, and the choice between inlining a call and looking it up."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,6 +10,7 @@ from leaklint.core.hints import Hints
 from leaklint.domain.alternatives import OneOf, chosen
 from leaklint.domain.data import Data
 from leaklint.domain.heap import Heap
+from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Const, External, Instance, Items, Unknown, Value
 from leaklint.effects.calls.call import NO_API, Call
@@ -43,6 +45,8 @@ class Machine(State):
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
         self.handled: set[Hashable] = set()
+        # The rows and the name of each data set, by the side that it was built for.
+        self.sides: dict[Hashable, dict[Object, tuple[Rows, tuple[str, Site]]]] = defaultdict(dict)
         self.inliner = Inliner(self)
         self.samples = Samples(self)
         self.spend = self.inliner.spend

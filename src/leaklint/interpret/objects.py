@@ -1,6 +1,6 @@
 """The user's own scopes, functions, classes and modules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -127,6 +127,8 @@ class Object(Instance):
         self.core: Estimator | None = None
         # The first name that gave it a role, such as `test_set`, and its place.
         self.named: tuple[str, Site] | None = None
+        # Equal for objects that one class built from the same arguments, such as `(root, "test")`.
+        self.side: Hashable = None
 
 
 @dataclass(eq=False, slots=True)

@@ -8,6 +8,7 @@ from leaklint.domain.alternatives import chosen
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Table, Value
 from leaklint.effects.python.iteration import listed, unpack
+from leaklint.effects.scoring import named_as_score
 from leaklint.interpret.expressions import evaluate, subscript_key
 from leaklint.interpret.forks import for_each_case
 from leaklint.interpret.frames import Frame
@@ -38,6 +39,8 @@ def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
 def _named(frame: Frame, site: Site, name: str, value: Value) -> Value:
     # A column that is given a name of its own no longer writes through to its table.
     value = Table(value.data) if isinstance(value, Table) and value.view_of else value
+    if frame.machine.facts.evaluations:
+        value = named_as_score(frame.machine, name, value, site)
     frame.note_name(name, value, site)
     return value
 

@@ -6,7 +6,7 @@ from itertools import chain
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts
-from leaklint.domain.rows import Role, Rows, Segment, Side, covers
+from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, covers
 from leaklint.domain.sites import Site
 
 
@@ -49,6 +49,18 @@ def of_roles(facts: Facts, rows: Rows) -> Assumptions:
     if len(named) < len(found):
         return ()
     return tuple(sorted(named, key=lambda each: each.basis is Basis.ROLE_IN_NAME)[:1])
+
+
+def of_shared_rows(facts: Facts, trained: Rows, shared: Rows) -> Assumptions:
+    """One piece of code that names the training rows, and holds out later ones, means a split."""
+    calls = facts.naming_calls
+    for segment in shared:
+        starts = [part.side.low for part in segment.path if isinstance(part.side, Interval)]
+        ours = calls.get((segment, facts.role(segment) or Role.TEST), set())
+        wholes = (each for each in trained if covers((each,), (segment,)))
+        if any(starts) and any(ours & calls.get((each, Role.TRAIN), set()) for each in wholes):
+            return ()
+    return of_roles(facts, shared)
 
 
 def _of_role(facts: Facts, segment: Segment) -> Assumption | None:

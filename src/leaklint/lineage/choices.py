@@ -7,7 +7,18 @@ from typing import NamedTuple
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source, covers, overlap
+from leaklint.domain.rows import (
+    Origin,
+    Relation,
+    Role,
+    Rows,
+    Segment,
+    Side,
+    Source,
+    covers,
+    overlap,
+    relate,
+)
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
@@ -39,6 +50,7 @@ def decisions(lineage: Lineage) -> Iterator[Decision]:
 def _is_reported(facts: Facts, choice: Choice) -> bool:
     """Whether the user ever sees a score or a prediction for the rows that chose."""
     unseen = {score.evaluation for score in facts.scores if score.shown is Shown.NEVER}
+    unseen -= {score.evaluation for score in choice.scores if score.shown is not Shown.NEVER}
     return any(
         score.evaluation not in unseen
         or any(
@@ -224,7 +236,7 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
     # One batch stands for all that its loop visits.
     used = visited_rows(chooser.evaluation.features._replace(rows=used))
     chose = {score.evaluation for each in facts.choices for score in each.scores}
-    loops = {score.loop for score in chooser.scores}
+    loops = {chooser.evaluation.loop, *(score.loop for score in chooser.scores)} - {None}
     again = (
         each.evaluation
         for each in lineage.assessments
@@ -235,7 +247,7 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
         roles = set(map(facts.role, assessment.held_out))
         # A validation score that is taken beside the choosing one is only logged.
         # One that comes before the test set's last score is not the result either.
-        final = [s for s in assessment.reported_scores if s.loop is None or s.loop not in loops]
+        final = [s for s in assessment.reported_scores if not loops & {s.loop, s.evaluation.loop}]
         final = [score for score in final if score.evaluation.order > last_used]
         judges = lineage.is_test(assessment) or (
             final if Role.VALIDATION in roles else assessment.scores
@@ -273,16 +285,20 @@ def _files(rows: Rows) -> set[Origin]:
 
 
 def _may_be_read_again(facts: Facts, used: Rows, assessment: Assessment) -> bool:
-    """One piece of code that runs twice, and whose results get one name, gives the same rows."""
-    return all(
-        any(
-            ours.origin is not theirs.origin
-            and ours.origin.site.place == theirs.origin.site.place
-            and facts.role_names.get(ours, {}).keys() & facts.role_names.get(theirs, {}).keys()
-            for ours in used
+    return all(any(_are_alike(facts, a, b) for a in used) for b in assessment.held_out)
+
+
+def _are_alike(facts: Facts, ours: Segment, theirs: Segment) -> bool:
+    """Code that runs twice gives the same rows, if they get one name or are of one test set."""
+    ours_named, theirs_named = (facts.role_names.get(each, {}).keys() for each in (ours, theirs))
+    if ours.origin is not theirs.origin:
+        return ours.origin.site.place == theirs.origin.site.place and bool(
+            ours_named & theirs_named
         )
-        for theirs in assessment.held_out
-    )
+    if relate((ours,), (theirs,)) is Relation.DISJOINT:
+        return False
+    shared = Segment(ours.origin, tuple(part for part in ours.path if part in theirs.path))
+    return bool(ours_named & theirs_named) or facts.role(shared) is Role.TEST
 
 
 def searched_tests(lineage: Lineage, search: Search) -> Iterator[tuple[Assessment, Rows]]:

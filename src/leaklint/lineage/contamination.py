@@ -3,6 +3,7 @@
 from leaklint.domain.facts import loops_in
 from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style, covers
 from leaklint.lineage.assessments import Assessment
+from leaklint.lineage.doubts import is_never_split
 from leaklint.lineage.record import Lineage
 
 _DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
@@ -57,7 +58,7 @@ def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:
             else (not chooses and _is_progress(assessment))
         ):
             return True
-    return any(
+    return not is_never_split(facts, assessment) and any(
         other.trainings == assessment.trainings
         # Rows that choose the model do not give its result in place of the test set.
         and not (is_test and chosen.intersection(other.scores))

@@ -152,7 +152,8 @@ def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Ass
             yield Assumption(Basis.NO_FOLD, loop.site)
     yield from _folds_by_hand(choice, chooser)
     if choice.site.caller:
-        if Role.TEST not in map(facts.role, chooser.held_out):
+        named = (facts.naming_calls.get((each, Role.TEST)) for each in chooser.held_out)
+        if Role.TEST not in map(facts.role, chooser.held_out) and not all(named):
             yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
         yield from _other_test(facts, chooser)
 
@@ -217,7 +218,7 @@ def _is_a_library_fit(facts: Facts, site: Site) -> bool:
     )
 
 
-def _is_never_split(facts: Facts, assessment: Assessment) -> bool:
+def is_never_split(facts: Facts, assessment: Assessment) -> bool:
     """A splitter holds the rows out, and under no options does a model learn from one side."""
     parts = (part for each in assessment.seen for part in each.path)
     places = {p.split.site.place for p in parts if p.side is Side.HELD_OUT and not p.split.fold}
@@ -229,7 +230,7 @@ def of_overlap(facts: Facts, assessment: Assessment, training: Training) -> Assu
     """A helper that serves several options, or both phases, may be followed along the wrong one."""
     evaluation = assessment.evaluation
     if training.site.caller and (evaluation.case or evaluation.site.place == training.site.place):
-        if not _is_never_split(facts, assessment):
+        if not is_never_split(facts, assessment):
             return (Assumption(Basis.SAME_OPTIONS, training.site),)
     # A graph network sees every node and learns from some. A moving window may end before the row.
     sides = [part.side for each in training.features.rows for part in each.path]

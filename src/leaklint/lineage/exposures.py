@@ -127,9 +127,7 @@ def _through(
         if relation is Relation.UNKNOWN and not is_split:
             others = tuple(each for each in others if not facts.is_held_out(each))
         saw_training = bool(others) and (is_split or relation is not Relation.DISJOINT)
-        if not (saw_training or set_aside) and any(
-            set(data.rows) == set(step.rows) for _, data in facts.splits
-        ):
+        if not (saw_training or set_aside) and _is_the_whole(facts, step, assessment, others):
             continue
         if not saw_training and step.learns is Learns.STATISTIC:
             if _is_per_entity(step) or not _is_table(facts, held_out):
@@ -142,6 +140,14 @@ def _through(
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def _is_the_whole(facts: Facts, step: Step, assessment: Assessment, others: Rows) -> bool:
+    """The step's rows were split, or hold more rows, which may be the lost training rows."""
+    is_lost = all(each.origin.source is Source.UNKNOWN for each in assessment.trained)
+    return bool(others and assessment.trained and is_lost) or any(
+        set(data.rows) == set(step.rows) for _, data in facts.splits
+    )
 
 
 def _gives_y(facts: Facts, step: Step) -> bool:

@@ -113,14 +113,24 @@ def as_table(state: State, value: Unknown) -> Table:
 
 
 def principal(operands: Sequence[Data]) -> Data | None:
-    """The operand whose rows the result has: not a lookup table, if there is any other."""
+    """The operand whose rows the result has: not a lookup table, if there is any other.
+
+    A batch outranks a plain table of another origin, such as a network's offsets or a saved mean.
+    """
+    if len(operands) == 1:
+        return operands[0]
+    batched = {each.origin for data in operands if data.element for each in data.rows}
 
     def rank(data: Data) -> tuple[bool, ...]:
-        source = data.rows[0].origin.source if data.rows else Source.SYNTHETIC
-        is_filler = not data.rows or data.rows[0].origin.placeholder
+        if not data.rows:
+            return (True, False, True, data.element)
+        origin, path, _ = data.rows[0]
+        is_constant = bool(batched) and not (path or origin.role or origin in batched)
+        is_filler = origin.placeholder or (is_constant and data.array)
+        source = origin.source
         return (source is Source.SYNTHETIC, source is Source.SUMMARY, is_filler, data.element)
 
-    return min(operands, key=rank, default=None) if len(operands) != 1 else operands[0]
+    return min(operands, key=rank, default=None)
 
 
 def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: int) -> Data:

@@ -37,6 +37,9 @@ from leaklint.library.api import Does, Kind
 def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, scoring.RowExtremes) and isinstance(key, Const):
         return Table(owner.data)
+    if isinstance(owner, Table) and owner.data.element and isinstance(name := key_of(key), str):
+        if (loss := scoring.named_as_score(state, name, owner, site)) is not owner:
+            return loss
     if state.facts.scores and isinstance(key, Items) and len(key.items) == 2:
         rows, position = key.items[0], key_of(key.items[1])
         if isinstance(rows, Slice) and isinstance(position, int):

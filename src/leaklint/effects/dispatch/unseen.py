@@ -9,8 +9,8 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation, Training
 from leaklint.domain.rows import Style
-from leaklint.domain.scores import Residual
-from leaklint.domain.values import Derived, Items, Table, Unknown, Value
+from leaklint.domain.scores import Chosen, Residual, scores_in
+from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
@@ -54,9 +54,11 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     sizes = [each for name, each in call.kwargs.items() if names.is_size(name)]
     taints = taints_of(*(value for value in values if value not in sizes))
     predicted = any(isinstance(taint, Evaluation | Residual) for taint in taints)
-    if predicted and len(values) > 1 and names.is_metric(call.name):
+    if predicted and _are_several(values) and any(map(names.is_metric, _names_of(call, identity))):
         state.facts.assume(Basis.METRIC_IN_NAME, call.site, call.name)
         return scoring.score(state, call.site, taints)
+    if scores_in(taints) and any(map(names.is_stopper, _names_of(call, identity))):
+        scoring.choose(state, call.site, Chosen.EARLY_STOP, taints)
     inputs = tuple(value for value in values if _holds_rows(value))
     timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
     dated = call.read_as(Does.POINT_IN_TIME)
@@ -91,6 +93,18 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         if inputs:
             state.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
     return result
+
+
+def _are_several(values: list[Value]) -> bool:
+    return len(values) > 1 or any(isinstance(v, Entries) and len(v.fields) > 1 for v in values)
+
+
+def _names_of(call: Call, identity: Hashable) -> list[Hashable]:
+    """The callee's own name, and the dotted name of the function or of its object's class."""
+    owner = identity[0] if isinstance(identity, tuple) else identity
+    if isinstance(owner, Unknown) and owner.maker and isinstance(made := owner.maker[0], tuple):
+        return [call.name, made[0]]
+    return [call.name, owner]
 
 
 def _picks_rows(value: Value) -> TypeGuard[Table]:

@@ -20,7 +20,7 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects import scoring
-from leaklint.effects.calls.as_rows import known_data
+from leaklint.effects.calls.as_rows import known_data, principal
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.splitting import split_by
@@ -100,6 +100,8 @@ def attribute(state: State, estimator: Estimator, name: str, site: Site) -> Valu
     if name in estimator.fields:
         value: Value = estimator.fields[name]
         return value
+    if estimator.kind is Kind.LOSS and name == estimator.api.fixed.get("mean_attribute"):
+        return derived(taints_of(estimator.fields.get("<batches>")))
     searches, holds = estimator.fields.get("<search>", ()), protocol.ATTRIBUTES.get(name)
     if holds is Attribute.WINNER:
         return estimator.fields.get("<winner>") or Unknown(site)
@@ -246,5 +248,7 @@ def forward(call: Call, estimator: Estimator) -> Value:
     if data is None:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):
+        batches = [each.data for each in call.args if isinstance(each, Table) and each.data.element]
+        data = principal([data, *batches]) or data
         return Table(fitting.predict(call, estimator, data._replace(label=None), None))
     return Table(fitting.transform(call, estimator, data))

@@ -23,7 +23,7 @@ from leaklint.domain.values import (
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models.splitting import folds, note_splitters
-from leaklint.effects.scoring import score
+from leaklint.effects.scoring import score, trial_loop
 from leaklint.effects.tables import sampling
 from leaklint.effects.tables.columns import without_columns
 from leaklint.effects.tables.combining import side_by_side
@@ -402,7 +402,7 @@ def predict(call: Call, value: Value, data: Data, target: Data | None) -> Data:
     data = data.tainted(_layers(estimator))
     _note_guess(call, estimator)
     evaluation = Evaluation(call.site, estimator, estimator.site, estimator.trainings, data, target)
-    evaluation.loaded = estimator.is_as_loaded
+    evaluation.loaded, evaluation.loop = estimator.is_as_loaded, trial_loop(call.state)
     call.state.facts.evaluations.append(evaluation)
     if estimator.kind is Kind.CLUSTERER:
         return cluster_ids(estimator, data)

@@ -21,7 +21,7 @@ from leaklint.effects.tables.sampling import positions
 from leaklint.effects.tables.sources import made_up
 from leaklint.effects.tables.statistics import aggregate
 from leaklint.effects.tables.table_subscripts import choose_rows
-from leaklint.effects.values.objects import CALLABLE
+from leaklint.effects.values.objects import CALLABLE, Estimator
 from leaklint.effects.values.properties import column_of, is_moment, names_of, taints_of
 from leaklint.library.api import Does
 
@@ -154,12 +154,10 @@ def labelled(call: Call) -> Value:
 @data_effect(Does.BATCHES)
 def batches(call: Call, data: Data) -> Value:
     sampler = call.arg("sampler") or call.arg("batch_sampler")
-    # A sampler over the whole data set stands for that data set.
-    if sampler and sampler is not call.arg("data"):
-        if isinstance(sampler, Table) and sampler.data.positions:
-            data = choose_rows(call.state, data, sampler, call.site, by_label=False)
-        else:
-            data = masks.unseen_selection(call.state, data, sampler, call.site)
+    if isinstance(sampler, Table) and sampler.data.positions:
+        data = choose_rows(call.state, data, sampler, call.site, by_label=False)
+    elif sampler and not isinstance(sampler, Estimator):
+        data = masks.unseen_selection(call.state, data, sampler, call.site)
     return Table(data._replace(array=True))
 
 

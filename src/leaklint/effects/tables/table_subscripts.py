@@ -151,8 +151,13 @@ def _chooses_rows(data: Data, key: Value) -> bool:
         counters = any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
         return rows or (counters and (data.array or data.series))
     if isinstance(key, Unknown):
-        return names.is_position(key.name) or bool(key.inputs and data.array)
+        return names.is_position(key.name) or (data.array and _picks_samples(key))
     return isinstance(key, Slice | Range | Code)
+
+
+def _picks_samples(key: Unknown) -> bool:
+    """It was computed from rows, or is one entry of a split: `dataset[split["train"]]`."""
+    return bool(key.inputs or (len(names.words(key.name)) == 1 and names.role_in(key.name)))
 
 
 def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: bool) -> Data:

@@ -46,7 +46,7 @@ _ROUTINES = {
     "evaluate": Routine("eval_dataset as watched", "", (Pass(Purpose.SCORE, "", "watched", ""),)),
     "predict": Routine("test_dataset", "", (Pass(Purpose.PREDICT, "", "test_dataset", ""),)),
 }
-_MODELS = rows(Kind.NETWORK, "from_config from_pretrained")
+_MODELS = rows(Kind.NETWORK, "from_config from_pretrained", verbs={"generate": Verb.PREDICT})
 
 TRANSFORMERS = Framework(
     "transformers",

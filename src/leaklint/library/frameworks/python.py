@@ -1,6 +1,7 @@
 """Python's built-ins, its standard library, and small utilities."""
 
 from leaklint.library.api import (
+    Api,
     Does,
     Framework,
     Takes,
@@ -150,4 +151,12 @@ STATISTICS = Framework(
     ),
 )
 TQDM = Framework("tqdm", rows(Does.IDENTITY, "tqdm tqdm_notebook") | rows(Does.RANGE, "trange"))
+RICH = Framework("rich", rows(Does.IDENTITY, "track", "sequence as data"))
+OPERATOR = Framework(
+    "operator",
+    {
+        name: Api(Does.ELEMENTWISE, fixed={"operator": symbol})
+        for name, symbol in {"gt": ">", "ge": ">=", "lt": "<", "le": "<="}.items()
+    },
+)
 TYPES = Framework("types", rows(Does.NAMESPACE, "SimpleNamespace"))

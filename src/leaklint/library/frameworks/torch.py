@@ -20,6 +20,7 @@ from leaklint.library.api import (
 _TESTS = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 
 _SUBSET: dict[str, Any] = {"whole_attribute": "dataset", "positions_attribute": "indices"}
+_GATHERS = {"update": Verb.GATHER, "reset": Verb.RESET}
 _FOR_TRAINING = "train as for_training=True"
 
 
@@ -54,6 +55,7 @@ _FUNCTIONS = {
     **TENSORS,
     **_CUTS,
     **rows(Kind.NETWORK, "GRU LSTM Linear RNN Sequential"),
+    **rows(Kind.NETWORK, "Conv1d Conv2d Conv3d Embedding", needs_import=True),
     **rows(Kind.NETWORK, "Module create_model", needs_import=True),
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
     **rows(
@@ -69,6 +71,7 @@ _FUNCTIONS = {
         mse_loss nll_loss smooth_l1_loss""",
     ),
     **{name: Api(Does.ELEMENTWISE, fixed={"operator": each}) for name, each in _TESTS.items()},
+    **rows(Kind.LOSS, "AverageMeter", verbs=_GATHERS, mean_attribute="avg", needs_import=True),
     **rows(Does.LOAD_OBJECT, "load", "f as path"),
     **rows(Kind.STOPPER, "ReduceLROnPlateau", verbs={"step": Verb.TELL}, needs_import=True),
     **rows(Does.SAVE, "save", "saved, f as path"),
@@ -81,8 +84,9 @@ _FUNCTIONS = {
     **rows(Does.BATCHES, "DataLoader", "data, _, _, sampler, batch_sampler"),
     **rows(Does.SUBSET, "Subset", **_SUBSET),
     **rows(Does.IDENTITY, "BatchSampler SubsetRandomSampler", "indices|sampler as data"),
+    # They count rows from zero, whichever data set they were built from.
     **rows(
-        Does.IDENTITY, "DistributedSampler RandomSampler SequentialSampler", "data_source as data"
+        Kind.STATELESS, "DistributedSampler RandomSampler SequentialSampler WeightedRandomSampler"
     ),
     **rows(Does.RANDOM_SUBSETS, "random_split", **_SUBSET),
     **rows(Kind.STATELESS, "Generator", verbs={"manual_seed": Verb.SEED}, needs_import=True),
@@ -150,7 +154,12 @@ _LOADERS = rows(
     "DataListLoader DataLoader DenseDataLoader",
     "dataset as data, *, sampler, batch_sampler",
 )
-LOADERS = Framework("monai paddle", _LOADERS, may_be_own=True)
+PADDLE = Framework("paddle", _LOADERS, may_be_own=True)
+MONAI = Framework(
+    "monai",
+    _LOADERS | rows(Kind.LOSS, "DiceMetric MeanIoU ROCAUCMetric", verbs=_GATHERS),
+    may_be_own=True,
+)
 GEOMETRIC = Framework(
     "torch_geometric",
     _LOADERS

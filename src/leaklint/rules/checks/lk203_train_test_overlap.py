@@ -31,7 +31,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
                         *(split_note(part.split) for part in shared[0].path[-1:]),
                         Note(assessment.reported_scores[0].site, "scored here", Stage.SCORE),
                     ],
-                    assumptions=assumed.of_roles(lineage.facts, shared)
+                    assumptions=assumed.of_shared_rows(
+                        lineage.facts, training.features.rows, shared
+                    )
                     + assumed.between(lineage.facts, training.features.rows, shared)
                     + doubts.of_overlap(lineage.facts, assessment, training),
                 )
