@@ -165,3 +165,14 @@ def test_the_other_data_set_does_not_excuse_a_choice_on_the_test_set():
 def test_a_leak_survives_a_long_row_of_filters():
     filters = "".join(f"if sys.argv[{n}]:\n    Z = Z[Z.k{n} > 0]\n" for n in range(2000))
     assert failing(f"{PRELUDE}Z = centred(X)\n{filters}{SPLIT}") == {"LK102"}
+
+
+@pytest.mark.parametrize("place", [0, 5, 9, 13])
+def test_a_leak_in_one_of_more_arms_than_are_followed(place):
+    tables = [f"pd.read_csv('{n}.csv')" for n in range(14)]
+    tables[place] = f"centred({tables[place]})"
+    assert failing(PRELUDE + if_chain("Z", tables) + SPLIT) == {"LK102"}
+
+    models = [f"SVR(C={n}).fit(a, u)" for n in range(14)]
+    models[place] = "SVR().fit(X, y)"
+    assert failing(PRELUDE + if_chain("m", models) + "m.score(b, v)\n") == {"LK203"}

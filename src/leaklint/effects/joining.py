@@ -377,13 +377,14 @@ def one_of_each_kind(values: Sequence[Value]) -> list[Value]:
 
 
 def _within_bound(value: Any) -> Any:
-    """Drops members until few enough are left: those that are like another, then the least known.
+    """Drops members until few enough are left: those that repeat another, then the least known.
 
     The outcome that led to a dropped member is dropped for all values, so that they stay paired.
     """
     while len(ranked := sorted(members(value), key=_rank)) > MAX_ALTERNATIVES:
-        first_alike = {_likeness(member): member for member in reversed(ranked)}
-        ranked.sort(key=lambda member: first_alike[_likeness(member)] is not member)
+        for alike in (_likeness, _history):
+            first = {alike(member): member for member in reversed(ranked)}
+            ranked.sort(key=lambda member: first[alike(member)] is not member)
         condition, holds = _last_step_to(value, ranked[-1]) or (value.condition, False)
         condition.followed = not holds
     return _given(value, None, True)
@@ -424,6 +425,18 @@ def _likeness(member: Any) -> Hashable:
             ),
         )
     return type(member).__name__ if isinstance(member, tuple | Entries) else id(member)
+
+
+def _history(member: Any) -> Hashable:
+    """What was done to a table's rows, or to a model's, wherever they came from."""
+    data = member.data if isinstance(member, Table) else member
+    if isinstance(data, Data):
+        paths = frozenset((each.copies, *(p.side for p in each.path)) for each in data.rows)
+        return (paths, data.taints, data.stacked, _form(data))
+    if isinstance(member, Estimator) and (member.steps or member.trainings):
+        seen = [*(each.data for each in member.steps), *(e.features for e in member.trainings)]
+        return (member.kind, *map(_history, seen))
+    return _likeness(member)
 
 
 def _stand_in(state: State, group: list[Any]) -> Any:
