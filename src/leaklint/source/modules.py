@@ -54,6 +54,10 @@ class ModuleFinder:
         self._resolve = cache(self._resolve_afresh)
         self.path_edits: Callable[[Path], Sequence[str]] = cache(self._path_edits)
         self._search_paths: dict[Path, list[Path]] = {}
+        # A path that is met again as the same object is not hashed and compared part by part.
+        self._path = cache(Path)
+        self._absolute = cache(_absolute)
+        self._folder_of = cache(lambda file: self._path(str(file.parent)))
 
     def find(self, name: str, importer: Path, level: int = 0) -> Path | None:
         """A `.py` file, a package's `__init__.py`, or a namespace package's folder.
@@ -62,15 +66,14 @@ class ModuleFinder:
         """
         key = (name, importer, level)
         if key not in self.found:
-            self.found[key] = self._find(
-                tuple(name.split(".")) if name else (), _absolute(importer), level
-            )
+            parts = tuple(name.split(".")) if name else ()
+            self.found[key] = self._find(parts, self._absolute(importer), level)
         return self.found[key]
 
     def find_spelled(self, module: str, importer: str) -> str:
         """As `find`, for a name with its dots."""
         name = module.lstrip(".")
-        return spelled(self.find(name, Path(importer), len(module) - len(name)))
+        return spelled(self.find(name, self._path(importer), len(module) - len(name)))
 
     def load(self, path: Path) -> Document:
         if path not in self.loaded:
@@ -83,13 +86,13 @@ class ModuleFinder:
         return tuple(os.fsdecode(data).split("/")) if data and os.path.isdir(folder) else ()  # noqa: PTH112
 
     def _find(self, parts: tuple[str, ...], importer: Path, level: int) -> Path | None:
-        if not all(part.isidentifier() for part in parts) or level > len(importer.parents):
+        if not all(map(str.isidentifier, parts)) or level >= len(importer.parts):
             return None
         if level:
-            return self._resolve(importer.parents[level - 1], parts)
+            return self._resolve(self._path(str(importer.parents[level - 1])), parts)
         if not parts:
             return None
-        folder, namespace = importer.parent, None
+        folder, namespace = self._folder_of(importer), None
         if parts[0] not in sys.stdlib_module_names:
             bases = self._search_path(folder)
         else:
@@ -97,7 +100,7 @@ class ModuleFinder:
             bases = [] if self._has(folder, "__init__.py") else [folder]
         for base in bases:
             top = self._resolve(base, parts[:1])
-            if top is None or (top == importer and top.name != "__init__.py"):
+            if top is None or (top.name != "__init__.py" and top == importer):
                 continue
             found = self._resolve(base, parts)
             if top.suffix == ".py" or (found and found.suffix == ".py"):
@@ -139,7 +142,8 @@ class ModuleFinder:
             bases = []
             for base in self.project_folders(folder):
                 bases += [base, base / "src"] if self._has(base, "src") else [base]
-            self._search_paths[folder] = list(dict.fromkeys((*bases, *self.roots)))
+            distinct = dict.fromkeys(map(str, (*bases, *self.roots)))
+            self._search_paths[folder] = list(map(self._path, distinct))
         return self._search_paths[folder]
 
     def project_folders(self, folder: Path) -> list[Path]:

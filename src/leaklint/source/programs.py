@@ -13,7 +13,7 @@ from leaklint.source.ignores import Ignore, find_ignores
 from leaklint.source.marimo import exported_cells, marimo_cells
 from leaklint.source.problems import Problem
 from leaklint.source.quarto import quarto_cells
-from leaklint.source.scanner import Scan
+from leaklint.source.scanner import Scan, scanned
 from leaklint.source.snippets import Rewrite, Snippet
 from leaklint.source.statements import File, Passage, Statement
 
@@ -117,7 +117,7 @@ class Program:
 
     def _read_python(self, passage: Passage, depth: int = 0) -> None:
         snippet, text = passage.snippet, passage.snippet.text
-        scan = Scan(text)
+        scan = scanned(text)
         self._scans.append((passage, scan))
         may_unwrap = depth < _MAX_MAGIC_DEPTH
         if may_unwrap and (rewrites := list(self._line_magics(passage, scan))):

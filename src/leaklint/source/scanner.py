@@ -6,15 +6,18 @@ statement seems to begin.
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
+from leaklint.core.recent import Recent
 from leaklint.source.limits import MAX_BRACKET_DEPTH, line_excess
 from leaklint.source.strings import UNCLOSED, string_end
 
 # Atomic groups stand in for possessive repeats of a group, which early Python 3.11 gets wrong.
 _PLAIN = r"""[^][(){}'"#\\\n]++"""
 _SHORT_STRING = r"""(?<![fFtT])(?<![fFtT][rR])(?:'[^'\\\n]++'|"[^"\\\n]++")"""
-_FLAT = rf"(?>(?:{_PLAIN}|{_SHORT_STRING})*)"
+_BLOCK_WORD = r"[ \t]*+(?:def|class|import|return|while|try|with|elif|except|raise)[ :]"
+_FLAT = rf"(?>(?:{_PLAIN}|{_SHORT_STRING}|\n(?!{_BLOCK_WORD}))*)"
 _UNEVENTFUL = re.compile(rf"(?:{_PLAIN}|\({_FLAT}\)|\[{_FLAT}\]|{_SHORT_STRING})*")
 
 COMMAND_TARGET = r"(?>(?:[\w.,()* \t]++|\[[^]\n=#]*+\])+)=[ \t]*+"
@@ -22,14 +25,13 @@ _LINE_START = re.compile(
     r"(?>(?:[ \t\f\ufeff]*+(?:#.*+|\\)?\n)*)(?P<indent>[ \t\f\ufeff]*+)"
     rf"(?P<command>(?:[%!?]|{COMMAND_TARGET}[%!]|[\w.*]++\?\??(?=[ \t]*+\n))(?:.*\\\n)*.*)?"
 )
-_NEVER_IN_BRACKETS = re.compile(
-    r"[ \t]*+(?:def|class|import|return|while|try|with|elif|except|raise)[ :]"
-)
+_NEVER_IN_BRACKETS = re.compile(_BLOCK_WORD)
 _NEXT_CODE = re.compile(r"\n([ \t]*+)(?=[^\s#)\]}])")
 _HEADER = re.compile(r"(?:if|elif|for|while|with|except)\b.*:[ \t]*$", re.M)
 _OPENS_A_STRING = re.compile(r"""(?::\n[ \t]*|[=(] ?)[rf]?(?:'''|\"\"\")\Z|(?:'''|\"\"\")\w""")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _UNCLOSED_STRING = "a string is never closed"
+_scans = Recent["Scan"](8_000_000)
 
 
 class Line(NamedTuple):
@@ -44,6 +46,7 @@ class Line(NamedTuple):
     excess: str | None = None
 
 
+@lru_cache(maxsize=256)
 def _width(indentation: str) -> int:
     return len(indentation.rpartition("\f")[2].replace("\ufeff", "").expandtabs())
 
@@ -84,10 +87,12 @@ class Scan:
         # Remembering brackets that never close keeps a file full of them linear to scan.
         self._hopeless = {} if stray_quote is None else {stray_quote: _UNCLOSED_STRING}
         position, size = 0, len(self.text)
-        while (head := _LINE_START.match(self._padded, position)) and head.end("indent") < size:
+        while head := _LINE_START.match(self._padded, position):
             start, first = head.span("indent")
+            if first >= size:
+                break
             indent = _width(head["indent"]) if first > start else 0
-            if head["command"]:
+            if head.lastgroup == "command":
                 line = Line(start, first, min(head.end(), size), indent, is_command=True)
             else:
                 line = self._python_line(start, first, indent)
@@ -105,7 +110,7 @@ class Scan:
                 while text[end - 1] in " \t\f":
                     end -= 1
                 excess = line_excess(text, first, end) if end - first > MAX_BRACKET_DEPTH else None
-                return Line(start, first, end, indent, False, None, excess)
+                return tuple.__new__(Line, (start, first, end, indent, False, None, excess))
             if error := self._hopeless.get(position):
                 break
             after = position + 1
@@ -171,3 +176,8 @@ class Scan:
             ):
                 return start
         return None
+
+
+def scanned(text: str) -> Scan:
+    """The index, the analysis and each importer read the same file in turn."""
+    return _scans.get(text, len(text), lambda: Scan(text))
