@@ -19,10 +19,11 @@ _DISORDERS = {
 
 def check(lineage: Lineage) -> Iterator[Report]:
     causes = set()
-    for holdout in sorted(holdouts(lineage), key=lambda each: each.split.site.span.order):
+    disordered = (each for each in holdouts(lineage) if each.split.timeline.order in _DISORDERS)
+    for holdout in sorted(disordered, key=lambda each: each.split.site.span.order):
         split, rows, assessment, _ = holdout
         timeline = split.timeline
-        if timeline.order in _DISORDERS and timeline.ordered_at and holdout.takes_position_for_time:
+        if timeline.ordered_at and holdout.takes_position_for_time:
             if timeline.ordered_at in causes:
                 continue
             causes.add(timeline.ordered_at)
