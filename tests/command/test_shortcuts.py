@@ -9,7 +9,7 @@ import pytest
 
 import leaklint
 from benchmarks.shortcuts import without_shortcuts
-from leaklint.checking import cache, survey
+from leaklint.checking import batches, cache, survey
 from tests.command.samples import CALLER, CLEAN, HELPER, LEAKY, notebook
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -21,7 +21,7 @@ def trusted_stamps(monkeypatch):
     monkeypatch.setattr(survey, "time_ns", lambda: 0)
 
 
-def test_shortcuts_agree_with_a_plain_run(project, analysed):
+def test_shortcuts_agree_with_a_plain_run(project, analysed, monkeypatch):
     def check(**how):
         paths = [FIXTURES / "cases", FIXTURES / "inputs", project.root]
         return leaklint.check(paths, select="ALL", fixes=False, **how)
@@ -30,6 +30,7 @@ def test_shortcuts_agree_with_a_plain_run(project, analysed):
     with without_shortcuts():
         plain = check()
     assert len(plain) > 20
+    monkeypatch.setattr(batches, "FILES_WORTH_SHARING", 1)
     assert check(jobs=2, cache_dir="cache") == plain
     analysed.clear()
     assert check(cache_dir="cache") == plain
@@ -136,6 +137,8 @@ def test_spawned_workers_run_none_of_the_checked_code(project):
     before = (
         "import sys\nsys.path.remove('')\n"
         "import threading\nthreading.active_count = lambda: 2  # Workers are then spawned."
+        "\nfrom leaklint.checking import batches"
+        "\nbatches.FILES_IN_A_BATCH = batches.FILES_WORTH_SHARING = 1"
     )
     out, _ = project.start("--jobs", "2", "--no-cache", before=before).communicate()
     assert b"a.py" in out

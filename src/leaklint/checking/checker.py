@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from leaklint.checking.batches import survey_ahead
 from leaklint.checking.cache import Cache
 from leaklint.checking.census import Census
 from leaklint.checking.merging import merged
@@ -48,6 +49,7 @@ class Checker:
     def run(self) -> Result:
         """Check the sources as they now are. A further run repeats only what has changed."""
         project = Project(self.scope, self.sources, self._cache)
+        survey_ahead(project.survey, self.scope, self.sources, self._options.jobs)
         outcomes: dict[Path, Outcome] = {}
         stale = []
         for entry in project.entries():

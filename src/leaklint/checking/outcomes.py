@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from leaklint.checking.project import Project
 from leaklint.checking.records import finding_from, finding_record
@@ -70,6 +70,7 @@ def _used_digest(document: Document, used: Collection[str]) -> str:
 
 @dataclass(frozen=True)
 class Job:
+    needs: ClassVar[str] = "leaklint.analysis"
     path: Path
     starts: frozenset[str]
     producers: Producers

@@ -103,6 +103,18 @@ class Survey:
         except OSError:
             return False
 
+    def is_new(self, path: str) -> bool:
+        return len(self._record(path)) == 1
+
+    @property
+    def records(self) -> dict[str, dict[str, Any]]:
+        return self._current
+
+    def adopt(self, records: dict[str, dict[str, Any]]) -> None:
+        """Take over what another process has learned."""
+        self._current |= records
+        self._has_news = True
+
     def save(self) -> None:
         if self._has_news:
             kept = {

@@ -7,11 +7,11 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from leaklint.checking.interrupts import hold_interrupts, interrupts_held
-from leaklint.checking.outcomes import Job, Outcome
 from leaklint.checking.sources import Sources
 
 if TYPE_CHECKING:
@@ -20,6 +20,19 @@ if TYPE_CHECKING:
 
 # A forked worker starts in milliseconds; a spawned one must import LibCST for itself.
 _JOBS_THAT_PAY_FOR_A_WORKER = {"fork": 3, "spawn": 25}
+
+
+class Work(Protocol):
+    # The module that it imports late. Forked workers get it from their parent.
+    needs: ClassVar[str]
+
+    @property
+    def path(self) -> Path: ...
+
+    def run(self, sources: Sources) -> Any: ...
+
+
+_Job = TypeVar("_Job", bound=Work)
 
 
 class Failure(NamedTuple):
@@ -38,14 +51,11 @@ def internal_error(error: Exception) -> str:
 
 
 def run_jobs(
-    jobs: Sequence[Job], sources: Sources, processes: int | None
-) -> Generator[tuple[Job, Outcome | Failure], None, None]:
-    """Each job's result, as it ends. Closing the generator ends the workers."""
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    if processes is None:
-        processes = min(_cores(), len(jobs) // _JOBS_THAT_PAY_FOR_A_WORKER[method])
-    if min(processes, len(jobs)) > 1:
-        yield from _run_in_workers(jobs, sources, processes, method)
+    jobs: Sequence[_Job], sources: Sources, processes: int | None
+) -> Generator[tuple[_Job, Any], None, None]:
+    """Each job's result or `Failure`, as it ends. Closing the generator ends the workers."""
+    if (workers := workers_for(len(jobs), processes)) > 1:
+        yield from _run_in_workers(jobs, sources, workers, _start_method())
     else:
         for done, job in enumerate(jobs):
             if done:
@@ -53,7 +63,17 @@ def run_jobs(
             yield job, _attempt(job, sources)
 
 
-def _attempt(job: Job, sources: Sources) -> Outcome | Failure:
+def workers_for(jobs: int, processes: int | None) -> int:
+    if processes is None:
+        processes = min(_cores(), jobs // _JOBS_THAT_PAY_FOR_A_WORKER[_start_method()])
+    return min(processes, jobs)
+
+
+def _start_method() -> str:
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
+def _attempt(job: Work, sources: Sources) -> Any:
     try:
         return job.run(sources)
     except Exception as error:
@@ -72,19 +92,19 @@ def _cores() -> int:
 
 
 def _run_in_workers(
-    jobs: Sequence[Job], sources: Sources, processes: int, method: str
-) -> Iterator[tuple[Job, Outcome | Failure]]:
+    jobs: Sequence[_Job], sources: Sources, processes: int, method: str
+) -> Iterator[tuple[_Job, Any]]:
     # The standard pools lose track of which job a dead worker held, and fail all the others.
     import multiprocessing
     from multiprocessing.connection import wait
 
     context: Any = multiprocessing.get_context(method)
     if method == "fork":
-        import leaklint.analysis  # noqa: F401 (imported once, for every worker)
+        import_module(jobs[0].needs)
 
     waiting = sorted(jobs, key=_size)
     workers: dict[Connection, BaseProcess] = {}
-    held: dict[Connection, Job] = {}
+    held: dict[Connection, _Job] = {}
 
     def hire() -> "Connection":
         ours, theirs = context.Pipe()
@@ -168,7 +188,7 @@ def _death(status: int | None) -> str:
     return f"its worker ended with status {status}"
 
 
-def _size(job: Job) -> int:
+def _size(job: Work) -> int:
     try:
         return job.path.stat().st_size
     except OSError:
