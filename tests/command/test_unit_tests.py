@@ -23,6 +23,8 @@ UNIT_TESTS = {
     + "if __name__ == '__main__':\n    unittest.main()\n",
     "one that is also run by hand": inside("def test_it():\n", end="assert (\n  seen\n)\n")
     + "if __name__ == '__main__':\n    test_it()\n    print('passed')\n",
+    "one that is generated": inside("import unittest\ndef make():\n")
+    + "if __name__ == '__main__':\n    unittest.main()\n",
     "a fixture": inside("import pytest\n@pytest.fixture\ndef rows():\n"),
     "a test's helper": inside("def rows():\n") + "def test_it():\n    assert rows()\n",
     "a test's globals": LEAKY + "def test_it():\n    assert unseen is not None\n",

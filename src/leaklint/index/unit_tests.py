@@ -29,12 +29,14 @@ class UnitTests(NamedTuple):
 
 
 def unit_tests_in(document: Document) -> UnitTests:
-    if b"def test" not in document.data and b"fixture" not in document.data:
+    # Tests that are inherited or generated have no definition here, and a runner finds them.
+    has_runner = b"unittest.main(" in document.data
+    if not (has_runner or b"def test" in document.data or b"fixture" in document.data):
         return UnitTests()
     code = [each for each in document.statements if not _runs_tests_by_hand(each, document)]
     names = _names(code, _FRAMEWORK.search(document.data) is not None)
     is_program = document.path.suffix != ".py" or any(map(_starts_a_program, code))
-    return UnitTests(sorted(names), bool(names) and not is_program)
+    return UnitTests(sorted(names), (bool(names) or has_runner) and not is_program)
 
 
 def _runs_tests_by_hand(statement: Statement, document: Document) -> bool:
