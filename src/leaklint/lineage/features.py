@@ -40,7 +40,9 @@ def giveaways(features: Data, target: Data) -> list[object]:
     """The features from which the target can be computed, row by row."""
     if not _is_observed(features, target) or not _is_another_column(features, target):
         return []
-    if target.name is not None and features.columns.get(target.name) == target.whole:
+    # Two windows of one column look alike, and need not hold the same rows.
+    is_placed = all(each.offset is not Reach.WINDOW for each in target.whole.inputs)
+    if is_placed and target.name is not None and features.columns.get(target.name) == target.whole:
         return [target.name]
     needed = _made_from(target.whole)
     if not needed:

@@ -173,7 +173,9 @@ def _window(state: State, data: Data, low: Linear, high: Linear, site: Site) -> 
     slides = width != ONE if step == ONE else step.sign() == width.compare(step.moved(1)) == 1
     visited = one_row(state, data, Linear.of(loop), site)
     if not slides:
-        visited = visited if high.minus(low) == Linear(1) else data._replace(element=True)
+        visited = visited if width == ONE else data._replace(element=True)
+    if width == ONE and low != Linear.of(loop):
+        visited = visited.each_column(lambda column: column.reaching(Reach.WINDOW))
     # Within one pass of the loop the slice is apart from its neighbours, as in a backtest.
     axis = ("position", data.rows, data.timeline.arrangement)
     part = state.part(axis, Interval(low, high), Split(site, Style.POSITION, data.timeline))
