@@ -22,7 +22,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
-from leaklint.effects.models.splitting import folds, note_splitters
+from leaklint.effects.models.splitting import folds, groups_of, note_splitters
 from leaklint.effects.scoring import score, trial_loop
 from leaklint.effects.tables import sampling
 from leaklint.effects.tables.columns import without_columns
@@ -228,7 +228,7 @@ def cross_validate(
     """The predictions of one symbolic fold."""
     if target:
         data = data.temporal(target.timeline.evidence)
-    training, held_out = folds(call, cv, data, call.arg("groups"))
+    training, held_out = folds(call, cv, data, groups_of(call, target))
     copy = clone(as_estimator(model))
     if not isinstance(copy, Estimator):
         copy = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), "the model", call.site)

@@ -15,7 +15,7 @@ from leaklint.effects.tables import masks, row_ranges
 from leaklint.effects.tables.sampling import seed_of
 from leaklint.effects.tables.sources import made_up
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import key_of, number_of
+from leaklint.effects.values.properties import key_of, number_of, settled
 from leaklint.library.api import Does, Splitter
 from leaklint.library.protocol import SPLIT_METHOD
 
@@ -136,6 +136,15 @@ def split_at_positions(call: Call, data: Data) -> Value:
     )
 
 
+def groups_of(call: Call, target: Data | None) -> Value | None:
+    """The classes, given as groups too, name no entities to keep apart."""
+    groups = call.arg("groups")
+    if groups is None or target is None:
+        return groups
+    is_target = isinstance(given := settled(groups), Table) and given.data == target
+    return None if is_target else groups
+
+
 def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tuple[Data, Data]:
     """One symbolic pass of a cross-validation: its training rows and its held-out rows."""
     if isinstance(cv, Items) and cv.items and isinstance(pair := cv.items[0], Items):
@@ -155,7 +164,9 @@ def folds(call: Call, cv: Value | None, data: Data, groups: Value | None) -> tup
         split.column = groups.data.name if isinstance(groups, Table) else None
         split.ignores_groups = not split.grouped and split.style is not Style.FORWARD
     kept, held = _register(call, split, data, cut)
-    return _side(data, kept), _side(data, held)
+    # A backtest forecasts the end of a series, so of stacked periods it surely scores the last.
+    scored = data._replace(rows=data.rows[-1:]) if call.api.does is Does.BACKTEST else data
+    return _side(data, kept), _side(scored, held)
 
 
 def note_splitters(call: Call, given: Iterable[Value], data: Data) -> None:
@@ -188,6 +199,6 @@ def split_by(call: Call, cv: Value) -> Value:
     call = call.read_as(SPLIT_METHOD)
     tables = [data for role in ("data", "target") if (data := call.data(role)) and data.rows]
     data = _with_evidence(tables) if tables else made_up(call)
-    sides = folds(call, cv, data, call.arg("groups"))
+    sides = folds(call, cv, data, groups_of(call, call.data("target")))
     pair = Items(Table(masks.positions_of(side)) for side in sides)
     return Items([pair], is_open=True)
