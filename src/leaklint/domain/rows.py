@@ -1,5 +1,6 @@
 """Which rows a value holds, and whether two values share any."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import auto
@@ -287,6 +288,24 @@ def overlap(first: Rows, second: Rows) -> bool:
     return any(relate_segments(a, b) is Relation.OVERLAP for a in first for b in second)
 
 
+def surely_overlap(first: Rows, second: Rows) -> bool:
+    """An overlap whatever the data holds, where `overlap` takes selections to be independent."""
+    # A selection from stacked tables may be what takes them apart again.
+    cuts = Counter(part for each in first for part in each.path if not _scatters(part))
+    unstacking = {part for part, segments in cuts.items() if segments > 1}
+
+    def surely(a: Segment, b: Segment) -> bool:
+        ours, theirs = set(a.path).difference(b.path), set(b.path).difference(a.path)
+        return (
+            relate_segments(a, b) is Relation.OVERLAP
+            and ours.isdisjoint(unstacking)
+            # A category may be a period, or a block of the file.
+            and all(x.cut == y.cut or _scatters(x) or _scatters(y) for x in ours for y in theirs)
+        )
+
+    return any(surely(a, b) for a in first for b in second)
+
+
 def relate(first: Rows, second: Rows) -> Relation:
     relations = {relate_segments(a, b) for a in first for b in second}
     if Relation.OVERLAP in relations:
@@ -330,9 +349,9 @@ def _must_meet(a: Part, b: Part) -> bool:
     is_one_call = a.split.draw is not None and a.split.site == b.split.site
     if Style.OPAQUE in styles or (is_one_call and a.split.random):
         return False
-    if a.split.seed is not None and a.split.seed == b.split.seed:
+    if _may_be_one_seed(a.split.seed, b.split.seed):
         return _draws_meet(a, b)
-    if a.split.random or b.split.random or Style.BLOCKS in styles:
+    if _scatters(a) or _scatters(b):
         return True
     if a.split.column is not None and a.split.column == b.split.column:
         return False
@@ -341,6 +360,18 @@ def _must_meet(a: Part, b: Part) -> bool:
         part.split.style is Style.VALUE and not isinstance(part.side, Interval) for part in (a, b)
     ]
     return any(categories) and styles[0] is not styles[1]
+
+
+def _scatters(part: Part) -> bool:
+    """Whether it takes some rows from every stretch of a table, at once or fold by fold."""
+    return part.split.random or part.split.style is Style.BLOCKS
+
+
+def _may_be_one_seed(a: Hashable, b: Hashable) -> bool:
+    """A seed that is read from the settings may have the value of any other."""
+    if isinstance(a, Linear) and isinstance(b, Linear):
+        return a.compare(b) in (0, None)
+    return None not in (a, b) and (a == b or isinstance(a, Linear) or isinstance(b, Linear))
 
 
 def _draws_meet(a: Part, b: Part) -> bool:

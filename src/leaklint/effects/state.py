@@ -46,6 +46,7 @@ class State(ABC):
         self.decisions = Decisions()
         self._cuts: dict[Hashable, int] = {}
         self._origins: dict[Hashable, Origin] = {}
+        self._identified: dict[int, object] = {}
 
     @abstractmethod
     def call(
@@ -91,6 +92,10 @@ class State(ABC):
     def load_like(self, path: Value) -> Value | None:
         """One of the files that another program saves under a built name, which `path` fits."""
         return None
+
+    def identity(self, value: object) -> int:
+        """A key that no other object has, even an equal one."""
+        return id(self._identified.setdefault(id(value), value))
 
     def part(self, cut: Hashable, side: Hashable, split: Split) -> Part:
         return Part(self._cuts.setdefault(cut, len(self._cuts)), side, split)

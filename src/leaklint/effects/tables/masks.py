@@ -155,10 +155,8 @@ def picks_of(state: State, mask: Data, site: Site) -> tuple[Rows, Rows]:
     split = Split(site, Style.OPAQUE)
     if any(not isinstance(name, str) or names.may_order_time(name) for name in read):
         split.may_end_at = (ANY_TIME,)
-    picks = sides(state, mask.rows, ("mask", mask.whole.inputs), split)
-    if mask.rows in picks:  # a second test of the same columns is another cut
-        return sides(state, mask.rows, ("mask", mask.whole.inputs, mask.rows), split)
-    return picks
+    # We cannot read the test, so another mask of the same columns may pick any other rows.
+    return sides(state, mask.rows, ("mask", state.identity(mask.columns)), split)
 
 
 def selected(state: State, data: Data, selector: Data, site: Site) -> Data:

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
-    overlap,
-)
+from leaklint.domain.rows import surely_overlap
 from leaklint.lineage import assumed, doubts
 from leaklint.lineage.contamination import contaminated
 from leaklint.lineage.record import Lineage
@@ -20,7 +18,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
     for assessment in lineage.assessments:
         shared = contaminated(lineage, assessment)
         for training in assessment.trainings:
-            if overlap(training.features.rows, shared):
+            if surely_overlap(training.features.rows, shared):
                 held_out = lineage.name(shared, "the held-out rows")
                 yield Report(
                     training.site,
