@@ -26,6 +26,7 @@ from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
+from leaklint.source.problems import Problem
 
 
 class Earlier(NamedTuple):
@@ -91,7 +92,7 @@ def _analysis(
         if _undefined(other) <= _undefined(run.facts):
             findings += _only_as_run(Lineage(other, hints), findings, counts.values())
     problems = dict.fromkeys((*document.problems, *run.problems))
-    findings += [_unreadable(document, *each) for each in problems]
+    findings += [_unreadable(document, each) for each in problems]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 
@@ -121,16 +122,18 @@ def _only_as_run(lineage: Lineage, known: list[Finding], counts: Collection[int]
     ]
 
 
-def _unreadable(document: Document, span: Span, cause: str) -> Finding:
-    rule = RULES["LK001"]
-    level = Severity.INFO if _is_scratch(document, span, cause) else rule.severity
+def _unreadable(document: Document, problem: Problem) -> Finding:
+    rule, (span, cause, is_partial) = RULES["LK001"], problem
+    level = Severity.INFO if is_partial or _shows_no_study(document, span, cause) else rule.severity
     advice = "this code was not checked; mend it, or exclude the file"
+    if is_partial:
+        advice = "its first calls were checked; read the later ones yourself if they get other rows"
     return Finding(rule.code, rule.name, level, cause, advice, span, Stage.SOURCE)
 
 
-def _is_scratch(document: Document, span: Span, cause: str) -> bool:
-    """A broken line in a cell, such as a blank to fill, that heads no block and shows no study."""
-    if span.cell is None or span.path != str(document.path) or not cause.startswith("syntax error"):
+def _shows_no_study(document: Document, span: Span, cause: str) -> bool:
+    """A broken statement, such as a blank to fill, that heads no block and has no fit or split."""
+    if span.path != str(document.path) or not cause.startswith("syntax error"):
         return False
     text = "\n".join(document.lines(span.cell)[span.line - 1 : span.end_line])
     return not (text.rstrip().endswith(":") or may_learn_or_split(text))

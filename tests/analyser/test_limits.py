@@ -39,6 +39,21 @@ def test_an_uncalled_function_that_runs_out_of_steps_says_so(monkeypatch):
     assert "5,000 steps" in limit.message
 
 
+@pytest.mark.parametrize(
+    ("bottom", "expected"),
+    [
+        ("x.mean()", [("LK103", "error")]),
+        ("SVC().fit(x, y)", [("LK001", "info"), ("LK103", "error")]),
+    ],
+)
+def test_a_very_long_statement_follows_few_repeats(monkeypatch, bottom, expected):
+    monkeypatch.setattr("leaklint.interpret.inlining.STEPS_BEFORE_FEW_REPEATS", 500)
+    main = "def main():\n    f59(X_train)\n    " + LEAK.replace("\n", "\n    ")
+    text = f"from sklearn.svm import SVC\n{doubling(bottom)}{main}\nmain()\n"
+    found = check_source(text, fixes=False)
+    assert sorted((each.code, each.severity) for each in found) == expected
+
+
 def test_deep_calls_name_the_limit():
     functions = "".join(f"def f{n}(x):\n    return f{n + 1}(x)\n" for n in range(100))
     limit, leak = check_source(f"{functions}f0(1)\n{LEAK}")

@@ -1,5 +1,6 @@
 """Follows a call of the user's function: by inlining it, or by the summary of a call like it."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
@@ -29,6 +30,9 @@ STEPS_BEFORE_SUMMARIES = 3_000
 STEPS_WORTH_A_SUMMARY = 15
 STEPS_OF_A_LONG_RUN = 5_000
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
+# Within one top-level statement. From there on, time grows with the code and not with its paths.
+STEPS_BEFORE_FEW_REPEATS = 20_000
+_FEW_REPEATS, _STEPS_OF_A_COSTLY_CALL = 2, 30
 
 
 class LimitError(Exception):
@@ -59,6 +63,11 @@ class Inliner:
         self.has_run_out = False
         self._earlier_steps = 0
         self.allowance = MAX_STEPS
+        self._statement_began = 0
+        self._costly_calls: Counter[object] = Counter()
+        self._trainers: set[object] = set()
+        # The first function of this statement that trains, and had a call that was not followed.
+        self.trainer_passed_over: str | None = None
         # The functions whose latest call was long and recorded nothing, and all that have recorded.
         self._worth_a_summary: set[Function] = set()
         self._recorders: set[Function] = set()
@@ -75,7 +84,12 @@ class Inliner:
         if self.has_run_out:
             self.allowance = min(MAX_STEPS, MAX_STEPS_AFTER_A_LIMIT)
         self._earlier_steps += self.steps
-        self.steps = 0
+        self.steps = self._statement_began = 0
+        self._costly_calls.clear()
+
+    def begin_statement(self) -> None:
+        self._statement_began, self.trainer_passed_over = self.steps, None
+        self._costly_calls.clear()
 
     @property
     def is_long(self) -> bool:
@@ -99,6 +113,10 @@ class Inliner:
     ) -> Value:
         call = _Call(function, site, args, kwargs)
         if function in self.running or self._is_far_fetched(site):
+            return self._as_unseen(call)
+        if self._costly_calls.get(function.node, 0) >= _FEW_REPEATS:
+            if function.node in self._trainers:
+                self.trainer_passed_over = self.trainer_passed_over or function.name
             return self._as_unseen(call)
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
         if not is_long_run or in_full or function not in self._worth_a_summary:
@@ -148,9 +166,15 @@ class Inliner:
         if len(self.running) >= MAX_CALL_DEPTH:
             raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
         steps, recorded = self.steps, self._recorded()
+        trainings = len(self._machine.facts.trainings)
         self.running.append(call.function)
         result = invoke(self._machine, *call)
         self.running.pop()
+        if len(self._machine.facts.trainings) > trainings:
+            self._trainers.add(call.function.node)
+        is_late = self.steps - self._statement_began > STEPS_BEFORE_FEW_REPEATS
+        if is_late and self.steps - steps >= _STEPS_OF_A_COSTLY_CALL and not self._machine.observer:
+            self._costly_calls[call.function.node] += 1
         if self._recorded() != recorded:
             self._worth_a_summary.discard(call.function)
             self._recorders.add(call.function)

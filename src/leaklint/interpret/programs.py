@@ -110,11 +110,18 @@ def _within_limits(machine: Machine, statement: Statement) -> Iterator[None]:
     """A limit costs one statement or one uncalled function, and is reported there."""
     if machine.inliner.has_run_out:
         machine.inliner.start_again()
+    machine.inliner.begin_statement()
     try:
         yield
     except LimitError as error:
         machine.modules.problems.append(Problem(statement.start, str(error)))
         machine.unwind()
+    else:
+        if name := machine.inliner.trainer_passed_over:
+            cause = (
+                f"this code runs so long that some calls of `{name}`, which trains, were skipped"
+            )
+            machine.modules.problems.append(Problem(statement.start, cause, is_partial=True))
 
 
 def _definitions(module: Module) -> Iterator[tuple[Statement, Value]]:

@@ -9,6 +9,10 @@ from leaklint import check_source
 STUDY = "from sklearn.svm import SVC\nmodel = SVC().fit(X_train, y_train)"
 
 
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": each} for each in cells]})
+
+
 @pytest.mark.parametrize(
     ("broken", "level"),
     [
@@ -19,12 +23,7 @@ STUDY = "from sklearn.svm import SVC\nmodel = SVC().fit(X_train, y_train)"
         ("rows = prepare(X_test,,)", "warning"),
     ],
 )
-def test_a_broken_cell(broken, level):
-    cells = [{"cell_type": "code", "source": each} for each in (STUDY, broken)]
-    (finding,) = check_source(json.dumps({"cells": cells}), "a.ipynb")
-    assert (finding.code, finding.severity) == ("LK001", level)
-
-
-def test_a_script_that_cannot_run_is_a_warning():
-    (finding,) = check_source(f"{STUDY}\nwidth = \n")
-    assert (finding.code, finding.severity) == ("LK001", "warning")
+def test_a_broken_statement(broken, level):
+    for name, text in (("a.ipynb", notebook(STUDY, broken)), ("a.py", f"{STUDY}\n{broken}\n")):
+        (finding,) = check_source(text, name)
+        assert (finding.code, finding.severity) == ("LK001", level)
