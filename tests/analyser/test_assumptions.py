@@ -162,6 +162,18 @@ print(Ridge().fit(train[["a"]], train["y"]).score(test[["a"]], test["y"]))
     ]
 
 
+def test_an_info_bears_one_doubt():
+    def levels(scaler, rows, heading="if True:"):
+        study = STUDY.format(scaler=scaler, rows=rows).replace("\n", "\n    ")
+        code = f"{IMPORTS}from sklearn.preprocessing import OneHotEncoder\n{heading}{study}"
+        return [(each.code, each.severity) for each in check_source(code, fixes=False)]
+
+    assert levels("StandardScaler()", "inhouse.tidy(X)") == [("LK102", "info")]
+    assert levels("StandardScaler()", "inhouse.tidy(X)", "def spare():") == []
+    assert levels("OneHotEncoder()", "X") == [("LK107", "info")]
+    assert levels("OneHotEncoder()", "X", "def spare():") == []
+
+
 def test_the_table_sets_the_level(monkeypatch):
     code = IMPORTS + STUDY.format(scaler="inhouse.Step()", rows="X")
     assert CEILINGS.keys() == set(Basis)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Severity
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 
@@ -17,8 +18,6 @@ class Ceiling(NamedTuple):
     # It applies only if the finding, or what is assumed, is inside a call of the user's function.
     found_in_helper: bool = False
     assumed_in_helper: bool = False
-    # How many guesses an info counts for.
-    guesses: int = 1
 
 
 _TRUSTED, _INFO, _DROPPED = Ceiling(Severity.ERROR), Ceiling(Severity.INFO), Ceiling(None)
@@ -47,14 +46,12 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     ],
     # Many programs have these leaks, so even a path that is only approximated mostly shows one.
     Basis.ONE_PATH: [Ceiling(Severity.ERROR, "LK102 LK303 LK501"), _INFO],
-    # Categories that are learned inside the training side leave the reported score alone.
-    Basis.OUTER_SPLIT: [Ceiling(None, "LK107"), _INFO],
-    # One word of a name is too little to carry a second guess.
-    Basis.ROLE_IN_NAME: [Ceiling(Severity.INFO, guesses=2)],
     Basis.TIME_IN_NAME: [_TRUSTED],
     Basis.CUTOFF_IN_NAME: [_TRUSTED],
     Basis.METRIC_IN_NAME: [_TRUSTED],
     Basis.METHOD_NAMES: [_TRUSTED],
+    Basis.ROLE_IN_NAME: [_INFO],
+    Basis.OUTER_SPLIT: [_INFO],
     Basis.ENTITY_REPEATS: [_INFO],
     Basis.UNSEEN_CODE: [_INFO],
     Basis.UNSEEN_AGGREGATE: [_INFO],
@@ -76,8 +73,11 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.MANY_SAMPLES: [_DROPPED],
     Basis.PREPARES_FEATURES: [_DROPPED],
 }
+_SAME_DOUBT = {
+    Basis.UNKNOWN_ARGUMENT: Basis.UNCALLED_FUNCTION,
+    Basis.INNER_SPLIT: Basis.OUTER_SPLIT,
+}
 _GRAVEST_FIRST = [*Severity, None]
-_MOST_GUESSES = 2
 
 
 def level(
@@ -98,7 +98,8 @@ def level(
         (each.basis, next(it for it in CEILINGS[each.basis] if applies(it, each)))
         for each in assumptions
     ]
-    guesses = {basis: each.guesses for basis, each in ceilings if each.level is Severity.INFO}
-    if sum(guesses.values()) > _MOST_GUESSES:
+    # An info bears one doubt, and a rule that is an info by nature bears none.
+    doubts = {_SAME_DOUBT.get(basis, basis) for basis, it in ceilings if it.level is Severity.INFO}
+    if len(doubts) + (RULES[code].severity is Severity.INFO) > 1:
         return None
     return max([proven, *(each.level for _, each in ceilings)], key=_GRAVEST_FIRST.index)
