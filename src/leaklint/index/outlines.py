@@ -76,7 +76,9 @@ def outline_of(document: Document, special_words: Sequence[str] = ()) -> Outline
             [f".{word}" for word in words[key] if f"{key}.{word}" in code] if "." not in key else []
         )
         block = meanings.block([*words[key], *own], kinds)
-        if block.kinds & FactKind.HELD_OUT_NAME and _lacks_held_out_rows(text, words[key]):
+        # A training is worth a run in any case, and the search is slow.
+        is_in_doubt = block.kinds & FactKind.HELD_OUT_NAME and not block.kinds & FactKind.TRAINING
+        if is_in_doubt and _lacks_held_out_rows(text, words[key]):
             block = block._replace(kinds=block.kinds | FactKind.UNDEFINED_HELD_OUT_NAME)
         blocks[key] = block
     return Outline(blocks, dict(imports), sorted(variables))

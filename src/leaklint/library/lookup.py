@@ -21,6 +21,7 @@ _ONLY_LIBRARIES = {package for package, each in _BY_PACKAGE.items() if not each.
 _METHODS = {name: api for each in FRAMEWORKS for name, api in each.methods.items()}
 _ALIASES = {name: path for each in FRAMEWORKS for name, path in each.aliases.items()}
 _EVERY_KEYWORD = ", ".join(each.keywords for each in FRAMEWORKS)
+_USED_UNIMPORTED = [each for each in FRAMEWORKS if each.used_unimported]
 _DISTINCTIVE = frozenset({Does.ESTIMATOR, Does.SPLITTER, Does.BATCHES})
 
 PLOTTING = frozenset(package for package, each in _BY_PACKAGE.items() if each.plots)
@@ -66,7 +67,13 @@ def method(name: str, library: str = "") -> Api | None:
     """A method of a table. `library` is the receiver's, where that is known."""
     own = _BY_PACKAGE[library].own_methods if library else {}
     api = own.get(name) or _METHODS.get(name)
-    return api and in_any_library(api)
+    return api and _as_method(api)
+
+
+@cache
+def _as_method(api: Api) -> Api:
+    """One row serves many names and libraries, and its signature is then read once."""
+    return in_any_library(api)
 
 
 @cache
@@ -95,8 +102,8 @@ def _customary(name: str) -> str | None:
         return f"builtins.{name}"
     if name in _ALIASES or name in _BY_PACKAGE:
         return _ALIASES.get(name, name)
-    for framework in FRAMEWORKS:
-        api = framework.functions.get(name) if framework.used_unimported else None
+    for framework in _USED_UNIMPORTED:
+        api = framework.functions.get(name)
         if api and (api.does in _DISTINCTIVE or "_" in name) and "needs_import" not in api.fixed:
             return f"{framework.name}.{name}"
     return None

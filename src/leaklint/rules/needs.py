@@ -58,6 +58,7 @@ NEEDS: dict[str, list[Need]] = {
     "LK402": _STEP_ON_HELD_OUT,
     **dict.fromkeys(("LK501", "LK502", "LK503", "LK504"), _EVALUATION),
 }
+_OF_ANY_RULE = list(dict.fromkeys(need for needs in NEEDS.values() for need in needs))
 
 
 def is_met(needs: list[Need], kinds: int) -> bool:
@@ -66,4 +67,4 @@ def is_met(needs: list[Need], kinds: int) -> bool:
 
 @cache
 def may_report(kinds: int) -> bool:
-    return any(is_met(needs, kinds) for needs in NEEDS.values())
+    return is_met(_OF_ANY_RULE, kinds)
