@@ -73,17 +73,20 @@ class OneOf(Value):
         self.condition = condition
         self.yes = yes
         self.no = no
-        self.size: int = sum(each.size if type(each) is OneOf else 1 for each in (yes, no))
+        self.size: int = (yes.size if type(yes) is OneOf else 1) + (
+            no.size if type(no) is OneOf else 1
+        )
 
 
 def members(value: Any) -> Iterator[Any]:
     """Each value that `value` may be, given the decisions in force."""
-    value = pruned(value)
-    if type(value) is OneOf:
-        yield from members(value.yes)
-        yield from members(value.no)
-    else:
-        yield value
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if type(value) is OneOf and type(value := pruned(value)) is OneOf:
+            waiting += value.no, value.yes
+        else:
+            yield value
 
 
 def pruned(value: Any) -> Any:
@@ -98,7 +101,7 @@ def pruned(value: Any) -> Any:
 
 def chosen(value: Any) -> Any:
     """The member that the decisions select. Where nothing can restart, it is the first."""
-    while type(value := pruned(value)) is OneOf:
+    while type(value) is OneOf and type(value := pruned(value)) is OneOf:
         condition, start = value.condition, value.decisions.restartable_since
         if start and (condition.born < start or condition.asked):
             raise UndecidedError(condition)

@@ -190,7 +190,7 @@ class Data(NamedTuple):
 
     @property
     def parts(self) -> list[Column]:
-        return [*self.columns.values(), *([self.rest] if self.rest else [])]
+        return [*self.columns.values(), self.rest] if self.rest else [*self.columns.values()]
 
     @property
     def has_times(self) -> bool:
@@ -203,7 +203,11 @@ class Data(NamedTuple):
 
     @property
     def taints(self) -> Taints:
-        return NO_TAINTS.union(*[column.taints for column in self.parts])
+        taints = self.rest.taints if self.rest else NO_TAINTS
+        for column in self.columns.values():
+            if column.taints and column.taints is not taints:
+                taints = taints | column.taints if taints else column.taints
+        return taints
 
     def column(self, name: Hashable) -> Column:
         known = self.columns.get(name)
@@ -232,6 +236,8 @@ class Data(NamedTuple):
     def looking_ahead(self) -> frozenset[Hashable]:
         """The columns with a taint that counts only while they are certainly there."""
         ahead = {taint for taint in self.taints if taint.needs_proof}
+        if not ahead:
+            return frozenset()
         return frozenset(name for name, each in self.columns.items() if ahead & each.taints)
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":

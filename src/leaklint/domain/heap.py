@@ -52,6 +52,8 @@ class Heap:
     def roll_back(self) -> Changes:
         """Undo the branch, and return what it wrote to objects older than itself."""
         _, before = self._branches.pop()
+        if not before:
+            return before
         written = {(owner, key): owner.stored(key) for owner, key in before}
         for (owner, key), value in before.items():
             _set(owner, key, value)

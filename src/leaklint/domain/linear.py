@@ -14,7 +14,7 @@ class Linear(NamedTuple):
 
     @staticmethod
     def of(term: Hashable) -> "Linear":
-        return Linear(0, frozenset({(term, 1.0)}))
+        return tuple.__new__(Linear, (0, frozenset({(term, 1.0)})))
 
     def plus(self, other: "Linear") -> "Linear":
         if not (self.terms and other.terms):

@@ -229,8 +229,7 @@ class _Join:
 
 def _given(value: Any, condition: Condition | None, holds: bool) -> Any:
     """`value` where the condition has that outcome."""
-    value = pruned(value)
-    if type(value) is not OneOf:
+    if type(value) is not OneOf or type(value := pruned(value)) is not OneOf:
         return value
     if value.condition is condition:
         return _given(value.yes if holds else value.no, condition, holds)
@@ -360,9 +359,10 @@ def _with_alike_merged(state: State, value: Any) -> Any:
     value = pruned(value)
     if type(value) is not OneOf:
         return value
-    group = sorted(members(value), key=_rank)
-    if len(set(map(_likeness, group))) == 1:
-        return _stand_in(state, group)
+    kinds = map(_likeness, members(value))
+    first = next(kinds)
+    if all(each == first for each in kinds):
+        return _stand_in(state, sorted(members(value), key=_rank))
     yes, no = _with_alike_merged(state, value.yes), _with_alike_merged(state, value.no)
     return OneOf(state.decisions, value.condition, yes, no)
 

@@ -42,7 +42,7 @@ def decided(frame: Frame, test: Value) -> bool | None:
 
 
 def _outcomes(frame: Frame, test: Value) -> list[bool | None]:
-    if not frame.machine.decisions.has_alternatives:
+    if not frame.machine.decisions.has_alternatives or type(test) in (Const, Derived):
         return [truth(test)]
     found = forks.for_each_case(frame.machine, lambda each: Const(truth(each)), test)
     return [each.value if isinstance(each, Const) else None for each in members(found)]

@@ -13,7 +13,6 @@ from leaklint.domain.alternatives import (
     varies,
 )
 from leaklint.domain.heap import Changes, Mutable, clock
-from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
     Derived,
@@ -41,10 +40,22 @@ _MAX_STEPS_OF_CALLBACKS = 2_000
 _MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
 _MAX_FORKS_IN_A_LONG_RUN = 3
 
-_NEVER_VARY = frozenset({Const, Derived, External, Labels, Range, Slice, Site, str})
+_NEVER_VARY = (Const, Derived, External, Labels, Range, Slice)
 _MAX_DEPTH_LOOKED_AT = 3
 
 _Result = TypeVar("_Result")
+
+
+class _MayVary(dict[type, bool]):
+    """By type. Most operands are ruled out by this one lookup."""
+
+    def __missing__(self, kind: type) -> bool:
+        is_container = kind in (list, tuple, dict)
+        self[kind] = is_container or (issubclass(kind, Value | Mutable) and kind not in _NEVER_VARY)
+        return self[kind]
+
+
+_may_vary = _MayVary()
 
 
 def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: Any) -> Any:
@@ -114,16 +125,16 @@ def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
     """A quick test that these hold no alternatives, and no code that could make some."""
     for each in operands:
         kind = type(each)
-        if kind in _NEVER_VARY:
+        if not _may_vary[kind]:
             continue
-        if isinstance(each, Mutable) and type(each.fields) is not dict:
-            return False
-        if kind is Table:
-            inner: Iterable[Any] = each.view_of[:1] if each.view_of else ()
-        elif kind is list or kind is tuple:
-            inner = each
+        if kind is list or kind is tuple:
+            inner: Iterable[Any] = each
         elif kind is dict:
             inner = each.values()
+        elif isinstance(each, Mutable) and type(each.fields) is not dict:
+            return False
+        elif kind is Table:
+            inner = each.view_of[:1] if each.view_of else ()
         elif isinstance(each, Items):
             inner = each.items
         elif kind is Unknown and not each.fields:
@@ -222,6 +233,8 @@ def arm(
 
 def merge(machine: "Machine", condition: Condition | None, yes: Changes, no: Changes) -> None:
     """Write what either arm wrote. With no condition, the first arm takes precedence."""
+    if not (yes or no):
+        return
     cells = [
         (owner, key, yes.get((owner, key), old), no.get((owner, key), old))
         for owner, key in {**yes, **no}

@@ -170,4 +170,4 @@ def resolved(value: Value) -> Value:
         value = pruned(value)
     if type(value) is Deferred:
         value = value.value or value.force()
-    return settled(value)
+    return settled(value) if type(value) is Unknown else value

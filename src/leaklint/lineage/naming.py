@@ -144,7 +144,7 @@ class Naming:
             hidden.update(scope.by_name)
             by_spelling: dict[str, list[Binding]] = defaultdict(list)
             for each in (each for each in bindings if each.name in names):
-                by_spelling[each.site.statement.code(each.site.node)].append(each)
+                by_spelling[_spelling(each)].append(each)
             for spelling, history in by_spelling.items():
                 past = [each for each in history if _precedes(each, here)]
                 # The arms of a condition and the passes of a loop bind at one place.
@@ -214,6 +214,12 @@ def _table_in(binding: Binding, within: Set[Segment] | None = None) -> Data | No
     predicted = len(held.parts) == 1 and any(isinstance(each, Evaluation) for each in held.taints)
     is_other = held.element or held.picks or held.grouping or held.positions or predicted
     return None if is_other else held
+
+
+def _spelling(binding: Binding) -> str:
+    """A plain variable needs no positions."""
+    statement, node, _ = binding.site
+    return binding.name if getattr(node, "value", None) == binding.name else statement.code(node)
 
 
 def _number_in(binding: Binding) -> Linear | None:

@@ -105,10 +105,10 @@ def column_of(value: Value | None, depth: int = 0) -> Column:
     if value is None or type(value) is Const:
         return BLANK
     value = settled(value)
-    if isinstance(value, Table):
-        return value.data.whole
     if isinstance(value, Derived):
         return value.column
+    if isinstance(value, Table):
+        return value.data.whole
     if isinstance(value, Unknown | Labels):
         return Column(value.taints)
     if isinstance(value, Estimator):
@@ -124,4 +124,8 @@ def column_of(value: Value | None, depth: int = 0) -> Column:
 
 
 def taints_of(*values: Value | None) -> Taints:
-    return NO_TAINTS.union(*[column_of(value).taints for value in values])
+    taints = NO_TAINTS
+    for value in values:
+        if more := value.data.taints if type(value) is Table else column_of(value).taints:
+            taints = taints | more if taints else more
+    return taints
