@@ -349,7 +349,7 @@ def _must_meet(a: Part, b: Part) -> bool:
     is_one_call = a.split.draw is not None and a.split.site == b.split.site
     if Style.OPAQUE in styles or (is_one_call and a.split.random):
         return False
-    if _may_be_one_seed(a.split.seed, b.split.seed):
+    if _may_have_one_seed(a.split, b.split):
         return _draws_meet(a, b)
     if _scatters(a) or _scatters(b):
         return True
@@ -367,11 +367,16 @@ def _scatters(part: Part) -> bool:
     return part.split.random or part.split.style is Style.BLOCKS
 
 
-def _may_be_one_seed(a: Hashable, b: Hashable) -> bool:
-    """A seed that is read from the settings may have the value of any other."""
+def _may_have_one_seed(first: Split, second: Split) -> bool:
+    """A seed that is read from the settings may be read twice, or be spelt out in another file."""
+    a, b = first.seed, second.seed
     if isinstance(a, Linear) and isinstance(b, Linear):
         return a.compare(b) in (0, None)
-    return None not in (a, b) and (a == b or isinstance(a, Linear) or isinstance(b, Linear))
+    if a is None or b is None:
+        return False
+    is_unseen = isinstance(a, Linear) or isinstance(b, Linear)
+    is_apart = first.site.statement.document is not second.site.statement.document
+    return a == b or (is_unseen and is_apart)
 
 
 def _draws_meet(a: Part, b: Part) -> bool:
