@@ -47,6 +47,17 @@ def test_an_unknown_object_that_transforms_is_no_model(project):
     assert project.report()["models"] == {"seen": 1, "followed": 1}
 
 
+def test_a_loop_that_scores_before_it_trains_is_followed(project):
+    loop = """import torch
+net = torch.nn.Linear(3, 1)
+for epoch in range(50):
+    print(torch.nn.functional.mse_loss(net(b), v))
+    torch.nn.functional.mse_loss(net(a), u).backward()
+"""
+    project.write({"a.py": SPLIT + loop})
+    assert project.report()["models"] == {"seen": 1, "followed": 1}
+
+
 def test_identical_lines_are_separate_models(project):
     project.write({"a.py": SPLIT + JUDGE + JUDGE})
     assert project.report()["models"] == {"seen": 2, "followed": 2}

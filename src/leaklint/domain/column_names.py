@@ -2,30 +2,34 @@
 
 from collections.abc import Hashable
 from fnmatch import fnmatchcase
-from typing import TypeGuard
 
 from leaklint.domain.data import BuiltName, Data
 from leaklint.domain.names import is_label, words
-from leaklint.domain.values import Unknown, Value
+from leaklint.domain.values import External, Unknown, Value
 
 _EARLIER = frozenset({"lag", "lagged", "roll", "rolling", "moving", "ma"})
 _LATER = frozenset({"future", "fwd", "forward", "next", "lead", "ahead"})
 
 
+def setting_name(value: Value | None) -> str | None:
+    """The name of a value out of sight, which may be imported from a module out of sight."""
+    if isinstance(value, External):
+        return value.path.rpartition(".")[2]
+    return value.name if isinstance(value, Unknown) and not value.became else None
+
+
 def is_the_target(key: Value) -> bool:
     """Whether it is a setting out of sight, such as `label_col`, that names the target's column."""
-    if not isinstance(key, Unknown) or key.became:
-        return False
-    own = [word for word in words(key.name) if word not in ("col", "column", "name", "variable")]
+    parts = words(setting_name(key))
+    own = [word for word in parts if word not in ("col", "column", "name", "variable")]
     return own in (["target"], ["label"])
 
 
-def names_the_time(key: Value | None) -> TypeGuard[Unknown]:
+def names_the_time(key: Value | None) -> bool:
     """Whether it is a setting out of sight, such as `date_col`, that names the column of times."""
-    if not isinstance(key, Unknown) or key.became:
-        return False
-    own = [word for word in words(key.name) if word not in ("col", "column", "name")]
-    return own != list(words(key.name)) and own in (["date"], ["datetime"], ["time"], ["timestamp"])
+    parts = words(setting_name(key))
+    own = [word for word in parts if word not in ("col", "column", "name")]
+    return own != list(parts) and own in (["date"], ["datetime"], ["time"], ["timestamp"])
 
 
 def may_name(text: str, column: Hashable) -> bool:

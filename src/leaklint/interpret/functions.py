@@ -36,7 +36,7 @@ from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.objects import Class, Function, Object, Scope
 from leaklint.interpret.statements import execute
 from leaklint.library import lookup
-from leaklint.library.api import Does
+from leaklint.library.api import Does, Kind
 from leaklint.library.protocol import ENTRY_POINTS
 
 if TYPE_CHECKING:
@@ -174,9 +174,20 @@ def instantiate(
         args, kwargs = (), {}
     if start := machine.own_method(made, "__init__") or machine.own_method(made, "__post_init__"):
         machine.call(start, site, args, kwargs)
-    elif made.core:
+    elif made.core or of.library_data_set:
         machine.call_method(made, "__init__", site, args, kwargs)
+    if made.core and made.core.kind is Kind.NETWORK:
+        _adopt_layers(made, made.core)
     return made
+
+
+def _adopt_layers(module: Object, network: Estimator) -> None:
+    """The layers that a network builds learn with it. One that it is given may not."""
+    held = (each for name in module.fields for each in members(module.stored(name)))
+    for layer in (each.core if isinstance(each, Object) else each for each in held):
+        if isinstance(layer, Estimator) and layer.kind is Kind.NETWORK:
+            if layer.born > network.born and layer.whole is None:
+                layer.whole, network.layers = network, (*network.layers, layer)
 
 
 def _side_asked_for(of: Class, given: list[Value]) -> Hashable:
@@ -185,7 +196,9 @@ def _side_asked_for(of: Class, given: list[Value]) -> Hashable:
     if not any(names.role_in_path(each) for each in texts if each):
         return None
     rows = (
-        each for each in given if isinstance(each, Table | Items | OneOf) or looks_like_data(each)
+        key_of(each) if type(each) is Items else each
+        for each in given
+        if isinstance(each, Table | Items | OneOf) or looks_like_data(each)
     )
     return of, *(key_of(each) for each in given if text_of(each)), *rows
 

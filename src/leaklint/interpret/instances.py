@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from leaklint.domain import names
@@ -23,14 +24,16 @@ from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import column_of, taints_of
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Bound, Class, Function, Object, Super
-from leaklint.library.api import Api, Does, Kind, Verb
-from leaklint.library.protocol import RETURN_SELF, VERBS
+from leaklint.library.api import Api, Attribute, Does, Kind, Verb
+from leaklint.library.protocol import ATTRIBUTES, RETURN_SELF, VERBS
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
 
 _WORKING = (Verb.FIT, Verb.FIT_TRANSFORM, Verb.PREDICT)
 _WHOLE = "<as one model>"
+_INHERITED = "<inherited rows>"
+_SAMPLES = (Attribute.SAMPLES, Attribute.ACCESSOR)
 _PROPERTIES = frozenset({"property", "cached_property"})
 
 
@@ -51,10 +54,20 @@ def attribute(machine: "Machine", owner: Value, name: str, site: Site) -> Value:
         return machine.call(bound, site) if member.decorators & _PROPERTIES else bound
     if member is not None:
         return resolved(member)
+    if isinstance(owner, Object) and (inherited := _inherited(owner, name)):
+        return inherited
     missing = Unknown(site, name, Source.PARAMETER)
     if isinstance(owner, Instance) and after is None:
         owner.fields[name] = missing
     return missing
+
+
+def _inherited(owner: Object, name: str) -> Value | None:
+    """An attribute that a library's class, or a wrapper such as `DataParallel`, gives an object."""
+    holds = ATTRIBUTES.get(name)
+    if owner.core and holds is Attribute.WRAPPED:
+        return owner
+    return owner.fields.get(_INHERITED) if holds in _SAMPLES else None
 
 
 def item(machine: "Machine", owner: Instance, key: Value, site: Site) -> Value:
@@ -62,7 +75,8 @@ def item(machine: "Machine", owner: Instance, key: Value, site: Site) -> Value:
         return machine.call(method, site, [key])
     if isinstance(key, Const) and isinstance(key.value, str):
         return attribute(machine, owner, key.value, site)
-    return Unknown(site)
+    rows = owner.fields.get(_INHERITED)
+    return machine.item(rows, key, site) if rows else Unknown(site)
 
 
 def call_method(
@@ -79,6 +93,12 @@ def call_method(
         name = "__call__"
     if (after is None and name in target.fields) or target.of.member(name, after):
         return _by_protocol(call, target, attribute(machine, owner, name, site), machine)
+    if name == "__init__" and (base := target.of.library_data_set):
+        machine.set_attribute(target, _INHERITED, machine.call(base, site, args, kwargs), site)
+    if name in ("__getitem__", "__iter__") and (rows := target.fields.get(_INHERITED)):
+        return machine.item(rows, args[0], site) if args else rows
+    if target.core and ATTRIBUTES.get(name) is Attribute.WRAPPED:
+        return call_method(machine, target, "__call__", site, args, kwargs)
     if name == "fit_transform" and target.of.member("transform"):
         if target.of.member("fit"):
             call_method(machine, target, "fit", site, args, kwargs)
@@ -104,8 +124,8 @@ def call_method(
 
 def _is_a_loss(module: Object, call: Call) -> bool:
     """A module that is given predictions and labels, and is named as a loss or has no layers."""
-    given = [chosen(each) for each in call.args[:2]]
-    if len(given) < 2 or not (scoring.found_among(*given) or scoring.found_among(*given[::-1])):
+    given = [chosen(each) for each in call.args[: 4 if names.is_metric(module.of.name) else 2]]
+    if not any(scoring.found_among(*pair) for pair in permutations(given, 2)):
         return False
     held = (
         each for each in map(module.stored, module.fields) if getattr(each, "kind", 0) != Kind.LOSS
@@ -196,8 +216,7 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
     by_index = machine.own_method(instance, "__getitem__")
     method = by_index or machine.own_method(instance, "__next__")
     if not isinstance(method, Bound):
-        inherits = any(base.path.endswith("Dataset") for base in instance.of.library_bases)
-        return _unseen_rows(machine, instance, site) if inherits else None
+        return _unindexed_samples(machine, instance, site)
     sample, loop = machine.samples.of(method, site)
     sample = machine.for_caller(sample)
     parts = sample.items if isinstance(sample, Items) else (sample,)
@@ -224,6 +243,20 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
         for each in visited_rows(data)
     )
     return data._replace(rows=rows, element=False, array=True, label=label)
+
+
+def _unindexed_samples(machine: "Machine", dataset: Object, site: Site) -> Data | None:
+    """The rows that a library's class was built with, or those that a stream yields."""
+    if data := known_data(machine, dataset.fields.get(_INHERITED), site):
+        return data
+    if not any(base.path.endswith("Dataset") for base in dataset.of.library_bases):
+        return None
+    stream = machine.own_method(dataset, "__iter__")
+    yielded = stream and machine.call(stream, site)
+    if isinstance(yielded, Items) and (data := known_data(machine, yielded, site)):
+        data = data.remade()
+        return data._replace(rows=visited_rows(data), element=False, array=True)
+    return _unseen_rows(machine, dataset, site)
 
 
 def _is_kept_apart(label: Value, features: Data, dataset: Object) -> bool:

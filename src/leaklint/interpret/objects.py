@@ -12,9 +12,12 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, Derived, External, Instance, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.interpret.inheritance import Order, linearised
-from leaklint.library.api import Verb
+from leaklint.library import lookup
+from leaklint.library.api import Does, Verb
 from leaklint.library.protocol import VERBS
 from leaklint.source.statements import Statement
+
+_GIVE_SAMPLES = (Does.READ_FOLDER, Does.LABELLED, Does.SUBSET, Does.BATCHES)
 
 
 class Scope(Mutable):
@@ -97,6 +100,12 @@ class Class(Code):
         found = [base for base in self.bases if isinstance(base, External)]
         found += (base for parent in self._parents for base in parent.library_bases)
         return list({base.path: base for base in found}.values())
+
+    @cached_property
+    def library_data_set(self) -> External | None:
+        """The data set or loader of a library's that it inherits from."""
+        rows = ((base, lookup.find(base.path)) for base in self.library_bases)
+        return next((base for base, api in rows if api and api.does in _GIVE_SAMPLES), None)
 
     @cached_property
     def all_record_fields(self) -> list[str]:

@@ -352,7 +352,9 @@ class Attribute(Tag):
     ACCESSOR = auto()  # leads to more methods of a series, or to an array's own values
     TABLE_ACCESSOR = auto()
     LOSS = auto()  # of a network's output
+    SAMPLES = auto()  # of a library's data set, as its subclasses read them
     # Of an estimator
+    WRAPPED = auto()  # the network itself, since its wrapper is taken for it
     WINNER = auto()
     WINNING_SETTINGS = auto()
     WINNING_SCORE = auto()

@@ -62,8 +62,9 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
         if part and (owner.loaded or names.role_in(name) or owner.is_settings):
             return unknown_attribute(state, owner, str(name), site)
         returned = owner.source is Source.UNKNOWN and not names.role_in(owner.name)
-        if isinstance(name, int) and returned and not owner.element and not owner.inputs:
-            # One of several results, more likely than one row.
+        is_several = returned or owner.is_a_section
+        if isinstance(name, int) and is_several and not owner.element and not owner.inputs:
+            # One of several results or settings, more likely than one row.
             return unknown_attribute(state, owner, f"[{name}]", site)
         owner = as_table(state, owner)
     if isinstance(owner, Table):

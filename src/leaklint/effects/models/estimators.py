@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from leaklint.domain.data import Column, Data
+from leaklint.domain.facts import Evaluation, in_order
 from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, restrict
 from leaklint.domain.scores import Better, Chosen
@@ -113,7 +114,9 @@ def attribute(state: State, estimator: Estimator, name: str, site: Site) -> Valu
         return derived(frozenset(searches))
     if holds is Attribute.CLUSTERS and estimator.steps:
         return Table(fitting.cluster_ids(estimator, estimator.steps[-1].data))
-    if holds is Attribute.PARTS or (holds is Attribute.TRAINED_MODEL and estimator.trainings):
+    if holds in (Attribute.PARTS, Attribute.WRAPPED):
+        return estimator
+    if holds is Attribute.TRAINED_MODEL and estimator.trainings:
         return estimator
     if name.endswith("_") and (estimator.steps or holds is Attribute.IMPORTANCES):
         return derived(frozenset(fitting.learned_by(estimator)))
@@ -124,6 +127,8 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     """`call.args` does not hold the estimator."""
     if routine := estimator.api.routines.get(call.name):
         return run_routine(call, estimator, routine)
+    if protocol.ATTRIBUTES.get(call.name) is Attribute.WRAPPED and estimator.kind is Kind.NETWORK:
+        return forward(call, estimator)
     call, verb = call.read_as(protocol.ESTIMATOR_METHOD), _verb(call, estimator)
     if verb is Verb.FIT_OVER_GRID:
         call, verb = replace(call, args=call.args[1:]), Verb.FIT
@@ -249,6 +254,19 @@ def forward(call: Call, estimator: Estimator) -> Value:
         return call.no_rows()
     if estimator.kind in (Kind.NETWORK, Kind.UNKNOWN, Kind.MODEL):
         batches = [each.data for each in call.args if isinstance(each, Table) and each.data.element]
-        data = principal([data, *batches]) or data
-        return Table(fitting.predict(call, estimator, data._replace(label=None), None))
+        data = _asked_for(call, principal([data, *batches]) or data)
+        result = fitting.predict(call, estimator, data._replace(label=None), None)
+        for each in in_order(result.taints, Evaluation):
+            if each.model is estimator and not each.trainings:
+                each.trainings = estimator.shared_trainings
+        return Table(result)
     return Table(fitting.transform(call, estimator, data))
+
+
+def _asked_for(call: Call, data: Data) -> Data:
+    """`model(adjacency, features, nodes)` is given a whole graph, and predicts only for `nodes`."""
+    if data.element or any(each.path or each.origin.role for each in data.rows):
+        return data
+    given = (each.data for each in call.args[1:] if isinstance(each, Table))
+    sides = [each.rows for each in given if each.positions and any(s.path for s in each.rows)]
+    return data._replace(rows=sides[0]) if len(sides) == 1 else data

@@ -1,7 +1,7 @@
 """Trains a model: the rows that it watches, early stopping, boosters and backpropagation."""
 
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from leaklint.domain import names
 from leaklint.domain.data import Data, Taints
@@ -150,7 +150,18 @@ def backpropagate(call: Call) -> Value:
             training.loss_labels = each.loss_labels
             call.state.facts.trainings.append(training)
             call.state.heap.write(model, "<trainings>", continued(model.trainings, training))
+            _judge_on_next_pass(call, model, training)
     return NONE
+
+
+def _judge_on_next_pass(call: Call, model: Estimator, training: Training) -> None:
+    """A loop that scores before it trains judges that training on its later passes."""
+    loops = {loop for loop in call.state.loops if not loop.over and loop.born > model.born}
+    start = min((loop.born for loop in loops), default=training.order)
+    for each in takewhile(lambda it: it.order > start, reversed(call.state.facts.evaluations)):
+        if each.model is model and each.loop in loops and not each.trainings:
+            if not overlap(each.features.rows, training.features.rows):
+                each.trainings = (training,)
 
 
 @effect(Does.TRAIN, Does.TRAIN_IN_FOLDS)

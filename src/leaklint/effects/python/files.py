@@ -27,6 +27,7 @@ from leaklint.effects.python.paths import PathOfRow
 from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.operators import text
+from leaklint.effects.tables.sources import lines_of, note_lines
 from leaklint.effects.values.objects import Estimator, Partial
 from leaklint.effects.values.properties import key_of, settled, taints_of, text_of
 from leaklint.library.api import Does
@@ -43,7 +44,12 @@ def open_file(call: Call) -> Value:
     path = call.arg("path") or NONE
     if isinstance(path, Items | Entries):
         return call.no_rows()
-    return copy(path) if isinstance(path, Const | Derived) else path
+    if not isinstance(path, Const | Derived):
+        return path
+    file = copy(path)
+    if set(text_of(call.arg("mode")) or "").isdisjoint("wax"):
+        note_lines(call, path, file)
+    return file
 
 
 @effect(Does.READ_TEXT)
@@ -54,7 +60,9 @@ def read_text(call: Call) -> Value:
     if written.endswith(".sql") and "*" not in written:
         found = call.state.resources.read(text_of(path) or "", call.site.statement.document.path)
         return Const(found.text) if found else Derived()
-    return path if written.endswith(CONFIGURATION_SUFFIXES) else Derived()
+    if written.endswith(CONFIGURATION_SUFFIXES) and not call.flag("by_line"):
+        return path
+    return lines_of(call.state, path) or Derived()
 
 
 @effect(Does.SAVE)

@@ -7,7 +7,7 @@ from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import ONE, Linear
-from leaklint.domain.names import is_time
+from leaklint.domain.names import is_time, role_in
 from leaklint.domain.rows import (
     Part,
     Resampled,
@@ -44,6 +44,7 @@ from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.joining import one_of_each_kind
 from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
+from leaklint.effects.tables.sources import lines_of
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import column_of, settled, taints_of
 
@@ -105,7 +106,7 @@ def _are_few(numbers: Sequence[float]) -> bool:
 
 def typical_items(state: State, value: Value, loop: Loop) -> list[Value]:
     """Values that stand for all the items of a loop that is not unrolled."""
-    value = spliced(settled(value))
+    value = lines_of(state, value) or spliced(settled(value))
     counter = Derived(number=Linear.of(loop))
     if isinstance(value, Range):
         loop.counts, loop.stride = (value.start, value.stop), value.stride
@@ -321,6 +322,8 @@ def unpack(value: Value, names: list[str | None]) -> list[Value]:
 def _piece(whole: Unknown, at: int, name: str | None, count: int) -> Unknown:
     aligned = len(whole.inputs) == count
     inputs = (whole.inputs[at],) if aligned else whole.inputs
+    if whole.loaded and role_in(whole.name) and not role_in(name):
+        inputs = (whole,)  # the features or the labels of one side's file
     piece = Unknown(whole.site, name, whole.source, inputs)
     piece.taints = taints_of(*inputs) if aligned else whole.taints
     piece.loaded, piece.element, piece.given = whole.loaded, whole.element, whole.given

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
-from leaklint.domain.column_names import history_in, names_the_time
+from leaklint.domain.column_names import history_in, names_the_time, setting_name
 from leaklint.domain.data import MYSTERY, NO_TAINTS, Column, Data, Nature
 from leaklint.domain.linear import ZERO, Linear
 from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
@@ -64,7 +64,7 @@ def _sorted_by(call: Call, data: Data, keys: list[Hashable]) -> Value:
     data = scoring.ranked_anew(call, data)
     dated = [is_time_column(call, data, key) for key in keys]
     if keys == [None] and not data.series and names_the_time(by := call.arg("by")):
-        call.state.facts.assume(Basis.TIME_IN_NAME, call.site, by.name)
+        call.state.facts.assume(Basis.TIME_IN_NAME, call.site, setting_name(by))
         dated = [True]
     knows_time = data.timeline.indexed or data.has_times
     if dated[0]:

@@ -33,6 +33,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.state import State
 from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.ordering import indexed_by
@@ -132,6 +133,18 @@ def with_dates(call: Call, data: Data) -> Value:
                 data = data.assign(name, data.column(name)._replace(nature=Nature.TIME))
             data = indexed_by(call, data, name).drop([name])
     return Table(data)
+
+
+def note_lines(call: Call, path: Value, file: Value) -> None:
+    """A text file that is named for a side has a row on each line. Any other may hold anything."""
+    if names.role_in_path(_name_of(call, path) or "") and not names.is_settings(text_of(path)):
+        lines = fresh(_file_rows(call, path), array=True)
+        call.state.heap.write(call.state.files, (file, "lines"), Table(lines))
+
+
+def lines_of(state: State, file: Value | None) -> Table | None:
+    lines = state.files.fields.get((file, "lines"))
+    return lines and Table(lines.data)
 
 
 @effect(Does.READ_ITEM)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from leaklint.domain.column_names import history_in, may_name, spelt
+from leaklint.domain.column_names import history_in, may_name, setting_name, spelt
 from leaklint.domain.data import Data
 from leaklint.domain.values import Const, Items, Labels, OfType, Table, Unknown, Value, derived
 from leaklint.effects.values.properties import by_default, settled, taints_of, text_of
@@ -28,9 +28,9 @@ def as_labels(value: Value, data: Data) -> Labels:
         if value.is_open and not value.has_no_others and all(m.has_no_others for m in members):
             members.append(Labels(data, complete=False))
         return union(members, data)
-    if isinstance(value, Unknown) and value.name and not value.inputs:
+    if setting_name(value) and not (isinstance(value, Unknown) and value.inputs):
         # A setting out of sight names labels, keys and dates. Nobody makes a lag to leave it out.
-        return Labels(data, history_in(data), False, value.taints)
+        return Labels(data, history_in(data), False, taints_of(value))
     text = text_of(value)
     others = frozenset(name for name in ahead if text and not may_name(text, name))
     return Labels(data, others, False, taints_of(value))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from leaklint.domain.alternatives import members
 from leaklint.domain.facts import Step, Training
 from leaklint.domain.heap import Mutable
 from leaklint.domain.sites import Site
@@ -34,6 +35,9 @@ class Estimator(Value, Mutable):
         self.reset_at = self.born
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
+        # The network that holds this one as a layer, and the layers that this one holds.
+        self.whole: Estimator | None = None
+        self.layers: tuple[Estimator, ...] = ()
         # The trainings that it had when it was read from a file, if it was.
         self._loaded_with: tuple[Training, ...] | None = None
 
@@ -50,6 +54,23 @@ class Estimator(Value, Mutable):
     def trainings(self) -> tuple[Training, ...]:
         trainings: tuple[Training, ...] = self.fields.get("<trainings>", ())
         return trainings
+
+    @property
+    def shared_trainings(self) -> tuple[Training, ...]:
+        """Those of the nearest network around this one that has any, or else of its layers."""
+        whole = self.whole
+        while whole and not whole._any_trainings():
+            whole = whole.whole
+        return whole._any_trainings() if whole else self._trainings_within()
+
+    def _trainings_within(self) -> tuple[Training, ...]:
+        own = self._any_trainings()
+        return own or tuple(each for layer in self.layers for each in layer._trainings_within())
+
+    def _any_trainings(self) -> tuple[Training, ...]:
+        """Reading `trainings` would run the reader once for each alternative."""
+        found = members(self.stored("<trainings>"))
+        return next((each for each in found if isinstance(each, tuple) and each), ())
 
     @property
     def is_as_loaded(self) -> bool:

@@ -15,6 +15,7 @@ from leaklint.domain.values import (
     Entries,
     Items,
     Option,
+    Table,
     Unknown,
     Value,
 )
@@ -38,6 +39,8 @@ _USUAL_FOLDERS = ("conf", "config", "configs", "cfg")
 @effect(Does.LOAD_CONFIGURATION)
 def load_configuration(call: Call) -> Value:
     path, suffix = call.arg("path"), call.constant("suffix")
+    if isinstance(path, Table) and path.data.element and suffix == ".json":
+        return Table(path.data.remade())  # one record on each line
     if saved.at(call, path) is not None:
         return files.load_object(call)
     written = text_of(path) or "*"

@@ -29,7 +29,7 @@ _BUILTINS = {
     **rows(Does.HAS_ATTRIBUTE, "hasattr"),
     **rows(Does.SET_ATTRIBUTE, "setattr"),
     **rows(Does.SLICE, "slice"),
-    **rows(Does.OPEN, "open"),
+    **rows(Does.OPEN, "open", "path, mode"),
     **rows(Does.TEXT, "str"),
     **rows(Does.ATTRIBUTES, "vars"),
     **rows(Does.IMPORT_BY_NAME, "__import__", "name, _"),
@@ -66,7 +66,7 @@ FUNCTOOLS = Framework("functools", rows(Does.PARTIAL, "partial"))
 CSV = Framework(
     "csv",
     {
-        **rows(Does.READ_ARRAY, "reader"),
+        **rows(Does.READ_ARRAY, "DictReader reader"),
         **rows(Does.ROW_WRITER, "DictWriter writer"),
         **rows(Does.WRITE_ROW, "<writerow>"),
         **rows(Does.SAVE, "<writerows>", "path, saved"),
@@ -95,7 +95,7 @@ OS = Framework(
         **rows(Does.PART_OF_PATH, "splitext", part="root and suffix"),
         **rows(Does.WORKING_FOLDER, "getcwd"),
         **rows(Does.FILE_EXISTS, "exists isfile"),
-        **rows(Does.READ_FOLDER, "listdir"),
+        **rows(Does.READ_FOLDER, "listdir scandir walk"),
     },
 )
 # A path is kept as its text and an open file as its path, so these are methods of text too.
@@ -110,6 +110,7 @@ PATHLIB = Framework(
         **rows(Does.FILE_EXISTS, "exists is_file"),
         **rows(Does.OPEN, "open"),
         **rows(Does.READ_TEXT, "read read_bytes read_text"),
+        **rows(Does.READ_TEXT, "readlines", by_line=True),
         **rows(Does.READ_FOLDER, "glob iterdir rglob", "path, pattern", lists_paths=True),
     },
 )

@@ -1,4 +1,4 @@
-"""Libraries that read one sound, scan or signal from a file."""
+"""Libraries that read sounds, scans, signals or stored arrays from files."""
 
 from leaklint.library.api import Does, Framework, rows
 
@@ -8,4 +8,5 @@ AUDIO = Framework(
 SCANS = Framework(
     "nibabel pydicom", rows(Does.READ_ITEM, "dcmread load read_file", "filename|fp as path")
 )
+ARCHIVES = Framework("h5py", rows(Does.READ_ARRAY, "File", "name as path"))
 SIGNALS = Framework("wfdb", rows(Does.READ_ITEM, "rdann rdrecord rdsamp", "record_name as path"))
