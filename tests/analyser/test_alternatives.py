@@ -157,7 +157,7 @@ def test_the_other_data_set_does_not_excuse_a_choice_on_the_test_set():
     study = (
         "d = df if sys.argv[1] else pd.read_csv('other.csv')\n"
         "p, q, r, t = train_test_split(d.drop(columns='y'), d['y'])\n"
-        "best = max([Ridge(k).fit(p, r).score(q, t) for k in range(9)])\n" + TRAINED
+        "print(max([Ridge(k).fit(p, r).score(q, t) for k in range(9)]))\n" + TRAINED
     )
     assert failing(PRELUDE + study) == {"LK501"}
 

@@ -18,7 +18,7 @@ _ROLES = {
     }.items()
 }
 # `va` alone, or beside any other word, may be a state or an alignment.
-_SHORT_VALIDATION = re.compile(r"(?:x|y|idx)(?:va|cal)|va(?:idx|index)")
+_SHORT_VALIDATION = re.compile(r"(?:x|y|idx|ds|dl)(?:va|cal)|va(?:idx|index|x|y|ds|dl|loader)")
 _NOT_ROWS = frozenset(
     "size sizes ratio frac fraction pct percent len length n num count score scores acc "
     "accuracy loss losses error errors mode flag is has case cases func fn name names".split()

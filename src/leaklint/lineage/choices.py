@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
@@ -24,7 +25,7 @@ from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.source.uses import is_only_shown, is_sliced_by_loop
+from leaklint.source.uses import is_never_read, is_only_shown, is_sliced_by_loop
 
 
 class Decision(NamedTuple):
@@ -66,6 +67,8 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     scores = choice.scores
     if _is_beside_the_mean(facts, choice) or _is_over_parts(choice):
         return False
+    if _is_passed_over(facts, choice):
+        return False
     if choice.how is not Chosen.EXTREME or have_rivals(scores):
         return True
     if all(score.better is Better.CURVE for score in scores):
@@ -83,6 +86,19 @@ def _is_beside_the_mean(facts: Facts, choice: Choice) -> bool:
     if choice.extreme and not choice.of_averages and facts.averaged.issuperset(choice.scores):
         return is_only_shown(choice.site.statement, choice.site.node)
     return False
+
+
+def _is_passed_over(facts: Facts, choice: Choice) -> bool:
+    """Nothing reads the winner, and the program goes on to report another score of those rows."""
+    last = max(choice.scores, key=attrgetter("order"))
+    goes_on = choice.how is Chosen.EXTREME and any(
+        each.evaluation.order > last.order
+        and each.evaluation.features.rows == last.evaluation.features.rows
+        and each.shown is Shown.REPORTED
+        and each.loop is None
+        for each in facts.scores
+    )
+    return goes_on and is_never_read(choice.site.statement, choice.site.node)
 
 
 def _is_over_parts(choice: Choice) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from leaklint.core.hints import Hints
+from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
 from leaklint.domain.rows import Interval, Relation, Role, Rows, Source, Split, overlap, relate
 from leaklint.domain.sites import Site
@@ -109,10 +110,15 @@ class Lineage:
         roles = {self.facts.role(segment) for segment in assessment.held_out}
         if not roles or Role.VALIDATION in roles or assessment.is_fold:
             return False
-        if self._is_rolling_fold(assessment):
+        if self._is_rolling_fold(assessment) or self._is_cut_inside_a_fit(assessment):
             return False
         apart = relate(assessment.held_out, assessment.trained) is Relation.DISJOINT
         return Role.TEST in roles or (apart and assessment.separator() is not None)
+
+    def _is_cut_inside_a_fit(self, assessment: Assessment) -> bool:
+        """An estimator's own split of its training rows is for validation."""
+        part = assessment.separator()
+        return part is not None and Basis.INNER_SPLIT in self.facts.assumed.get(part.split.site, ())
 
     def _is_rolling_fold(self, assessment: Assessment) -> bool:
         """Cross-validation by hand: a cut moves on, a model is refitted, scores are averaged."""

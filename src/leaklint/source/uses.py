@@ -40,6 +40,19 @@ def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
 
 def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether all that is computed from an expression, or done under it as a test, is a message."""
+    uses = _plain_uses(statement, node)
+    # A variable that nothing reads was set for whoever goes on.
+    return uses is not None and uses.shows and uses.names <= uses.read
+
+
+def is_never_read(statement: Statement, node: cst.CSTNode) -> bool:
+    """Whether an expression only sets variables, which nothing shows or uses."""
+    uses = _plain_uses(statement, node)
+    return uses is not None and bool(uses.names) and not uses.shows
+
+
+def _plain_uses(statement: Statement, node: cst.CSTNode) -> "_Uses | None":
+    """None if anything but a variable or a message takes the value."""
     path = _path_in(statement, node)
     function = next((each for each in path if isinstance(each, cst.FunctionDef)), None)
     uses, known = _Uses(node), -1
@@ -47,9 +60,8 @@ def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
         known = len(uses.names)
         code = function.body.body if function else _in_module(statement, uses.names)
         if not uses.only_show(code, under_it=False):
-            return False
-    # A variable that nothing reads was set for whoever goes on.
-    return uses.shows and uses.names <= uses.read
+            return None
+    return uses
 
 
 def _path_in(statement: Statement, node: cst.CSTNode) -> list[cst.CSTNode]:
