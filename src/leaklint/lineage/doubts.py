@@ -19,10 +19,11 @@ from leaklint.domain.rows import (
     Split,
     Style,
     covers,
+    overlap,
     relate,
     separator,
 )
-from leaklint.domain.scores import Choice
+from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_by_period, shapes_saved_training
@@ -134,11 +135,27 @@ def _disturbs(facts: Facts, step: Step, evaluation: Evaluation) -> bool:
 def _only_watched(facts: Facts, step: Step, assessment: Assessment) -> Assumptions:
     """A `validation_split` guides a fit. A helper's caller takes the score, or other rows do."""
     part = assessment.separator()
-    if not (part and part.split.validation) or step.saw_target or assessment.reported_scores:
+    if not part or step.saw_target or assessment.reported_scores:
         return ()
     are_chosen_to_train = all(each.path and facts.role(each) is Role.TRAIN for each in step.rows)
-    if part.split.site.caller or are_chosen_to_train:
+    if part.split.validation and (part.split.site.caller or are_chosen_to_train):
         return (Assumption(Basis.INNER_SPLIT, part.split.site, "fit"),)
+    return of_stopping_split(facts, assessment)
+
+
+def of_stopping_split(facts: Facts, assessment: Assessment | None) -> Assumptions:
+    """A helper cuts off validation rows that only stop its fit. Other rows give the score."""
+    part = assessment and assessment.separator()
+    if not (assessment and part and (call := part.split.site.caller)) or part.split.fold:
+        return ()
+    if {*map(facts.role, assessment.held_out)} != {Role.VALIDATION}:
+        return ()
+    stoppers = (each for each in facts.choices if each.how is Chosen.EARLY_STOP)
+    watched = {s.evaluation for c in stoppers for s in c.scores if s.shown is not Shown.REPORTED}
+    uses = (each for each in facts.evaluations if overlap(each.features.rows, assessment.held_out))
+    if watched.issuperset(uses):
+        helper = call.statement.code(call.node).partition("(")[0]
+        return (Assumption(Basis.INNER_SPLIT, part.split.site, helper),)
     return ()
 
 
