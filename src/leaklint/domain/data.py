@@ -93,6 +93,7 @@ class Nature(Tag):
     MISSING = auto()
     FILLED_FORWARD = auto()
     RANDOM = auto()
+    LENGTH = auto()
 
 
 class Column(NamedTuple):

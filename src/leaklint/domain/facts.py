@@ -58,6 +58,8 @@ class Step(Taint):
     # The call that fits the user's own transformer, if the step is a part of that.
     own_fit: Site | None = None
     fills_gaps: bool = False
+    # A single statistic has to be seen to meet rows: see `effects/tables/applying.py`.
+    is_applied: bool = True
     order: int = field(default_factory=clock.__next__)
 
     @property
@@ -66,7 +68,7 @@ class Step(Taint):
 
     @property
     def is_learned(self) -> bool:
-        return self.learns not in (Learns.DESCRIPTION, Learns.UNDECIDED)
+        return self.is_applied and self.learns not in (Learns.DESCRIPTION, Learns.UNDECIDED)
 
     @property
     def is_statistic(self) -> bool:

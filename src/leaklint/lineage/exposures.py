@@ -130,7 +130,7 @@ def _through(
         if not (saw_training or set_aside) and _is_the_whole(facts, step, assessment, others):
             continue
         if not saw_training and step.learns is Learns.STATISTIC:
-            if _is_per_entity(step) or not _is_table(facts, held_out):
+            if _is_per_entity(step) or _is_a_seed(step, held_out) or not _is_table(facts, held_out):
                 continue
         apart = any(
             not overlap((each,), assessment.trained) for each in step.rows if each not in others
@@ -218,6 +218,13 @@ def _is_per_entity(step: Step) -> bool:
     describes = bool(step.keys) and step.name in _DESCRIPTIONS and not step.fills_gaps
     per_moment = is_per_moment(step) and not step.fills_gaps
     return describes or per_moment or any(map(names.is_entity, step.keys))
+
+
+def _is_a_seed(step: Step, held_out: Rows) -> bool:
+    """The first values of one series start a running statistic, which only later rows get."""
+    sides = [part.side for each in step.rows for part in each.path[-1:]]
+    leads = all(isinstance(side, Interval) and side.low is None for side in sides)
+    return step.data.series and bool(sides) and leads and not covers(step.rows, held_out)
 
 
 def _matters_in_target(step: Step, assessment: Assessment) -> bool:
@@ -308,10 +315,21 @@ def _alone(
     mixed = len(held_out) < len(step.rows)
     assumptions = assumed.of_roles(facts, held_out)
     may_describe = not step.fills_gaps if step.by_hand else _stands_alone(facts, step)
-    if may_describe and step.site.caller and not shapes_saved_training(facts, step):
+    is_lost_in_helper = may_describe and step.site.caller and not shapes_saved_training(facts, step)
+    if is_lost_in_helper or _only_feeds_statistics(facts, step):
         # A helper learns for many ends: a metric, a label, a report's bins, one window's scale.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _only_feeds_statistics(facts: Facts, step: Step) -> bool:
+    """Its result is analysed and then let go, as for a ranking of features or a plot."""
+    outputs = (*facts.kept, *(each.features for each in facts.evaluations))
+    return (
+        step.learns is not Learns.CLUSTERS
+        and any(step in each.data.taints for each in facts.steps if each.is_statistic)
+        and not any(step in each.taints for each in outputs)
+    )
 
 
 def _is_simply_the_data(facts: Facts, segment: Segment) -> bool:

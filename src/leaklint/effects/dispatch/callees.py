@@ -34,6 +34,7 @@ from leaklint.effects.python import containers, strings
 from leaklint.effects.sql.queries import is_query, read_query
 from leaklint.effects.state import State
 from leaklint.effects.tables import operators
+from leaklint.effects.tables.applying import note_operands, without_results
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import column_of, key_of, settled, taints_of, text_of
@@ -75,7 +76,7 @@ def call(
         return estimators.forward(made, callee)
     if isinstance(callee, Unknown):
         return unseen.configured(made, name) or unseen.unseen_call(made, callee)
-    return operators.elementwise(state, [*args, callee], site)
+    return operators.elementwise(state, [*args, without_results(callee)], site)
 
 
 def call_method(
@@ -207,6 +208,7 @@ def _is_table(value: Value) -> bool:
 
 def _table_method(call: Call, table: Table) -> Value:
     data, api = table.data, lookup.method(call.name, table.data.library)
+    note_operands(call.state, call.values)
     if api:
         return EFFECTS[api.does](call.read_as(api))
     if data.series and protocol.ATTRIBUTES.get(call.name) is Attribute.CALENDAR_FIELD:

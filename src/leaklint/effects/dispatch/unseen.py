@@ -15,6 +15,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
+from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import is_moment, key_of, number_of, settled, taints_of
@@ -86,6 +87,7 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     result.taints = taints
     result.given = (*timed, *(each for v in values if isinstance(v, Unknown) for each in v.given))
     if may_filter:
+        note_operands(state, [value for value in values if value not in sizes])
         others = tuple(key_of(value) for value in values if value not in inputs)
         # Positions or masks that differ pick different rows from the first input.
         pickers = tuple(each.data.rows for each in inputs[1:] if _picks_rows(each))

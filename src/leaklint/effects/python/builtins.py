@@ -1,6 +1,6 @@
 """Python's built-in functions, and their kin in the standard library."""
 
-from leaklint.domain.data import NO_TAINTS
+from leaklint.domain.data import NO_TAINTS, Nature
 from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.values import (
     ANY_KEY,
@@ -26,11 +26,13 @@ from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
+from leaklint.effects.tables.applying import note_applied
 from leaklint.effects.tables.operators import text
 from leaklint.effects.tables.sampling import positions
 from leaklint.effects.tables.sources import rows_of_size
 from leaklint.effects.values.objects import Estimator, Partial
 from leaklint.effects.values.properties import (
+    column_of,
     is_moment,
     key_of,
     names_of,
@@ -51,7 +53,7 @@ def length(call: Call) -> Value:
     if data is None or not data.rows:  # An array that is only allocated has no rows yet.
         return Derived(number=Linear.of(("length", key_of(value))))
     if data.element:
-        return Table(data.holding(data.whole))
+        return Table(data.holding(data.whole._replace(nature=Nature.LENGTH)))
     return Derived(number=row_ranges.row_count(data.rows))
 
 
@@ -176,6 +178,9 @@ def mapped(call: Call) -> Value:
     if data is None:
         return call.no_rows()
     result = call.state.call_per_row(function, call.site, data)
+    note_applied(taints_of(result) - data.taints, data)
+    if column_of(result).nature is Nature.LENGTH:
+        data = data.holding(column_of(result))
     return Table(data.tainted(taints_of(result))._replace(array=True))
 
 

@@ -19,6 +19,7 @@ from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data,
 from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.state import State
 from leaklint.effects.tables import masks
+from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.values import labels
 from leaklint.effects.values.properties import (
@@ -87,6 +88,7 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
     first, second = (_operand(state, a, b, site) for a, b in ((left, right), (right, left)))
     if first is None and second is None:
         return _scalar(state, symbol, left, right, site)
+    note_operands(state, (left, right), divides=symbol == "/")
     if symbol == "-" and first is None and second is not None:
         return Table(_elapsed(state, left, second, site))
     if symbol in _COMPARISONS and (first is None or second is None):
@@ -338,6 +340,7 @@ def elementwise(state: State, operands: Sequence[Value], site: Site) -> Value:
     main = principal(tables)
     if main is None:
         return Derived(mix(map(column_of, operands)))
+    note_operands(state, operands)
     others = [
         data.whole if data else _untraced(each)
         for each, data in zip(operands, found, strict=True)

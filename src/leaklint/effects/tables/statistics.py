@@ -3,7 +3,18 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from leaklint.domain.data import DUMMIES, Column, Data, Grouping, Input, Listed, Nature, Reach, mix
+from leaklint.domain.data import (
+    DUMMIES,
+    Column,
+    Data,
+    Grouping,
+    Input,
+    Listed,
+    Nature,
+    Reach,
+    Taint,
+    mix,
+)
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Source
@@ -11,6 +22,7 @@ from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.tables.applying import note_applied
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
 from leaklint.effects.tables.operators import elementwise
@@ -120,10 +132,19 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     column = Column(whole.taints if data.series else frozenset(), inputs)
     if learned or data.grouping:
         step = learn(call, data)
+        step.is_applied = data.grouping is not None
         if dated and takes in _EARLIEST:
             step.learns = Learns.DESCRIPTION
-        column = column.tainted([step])
+        # A variance stands for the mean inside it, so that the two are applied or left together.
+        inner = {each for each in column.taints if _is_summed_up_by(each, step)}
+        column = column._replace(taints=column.taints - inner | {step})
     return Derived(column._replace(nature=Nature.TIME if dated else Nature.PLAIN))
+
+
+def _is_summed_up_by(taint: Taint, outer: Step) -> bool:
+    if not (isinstance(taint, Step) and taint.is_statistic):
+        return False
+    return not (taint.keys or taint.saw_target or outer.keys) and taint.rows == outer.rows
 
 
 def _is_noise(data: Data) -> bool:
@@ -353,6 +374,7 @@ def rescale(call: Call, data: Data) -> Value:
         within_rows = axis in (1, "columns", NOT_CONSTANT) or (axis == -1 and not data.series)
         learned = not within_rows and call.arg("parameters") is None
     taints = taints_of(*call.values[1:])
+    note_applied(taints, data)
     if learned and not data.element and not _is_windowed(data):
         taints |= {learn(call, data)}
     result = data.tainted(taints)

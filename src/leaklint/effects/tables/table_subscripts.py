@@ -39,6 +39,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.state import State, spread
 from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables.applying import note_applied, note_operands
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import (
     column_of,
@@ -214,6 +215,7 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
             return data.holding(data.column(key.value), key.value)
         return data.select(wanted)
     key = spliced(key)
+    note_applied(taints_of(key), data)
     sure = key.held if isinstance(key, Labels) else frozenset()
     if isinstance(key, Labels) and key.has_no_others:
         return data.select(sorted(sure, key=str)).tainted(key.taints)
@@ -313,6 +315,9 @@ def set_item(
     data = table.data
     row_key, column_key = _parts(data, settled(key), via)
     given = known_data(state, value, site)
+    # One given row takes a seed, and a whole column a result. Neither is a fill.
+    if not (isinstance(row_key, Const) or (row_key is None and isinstance(value, Derived))):
+        note_operands(state, (table, value))
     blank = all(segment.origin.placeholder for segment in data.rows)
     if given and isinstance(row_key, Derived) and _is_a_whole_table(given):
         given = given._replace(rows=())  # Its rows become the values of one row.

@@ -60,7 +60,7 @@ def over(call: Call) -> Value:
     if isinstance(value, Derived) and subjects and not learned:
         column = column.tainted([learn(call, subjects[-1])])
     for step in _just_taken(call, column):
-        step.keys = step.keys or keys
+        step.keys, step.is_applied = step.keys or keys, True
     return value if isinstance(value, Table) else Derived(column.reaching(Reach.GROUP))
 
 

@@ -27,8 +27,8 @@ ARRAYS = {
     **rows(
         Does.ELEMENTWISE,
         """abs absolute add around ceil clip cos digitize divide equal exp expm1 floor isclose
-        isfinite isinf log log10 log1p log2 logical_and logical_or maximum minimum
-        multiply power rint round select sign sin sqrt square subtract tanh""",
+        interp isfinite isinf log log10 log1p log2 logical_and logical_or maximum minimum
+        multiply power rint round searchsorted select sign sin sqrt square subtract tanh""",
     ),
     **rows(Does.ELEMENTWISE, "logical_not", operator="~"),
     **rows(Does.ELEMENTWISE, "greater", operator=">"),

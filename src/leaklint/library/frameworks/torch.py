@@ -34,7 +34,7 @@ TENSORS = {
     **rows(Does.ARRAY, "reshape", reshapes=True),
     **rows(Does.STACK, "stack vstack"),
     **statistics(Does.ARG_EXTREME, {Takes.HIGHEST: "argmax", Takes.LOWEST: "argmin"}),
-    **rows(Does.ELEMENTWISE, "abs exp log round sigmoid softmax sqrt square"),
+    **rows(Does.ELEMENTWISE, "abs clamp exp log round sigmoid softmax sqrt square"),
     **rows(Does.ALLOCATE, "empty ones zeros"),
 }
 
