@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
@@ -185,6 +186,8 @@ def collect(state: State, items: Items, value: Value, site: Site) -> None:
             value = Table(row)
         elif isinstance(value, Table):
             value = _from_some_pass(state, value, symbolic, items)
+        elif type(value) is Items and not value.is_open and symbolic and _guards(state, symbolic):
+            value = Items(_guarded(state, each, symbolic, site) for each in value.items)
         if len(earlier) >= _MAX_OPEN_ITEMS:
             earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
     state.heap.write(items, "items", (*earlier, value))
@@ -242,11 +245,23 @@ def _as_row(state: State, value: Value, loops: list[Loop], site: Site) -> Data |
         return None
     if over and row.rows and row.rows[0].origin.source in (Source.SUMMARY, Source.SYNTHETIC):
         row = row._replace(rows=over.rows)
-    guards = [part for born, part in state.guards if born > loops[0].born]
+    guards = _guards(state, loops)
     if over is None and isinstance(value, Entries):
         # The loop visits no table, so its records only borrow values from some rows of one.
         guards.append(state.part(("records", loops[0]), True, Split(site, Style.OPAQUE)))
     return row._replace(rows=restrict(visited_rows(row), *guards))
+
+
+def _guards(state: State, loops: list[Loop]) -> list[Part]:
+    return [part for born, part in state.guards if born > loops[0].born]
+
+
+def _guarded(state: State, field: Value, loops: list[Loop], site: Site) -> Value:
+    """A field of a tuple that is collected under a test is of the rows that pass it."""
+    data = known_data(state, field, site) if isinstance(field, Table | Unknown) else None
+    if data is None or not data.element:
+        return field
+    return Table(data._replace(rows=restrict(data.rows, *_guards(state, loops))))
 
 
 def _is_drawn_in(loop: Loop, array: Table) -> bool:
@@ -262,11 +277,14 @@ def _with_copies(
     state: State, earlier: tuple[Value, ...], row: Data, loops: list[Loop], site: Site
 ) -> tuple[tuple[Value, ...], Data]:
     """A pass that appends several variants of one row augments the data."""
+    # A loop over rows that runs anew for each listed item, such as a file pattern, has its own.
+    relisted = dropwhile(lambda loop: not loop.unrolled, loops)
+    visit = next((loop for loop in relisted if loop.over and not loop.unrolled), loops[0])
     twins = [
         item
         for item in earlier
         if isinstance(item, Table)
-        and item.born > max(loops[0].born, state.handling_since)
+        and item.born > max(visit.born, state.handling_since)
         and item.data.element
         and item.data.name == row.name
         and overlap(item.data.rows, row.rows)
