@@ -350,7 +350,8 @@ class Data(NamedTuple):
 
     def disturbed(self) -> "Data":
         """The table after rows were dropped or moved, by something that is no split."""
-        return self._replace(timeline=self.timeline._replace(disturbed=next(clock)))
+        times = (*self.timeline.disturbed, next(clock))
+        return self._replace(timeline=self.timeline._replace(disturbed=times))
 
     def mention(self, names: Iterable[Hashable]) -> None:
         for segment in self.rows:

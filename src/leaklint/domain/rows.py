@@ -73,8 +73,8 @@ class Timeline(NamedTuple):
     arrangement: Hashable = None
     indexed: bool = False
     windows: Site | None = None
-    # When rows were last dropped or moved, which changes what a seeded split draws.
-    disturbed: int = 0
+    # Each time that rows were dropped or moved, which changes what a seeded split draws.
+    disturbed: tuple[int, ...] = ()
     # The columns that became the levels of an index that has several.
     levels: tuple[Hashable, ...] = ()
 
@@ -99,6 +99,7 @@ class Draw(NamedTuple):
     """What decides, with its seed, which rows a random split holds out."""
 
     rows: "Rows"
+    timeline: Timeline
     stratified: bool
     # The share or the number of rows that are held out, where the code spells it out.
     size: float | None
@@ -384,19 +385,26 @@ def _draws_meet(a: Part, b: Part) -> bool:
     if a.split.draw is None or b.split.draw is None:
         return False
     ours, theirs = a.split.draw, b.split.draw
-    later = a.split if ours.made > theirs.made else b.split
-    paths = [{part for each in draw.rows for part in each.path} for draw in (ours, theirs)]
-    filters = {part.split.style for part in paths[0] ^ paths[1]}
-    if (
-        later.timeline.disturbed > min(ours.made, theirs.made)
-        or ours.stratified != theirs.stratified
-        or (filters and Style.OPAQUE not in filters)
-    ):
+    earlier, later = sorted((ours, theirs), key=lambda draw: draw.made)
+    if ours.stratified != theirs.stratified or _has_a_further_step(later, earlier):
         return True
     if ours.size is None or theirs.size is None or (ours.size < 1) != (theirs.size < 1):
         return False
     held_out, kept = (ours, theirs) if a.side is Side.HELD_OUT else (theirs, ours)
     return a.side is b.side or (held_out.size or 0) > (kept.size or 0)
+
+
+def _has_a_further_step(later: Draw, earlier: Draw) -> bool:
+    """Whether they draw from other rows. Steps that both have had may be two runs of one loader."""
+    paths = ({part for each in draw.rows for part in each.path} for draw in (later, earlier))
+    fewer, more = sorted(paths, key=len)
+    if fewer < more and all(part.split.style is not Style.OPAQUE for part in more - fewer):
+        return True
+    ours, theirs = later.timeline, earlier.timeline
+    is_reshuffled = ours.order is Order.SHUFFLED and ours.arrangement != theirs.arrangement
+    return max(ours.disturbed, default=0) > earlier.made and (
+        is_reshuffled or len(ours.disturbed) != len(theirs.disturbed)
+    )
 
 
 def _relate_sides(a: Hashable, b: Hashable) -> Relation:

@@ -69,7 +69,7 @@ def split_in_two(call: Call) -> Value:
     split.gap = None if call.arg("gap") else 0
     sizes = [key_of(call.arg(role)) for role in ("held_out", "kept", "cutoff")]
     stratified, timeline = call.arg("stratify") is not None, main.timeline
-    split.draw = Draw(main.rows, stratified, _held_out_size(*sizes[:2]), next(clock))
+    split.draw = Draw(main.rows, timeline, stratified, _held_out_size(*sizes[:2]), next(clock))
     options = (*sizes, stratified, timeline.arrangement, split.random and timeline.disturbed)
     fixed = seed is not None or style is not Style.RANDOM
     parts = _register(call, split, main, (style, main.rows, seed, options) if fixed else split)
