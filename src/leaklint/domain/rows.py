@@ -375,9 +375,9 @@ def _may_have_one_seed(first: Split, second: Split) -> bool:
         return a.compare(b) in (0, None)
     if a is None or b is None:
         return False
-    is_unseen = isinstance(a, Linear) or isinstance(b, Linear)
-    is_apart = first.site.statement.document is not second.site.statement.document
-    return a == b or (is_unseen and is_apart)
+    if isinstance(a, Linear) or isinstance(b, Linear):
+        return first.site.statement.document is not second.site.statement.document
+    return a == b
 
 
 def _draws_meet(a: Part, b: Part) -> bool:
