@@ -196,9 +196,7 @@ def _side_asked_for(of: Class, given: list[Value]) -> Hashable:
     if not any(names.role_in_path(each) for each in texts if each):
         return None
     rows = (
-        key_of(each) if type(each) is Items else each
-        for each in given
-        if isinstance(each, Table | Items | OneOf) or looks_like_data(each)
+        each for each in given if isinstance(each, Table | Items | OneOf) or looks_like_data(each)
     )
     return of, *(key_of(each) for each in given if text_of(each)), *rows
 

@@ -4,10 +4,8 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
-from leaklint.domain.data import Column
 from leaklint.domain.facts import loops_in
 from leaklint.domain.heap import UNSET
-from leaklint.domain.linear import Linear
 from leaklint.domain.scores import scores_in
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -79,11 +77,7 @@ def item_of(state: State, items: Items, key: Value) -> Value:
     if at == -1 and items.items and isinstance(items.items[-1], Items):
         return items.items[-1]
     found = any_of(state, list(items.items), (items, at))
-    if not isinstance(found, Derived):
-        return found
-    # One position of an unchanged list gives the same number each time.
-    number = Linear.of(("item", items.items, at)) if isinstance(at, int) else None
-    return Derived(Column(taints_of(found, key)), number)
+    return derived(taints_of(found, key)) if isinstance(found, Derived) else found
 
 
 def _entry_key(key: Value) -> Hashable:
