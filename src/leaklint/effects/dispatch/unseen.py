@@ -114,6 +114,8 @@ def _picks_rows(value: Value) -> TypeGuard[Table]:
 
 
 def _holds_rows(value: Value) -> bool:
+    if isinstance(value, Entries):  # one sample, as a transform is given it
+        return any(isinstance(each, Table) and each.data.element for each in value.fields.values())
     if isinstance(value, Items):
         return any(looks_like_data(item) for item in value.items)
     return looks_like_data(value)

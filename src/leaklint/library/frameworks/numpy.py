@@ -20,7 +20,7 @@ ARRAYS = {
     **rows(
         Does.ARRAY,
         """array asanyarray asarray ascontiguousarray atleast_2d copy expand_dims float32 float64
-        int32 int64 matrix ravel squeeze uint8""",
+        frombuffer int32 int64 matrix ravel squeeze uint8""",
     ),
     **rows(Does.ARRAY, "reshape", reshapes=True),
     **rows(Does.TRANSPOSE, "transpose"),

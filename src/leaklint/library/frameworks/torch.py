@@ -58,6 +58,8 @@ _FUNCTIONS = {
     **rows(Kind.NETWORK, "Conv1d Conv2d Conv3d Embedding", needs_import=True),
     **rows(Kind.NETWORK, "Module create_model", needs_import=True),
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
+    **rows(Does.IDENTITY, "AveragedModel ModelEmaV2 ModelEmaV3 convert_sync_batchnorm"),
+    **rows(Does.BACKPROPAGATE, "backward"),
     **rows(
         Kind.LOSS,
         """BCELoss BCEWithLogitsLoss CTCLoss CrossEntropyLoss GaussianNLLLoss HuberLoss KLDivLoss
@@ -145,7 +147,12 @@ TORCH = Framework(
         Verb.RETURN_SELF: "cpu cuda double eval float to train",
     },
     network_methods="eval load_state_dict parameters train zero_grad",
-    attributes={Attribute.METADATA: "device", Attribute.ACCESSOR: "dataset"},
+    attributes={
+        Attribute.METADATA: "device",
+        Attribute.ACCESSOR: "dataset",
+        Attribute.SAMPLES: "imgs samples targets tensors",
+        Attribute.WRAPPED: "module",
+    },
     used_unimported=True,
 )
 # A function of theirs with no row may drop rows, as unseen code may.
