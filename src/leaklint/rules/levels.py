@@ -80,9 +80,13 @@ _SAME_DOUBT = {
 _GRAVEST_FIRST = [*Severity, None]
 
 
-def level(
-    code: str, proven: Severity, assumptions: Assumptions, *, in_helper: bool
-) -> Severity | None:
+class Level(NamedTuple):
+    severity: Severity | None
+    # It is not worth showing, but the rules that it beats would fit no better.
+    is_too_doubtful: bool
+
+
+def level(code: str, proven: Severity, assumptions: Assumptions, *, in_helper: bool) -> Level:
     """`proven` is the level that the finding would have if it assumed nothing."""
     bases = {each.basis for each in assumptions}
 
@@ -95,11 +99,12 @@ def level(
         )
 
     ceilings = [
-        (each.basis, next(it for it in CEILINGS[each.basis] if applies(it, each)))
+        (each.basis, next(it.level for it in CEILINGS[each.basis] if applies(it, each)))
         for each in assumptions
     ]
     # An info bears one doubt, and a rule that is an info by nature bears none.
-    doubts = {_SAME_DOUBT.get(basis, basis) for basis, it in ceilings if it.level is Severity.INFO}
-    if len(doubts) + (RULES[code].severity is Severity.INFO) > 1:
-        return None
-    return max([proven, *(each.level for _, each in ceilings)], key=_GRAVEST_FIRST.index)
+    doubts = {_SAME_DOUBT.get(basis, basis) for basis, it in ceilings if it is Severity.INFO}
+    return Level(
+        max([proven, *(it for _, it in ceilings)], key=_GRAVEST_FIRST.index),
+        len(doubts) + (RULES[code].severity is Severity.INFO) > 1,
+    )

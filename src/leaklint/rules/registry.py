@@ -80,7 +80,7 @@ def run_rules(lineage: Lineage) -> list[tuple[str, Report]]:
     standing = [
         (code, report)
         for code, report in reports
-        if not any((code, cause) in beaten for cause in _causes(report))
+        if not (report.is_too_doubtful or any((code, each) in beaten for each in _causes(report)))
     ]
     return list(as_one(with_impacts(standing, lineage)))
 
@@ -104,5 +104,5 @@ def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
     assumptions = tuple(reversed(distinct.values()))
     proven, in_helper = report.severity or RULES[code].severity, bool(operation.caller)
-    severity = level(code, proven, assumptions, in_helper=in_helper)
-    return report._replace(assumptions=assumptions, severity=severity)
+    severity, is_doubtful = level(code, proven, assumptions, in_helper=in_helper)
+    return report._replace(assumptions=assumptions, severity=severity, is_too_doubtful=is_doubtful)

@@ -31,8 +31,9 @@ class Report(NamedTuple):
     assumptions: Assumptions = ()
     # Reports of one rule that have any of these in common are one finding.
     works: Sequence[Hashable] = ()
-    # The registry sets it.
+    # The registry sets these.
     impact: Impact = Impact.HIGH
+    is_too_doubtful: bool = False
 
 
 def called(step: Step) -> str:
