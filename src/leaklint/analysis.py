@@ -26,7 +26,6 @@ from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
-from leaklint.source.problems import Problem
 
 
 class Earlier(NamedTuple):
@@ -92,7 +91,7 @@ def _analysis(
         if _undefined(other) <= _undefined(run.facts):
             findings += _only_as_run(Lineage(other, hints), findings, counts.values())
     problems = dict.fromkeys((*document.problems, *run.problems))
-    findings += [_unreadable(document, each) for each in problems]
+    findings += [_unreadable(document, *each) for each in problems]
     return Analysis(sorted(findings, key=lambda each: (each.span.order, each.code)), lineage)
 
 
@@ -122,12 +121,10 @@ def _only_as_run(lineage: Lineage, known: list[Finding], counts: Collection[int]
     ]
 
 
-def _unreadable(document: Document, problem: Problem) -> Finding:
-    rule, (span, cause, is_partial) = RULES["LK001"], problem
-    level = Severity.INFO if is_partial or _shows_no_study(document, span, cause) else rule.severity
+def _unreadable(document: Document, span: Span, cause: str) -> Finding:
+    rule = RULES["LK001"]
+    level = Severity.INFO if _shows_no_study(document, span, cause) else rule.severity
     advice = "this code was not checked; mend it, or exclude the file"
-    if is_partial:
-        advice = "its first calls were checked; read the later ones yourself if they get other rows"
     return Finding(rule.code, rule.name, level, cause, advice, span, Stage.SOURCE)
 
 

@@ -39,19 +39,22 @@ def test_an_uncalled_function_that_runs_out_of_steps_says_so(monkeypatch):
     assert "5,000 steps" in limit.message
 
 
-@pytest.mark.parametrize(
-    ("bottom", "expected"),
-    [
-        ("x.mean()", [("LK103", "error")]),
-        ("SVC().fit(x, y)", [("LK001", "info"), ("LK103", "error")]),
-    ],
-)
-def test_a_very_long_statement_follows_few_repeats(monkeypatch, bottom, expected):
+def test_a_very_long_statement_follows_few_repeats_but_every_training(monkeypatch):
     monkeypatch.setattr("leaklint.interpret.inlining.STEPS_BEFORE_FEW_REPEATS", 500)
-    main = "def main():\n    f59(X_train)\n    " + LEAK.replace("\n", "\n    ")
-    text = f"from sklearn.svm import SVC\n{doubling(bottom)}{main}\nmain()\n"
-    found = check_source(text, fixes=False)
-    assert sorted((each.code, each.severity) for each in found) == expected
+    study = """
+def study(rows, labels):
+    f4(rows)
+    print(SVC().fit(rows, labels).score(b, v))
+def main():
+    f59(a)
+    for n in range(5):
+        study(a, u)
+    study(X, y)
+X, y = pd.read_csv("a.csv"), pd.read_csv("b.csv")
+a, b, u, v = train_test_split(X, y)
+main()
+"""
+    assert codes(doubling("x.mean()") + study) == ["LK203"]
 
 
 def test_deep_calls_name_the_limit():

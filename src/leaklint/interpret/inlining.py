@@ -31,7 +31,7 @@ STEPS_WORTH_A_SUMMARY = 15
 STEPS_OF_A_LONG_RUN = 5_000
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 # Within one top-level statement. From there on, time grows with the code and not with its paths.
-STEPS_BEFORE_FEW_REPEATS = 20_000
+STEPS_BEFORE_FEW_REPEATS = 50_000
 _FEW_REPEATS, _STEPS_OF_A_COSTLY_CALL = 2, 30
 
 
@@ -65,9 +65,7 @@ class Inliner:
         self.allowance = MAX_STEPS
         self._statement_began = 0
         self._costly_calls: Counter[object] = Counter()
-        self._trainers: set[object] = set()
-        # The first function of this statement that trains, and had a call that was not followed.
-        self.trainer_passed_over: str | None = None
+        self._users_of_models: set[object] = set()
         # The functions whose latest call was long and recorded nothing, and all that have recorded.
         self._worth_a_summary: set[Function] = set()
         self._recorders: set[Function] = set()
@@ -88,7 +86,7 @@ class Inliner:
         self._costly_calls.clear()
 
     def begin_statement(self) -> None:
-        self._statement_began, self.trainer_passed_over = self.steps, None
+        self._statement_began = self.steps
         self._costly_calls.clear()
 
     @property
@@ -115,9 +113,8 @@ class Inliner:
         if function in self.running or self._is_far_fetched(site):
             return self._as_unseen(call)
         if self._costly_calls.get(function.node, 0) >= _FEW_REPEATS:
-            if function.node in self._trainers:
-                self.trainer_passed_over = self.trainer_passed_over or function.name
-            return self._as_unseen(call)
+            if function.node not in self._users_of_models:
+                return self._as_unseen(call)
         is_long_run = self._earlier_steps + self.steps > STEPS_BEFORE_SUMMARIES
         if not is_long_run or in_full or function not in self._worth_a_summary:
             return self._inline(call)
@@ -166,12 +163,12 @@ class Inliner:
         if len(self.running) >= MAX_CALL_DEPTH:
             raise LimitError(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}")
         steps, recorded = self.steps, self._recorded()
-        trainings = len(self._machine.facts.trainings)
+        uses = self._uses_of_models()
         self.running.append(call.function)
         result = invoke(self._machine, *call)
         self.running.pop()
-        if len(self._machine.facts.trainings) > trainings:
-            self._trainers.add(call.function.node)
+        if self._uses_of_models() > uses:
+            self._users_of_models.add(call.function.node)
         is_late = self.steps - self._statement_began > STEPS_BEFORE_FEW_REPEATS
         if is_late and self.steps - steps >= _STEPS_OF_A_COSTLY_CALL and not self._machine.observer:
             self._costly_calls[call.function.node] += 1
@@ -181,6 +178,10 @@ class Inliner:
         elif self.steps - steps >= STEPS_WORTH_A_SUMMARY and not self._machine.observer:
             self._worth_a_summary.add(call.function)
         return result
+
+    def _uses_of_models(self) -> int:
+        facts = self._machine.facts
+        return sum(map(len, (facts.trainings, facts.evaluations, facts.scores, facts.choices)))
 
     def _recorded(self) -> int:
         return sum(map(len, self._telling)) + len(self._machine.facts.named_roles)

@@ -116,12 +116,6 @@ def _within_limits(machine: Machine, statement: Statement) -> Iterator[None]:
     except LimitError as error:
         machine.modules.problems.append(Problem(statement.start, str(error)))
         machine.unwind()
-    else:
-        if name := machine.inliner.trainer_passed_over:
-            cause = (
-                f"this code runs so long that some calls of `{name}`, which trains, were skipped"
-            )
-            machine.modules.problems.append(Problem(statement.start, cause, is_partial=True))
 
 
 def _definitions(module: Module) -> Iterator[tuple[Statement, Value]]:

@@ -10,8 +10,6 @@ class Problem(NamedTuple):
 
     span: Span
     cause: str
-    # It was read, but not along every path.
-    is_partial: bool = False
 
 
 class Fault(NamedTuple):
