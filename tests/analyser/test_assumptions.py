@@ -6,7 +6,7 @@ from leaklint import Severity, check_source
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.names import role_in
 from leaklint.domain.rows import Role
-from leaklint.rules.levels import CEILINGS, Ceiling
+from leaklint.rules.levels import CEILINGS, Ceiling, level
 
 IMPORTS = """
 import pandas as pd
@@ -180,3 +180,15 @@ def test_the_table_sets_the_level(monkeypatch):
     for ceiling, levels in ((Severity.ERROR, ["error"]), (Severity.INFO, ["info"]), (None, [])):
         monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, [Ceiling(ceiling)])
         assert [each.severity for each in check_source(code, fixes=False)] == levels
+
+
+def test_more_doubt_does_not_bring_back_a_rule_that_was_beaten(monkeypatch):
+    encoded = """df.assign(m=df.groupby("shop")["y"].transform("mean"))[["m"]]"""
+    code = IMPORTS + STUDY.format(scaler="StandardScaler()", rows=encoded)
+    assert [each.code for each in check_source(code, fixes=False)] == ["LK402"]
+
+    def doubting_lk402(code, *args, **kwargs):
+        return level(code, *args, **kwargs)._replace(is_too_doubtful=code == "LK402")
+
+    monkeypatch.setattr("leaklint.rules.registry.level", doubting_lk402)
+    assert check_source(code, fixes=False) == []

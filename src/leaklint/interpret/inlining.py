@@ -181,7 +181,9 @@ class Inliner:
 
     def _uses_of_models(self) -> int:
         facts = self._machine.facts
-        return sum(map(len, (facts.trainings, facts.evaluations, facts.scores, facts.choices)))
+        return (
+            len(facts.trainings) + len(facts.evaluations) + len(facts.scores) + len(facts.choices)
+        )
 
     def _recorded(self) -> int:
         return sum(map(len, self._telling)) + len(self._machine.facts.named_roles)

@@ -74,9 +74,10 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     if all(score.better is Better.CURVE for score in scores):
         # A point on a curve is a candidate once its threshold is applied.
         return any(each in scores for score in facts.scores for each in score.inputs)
-    if any(s.loop and each.loop is s.loop for s in scores for each in s.evaluation.trainings):
+    trains_anew = any(s.loop and t.loop is s.loop for s in scores for t in s.evaluation.trainings)
+    if trains_anew and (choice.of_averages or not choice.extreme or scores[0].depth < 2):
         return True
-    # Both ends of one model's scores describe their spread, as over the groups of a test set.
+    # Both ends of one model's scores describe their spread, as over groups or batches.
     alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
     ends = {each.highest for each in alike if set(scores) <= set(each.scores)}
     return any(score.loop for score in scores) and len(ends) < 2
