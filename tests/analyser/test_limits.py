@@ -57,6 +57,12 @@ main()
     assert codes(doubling("x.mean()") + study) == ["LK203"]
 
 
+def test_many_long_statements_stay_within_the_allowance(monkeypatch):
+    monkeypatch.setattr("leaklint.interpret.inlining.STEPS_BEFORE_FEW_REPEATS", 1_000)
+    monkeypatch.setattr("leaklint.interpret.inlining.MAX_STEPS", 10_000)
+    assert codes(doubling("x.mean()") + "f6(X_train)\n" * 60 + LEAK) == ["LK103"]
+
+
 def test_deep_calls_name_the_limit():
     functions = "".join(f"def f{n}(x):\n    return f{n + 1}(x)\n" for n in range(100))
     limit, leak = check_source(f"{functions}f0(1)\n{LEAK}")

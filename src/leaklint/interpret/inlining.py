@@ -86,8 +86,10 @@ class Inliner:
         self._costly_calls.clear()
 
     def begin_statement(self) -> None:
-        self._statement_began = self.steps
-        self._costly_calls.clear()
+        """Many long statements count as one, so that together they stay within the allowance."""
+        if self.steps < 2 * STEPS_BEFORE_FEW_REPEATS:
+            self._statement_began = self.steps
+            self._costly_calls.clear()
 
     @property
     def is_long(self) -> bool:
