@@ -244,6 +244,8 @@ class Facts:
     repeats: dict[Origin, tuple[Hashable, Site]] = field(default_factory=dict)
     time_tests: list[TimeTest] = field(default_factory=list)
     compared: list[Taints] = field(default_factory=list)
+    # What went to a measure of cluster quality, to which the clusters' numbers mean nothing.
+    rated: list[Taints] = field(default_factory=list)
     plotted: set[Taint] = field(default_factory=set)
     # Data that outlives the code that we saw: left in a global, returned to nobody, or saved.
     kept: list[Data] = field(default_factory=list)

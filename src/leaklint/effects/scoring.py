@@ -73,7 +73,8 @@ def score(state: State, site: Site, taints: Taints, better: Better = Better.EITH
 @effect(Does.METRIC)
 def metric(call: Call) -> Value:
     taints = taints_of(*call.values)
-    call.state.facts.compared.append(taints)
+    facts = call.state.facts
+    (facts.rated if call.flag("ignores_ids") else facts.compared).append(taints)
     if call.flag("of_curve"):
         taints = frozenset(taint.evaluation for taint in taints if isinstance(taint, Score))
     return score(call.state, call.site, taints, call.api.better)

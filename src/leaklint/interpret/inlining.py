@@ -74,7 +74,7 @@ class Inliner:
         facts = machine.facts
         # Neither a new origin nor a repeated comparison of the same values tells a rule anything.
         lists = (getattr(facts, each.name) for each in fields(facts))
-        quiet = facts.origins, facts.compared
+        quiet = facts.origins, facts.compared, facts.rated
         self._telling = [e for e in lists if type(e) is list and all(e is not q for q in quiet)]
 
     def start_again(self) -> None:

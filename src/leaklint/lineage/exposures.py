@@ -93,7 +93,24 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
     for exposure in _saved(facts, sides):
         if exposure.step not in exposed:
             found.setdefault((exposure.step, exposure.held_out), exposure)
-    return [*found.values(), *filter(None, unjudged)]
+    exposures = (*found.values(), *filter(None, unjudged))
+    return [each for each in exposures if each.saw_training or not _is_only_rated(facts, each.step)]
+
+
+def _is_only_rated(facts: Facts, step: Step) -> bool:
+    """Clusters that are only measured for quality have no other ids to disagree with."""
+    if step.learns is not Learns.CLUSTERS or not any(step in each for each in facts.rated):
+        return False
+    fits = [each for each in facts.trainings if each.supervised]
+    inputs = (
+        *facts.saved,
+        *(data for each in fits for data in (each.features, each.target) if data),
+        *(each.features for each in facts.evaluations if each.site != step.site),
+    )
+    if any(step in each for each in (*facts.compared, *(data.taints for data in inputs))):
+        return False
+    clusterings = (each for each in facts.steps if each.learns is Learns.CLUSTERS)
+    return all(each.rows == step.rows or facts.held_out(each.rows) for each in clusterings)
 
 
 def _through(

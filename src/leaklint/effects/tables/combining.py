@@ -160,7 +160,8 @@ def concatenate(call: Call) -> Value:
     if not tables:
         return call.no_rows()
     axis = call.constant("axis")
-    across = axis in (1, -1, 2, 3, NOT_CONSTANT) or str(axis).startswith(_ACROSS)
+    is_inner = axis is NOT_CONSTANT or (isinstance(axis, int) and axis != 0)
+    across = is_inner or str(axis).startswith(_ACROSS)
     if call.api.does is Does.SIDE_BY_SIDE:
         # On one-dimensional arrays, `hstack` puts one after the other.
         across = len(tables) < 2 or not _are_apart(tables[0], tables[1])

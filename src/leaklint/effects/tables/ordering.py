@@ -11,6 +11,7 @@ from leaklint.domain.linear import ZERO, Linear
 from leaklint.domain.rows import ANY_TIME, Order, Split, Style, Timeline
 from leaklint.domain.values import (
     NONE,
+    Const,
     Derived,
     Items,
     Labels,
@@ -257,7 +258,12 @@ def take_cross_section(call: Call, data: Data) -> Value:
 def delete(call: Call, data: Data) -> Value:
     if call.constant("axis") != 0:
         return Table(data.blurred())
-    return Table(without_rows(call, data, call.arg("indices")))
+    positions = call.arg("indices")
+    rest = without_rows(call, data, positions)
+    if positions and not isinstance(positions, Const) and rest.rows == data.rows:
+        # Positions that we cannot follow may be those of the held-out rows.
+        rest = masks.unseen_selection(call.state, rest, positions, call.site)
+    return Table(rest)
 
 
 def without_rows(call: Call, data: Data, positions: Value | None) -> Data:

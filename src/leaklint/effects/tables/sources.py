@@ -270,6 +270,8 @@ def plot(call: Call) -> Value:
 @effect(Does.NOTHING)
 def nothing(call: Call) -> Value:
     """Only `any` and `all` of constants have a value that we know."""
+    if call.flag("ignores_ids"):
+        call.state.facts.rated.append(taints_of(*call.values))
     decisive, given = call.constant("decided_by"), call.arg(0)
     if decisive is not None and isinstance(given, Items) and (known := names_of(given)):
         return Const(decisive if decisive in map(bool, known) else not decisive)

@@ -90,6 +90,8 @@ def statistic(call: Call) -> Value:
         return scoring.summarised(call, taints_of(*call.args if not clips else ())) or elementwise(
             call.state, call.args, call.site
         )
+    if call.flag("may_score") and _pairs_predictions_with_labels(call):
+        return scoring.score(call.state, call.site, taints_of(*call.args[:2]), Better.NEITHER)
     first = call.arg(0)
     if isinstance(first, Const) and call.state.subjects and call.flag("by_name"):
         call = call.with_args(Table(choose_columns(call.state.subjects[-1], first)))
@@ -105,6 +107,8 @@ def statistic(call: Call) -> Value:
         data = choose_columns(data, Items(call.args[1:]) if several else chosen)
     if data.grouping and not data.grouping.inside:
         return Table(_summary(call, data))
+    if call.flag("of_shape") and not (data.element or _across_rows(call, data)):
+        return Derived()  # `x.size(1)` is one number, and not one for each row
     if not _across_rows(call, data) or _across_variants(call, data):
         return scoring.of_each_row(call, data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
     return _single_value(call, data, learned=call.api.does in (Does.STATISTIC, Does.QUANTILE))
@@ -122,7 +126,8 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
         data.series or not data.columns
     )
     gives_bins = isinstance(call.arg("q"), Table)
-    if predicted and learned and data.stacked and len(data.rows) > 1 and not gives_bins:
+    may_cut = learned and not (gives_bins or call.flag("may_score"))
+    if predicted and may_cut and data.stacked and len(data.rows) > 1:
         # A cut-off that is taken from the predictions for several sets of rows.
         return Derived(Column(frozenset([learn(call, data)])))
     if predicted or whole.nature is Nature.MISSING or data.positions or _is_noise(data):

@@ -55,7 +55,7 @@ ARRAYS = {
     **rows(Does.REPEAT, "repeat"),
     **rows(Does.TILE, "tile"),
     **rows(Does.STATISTIC, "nanstd nanvar ptp std var"),
-    **rows(Does.STATISTIC, "cov", "m as data, _"),
+    **rows(Does.STATISTIC, "cov", "m as data, _", may_score=True),
     **rows(Does.STATISTIC, "average mean median nanmean nanmedian", takes=Takes.AVERAGE),
     **statistics(
         Does.STATISTIC, {Takes.HIGHEST: "amax max nanmax", Takes.LOWEST: "amin min nanmin"}

@@ -79,14 +79,15 @@ _METHODS = {
     **rows(Does.REPEAT, "repeat"),
     **rows(Does.EXPLODE, "explode"),
     **rows(Does.STATISTIC, "kurt kurtosis mad mode sem skew std var"),
-    **rows(Does.STATISTIC, "cov", "data, _"),
+    **rows(Does.STATISTIC, "cov", "data, _", may_score=True),
     **statistics(
         Does.STATISTIC, {Takes.HIGHEST: "max", Takes.LOWEST: "min", Takes.AVERAGE: "mean median"}
     ),
     **rows(Does.STATISTIC, "describe", "data, _", takes=Takes.AVERAGE),
     **rows(Does.QUANTILE, "quantile", takes=Takes.QUANTILE),
     **statistics(Does.TOTAL, {Takes.FIRST: "first", Takes.LAST: "last", Takes.SUM: "sum"}),
-    **statistics(Does.TOTAL, {Takes.COUNT: "count nunique size", None: "all any prod"}),
+    **statistics(Does.TOTAL, {Takes.COUNT: "count nunique", None: "all any prod"}),
+    **rows(Does.TOTAL, "size", takes=Takes.COUNT, of_shape=True),
     **statistics(Does.ARG_EXTREME, {Takes.HIGHEST: "argmax idxmax", Takes.LOWEST: "argmin idxmin"}),
     **rows(Does.CORRELATION, "corr corrwith", may_score=True),
     **rows(Does.FREQUENCIES, "value_counts"),

@@ -138,12 +138,18 @@ _FUNCTIONS = {
     ),
     **metrics(
         Better.HIGHER,
-        """accuracy_score adjusted_mutual_info_score adjusted_rand_score
+        """accuracy_score
         average_precision_score balanced_accuracy_score cohen_kappa_score d2_absolute_error_score
         d2_log_loss_score d2_pinball_score d2_tweedie_score dcg_score explained_variance_score
         f1_score fbeta_score jaccard_score jaccard_similarity_score matthews_corrcoef ndcg_score
-        normalized_mutual_info_score precision_recall_fscore_support precision_score r2_score
-        rand_score recall_score roc_auc_score top_k_accuracy_score v_measure_score""",
+        precision_recall_fscore_support precision_score r2_score recall_score roc_auc_score
+        top_k_accuracy_score""",
+    ),
+    **metrics(
+        Better.HIGHER,
+        """adjusted_mutual_info_score adjusted_rand_score completeness_score fowlkes_mallows_score
+        homogeneity_score normalized_mutual_info_score rand_score v_measure_score""",
+        ignores_ids=True,
     ),
     **metrics(
         Better.LOWER,
@@ -165,9 +171,10 @@ _FUNCTIONS = {
     ),
     **rows(
         Does.NOTHING,
-        """calinski_harabasz_score compute_class_weight davies_bouldin_score export_graphviz
-        make_scorer plot_tree silhouette_samples silhouette_score""",
+        "calinski_harabasz_score davies_bouldin_score silhouette_samples silhouette_score",
+        ignores_ids=True,
     ),
+    **rows(Does.NOTHING, "compute_class_weight export_graphviz make_scorer plot_tree"),
     **rows(Does.TYPE_SELECTOR, "make_column_selector"),
     **rows(
         Does.DATASET,
