@@ -143,6 +143,21 @@ def test_dead_code_does_not_fail_a_build(heading, level):
     assert [each.severity for each in check_source(code, fixes=False)] == [level]
 
 
+@pytest.mark.parametrize(
+    ("use", "level"),
+    [
+        ("inhouse.parser().set_defaults(func=run)", "error"),
+        ("inhouse.serve({'train': run})", "error"),
+        ("def main():\n    inhouse.launch(run)", "error"),
+        ("__all__ = ['run']", "info"),
+        ("def main(run):\n    inhouse.launch(run)", "info"),
+    ],
+)
+def test_a_function_that_is_handed_on_is_taken_to_run(use, level):
+    code = f"{IMPORTS}def run():" + PROVEN.replace("\n", "\n    ") + f"\n{use}\n"
+    assert [each.severity for each in check_source(code, fixes=False)] == [level]
+
+
 def test_a_fragment_with_conventional_names_keeps_its_level():
     code = IMPORTS + "def scale(X_train, X_test):\n    StandardScaler().fit(X_test)"
     assert [each.severity for each in check_source(code, fixes=False)] == ["error"]

@@ -198,7 +198,7 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
             return Registry({})
     entries = Entries({})
     for element in node.elements:
-        value = evaluate(element.value, frame)
+        value = _handed_on(evaluate(element.value, frame))
         if isinstance(element, cst.DictElement):
             key = evaluate(element.key, frame)
             if isinstance(key, Const) or not isinstance(entries.fields.get(ANY_KEY), Table):
@@ -421,11 +421,17 @@ def _keyword(key: Hashable) -> str:
     return key if isinstance(key, str) else key.text if isinstance(key, BuiltName) else "**"
 
 
+def _handed_on(value: Value) -> Value:
+    if type(value) is Function:
+        value.was_handed_on = True
+    return value
+
+
 def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict[str, Value]]:
     args: list[Value] = []
     kwargs: dict[str, Value] = {}
     for node in nodes:
-        value = evaluate(node.value, frame)
+        value = _handed_on(evaluate(node.value, frame))
         value = chosen(value) if node.star else value
         if node.keyword:
             kwargs[node.keyword.value] = value

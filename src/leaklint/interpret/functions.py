@@ -97,9 +97,11 @@ def _note_own_fit(facts: Facts, call: Site | None, steps: int, splits: int, trai
 
 
 def _is_registered(function: Function) -> bool:
-    """Whether something out of sight surely calls it: a framework, or a console script."""
+    """Whether something out of sight surely calls it: a framework, a dispatcher, a script."""
     return function.owner is None and (
-        function.name in ENTRY_POINTS or not function.decorators <= _PLAIN_DECORATORS
+        function.was_handed_on
+        or function.name in ENTRY_POINTS
+        or not function.decorators <= _PLAIN_DECORATORS
     )
 
 

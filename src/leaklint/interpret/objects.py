@@ -63,6 +63,8 @@ class Function(Code):
     decorators: frozenset[str] = frozenset()
     owner: "Class | None" = None
     was_called: bool = False
+    # As an argument, or in a table of commands.
+    was_handed_on: bool = False
 
     @property
     def fits_a_transformer(self) -> bool:
