@@ -25,7 +25,7 @@ from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.source.uses import is_never_read, is_only_shown, is_sliced_by_loop, only_sets_a_scale
+from leaklint.source.uses import is_never_read, is_only_shown, is_sliced_by_loop
 
 
 class Decision(NamedTuple):
@@ -68,8 +68,6 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     if _is_beside_the_mean(facts, choice) or _is_over_parts(choice):
         return False
     if _is_passed_over(facts, choice):
-        return False
-    if choice.extreme and only_sets_a_scale(choice.site.statement, choice.site.node):
         return False
     if choice.how is not Chosen.EXTREME or have_rivals(scores):
         return True

@@ -15,7 +15,6 @@ _SHOWS = re.compile(
 _WORDS = re.compile(
     r"abs|float|format|get|int|item|join|lower|replace|round|str|title|upper|to_(?:dict|string)"
 )
-_BOUNDS = frozenset({"abs", "amax", "amin", "float", "max", "min", "nanmax", "nanmin"})
 
 
 def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
@@ -50,54 +49,6 @@ def is_never_read(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether an expression only sets variables, which nothing shows or uses."""
     uses = _plain_uses(statement, node)
     return uses is not None and bool(uses.names) and not uses.shows
-
-
-def only_sets_a_scale(statement: Statement, node: cst.CSTNode) -> bool:
-    """Whether a value only ever divides others, or ends a plot's diagonal."""
-    path = _path_in(statement, node)
-    function = next((each for each in path if isinstance(each, cst.FunctionDef)), None)
-    uses, known = _Scales(node), -1
-    while known < len(uses.names):
-        known = len(uses.names)
-        code = function.body.body if function else _in_module(statement, uses.names)
-        if any(map(uses.lets_out, code)):
-            return False
-    return uses.scales and uses.names <= uses.read
-
-
-class _Scales:
-    def __init__(self, value: cst.CSTNode) -> None:
-        self._value = value
-        self.names: set[str] = set()
-        self.read: set[str] = set()
-        self.scales = False
-
-    def lets_out(self, node: cst.CSTNode) -> bool:
-        """Whether the value reaches this node other than as a scale or a variable."""
-        if node is self._value:
-            return True
-        if isinstance(node, cst.Name) and node.value in self.names:
-            self.read.add(node.value)
-            return True
-        if isinstance(node, cst.Assign) and isinstance(name := node.targets[0].target, cst.Name):
-            if not self.lets_out(node.value):
-                return False
-            self.names.add(name.value)
-            calls = (each for each in _parts(node.value) if isinstance(each, cst.Call))
-            return any(_called(each) not in _BOUNDS and self.lets_out(each) for each in calls)
-        if isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Divide):
-            self.scales |= self.lets_out(node.right)
-            return self.lets_out(node.left)
-        if isinstance(node, cst.Call) and _is_a_diagonal(node):
-            self.scales |= self.lets_out(node.args[0])
-            return any(map(self.lets_out, node.args[2:]))
-        return any(list(map(self.lets_out, _inside(node))))
-
-
-def _is_a_diagonal(call: cst.Call) -> bool:
-    """`plot([0, top], [0, top])`."""
-    ends = [each.value for each in call.args[:2] if isinstance(each.value, cst.List | cst.Tuple)]
-    return _called(call) == "plot" and len(ends) == 2 and _names_in(ends[0]) == _names_in(ends[1])
 
 
 def _plain_uses(statement: Statement, node: cst.CSTNode) -> "_Uses | None":
@@ -209,9 +160,8 @@ def _called(call: cst.Call) -> str:
 def _parts(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     """A node and all inside it, less the names of attributes and keywords."""
     yield node
-    for each in _inside(node):
+    inner: Sequence[cst.CSTNode] = (
+        [node.value] if isinstance(node, cst.Attribute | cst.Arg) else node.children
+    )
+    for each in inner:
         yield from _parts(each)
-
-
-def _inside(node: cst.CSTNode) -> Sequence[cst.CSTNode]:
-    return [node.value] if isinstance(node, cst.Attribute | cst.Arg) else node.children
