@@ -6,19 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import (
-    Interval,
-    Origin,
-    Part,
-    Relation,
-    Segment,
-    Side,
-    Source,
-    Split,
-    Style,
-    covers,
-    relate,
-)
+from leaklint.domain.relations import Relation, covers, relate
+from leaklint.domain.rows import Interval, Origin, Part, Segment, Side, Source, Split, Style
 
 ROWS = 4000
 ORIGIN = Origin(Source.FILE, None)

@@ -138,3 +138,15 @@ def allow_alternatives(owner: Mutable) -> None:
     """Call this before a value that `varies` is stored in anything but a scope."""
     if type(owner.fields) is dict:
         owner.fields = _VaryingFields(owner.fields)
+
+
+def assuming(value: Any, condition: Condition | None, holds: bool) -> Any:
+    """`value` where the condition has that outcome."""
+    if type(value) is not OneOf or type(value := pruned(value)) is not OneOf:
+        return value
+    if value.condition is condition:
+        return assuming(value.yes if holds else value.no, condition, holds)
+    yes, no = assuming(value.yes, condition, holds), assuming(value.no, condition, holds)
+    if yes is value.yes and no is value.no:
+        return value
+    return yes if yes is no else OneOf(value.decisions, value.condition, yes, no)

@@ -6,7 +6,7 @@ Where one value can stand for both, it has the taints of either. Where none can,
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -15,28 +15,16 @@ from leaklint.domain.alternatives import (
     Condition,
     OneOf,
     allow_alternatives,
+    assuming,
     members,
     pruned,
     varies,
 )
-from leaklint.domain.data import MYSTERY, Column, Data, Nature, mix
+from leaklint.domain.data import MYSTERY, Data, mix
 from leaklint.domain.heap import UNSET
 from leaklint.domain.linear import ZERO
-from leaklint.domain.rows import (
-    ANY_TIME,
-    Count,
-    Order,
-    Rows,
-    Segment,
-    Side,
-    Source,
-    Split,
-    Style,
-    covers,
-    overlap,
-    pooled,
-    restrict,
-)
+from leaklint.domain.relations import covers, overlap
+from leaklint.domain.rows import ANY_TIME, Count, Rows, Segment, Source, Split, Style, restrict
 from leaklint.domain.values import (
     NONE,
     Const,
@@ -48,13 +36,11 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
+from leaklint.effects.bounds import bounded
 from leaklint.effects.state import State
-from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.merging import common_nature, form_of, information, merge_tables
 from leaklint.effects.values.properties import column_of, is_moment, settled
 
-MAX_ALTERNATIVES = 8
-# A row of `if` statements doubles the alternatives each time, so it has a lower bound.
-_MAX_COMBINATIONS = 4
 _MAX_NESTING = 3
 _LOOKED_UP = (Source.SUMMARY, Source.SYNTHETIC)
 
@@ -88,7 +74,7 @@ class _Join:
 
     def of(self, yes: Any, no: Any) -> Any:
         if type(yes) is OneOf or type(no) is OneOf:
-            yes, no = _given(yes, self.condition, True), _given(no, self.condition, False)
+            yes, no = assuming(yes, self.condition, True), assuming(no, self.condition, False)
         if yes is no:
             return yes
         if yes is UNSET or no is UNSET:
@@ -117,10 +103,10 @@ class _Join:
         tested = [each.condition for each in (yes, no) if type(each) is OneOf]
         first = min(tested, key=lambda condition: condition.born)
         if self.condition is None or first.born < self.condition.born:
-            arms = (self.of(_given(yes, first, b), _given(no, first, b)) for b in (True, False))
+            arms = (self.of(assuming(yes, first, b), assuming(no, first, b)) for b in (True, False))
             return _Join(self.state, first)._apart(*arms)
         if not self.exact:
-            ranks = [min(map(_information, members(each))) for each in (yes, no)]
+            ranks = [min(map(information, members(each))) for each in (yes, no)]
             if min(ranks) < max(ranks):
                 return yes if ranks[0] > ranks[1] else no
         return self._apart(yes, no)
@@ -130,10 +116,7 @@ class _Join:
             return yes
         self.condition.parts_rows |= parts_rows
         both = OneOf(self.state.decisions, self.condition, yes, no)
-        combines = type(yes) is type(no) is OneOf
-        if both.size > (_MAX_COMBINATIONS if combines else MAX_ALTERNATIVES):
-            return _within_bound(_with_alike_merged(self.state, both))
-        return both
+        return bounded(both, partial(join, self.state))
 
     def _values(self, yes: Value, no: Value) -> Any:
         if yes is no or _are_equal(yes, no):
@@ -152,7 +135,7 @@ class _Join:
                 return self._entries(yes, no)
         if self.exact and not (_is_blank(yes) and _is_blank(no)):
             return self._apart(yes, no)
-        best, other = sorted((yes, no), key=_information, reverse=True)
+        best, other = sorted((yes, no), key=information, reverse=True)
         if isinstance(best, Table) and best.data.element:
             # The test that chose between them is an input too, and we have not traced it.
             return Table(best.data.holding(mix([best.data.whole, column_of(other), MYSTERY])))
@@ -160,8 +143,8 @@ class _Join:
             return best
         if isinstance(best, Const | Derived):
             ours, theirs = column_of(best), column_of(other)
-            return Derived(mix([ours, theirs])._replace(nature=_nature(ours, theirs)))
-        if _information(best) > _information(other):
+            return Derived(mix([ours, theirs])._replace(nature=common_nature(ours, theirs)))
+        if information(best) > information(other):
             return best
         if isinstance(yes, Unknown) and isinstance(no, Unknown):
             if _is_blank(yes) or _is_blank(no) or _have_one_source(yes, no):
@@ -204,11 +187,11 @@ class _Join:
             return yes if yes == no else None
         if yes.element and no.element:
             rows = _rows_of_elements(yes, no)
-            return _merged(yes, no)._replace(rows=rows) if rows else None
-        if _form(yes) != _form(no):
+            return merge_tables(yes, no)._replace(rows=rows) if rows else None
+        if form_of(yes) != form_of(no):
             return None
         rows = yes.rows if yes.rows == no.rows else self._either_selection(yes.rows, no.rows)
-        return _merged(yes, no)._replace(rows=rows) if rows else None
+        return merge_tables(yes, no)._replace(rows=rows) if rows else None
 
     def _either_selection(self, yes: Rows, no: Rows) -> Rows | None:
         """Rows that differ only in what unseen code chose are what more unseen code chose."""
@@ -225,18 +208,6 @@ class _Join:
             return None
         split = Split(unseen[0].site, Style.OPAQUE, may_end_at=(ANY_TIME,))
         return restrict(tuple(rows), self.state.part((self.condition, *rows), True, split))
-
-
-def _given(value: Any, condition: Condition | None, holds: bool) -> Any:
-    """`value` where the condition has that outcome."""
-    if type(value) is not OneOf or type(value := pruned(value)) is not OneOf:
-        return value
-    if value.condition is condition:
-        return _given(value.yes if holds else value.no, condition, holds)
-    yes, no = _given(value.yes, condition, holds), _given(value.no, condition, holds)
-    if yes is value.yes and no is value.no:
-        return value
-    return yes if yes is no else OneOf(value.decisions, value.condition, yes, no)
 
 
 def _are_other_rows(a: Value, b: Value) -> bool:
@@ -256,12 +227,6 @@ def _are_equal(a: Value, b: Value) -> bool:
     if isinstance(a, External) and isinstance(b, External):
         return a.path == b.path
     return isinstance(a, Const) and isinstance(b, Const) and a.value == b.value
-
-
-def _information(value: object) -> int:
-    if isinstance(value, Const):
-        return int(value.value is not None)
-    return 2 if isinstance(value, Unknown) else 3 if isinstance(value, Derived) else 4
 
 
 def _is_blank(value: Value) -> bool:
@@ -286,13 +251,6 @@ def _source(value: Value) -> Value:
     return value
 
 
-def _form(data: Data) -> Hashable:
-    line = data.timeline
-    shape = (data.element, data.series, data.positions, data.picks, data.grouping)
-    disorder = None if line.order in (Order.AS_READ, Order.BY_TIME) else line.order
-    return (*shape, disorder, line.windows is None)
-
-
 def _rows_of_elements(yes: Data, no: Data) -> tuple[Segment, ...] | None:
     """Single rows, taken under a test, may be any of the rows that the test looked at."""
     if yes.rows == no.rows or covers(yes.rows, no.rows):
@@ -308,146 +266,3 @@ def _rows_of_elements(yes: Data, no: Data) -> tuple[Segment, ...] | None:
         return None
     shared = tuple(part for part in ours.path if part in theirs.path)
     return (Segment(ours.origin, shared, ours.copies or theirs.copies),)
-
-
-def _merged(yes: Data, no: Data) -> Data:
-    if yes.series or no.series:
-        name = yes.name if yes.name == no.name else None
-        merged = yes.holding(_either(yes.whole, no.whole), name)._replace(
-            positions=yes.positions and no.positions, picks=yes.picks
-        )
-    else:
-        dropped = yes.dropped | no.dropped
-        columns = {
-            name: _either(yes.columns.get(name), no.columns.get(name))
-            for name in {**yes.columns, **no.columns}
-            if name not in dropped or (name in yes.columns and name in no.columns)
-        }
-        rest = _either(yes.rest, no.rest) if yes.rest or no.rest else None
-        label = _either(yes.label, no.label) if yes.label or no.label else None
-        merged = yes._replace(columns=columns, rest=rest, dropped=dropped, label=label)
-    timeline = yes.timeline._replace(
-        indexed=yes.timeline.indexed or no.timeline.indexed,
-        disturbed=max(yes.timeline.disturbed, no.timeline.disturbed),
-    )
-    if timeline.arrangement != no.timeline.arrangement:
-        timeline = timeline._replace(
-            arrangement=frozenset((timeline.arrangement, no.timeline.arrangement))
-        )
-    return merged._replace(
-        array=yes.array or no.array, stacked=yes.stacked or no.stacked, timeline=timeline
-    ).temporal(no.timeline.evidence)
-
-
-def _either(a: Column | None, b: Column | None) -> Column:
-    if a is None or b is None or a is b:
-        return a or b or MYSTERY
-    inputs = a.inputs & b.inputs
-    if inputs != a.inputs or inputs != b.inputs:
-        inputs |= MYSTERY.inputs
-    return Column(a.taints | b.taints, inputs, _nature(a, b))
-
-
-def _nature(a: Column, b: Column) -> Nature:
-    """A column that one arm parses as dates holds dates in the other too."""
-    known = {a.nature, b.nature} - {Nature.PLAIN}
-    return known.pop() if len(known) == 1 else Nature.PLAIN
-
-
-def _with_alike_merged(state: State, value: Any) -> Any:
-    """Drops the conditions that only choose among members that are alike."""
-    value = pruned(value)
-    if type(value) is not OneOf:
-        return value
-    kinds = map(_likeness, members(value))
-    first = next(kinds)
-    if all(each == first for each in kinds):
-        return _stand_in(state, sorted(members(value), key=_rank))
-    yes, no = _with_alike_merged(state, value.yes), _with_alike_merged(state, value.no)
-    return OneOf(state.decisions, value.condition, yes, no)
-
-
-def one_of_each_kind(values: Sequence[Value]) -> list[Value]:
-    """The values that stand for a list that is too long to visit whole, whatever its order."""
-    if len(values) <= _MAX_COMBINATIONS:
-        return list(values)
-    kinds = {_likeness(each): each for each in sorted(values, key=_rank)[::-1]}
-    kept = sorted(kinds.values(), key=_rank)[:MAX_ALTERNATIVES]
-    return [each for each in dict.fromkeys(values) if each in kept]
-
-
-def _within_bound(value: Any) -> Any:
-    """Drops members until few enough are left: those that repeat another, then the least known.
-
-    The outcome that led to a dropped member is dropped for all values, so that they stay paired.
-    """
-    while len(ranked := sorted(members(value), key=_rank)) > MAX_ALTERNATIVES:
-        for alike in (_likeness, _history):
-            first = {alike(member): member for member in reversed(ranked)}
-            ranked.sort(key=lambda member: first[alike(member)] is not member)
-        condition, holds = _last_step_to(value, ranked[-1]) or (value.condition, False)
-        condition.followed = not holds
-    return _given(value, None, True)
-
-
-def _last_step_to(value: Any, member: Any) -> tuple[Condition, bool] | None:
-    if type(value := pruned(value)) is not OneOf:
-        return None
-    for holds, arm in ((False, value.no), (True, value.yes)):
-        if pruned(arm) is member:
-            return value.condition, holds
-    return _last_step_to(value.no, member) or _last_step_to(value.yes, member)
-
-
-def _rank(member: Any) -> tuple[int, str]:
-    """An order that does not depend on which arm came first."""
-    named = getattr(member, "of", member)
-    return -_information(member), str(getattr(named, "name", None) or getattr(named, "path", ""))
-
-
-def _likeness(member: Any) -> Hashable:
-    data = member.data if isinstance(member, Table) else member
-    if isinstance(data, Data):
-        sides = [p.side for each in data.rows for p in each.path if isinstance(p.side, Side)]
-        origins = frozenset(each.origin for each in data.rows)
-        return (origins, frozenset(sides), data.series, data.element, data.positions)
-    if isinstance(member, Estimator) and not (member.fields or member.children):
-        return (Estimator, member.kind)
-    if isinstance(member, Const | Derived | Unknown):
-        return Derived
-    if isinstance(member, Items):
-        return (
-            Items,
-            *dict.fromkeys(
-                _likeness(each)
-                for each in member.items
-                if each is not member and not isinstance(each, Items)
-            ),
-        )
-    return type(member).__name__ if isinstance(member, tuple | Entries) else id(member)
-
-
-def _history(member: Any) -> Hashable:
-    """What was done to a table's rows, or to a model's, wherever they came from."""
-    data = member.data if isinstance(member, Table) else member
-    if isinstance(data, Data):
-        paths = frozenset((each.copies, *(p.side for p in each.path)) for each in data.rows)
-        return (paths, data.taints, data.stacked, _form(data))
-    if isinstance(member, Estimator) and (member.steps or member.trainings):
-        seen = [*(each.data for each in member.steps), *(e.features for e in member.trainings)]
-        return (member.kind, *map(_history, seen))
-    return _likeness(member)
-
-
-def _stand_in(state: State, group: list[Any]) -> Any:
-    first = group[0]
-    if isinstance(first, Table | Data):
-        tables = [each.data if isinstance(each, Table) else each for each in group]
-        data = reduce(_merged, tables)
-        data = data._replace(rows=pooled([s for each in tables for s in each.rows]), picks=None)
-        return Table(data) if isinstance(first, Table) else data
-    if isinstance(first, tuple) and not all(isinstance(x, Value) for each in group for x in each):
-        # Fits: a model may have had any of them.
-        fits = dict.fromkeys(fit for each in group for fit in each)
-        return tuple(sorted(fits, key=lambda fit: fit.order))
-    return reduce(lambda a, b: join(state, a, b), group)

@@ -7,7 +7,8 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, Training, in_order
-from leaklint.domain.rows import are_synthetic, overlap
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import are_synthetic
 from leaklint.domain.scores import (
     Averaged,
     Better,

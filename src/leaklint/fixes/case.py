@@ -14,7 +14,8 @@ from leaklint.core.findings import Finding
 from leaklint.core.spans import Span
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Step
-from leaklint.domain.rows import Rows, covers, overlap
+from leaklint.domain.relations import covers, overlap
+from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, External
 from leaklint.fixes.editing import require, sure

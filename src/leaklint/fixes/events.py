@@ -7,7 +7,8 @@ import libcst as cst
 from leaklint.core.findings import Fix
 from leaklint.domain.data import Nature
 from leaklint.domain.facts import AsOf, Step
-from leaklint.domain.rows import covers, time_bounds
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import time_bounds
 from leaklint.domain.values import Const, Entries, Items
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import column_of, is_moment, number_of

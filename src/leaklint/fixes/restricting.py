@@ -4,7 +4,7 @@ import libcst as cst
 
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
-from leaklint.domain.rows import overlap
+from leaklint.domain.relations import overlap
 from leaklint.fixes import editing, estimators, splits
 from leaklint.fixes.case import Case
 from leaklint.fixes.editing import require, sure

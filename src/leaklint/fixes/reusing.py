@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.core.findings import Fix, Stage
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import overlap
+from leaklint.domain.relations import overlap
 from leaklint.fixes import editing, estimators
 from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import UnfixableError, require, sure

@@ -8,7 +8,7 @@ import libcst as cst
 from leaklint.core.findings import Fix
 from leaklint.core.spans import Edit
 from leaklint.domain.facts import Learns, Step
-from leaklint.domain.rows import overlap
+from leaklint.domain.relations import overlap
 from leaklint.domain.values import External, Table
 from leaklint.fixes import editing, figures
 from leaklint.fixes.case import Case

@@ -26,7 +26,8 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects.joining import MAX_ALTERNATIVES, join
+from leaklint.effects.bounds import MAX_ALTERNATIVES
+from leaklint.effects.joining import join
 from leaklint.interpret.objects import Scope
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, Reach
 from leaklint.domain.facts import Step
-from leaklint.domain.rows import Part, Rows, Source, Style, covers, overlap
+from leaklint.domain.relations import covers, overlap
+from leaklint.domain.rows import Part, Rows, Source, Style
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value

@@ -9,21 +9,17 @@ from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_TAINTS, Data, Taints
 from leaklint.domain.facts import Evaluation, Facts, Step, Training, loops_in
 from leaklint.domain.linear import ZERO
+from leaklint.domain.relations import Relation, covers, overlap, relate, separator
 from leaklint.domain.rows import (
     Interval,
     Part,
-    Relation,
     Role,
     Rows,
     Segment,
     Side,
     Source,
     Style,
-    covers,
-    overlap,
-    relate,
     restrict,
-    separator,
     union,
 )
 from leaklint.domain.scores import Permuted, Score, Shown

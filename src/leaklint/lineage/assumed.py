@@ -6,7 +6,8 @@ from itertools import chain
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts
-from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, covers
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Interval, Role, Rows, Segment, Side
 from leaklint.domain.sites import Site
 
 

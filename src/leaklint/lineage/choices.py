@@ -8,18 +8,8 @@ from typing import NamedTuple
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
-from leaklint.domain.rows import (
-    Origin,
-    Relation,
-    Role,
-    Rows,
-    Segment,
-    Side,
-    Source,
-    covers,
-    overlap,
-    relate,
-)
+from leaklint.domain.relations import Relation, covers, overlap, relate
+from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source
 from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed

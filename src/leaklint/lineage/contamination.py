@@ -1,7 +1,8 @@
 """Rows that were set aside to judge a model, and that it was trained on all the same."""
 
 from leaklint.domain.facts import loops_in
-from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style, covers
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.doubts import is_never_split
 from leaklint.lineage.record import Lineage

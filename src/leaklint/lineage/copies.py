@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.domain.rows import Part, Resampling, Rows, overlap, separator
+from leaklint.domain.relations import overlap, separator
+from leaklint.domain.rows import Part, Resampling, Rows
 from leaklint.lineage.assessments import Assessment, saved_sides
 from leaklint.lineage.record import Lineage
 

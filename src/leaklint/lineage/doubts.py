@@ -7,9 +7,9 @@ from operator import itemgetter
 from leaklint.domain import names
 from leaklint.domain.assumptions import FEW_UNDECIDED_TESTS, Assumption, Assumptions, Basis
 from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, loops_in
+from leaklint.domain.relations import Relation, covers, overlap, relate, separator
 from leaklint.domain.rows import (
     Interval,
-    Relation,
     Resampled,
     Role,
     Rows,
@@ -18,10 +18,6 @@ from leaklint.domain.rows import (
     Source,
     Split,
     Style,
-    covers,
-    overlap,
-    relate,
-    separator,
 )
 from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.rows import Resampled, overlap
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import Resampled
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.copies import Crossing, copies_across

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Facts, Search
-from leaklint.domain.rows import Role, Source, covers
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Role, Source
 from leaklint.domain.scores import Score, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed

@@ -8,20 +8,8 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Facts, Learns, Step, in_order
-from leaklint.domain.rows import (
-    Interval,
-    Part,
-    Relation,
-    Role,
-    Rows,
-    Segment,
-    Source,
-    Split,
-    Style,
-    covers,
-    overlap,
-    relate,
-)
+from leaklint.domain.relations import Relation, covers, overlap, relate
+from leaklint.domain.rows import Interval, Part, Role, Rows, Segment, Source, Split, Style
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
 

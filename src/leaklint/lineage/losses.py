@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Facts, Training
-from leaklint.domain.rows import Origin, Relation, Segment, Source, Style, relate, separator
+from leaklint.domain.relations import Relation, relate, separator
+from leaklint.domain.rows import Origin, Segment, Source, Style
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.source.documents import Document

@@ -6,7 +6,8 @@ from functools import cached_property
 from leaklint.core.hints import Hints
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
-from leaklint.domain.rows import Interval, Relation, Role, Rows, Source, Split, overlap, relate
+from leaklint.domain.relations import Relation, overlap, relate
+from leaklint.domain.rows import Interval, Role, Rows, Source, Split
 from leaklint.domain.sites import Site
 from leaklint.lineage import doubts
 from leaklint.lineage.assessments import Assessment, assessments_of

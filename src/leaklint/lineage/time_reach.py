@@ -6,18 +6,8 @@ from leaklint.domain import names
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Facts
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import (
-    ANY_TIME,
-    Latest,
-    Role,
-    Rows,
-    Segment,
-    Source,
-    Style,
-    covers,
-    overlap,
-    periods,
-)
+from leaklint.domain.relations import covers, overlap
+from leaklint.domain.rows import ANY_TIME, Latest, Role, Rows, Segment, Source, Style, periods
 from leaklint.domain.values import Unknown
 
 

@@ -5,18 +5,8 @@ from typing import NamedTuple
 
 from leaklint.domain import names
 from leaklint.domain.facts import Lookahead, in_order
-from leaklint.domain.rows import (
-    Interval,
-    Order,
-    Relation,
-    Role,
-    Rows,
-    Segment,
-    Side,
-    Split,
-    Style,
-    relate,
-)
+from leaklint.domain.relations import Relation, relate
+from leaklint.domain.rows import Interval, Order, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import is_by_period

@@ -8,7 +8,8 @@ from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import NO_TAINTS, Nature
 from leaklint.domain.facts import AsOf, Facts, Learns, Loop, Step, Training, in_order
 from leaklint.domain.linear import INSTANT, Linear
-from leaklint.domain.rows import overlap, periods, snapshot_time, time_bounds
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import periods, snapshot_time, time_bounds
 from leaklint.domain.values import Derived, Unknown
 from leaklint.lineage import time_reach
 from leaklint.lineage.exposures import Exposure, is_per_moment

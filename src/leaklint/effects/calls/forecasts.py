@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from leaklint.domain.facts import Evaluation, Step, in_order, loops_in
-from leaklint.domain.rows import Interval, covers, union
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Interval, union
 from leaklint.domain.values import Table, Value
 from leaklint.effects.values.properties import settled, taints_of
 

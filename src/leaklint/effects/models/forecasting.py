@@ -2,7 +2,7 @@
 
 from leaklint.domain.data import Column, Data, Reach
 from leaklint.domain.facts import Evaluation, in_order
-from leaklint.domain.rows import overlap
+from leaklint.domain.relations import overlap
 from leaklint.domain.values import NONE, Derived, Value, derived
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect

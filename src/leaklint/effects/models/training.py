@@ -7,18 +7,10 @@ from leaklint.domain import names
 from leaklint.domain.data import Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, Training, in_order
 from leaklint.domain.heap import clock
-from leaklint.domain.rows import Side, Split, Style, overlap, restrict
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import Side, Split, Style, restrict
 from leaklint.domain.scores import Chosen, Shown, scores_in
-from leaklint.domain.values import (
-    NONE,
-    Const,
-    Derived,
-    Entries,
-    Items,
-    Table,
-    Unknown,
-    Value,
-)
+from leaklint.domain.values import NONE, Const, Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect

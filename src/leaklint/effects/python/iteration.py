@@ -9,6 +9,7 @@ from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import is_time, role_in
+from leaklint.domain.relations import overlap
 from leaklint.domain.rows import (
     Part,
     Resampled,
@@ -18,7 +19,6 @@ from leaklint.domain.rows import (
     Style,
     are_synthetic,
     counted,
-    overlap,
     resampled,
     restrict,
 )
@@ -41,8 +41,8 @@ from leaklint.domain.values import (
     Zipped,
     derived,
 )
+from leaklint.effects.bounds import one_of_each_kind
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
-from leaklint.effects.joining import one_of_each_kind
 from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
 from leaklint.effects.tables.sources import lines_of

@@ -5,13 +5,12 @@ from collections.abc import Hashable, Sequence
 from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import Lookahead, Step, loops_in
+from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import (
     Order,
     Resampled,
     Resampling,
     Source,
-    covers,
-    overlap,
     resampled,
     snapshot_time,
     union,

@@ -8,6 +8,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Column, Data, Nature, Taints, mix
 from leaklint.domain.facts import Elapsed, Learns, Step, TimeTest
 from leaklint.domain.linear import INSTANT, Linear
+from leaklint.domain.relations import covers, intersect
 from leaklint.domain.rows import (
     ANY_TIME,
     Interval,
@@ -19,8 +20,6 @@ from leaklint.domain.rows import (
     Split,
     Style,
     Timeline,
-    covers,
-    intersect,
     restrict,
     union,
 )

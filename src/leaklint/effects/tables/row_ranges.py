@@ -7,6 +7,7 @@ from itertools import filterfalse, pairwise
 from leaklint.domain.data import INDEX, Column, Data, Reach
 from leaklint.domain.facts import Loop, Step, in_order, loops_in
 from leaklint.domain.linear import INSTANT, ONE, ZERO, Linear
+from leaklint.domain.relations import overlap
 from leaklint.domain.rows import (
     Count,
     Interval,
@@ -18,7 +19,6 @@ from leaklint.domain.rows import (
     Style,
     counted,
     length,
-    overlap,
     periods,
     restrict,
 )

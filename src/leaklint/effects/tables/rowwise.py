@@ -2,16 +2,9 @@
 
 from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, Reach, mix, unseen_columns
 from leaklint.domain.facts import Learns, Step, in_order
-from leaklint.domain.rows import Source, covers
-from leaklint.domain.values import (
-    Const,
-    Derived,
-    Entries,
-    Items,
-    Range,
-    Table,
-    Value,
-)
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Source
+from leaklint.domain.values import Const, Derived, Entries, Items, Range, Table, Value
 from leaklint.effects.calls.as_rows import as_data, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators

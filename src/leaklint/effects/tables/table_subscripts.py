@@ -20,7 +20,8 @@ from leaklint.domain.data import (
 )
 from leaklint.domain.facts import Learns, Lookahead, Step, in_order, loops_in
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Source, Timeline, covers, restrict, union
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Source, Timeline, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     MAX_ITEMS,

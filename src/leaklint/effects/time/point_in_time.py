@@ -6,7 +6,8 @@ from leaklint.domain import names
 from leaklint.domain.data import Column, Data, Grouping, Nature, unseen_columns
 from leaklint.domain.facts import AsOf, Step
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Latest, covers
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Latest
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Table, Unknown, Value
 from leaklint.effects.calls.call import Call, data_effect

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from leaklint.domain.values import NONE, Const, Entries, External, Instance, Option, Unknown, Value
+from leaklint.effects.bounds import MAX_ALTERNATIVES
 from leaklint.effects.calls.call import Call, effect
-from leaklint.effects.joining import MAX_ALTERNATIVES, one_of
+from leaklint.effects.joining import one_of
 from leaklint.effects.values.properties import key_of, text_of
 from leaklint.library.api import Does
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from leaklint.domain.alternatives import OneOf
 from leaklint.domain.data import Taints
 from leaklint.domain.heap import Mutable, clock
-from leaklint.domain.rows import Relation, relate
+from leaklint.domain.relations import Relation, relate
 from leaklint.domain.values import Const, External, Indexer, Table, Unknown, Value, Zipped
 from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import taints_of

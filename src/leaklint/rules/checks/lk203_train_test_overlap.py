@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import surely_overlap
+from leaklint.domain.relations import surely_overlap
 from leaklint.lineage import assumed, doubts
 from leaklint.lineage.contamination import contaminated
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    split_note,
-)
+from leaklint.lineage.traces import Note, split_note
 from leaklint.rules.report import Report
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
 from leaklint.domain.facts import Search
-from leaklint.domain.rows import overlap
+from leaklint.domain.relations import overlap
 from leaklint.domain.sites import Site
 from leaklint.lineage.estimates import only_best_scores
 from leaklint.lineage.record import Lineage

@@ -3,17 +3,12 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
-    Rows,
-    overlap,
-)
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    held_out_notes,
-)
+from leaklint.lineage.traces import Note, held_out_notes
 from leaklint.rules.report import Report
 
 
