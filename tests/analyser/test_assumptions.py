@@ -148,6 +148,7 @@ def test_dead_code_does_not_fail_a_build(heading, level):
     [
         ("inhouse.parser().set_defaults(func=run)", "error"),
         ("inhouse.serve({'train': run})", "error"),
+        ("inhouse.serve([('train', run)])", "error"),
         ("def main():\n    inhouse.launch(run)", "error"),
         ("__all__ = ['run']", "info"),
         ("def main(run):\n    inhouse.launch(run)", "info"),

@@ -25,12 +25,17 @@ UNIT_TESTS = {
     + "if __name__ == '__main__':\n    test_it()\n    print('passed')\n",
     "one that is generated": inside("import unittest\ndef make():\n")
     + "if __name__ == '__main__':\n    unittest.main()\n",
+    "one that starts pytest": inside("import pytest\ndef make():\n")
+    + "if __name__ == '__main__':\n    raise SystemExit(pytest.main([__file__]))\n",
+    "one that is inherited": inside("from unittest import TestCase\ndef make():\n")
+    + "class Scaling(Shared, TestCase):\n    pass\n",
     "a fixture": inside("import pytest\n@pytest.fixture\ndef rows():\n"),
     "a test's helper": inside("def rows():\n") + "def test_it():\n    assert rows()\n",
     "a test's globals": LEAKY + "def test_it():\n    assert unseen is not None\n",
 }
 STUDIES = {
     "a script": LEAKY,
+    "a script that mentions a runner": "import unittest\n# unittest.main()\n" + LEAKY,
     "a function that scores": inside("def test():\n"),
     "one that asserts, and is called": inside("def test():\n", end="assert seen\n") + "test()\n",
     "one that main calls": inside("def test_model():\n", end="assert seen\n")

@@ -34,6 +34,9 @@ _PERIODS = frozenset(
 )
 _BINS = frozenset({"quarter", "month", "week", "day", "hour"})
 _FOLDS = frozenset({"fold", "folds", "nfold", "nfolds", "kfold", "kfolds", "splits"})
+_BOOKKEEPING = _FOLDS | frozenset(
+    "batch block domain flag group id no num number origin part row set source split".split()
+)
 _CUTOFFS = frozenset({"asof", "cutoff"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
@@ -157,6 +160,13 @@ def is_events(name: Hashable) -> bool:
 def is_entity(name: Hashable) -> bool:
     parts = words(name)
     return len(parts) > 1 and parts[-1] == "id"
+
+
+def is_measure(column: Hashable) -> bool:
+    """`age` or `price`, but no name for a row's number, period, label, side or source."""
+    parts = words(column)
+    is_other = may_order_time(column) or is_label(column) or role_in(column)
+    return bool(parts) and not is_other and _BOOKKEEPING.isdisjoint(parts)
 
 
 def is_as_of(name: Hashable) -> bool:

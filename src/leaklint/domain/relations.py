@@ -66,8 +66,7 @@ def overlap(first: Rows, second: Rows) -> bool:
 
 def surely_overlap(first: Rows, second: Rows) -> bool:
     """An overlap whatever the data holds, where `overlap` takes selections to be independent."""
-    # A selection from stacked tables may be what takes them apart again.
-    cuts = Counter(part for each in first for part in each.path if not _scatters(part))
+    cuts = Counter(part for each in first for part in each.path if _may_unstack(part))
     unstacking = {part for part, segments in cuts.items() if segments > 1}
 
     def surely(a: Segment, b: Segment) -> bool:
@@ -80,6 +79,12 @@ def surely_overlap(first: Rows, second: Rows) -> bool:
         )
 
     return any(surely(a, b) for a in first for b in second)
+
+
+def _may_unstack(part: Part) -> bool:
+    """A selection from stacked tables may take them apart again, unless it bounds a measure."""
+    split = part.split
+    return not (_scatters(part) or split.bounds_a_measure or (split.joins_tests and part.side))
 
 
 def relate(first: Rows, second: Rows) -> Relation:

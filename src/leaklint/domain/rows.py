@@ -129,6 +129,10 @@ class Split:
     # The side that has one row for each value of `column`, if one has.
     thinned_side: bool | None = None
     tests_missing: bool = False
+    # It compares a constant with a column that says nothing of where or when a row came from.
+    bounds_a_measure: bool = False
+    # It stands for two tests together, each of which has a cut of its own.
+    joins_tests: bool = False
 
     @property
     def random(self) -> bool:

@@ -10,6 +10,11 @@ from leaklint.source.statements import Statement
 _FRAMEWORK = re.compile(
     rb"(?:import|from) +(?:pytest|unittest|nose|hypothesis)\b(?![. ]+(?:import )?mock)"
 )
+_MAY_TEST = re.compile(rb"def test|fixture|pytest|unittest|import nose")
+_TEST_CASE = re.compile(r"\(.*TestCase\b")
+_STARTS_A_RUNNER = re.compile(
+    r"""^[^#'"\n]*\b(?:pytest|unittest|nose)\.(?:main|run|TextTestRunner)\(""", re.M
+)
 _ASSERTS = re.compile(r"(?<![a-zA-Z0-9])assert|\bpytest\.")
 _CALLED = re.compile(r"\b(\w+)\(")
 _FIXTURE = re.compile(r"@(?:pytest\.)?fixture\b")
@@ -29,12 +34,13 @@ class UnitTests(NamedTuple):
 
 
 def unit_tests_in(document: Document) -> UnitTests:
-    # Tests that are inherited or generated have no definition here, and a runner finds them.
-    has_runner = b"unittest.main(" in document.data
-    if not (has_runner or b"def test" in document.data or b"fixture" in document.data):
+    if not _MAY_TEST.search(document.data):
         return UnitTests()
     code = [each for each in document.statements if not _runs_tests_by_hand(each, document)]
-    names = _names(code, _FRAMEWORK.search(document.data) is not None)
+    has_framework = _FRAMEWORK.search(document.data) is not None
+    names = _names(code, has_framework)
+    # Tests that are inherited or generated have no definition here, and a runner finds them.
+    has_runner = has_framework and any(map(_calls_on_a_runner, code))
     is_program = document.path.suffix != ".py" or any(map(_starts_a_program, code))
     return UnitTests(sorted(names), (bool(names) or has_runner) and not is_program)
 
@@ -61,6 +67,13 @@ def _names(statements: Sequence[Statement], has_framework: bool) -> set[str]:
         if each.defines not in found and not (each.defines and has_framework)
     )
     return found.difference(*(_CALLED.findall(each.without_prose) for each in callers))
+
+
+def _calls_on_a_runner(statement: Statement) -> bool:
+    """It starts a runner, or is a class that any runner collects."""
+    if statement.is_class:
+        return _TEST_CASE.search(statement.header.without_prose) is not None
+    return not statement.defines and _STARTS_A_RUNNER.search(statement.text) is not None
 
 
 def _starts_a_program(statement: Statement) -> bool:

@@ -173,7 +173,7 @@ def _sequence(node: cst.List | cst.Tuple | cst.Set, frame: Frame) -> Value:
     items: list[Value] = []
     is_open = False
     for element in node.elements:
-        value = evaluate(element.value, frame)
+        value = _handed_on(evaluate(element.value, frame), frame)
         if type(element) is cst.StarredElement:
             known = listed(value := chosen(value))
             is_open |= known is None
@@ -198,7 +198,7 @@ def _dict(node: cst.Dict, frame: Frame) -> Value:
             return Registry({})
     entries = Entries({})
     for element in node.elements:
-        value = _handed_on(evaluate(element.value, frame))
+        value = _handed_on(evaluate(element.value, frame), frame)
         if isinstance(element, cst.DictElement):
             key = evaluate(element.key, frame)
             if isinstance(key, Const) or not isinstance(entries.fields.get(ANY_KEY), Table):
@@ -421,9 +421,10 @@ def _keyword(key: Hashable) -> str:
     return key if isinstance(key, str) else key.text if isinstance(key, BuiltName) else "**"
 
 
-def _handed_on(value: Value) -> Value:
-    if type(value) is Function:
+def _handed_on(value: Value, frame: Frame) -> Value:
+    if type(value) is Function and not value.was_handed_on:
         value.was_handed_on = True
+        frame.machine.handed_on.append(value)
     return value
 
 
@@ -431,7 +432,7 @@ def arguments(nodes: Sequence[cst.Arg], frame: Frame) -> tuple[list[Value], dict
     args: list[Value] = []
     kwargs: dict[str, Value] = {}
     for node in nodes:
-        value = _handed_on(evaluate(node.value, frame))
+        value = _handed_on(evaluate(node.value, frame), frame)
         value = chosen(value) if node.star else value
         if node.keyword:
             kwargs[node.keyword.value] = value

@@ -45,6 +45,7 @@ class Machine(State):
         # How many times the enclosing unrolled loops repeat the current statement.
         self.passes = 1
         self.handled: set[Hashable] = set()
+        self.handed_on: list[Function] = []
         # The rows and the name of each data set, by the side that it was built for.
         self.sides: dict[Hashable, dict[Object, tuple[Rows, tuple[str, Site]]]] = defaultdict(dict)
         self.inliner = Inliner(self)

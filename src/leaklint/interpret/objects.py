@@ -63,7 +63,7 @@ class Function(Code):
     decorators: frozenset[str] = frozenset()
     owner: "Class | None" = None
     was_called: bool = False
-    # As an argument, or in a table of commands.
+    # As an argument, or in a list or table of commands.
     was_handed_on: bool = False
 
     @property

@@ -22,7 +22,9 @@ from leaklint.interpret.machine import Machine
 from leaklint.interpret.objects import Class, Function, Module
 from leaklint.interpret.observer import Observer
 from leaklint.interpret.run_order import callers_first, writers_first
+from leaklint.interpret.signatures import Signature
 from leaklint.interpret.stages import StagedMachine
+from leaklint.interpret.summaries import may_study
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 from leaklint.source.problems import Problem
@@ -62,6 +64,15 @@ def interpret(
                 _run_uncalled(machine, resolved(definition), statement)
                 _run_inner(machine, module)
                 machine.heap.roll_back()
+    for function in machine.handed_on:
+        # Its own file cannot tell that it runs.
+        home = function.scope.module
+        if home is not module and function.scope is home.scope and not function.was_called:
+            if function.owner is None and may_study(function, Signature([]), finder):
+                machine.heap.begin()
+                with _within_limits(machine, function.statement):
+                    _call_blind(machine, function, [])
+                    machine.heap.roll_back()
     return Run(machine.facts, machine.modules.problems)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from leaklint.domain.relations import overlap, separator
-from leaklint.domain.rows import Part, Resampling, Rows
+from leaklint.domain.rows import Part, Resampled, Resampling, Rows, Segment, Style
 from leaklint.lineage.assessments import Assessment, saved_sides
 from leaklint.lineage.record import Lineage
 
@@ -43,7 +43,22 @@ def _across(trained: Rows, held_out: Rows, assessment: Assessment | None) -> Ite
         for copies in segment.copies:
             before_the_cut = all(part not in each.path for each in copies.rows)
             if before_the_cut and was_trained_on(copies, trained):
-                yield Crossing(copies, part, trained, held_out, assessment)
+                if not (assessment and _may_lie_along_another_axis(copies, segment, assessment)):
+                    yield Crossing(copies, part, trained, held_out, assessment)
+
+
+def _may_lie_along_another_axis(copies: Resampling, rows: Segment, assessment: Assessment) -> bool:
+    """Unseen code may read a stack as channels or steps. Copied samples need copied labels."""
+    before = {part for each in copies.rows for part in each.path}
+    since = (part.split for part in rows.path if part not in before)
+    targets = [assessment.evaluation.target, *(each.target for each in assessment.trainings)]
+    labels = next(filter(None, targets), None)
+    return (
+        copies.how in (Resampled.AUGMENTED, Resampled.DUPLICATED)
+        and any(split.style is Style.OPAQUE and not split.fold for split in since)
+        and labels is not None
+        and not any(each.copies for each in labels.rows)
+    )
 
 
 def was_trained_on(copies: Resampling, trained: Rows) -> bool:

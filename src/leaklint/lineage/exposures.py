@@ -9,7 +9,7 @@ from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.relations import Relation, covers, overlap, relate
-from leaklint.domain.rows import Interval, Part, Role, Rows, Segment, Source, Split, Style
+from leaklint.domain.rows import Count, Interval, Part, Role, Rows, Segment, Source, Split, Style
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
 
@@ -135,7 +135,11 @@ def _through(
         if not (saw_training or set_aside) and _is_the_whole(facts, step, assessment, others):
             continue
         if not saw_training and step.learns is Learns.STATISTIC:
-            if _is_per_entity(step) or _is_a_seed(step, held_out) or not _is_table(facts, held_out):
+            if (
+                _is_per_entity(step)
+                or _only_looks_back(step, held_out)
+                or not _is_table(facts, held_out)
+            ):
                 continue
         apart = any(
             not overlap((each,), assessment.trained) for each in step.rows if each not in others
@@ -225,11 +229,16 @@ def _is_per_entity(step: Step) -> bool:
     return describes or per_moment or any(map(names.is_entity, step.keys))
 
 
-def _is_a_seed(step: Step, held_out: Rows) -> bool:
-    """The first values of one series start a running statistic, which only later rows get."""
-    sides = [part.side for each in step.rows for part in each.path[-1:]]
-    leads = all(isinstance(side, Interval) and side.low is None for side in sides)
-    return step.data.series and bool(sides) and leads and not covers(step.rows, held_out)
+def _only_looks_back(step: Step, held_out: Rows) -> bool:
+    """An opening window of fixed width is the past of the other rows: a baseline, or a seed."""
+
+    def opens(rows: Segment) -> bool:
+        side = rows.path[-1].side if rows.path else None
+        if not isinstance(side, Interval) or side.low is not None or side.high is None:
+            return False
+        return not any(isinstance(term, Count) for term, _ in side.high.terms)
+
+    return all(map(opens, step.rows)) and not covers(step.rows, held_out)
 
 
 def _matters_in_target(step: Step, assessment: Assessment) -> bool:

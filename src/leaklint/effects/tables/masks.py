@@ -101,6 +101,8 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
     is_age = operator[0] == ">" and any(isinstance(taint, Elapsed) for taint in column.taints)
     if not dated and (is_age or column.nature is Nature.CALENDAR or names.may_order_time(name)):
         split.may_end_at = (ANY_TIME,)
+    elif style is Style.VALUE and isinstance(other, Const) and not column.constants:
+        split.bounds_a_measure = names.is_measure(name)
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
     below, above = (
@@ -141,7 +143,7 @@ def both(state: State, first: Data, second: Data, site: Site) -> tuple[Rows, Row
     if len(a) == len(b) == len(first.rows) == 1:
         # The same two tests are one cut, whichever part of a table they are put to.
         cut = ("both", frozenset((*a[0].path, *b[0].path)).difference(first.rows[0].path))
-    split = Split(site, Style.VALUE)
+    split = Split(site, Style.VALUE, joins_tests=True)
     return sides(state, intersect(a, b), cut, split)[0], sides(state, first.rows, cut, split)[1]
 
 

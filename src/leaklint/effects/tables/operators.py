@@ -85,6 +85,10 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
         ):
             between = {"+": [], "/": ["/"], "%": [""]}[symbol]
             return text([texts[0] or "*", *between, texts[1] or "*"], (left, right))
+    if symbol in masks.FLIPPED and isinstance(left, Unknown) and isinstance(right, Unknown):
+        # Tables of different sides cannot be put in order. Their bounds and their sizes can.
+        if names.role_in(left.name) is not names.role_in(right.name):
+            return _scalar(state, symbol, left, right, site)
     first, second = (_operand(state, a, b, site) for a, b in ((left, right), (right, left)))
     if first is None and second is None:
         return _scalar(state, symbol, left, right, site)

@@ -10,5 +10,3 @@ SCANS = Framework(
 )
 ARCHIVES = Framework("h5py", rows(Does.READ_ARRAY, "File", "name as path"))
 SIGNALS = Framework("wfdb", rows(Does.READ_ITEM, "rdann rdrecord rdsamp", "record_name as path"))
-# The first axis of the array holds channels, so the recording's rows are not the array's.
-BRAIN_SIGNALS = Framework("mne", rows(Does.READ_ARRAY, "RawArray", "_"), may_be_own=True)
