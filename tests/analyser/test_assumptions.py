@@ -80,6 +80,20 @@ def test_a_path_through_many_conditions_is_assumed(count, step, level):
     assert (finding.code, finding.severity) == ("LK103", level)
 
 
+@pytest.mark.parametrize(("count", "codes"), [(40, ["LK106"]), (41, [])])
+def test_a_finding_that_such_a_path_hides_still_beats_others(count, codes):
+    tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(count))
+    code = f"""
+import joblib
+def run(args):
+{tests}
+    X_test = pd.read_csv("test.csv")
+    print(joblib.load("model.pkl").predict(X_test - X_test.mean()))
+run(inhouse.args())
+"""
+    assert [each.code for each in check_source(IMPORTS + code, fixes=False)] == codes
+
+
 def test_such_a_path_through_code_that_nobody_calls_is_not_reported():
     tests = "".join(f"    if args.flag{n}:\n        print({n})\n" for n in range(41))
     code = OPTIONS.format(tests=tests, step="test[['a']] - test[['a']].mean()")

@@ -18,6 +18,8 @@ class Ceiling(NamedTuple):
     # It applies only if the finding, or what is assumed, is inside a call of the user's function.
     found_in_helper: bool = False
     assumed_in_helper: bool = False
+    # A finding that is not shown still beats other rules, which would fit no better.
+    is_shown: bool = True
 
 
 _TRUSTED, _INFO, _DROPPED = Ceiling(Severity.ERROR), Ceiling(Severity.INFO), Ceiling(None)
@@ -45,7 +47,12 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
         _INFO,
     ],
     # Many programs have these leaks, so even a path that is only approximated mostly shows one.
-    Basis.ONE_PATH: [Ceiling(Severity.ERROR, "LK102 LK303 LK501"), _INFO],
+    Basis.ONE_PATH: [
+        Ceiling(Severity.ERROR, "LK102 LK303 LK501"),
+        # Merged arms make up copies of rows, folds, loaded models and columns.
+        Ceiling(Severity.INFO, "LK104 LK106 LK203 LK204 LK205 LK401", is_shown=False),
+        _INFO,
+    ],
     Basis.TIME_IN_NAME: [_TRUSTED],
     Basis.CUTOFF_IN_NAME: [_TRUSTED],
     Basis.METRIC_IN_NAME: [_TRUSTED],
@@ -73,10 +80,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.MANY_SAMPLES: [_DROPPED],
     Basis.PREPARES_FEATURES: [_DROPPED],
 }
-_SAME_DOUBT = {
-    Basis.UNKNOWN_ARGUMENT: Basis.UNCALLED_FUNCTION,
-    Basis.INNER_SPLIT: Basis.OUTER_SPLIT,
-}
+_SAME_DOUBT = {Basis.UNKNOWN_ARGUMENT: Basis.UNCALLED_FUNCTION}
 _GRAVEST_FIRST = [*Severity, None]
 
 
@@ -99,12 +103,13 @@ def level(code: str, proven: Severity, assumptions: Assumptions, *, in_helper: b
         )
 
     ceilings = [
-        (each.basis, next(it.level for it in CEILINGS[each.basis] if applies(it, each)))
+        (each.basis, next(it for it in CEILINGS[each.basis] if applies(it, each)))
         for each in assumptions
     ]
     # An info bears one doubt, and a rule that is an info by nature bears none.
-    doubts = {_SAME_DOUBT.get(basis, basis) for basis, it in ceilings if it is Severity.INFO}
+    doubts = {_SAME_DOUBT.get(basis, basis) for basis, it in ceilings if it.level is Severity.INFO}
+    has_too_many = len(doubts) + (RULES[code].severity is Severity.INFO) > 1
     return Level(
-        max([proven, *(it for _, it in ceilings)], key=_GRAVEST_FIRST.index),
-        len(doubts) + (RULES[code].severity is Severity.INFO) > 1,
+        max([proven, *(it.level for _, it in ceilings)], key=_GRAVEST_FIRST.index),
+        has_too_many or not all(it.is_shown for _, it in ceilings),
     )
