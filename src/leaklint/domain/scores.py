@@ -67,6 +67,8 @@ class Score(Taint):
     # The loop that computes it anew for each setting, epoch or fold.
     loop: "Loop | None" = None
     shown: Shown = Shown.REPORTED
+    # It was seen to be printed, or handed to a log.
+    is_printed: bool = False
     # How many loops of any kind were running.
     depth: int = 0
     # The earlier scores that it was computed with, as through a threshold that they chose.

@@ -120,6 +120,11 @@ def note_rescaling(rows: Value, by: Value) -> None:
                 each.shown = Shown.NEVER
 
 
+def note_printed(call: Call) -> None:
+    for each in scores_in(taints_of(*call.values)) if call.state.facts.scores else ():
+        each.is_printed = True
+
+
 def _has_predictions(taints: Taints) -> bool:
     return any(isinstance(taint, Evaluation) for taint in taints)
 

@@ -1,5 +1,6 @@
 """Models whose only estimate is too kind. "Only" is a claim about the whole program."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from leaklint.domain import names
@@ -7,7 +8,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.facts import Facts, Search
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Role, Source
-from leaklint.domain.scores import Score, Shown
+from leaklint.domain.scores import Score, Shown, scores_in
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
@@ -28,6 +29,7 @@ def only_training_scores(lineage: Lineage) -> Iterator[tuple[Assessment, Score]]
     judged = {assessment.evaluation.built for assessment in others}
     # A fit is told to watch rows that are meant to be others than its own.
     judged |= {s.evaluation.built for s in facts.scores if s.shown is Shown.LOGGED}
+    judged |= _given_other_rows(apparent)
     unplaced = {
         assessment.evaluation.site.place for assessment in others if not assessment.held_out
     }
@@ -37,6 +39,15 @@ def only_training_scores(lineage: Lineage) -> Iterator[tuple[Assessment, Score]]
         if scores and is_alone and _is_plainly_seen(assessment):
             judged.add(evaluation.built)
             yield assessment, scores[0]
+
+
+def _given_other_rows(apparent: list[Assessment]) -> set[Site]:
+    """Models that are scored on two variables, which we take for the same rows."""
+    inputs = defaultdict(set)
+    for each in (assessment.evaluation for assessment in apparent if assessment.scores):
+        for given in getattr(each.site.node, "args", ())[:1]:
+            inputs[each.built, each.trainings].add(each.site.statement.code(given.value))
+    return {built for (built, _), given in inputs.items() if len(given) > 1}
 
 
 def _is_on_training_rows(facts: Facts, assessment: Assessment) -> bool:
@@ -90,7 +101,18 @@ def _results(facts: Facts, assessment: Assessment) -> list[Score]:
     is_first_stage = any(evaluation in target.taints for target in targets)
     if (validates and assessment.sweeps) or is_first_stage or assessment.trainings[-1].out_of_bag:
         return []
-    return [score for score in assessment.reported_scores if _runs(facts, score.site)]
+    return [
+        score
+        for score in assessment.reported_scores
+        if _runs(facts, score.site) and _is_presented(facts, score)
+    ]
+
+
+def _is_presented(facts: Facts, score: Score) -> bool:
+    """A helper's score that nobody gets to see is part of an algorithm: a p-value, a stop."""
+    if score.is_printed or not score.site.caller:
+        return True
+    return score in scores_in(frozenset(facts.plotted.union(*(each for _, each in facts.saves))))
 
 
 def only_best_scores(lineage: Lineage) -> Iterator[tuple[Search, Site]]:

@@ -18,7 +18,14 @@ from leaklint.effects.models.splitting import note_splitters
 from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import is_moment, key_of, number_of, settled, taints_of
+from leaklint.effects.values.properties import (
+    is_moment,
+    key_of,
+    number_of,
+    settled,
+    taints_of,
+    text_of,
+)
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind, Splitter
 
@@ -60,6 +67,8 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         return scoring.score(state, call.site, taints)
     if scores_in(taints) and any(map(names.is_stopper, _names_of(call, identity))):
         scoring.choose(state, call.site, Chosen.EARLY_STOP, taints)
+    if taints and any(text_of(value) or isinstance(value, Entries) for value in values):
+        scoring.note_printed(call)  # a message, or metrics with their names
     inputs = tuple(value for value in values if _holds_rows(value))
     timed = [number for value in values if may_be_time(value) and (number := number_of(value))]
     dated = call.read_as(Does.POINT_IN_TIME)

@@ -33,6 +33,7 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.calls.call import Call, effect
+from leaklint.effects.scoring import note_printed
 from leaklint.effects.state import State
 from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
@@ -273,7 +274,9 @@ def nothing(call: Call) -> Value:
     if call.flag("ignores_ids"):
         call.state.facts.rated.append(taints_of(*call.values))
     decisive, given = call.constant("decided_by"), call.arg(0)
-    if decisive is not None and isinstance(given, Items) and (known := names_of(given)):
+    if decisive is None:
+        note_printed(call)
+    elif isinstance(given, Items) and (known := names_of(given)):
         return Const(decisive if decisive in map(bool, known) else not decisive)
     return Derived()
 
