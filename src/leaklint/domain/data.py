@@ -25,7 +25,7 @@ class Taint:
 
 @dataclass(frozen=True, slots=True)
 class Listed(Taint):
-    """Values whose categories were given, so that their dummies learn none from the rows."""
+    """Values whose categories or bins are given, so that their dummies learn none from the rows."""
 
 
 Taints = frozenset[Taint]

@@ -245,8 +245,7 @@ def merge(call: Call, left: Data) -> Value:
         or (roles[1] and not roles[0] and not others[0].grain)
     ):
         main = others[0]
-    validates = call.constant("validate") in ("m:1", "many_to_one")
-    if keys and names.is_entity(keys[0]) and (validates or others[0].grain == tuple(keys)):
+    if keys and call.constant("validate") in ("m:1", "many_to_one"):
         note_repeats(call, main, keys[0])
     joined = side_by_side([left, *others], main)
     for key in keys:

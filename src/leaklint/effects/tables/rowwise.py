@@ -1,6 +1,6 @@
 """Operations that keep the rows and compute each from itself."""
 
-from leaklint.domain.data import BLANK, MYSTERY, Data, Nature, Reach, mix, unseen_columns
+from leaklint.domain.data import BLANK, MYSTERY, Data, Listed, Nature, Reach, mix, unseen_columns
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Source
@@ -16,7 +16,7 @@ from leaklint.effects.tables.sources import made_up
 from leaklint.effects.tables.statistics import aggregate
 from leaklint.effects.tables.table_subscripts import choose_rows
 from leaklint.effects.values.objects import CALLABLE, Estimator
-from leaklint.effects.values.properties import column_of, is_moment, names_of, taints_of
+from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, taints_of
 from leaklint.library.api import Does
 
 
@@ -206,6 +206,9 @@ def apply(call: Call, data: Data) -> Value:
     function = call.arg("function")
     if not isinstance(function, CALLABLE):
         mapped = mix([data.whole, column_of(function)])
+        if data.series and isinstance(function, Entries) and not function.is_open:
+            texts = [type(key_of(each)) is str for each in function.fields.values()]
+            mapped = mapped.tainted([Listed()]) if texts and all(texts) else mapped
         return Table(
             data.holding(mapped, data.name) if data.series else data.tainted(mapped.taints)
         )

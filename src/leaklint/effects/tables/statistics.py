@@ -382,6 +382,8 @@ def rescale(call: Call, data: Data) -> Value:
     note_applied(taints, data)
     if learned and not data.element and not _is_windowed(data):
         taints |= {learn(call, data)}
+    if does is Does.BIN:
+        taints |= {Listed()}
     result = data.tainted(taints)
     if data.grouping and not data.grouping.inside:
         result = result._replace(grouping=None)

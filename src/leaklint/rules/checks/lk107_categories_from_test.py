@@ -15,8 +15,13 @@ def check(lineage: Lineage) -> Iterator[Report]:
             step.learns is Learns.CATEGORIES and exposure.saw_training
         ):
             training, _ = sides(lineage, exposure)
+            harm = (
+                "so the score never meets an unknown one"
+                if exposure.saw_training
+                else "so they need not match those of the training rows"
+            )
             yield exposure_report(
                 exposure,
-                f"{called(step)} learns its categories with held-out rows",
+                f"{called(step)} learns its categories with held-out rows, {harm}",
                 f"fit an encoder that handles unknown categories on {training} alone",
             )
