@@ -156,9 +156,10 @@ def test_a_shallow_clone_that_shows_only_an_older_ancestor_is_refused(project, m
     assert "shallow clone" in refusal(project, "--since=origin/main")
 
 
-def test_a_partial_clone_fetches_nothing_and_says_how_to(project, monkeypatch):
-    branch_off(project, {"a.py": LEAKY})
-    commit(project, {"a.py": "# New.\n" + LEAKY})
+@pytest.mark.parametrize("changed", ["a.py", "params.yaml"])
+def test_a_partial_clone_fetches_nothing_and_says_how_to(project, monkeypatch, changed):
+    branch_off(project, {"a.py": LEAKY, "params.yaml": "seed: 1\n"})
+    commit(project, {changed: "# New.\n" + project.read(changed)})
     folder = clone(project, monkeypatch, "--filter=blob:none")
     before = state(folder)
     message = refusal(project, "--since=origin/main", "--no-cache")

@@ -15,6 +15,7 @@ from leaklint.checking.project import Project
 from leaklint.checking.scope import FileScope
 from leaklint.checking.single import without_shared_fixes
 from leaklint.checking.sources import Sources
+from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure, run_jobs
 from leaklint.core.findings import Finding
 from leaklint.core.models import Coverage
@@ -29,6 +30,7 @@ class Result(NamedTuple):
     # Of each file that was analysed, by its real path.
     digests: dict[str, str]
     coverage: Coverage
+    survey: Survey
 
 
 class Checker:
@@ -79,7 +81,7 @@ class Checker:
         project.survey.save()
         read = (item for outcome in outcomes.values() for item in outcome.read.items())
         digests = {self.scope.real(path): digest for path, digest in read}
-        return Result(findings, sorted(failures), digests, census.coverage)
+        return Result(findings, sorted(failures), digests, census.coverage, project.survey)
 
     def _remembered(self, job: Job) -> Outcome | None:
         if (job.key, job.plan) in self._earlier:

@@ -63,7 +63,7 @@ class ImportGraph:
             return True
         words = tuple({_module_name(module) for module in modules})
         others = (path for path in self._scope.project_files if path not in modules)
-        return any(self._survey.may_mention(path, words) for path in others)
+        return any(self._survey.may_import(path, words) for path in others)
 
     @cached_property
     def _by_last_name(self) -> dict[str, list[tuple[str, str]]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable, Mapping
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from leaklint.index.call_graph import CallGraph
 from leaklint.source.documents import Document, document_from_bytes, read_document
@@ -19,12 +20,18 @@ class Sources:
         self.unsaved = {real_path(path): data for path, data in (unsaved or {}).items()}
         # A run's call graphs, by their settings. A forked worker inherits them.
         self.call_graphs: dict[Hashable, CallGraph] = {}
+        # What a run's survey knows of each file, from the start.
+        self.surveyed: dict[str, dict[str, Any]] = {}
 
-    def __reduce__(self) -> tuple[type["Sources"], tuple[object]]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Sources, (self.unsaved,)
 
     def is_unsaved(self, path: Path | str) -> bool:
         return bool(self.unsaved) and real_path(path) in self.unsaved
+
+    def stored_at(self, path: str) -> str:
+        """Where the bytes of a saved source file lie."""
+        return path
 
     def read(self, path: Path) -> Document:
         if self.is_unsaved(path):

@@ -31,7 +31,7 @@ class Survey:
         self._sources = sources
         self._cache = cache
         self._stored: dict[str, dict[str, Any]] = cache.load("survey") or {}
-        self._current: dict[str, dict[str, Any]] = {}
+        self._current = dict(sources.surveyed)
         self._has_news = False
         self.document = lru_cache(64)(lambda path: sources.read(Path(path)))
 
@@ -89,22 +89,43 @@ class Survey:
         """Unreadable code and idle ignore comments are reported without any leak."""
         return self._fact(path, "always", lambda it: bool(it.problems or it.ignores))
 
-    def may_mention(self, path: str, words: tuple[str, ...]) -> bool:
-        """False only if the file surely holds none of the words. Cheaper than `imports`."""
-        if "imports" in self._record(path) or self._sources.is_unsaved(path):
+    def may_import(self, path: str, words: tuple[str, ...]) -> bool:
+        """False only if no import of the file holds any of the words. Cheaper than `imports`."""
+        record = self._record(path)
+        if "imports" in record:
+            return any(word in record["imports"] for word in words)
+        if self._sources.is_unsaved(path):
             return True
+        if set(words).issubset(record.get("lacks", ())):
+            return False
+        path = self._sources.stored_at(path)
         try:
             # A large file is better scanned once, and remembered, than read on every run.
             if os.path.getsize(path) > (_LONGEST_GLANCE if self._cache.is_on else MAX_FILE_BYTES):  # noqa: PTH202
                 return True
             data = Path(path).read_bytes()
-            # The bytes of a word that is not ASCII depend on the file's encoding.
-            return any(not word.isascii() or word.encode() in data for word in words)
         except OSError:
             return False
+        # The bytes of a word that is not ASCII depend on the file's encoding.
+        if any(not word.isascii() or word.encode() in data for word in words):
+            return True
+        record["lacks"] = words
+        return False
+
+    def shared(self, path: str, blob: str, holds: Callable[[], bool]) -> dict[str, Any] | None:
+        """The file's facts, if it `holds` the bytes of this Git blob. A yes is remembered."""
+        record = self._record(path)
+        if not record["stamp"]:
+            return {"stamp": ""} if holds() else None
+        if record.get("blob") != blob:
+            if not holds():
+                return None
+            record["blob"] = blob
+            self._has_news = True
+        return record
 
     def is_new(self, path: str) -> bool:
-        return len(self._record(path)) == 1
+        return self._record(path).keys() <= {"stamp", "lacks", "blob"}
 
     @property
     def records(self) -> dict[str, dict[str, Any]]:
@@ -123,6 +144,7 @@ class Survey:
                 if record["stamp"] and (path in self._current or os.path.lexists(path))
             }
             self._cache.store("survey", kept)
+            self._has_news = False
 
     def _fact(self, path: str, name: str, learn: Callable[[Document], _Fact]) -> _Fact:
         record = self._record(path)

@@ -18,6 +18,7 @@ from leaklint.checking.since.history import Commit, HistoryError
 from leaklint.checking.since.snapshots import Snapshot
 from leaklint.checking.since.trees import Blob
 from leaklint.checking.sources import absolute, real_path
+from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure
 from leaklint.core.findings import Cause, Finding, Severity
 from leaklint.core.settings import SETTINGS_FILES, SettingsError
@@ -63,7 +64,7 @@ class Records:
             stored_state, stored = self._cache.load(self._key) or ("", {})
             self._state, self._known = state, _decoded(stored) if stored_state == state else {}
         if missing := sorted(set(names) - self._known.keys()):
-            self._check(missing)
+            self._check(missing, today.survey)
         return {name: self._known[name] for name in names}
 
     def _state_for(self, today: Result) -> str:
@@ -87,14 +88,14 @@ class Records:
         elif relative_name(str(config), root) not in self._files:
             yield config
 
-    def _check(self, names: list[str]) -> None:
-        with self._snapshot(names) as snapshot:
+    def _check(self, names: list[str], today: Survey) -> None:
+        with self._snapshot(names, today) as snapshot:
             paths = [snapshot.root / name for name in names]
             options = self._options_in(snapshot)
             walked = Checker(paths, replace(options, force_exclude=True)).scope
-            checker = Checker(paths, options, progress=self._progress)
+            checker = Checker(paths, options, snapshot, self._progress)
             result = checker.run()
-            causes = _causes_by_file(result, checker, snapshot, self._commit.root)
+            causes = _causes_by_file(result, snapshot, self._commit.root)
             for name, path in zip(names, paths, strict=True):
                 own = causes[relative_name(str(path), snapshot.root)]
                 self._known[name] = FileRecord(not walked.holds(str(path)), own)
@@ -108,14 +109,15 @@ class Records:
             self._cache.store(self._key, (self._state, self._known))
 
     @contextmanager
-    def _snapshot(self, names: list[str]) -> Iterator[Snapshot]:
+    def _snapshot(self, names: list[str], today: Survey) -> Iterator[Snapshot]:
         from tempfile import TemporaryDirectory
 
         root = self._commit.root
         named = {*names, *([relative_name(str(self._config), root)] if self._config else ())}
         with TemporaryDirectory(prefix="leaklint-") as folder:
-            snapshot = Snapshot(real_path(folder), root)
-            snapshot.fill(self._files, named, self._kept)
+            snapshot = Snapshot(real_path(folder), root, self._files)
+            snapshot.fill(named, self._kept, today)
+            today.save()
             try:
                 yield snapshot
             except SettingsError as error:
@@ -136,10 +138,8 @@ class Records:
         )
 
 
-def _causes_by_file(
-    result: Result, checker: Checker, snapshot: Snapshot, root: Path
-) -> dict[str, list[OldCause]]:
-    digests = Digests(lambda path: checker.sources.read(Path(path)))
+def _causes_by_file(result: Result, snapshot: Snapshot, root: Path) -> dict[str, list[OldCause]]:
+    digests = Digests(lambda path: snapshot.read(Path(path)))
     naming = Baseline(snapshot.root)
     causes = defaultdict(list)
     for finding in result.findings:

@@ -1,10 +1,12 @@
 """The files of a commit, read from Git's objects as they are stored."""
 
+import hashlib
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from io import BytesIO
+from io import BytesIO, FileIO
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +14,14 @@ from typing import NamedTuple
 from leaklint.checking.git import git
 from leaklint.checking.since.history import Commit, HistoryError, answer
 from leaklint.checking.sources import shown_path
+from leaklint.source.limits import MAX_FILE_BYTES
 
 _LINK, _SUBMODULE = "120000", "160000"
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\r?\noid sha256:([0-9a-f]{64})\s")
 # A tree that was made by hand can hold names that Git itself would refuse to check out.
 _UNSAFE_NAME = re.compile(r"(?:^|/)(?:\.{0,2}|\.git)(?:/|$)" + r"|[\\:]" * (os.name == "nt"), re.I)
 _BLOBS_AT_ONCE = 256
+_SHA1_DIGITS = 40
 
 
 class Blob(NamedTuple):
@@ -25,6 +29,20 @@ class Blob(NamedTuple):
     is_link: bool
     # The merge base, or the commit of a submodule that it records.
     commit: Commit
+
+    def read_from(self, path: str) -> bytes | None:
+        """The file's bytes, if they are this blob's. Git would run its filters to tell."""
+        try:
+            status = os.lstat(path)
+            if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+                return None
+            with FileIO(path) as file:
+                data = file.read()
+        except OSError:
+            return None
+        digest = hashlib.sha1 if len(self.id) == _SHA1_DIGITS else hashlib.sha256
+        found = digest(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+        return data if found == self.id and not _LFS_POINTER.match(data) else None
 
 
 def files_of(commit: Commit, prefix: str = "") -> dict[str, Blob]:
@@ -59,6 +77,15 @@ def contents(files: dict[str, Blob], names: Iterable[str]) -> Iterator[tuple[str
                     raise _lacking(commit)
                 yield name, _beyond_lfs(stream.read(int(header[2])), commit.root)
                 stream.readline()
+
+
+def require(files: dict[str, Blob], names: Iterable[str]) -> None:
+    """Raise now if Git lacks a file that may be read in the middle of a check."""
+    for commit, blobs in groupby((files[name] for name in names), lambda blob: blob.commit):
+        request = "".join(f"{blob.id}\n" for blob in blobs).encode()
+        done = git(commit.root, "cat-file", "--batch-check=%(objectname)", stdin=request)
+        if done.stdout != request:
+            raise _lacking(commit)
 
 
 def _beyond_lfs(data: bytes, root: Path) -> bytes:
