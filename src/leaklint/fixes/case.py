@@ -19,13 +19,13 @@ from leaklint.domain.rows import Rows
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, External
 from leaklint.fixes.editing import require, sure
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event, Run, Tracked
 from leaklint.interpret.journal.recorder import Journal
 from leaklint.interpret.objects import Deferred
 from leaklint.library import guarantees
 from leaklint.lineage.exposures import Exposure
 from leaklint.lineage.record import Lineage
+from leaklint.source import nodes
 from leaklint.source.documents import Document
 from leaklint.source.imports import imported_modules
 from leaklint.source.modules import ModuleFinder
@@ -142,7 +142,7 @@ class Program:
         return bool(found) and found[-1].guards <= run.guards
 
     def _is_free(self, name: str, run: Run) -> bool:
-        return run.function is not None and name in syntax.free_names(run.function.node)
+        return run.function is not None and name in nodes.free_names(run.function.node)
 
     def variables(self, run: Run) -> Iterator[tuple[str, Tracked]]:
         """The variables of a statement's own scope, the one last assigned first."""
@@ -160,7 +160,7 @@ class Program:
     def require_same_at(self, event: Event, run: Run, without: Sequence[Run] = ()) -> None:
         """The expression's text would give the same value in `run`, with some statements gone."""
         require(event.run.scope is run.scope and "\n" not in event.code)
-        require(not any(isinstance(n, cst.NamedExpr | cst.Lambda) for n in syntax.walk(event.node)))
+        require(not any(isinstance(n, cst.NamedExpr | cst.Lambda) for n in nodes.walk(event.node)))
         for each in event.tree():
             require(not each.is_followed and not each.may_repeat)
             if isinstance(each.node, cst.Call):
@@ -187,9 +187,9 @@ class Program:
             code: list[cst.CSTNode] = [run.function.node.body]
         else:
             code = [n for s in self.document.statements if name in s.names for n in s.parse()]
-        inner = (each for node in code for each in syntax.walk(node))
+        inner = (each for node in code for each in nodes.walk(node))
         functions = (each for each in inner if isinstance(each, cst.FunctionDef | cst.Lambda))
-        return any(name in syntax.free_names(each) for each in functions)
+        return any(name in nodes.free_names(each) for each in functions)
 
 
 @dataclass

@@ -10,10 +10,10 @@ from leaklint.core.spans import Edit, Span
 from leaklint.effects.values.objects import Estimator
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require, sure
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.library import guarantees
 from leaklint.library.api import Does
+from leaklint.source import nodes
 
 # A `#` within a string is taken for a comment too, which only declines more.
 _COMMENT = re.compile(r"#[^#\n]*")
@@ -45,10 +45,10 @@ def _overlap(first: Span, second: Span) -> bool:
 def _require_no_effect(run: Run, edit: Edit) -> None:
     # The statements within a compound one have runs of their own.
     if isinstance(run.node, cst.BaseCompoundStatement):
-        nodes: list[cst.CSTNode] = [each.node for each in run.events]
+        parts: list[cst.CSTNode] = [each.node for each in run.events]
     else:
-        nodes = list(syntax.walk(run.node))
-    for node in nodes:
+        parts = list(nodes.walk(run.node))
+    for node in parts:
         event = run.event(node)
         if isinstance(node, _ACTIONS) or (event and event.is_followed):
             span = run.statement.span(node)

@@ -11,13 +11,13 @@ from leaklint.fixes import tolerances
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
 from leaklint.fixes.tolerances import Shift, estimators_in
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import reach
 from leaklint.interpret.journal.results import constant
 from leaklint.library import guarantees, protocol
 from leaklint.library.api import Does, Kind, Verb
+from leaklint.source import nodes
 
 _HOLDERS = (cst.List, cst.Tuple, cst.Dict, cst.FormattedString, cst.ConcatenatedString)
 _PLAIN_STATEMENTS = (cst.Assign, cst.AnnAssign, cst.Expr, cst.Return, cst.For, cst.Del)
@@ -142,7 +142,7 @@ class _Flow:
         node = event.run.node
         if isinstance(node, cst.AugAssign):
             return self._is_safe_arithmetic(event, None)
-        targets = syntax.targets(node)
+        targets = nodes.targets(node)
         is_sized = Shift.SIZE in self._shift and not isinstance(event.value, Items)
         if is_sized or event.held in self._tallies:
             if len(targets) > 1 or not all(isinstance(each, cst.Name) for each in targets):

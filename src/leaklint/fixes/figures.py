@@ -10,10 +10,10 @@ from leaklint.fixes.downstream import is_divisor, operation_on
 from leaklint.fixes.editing import require
 from leaklint.fixes.surroundings import require_same_draws
 from leaklint.fixes.tolerances import Shift
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event
 from leaklint.library import guarantees
 from leaklint.library.api import Does
+from leaklint.source import nodes
 
 _STATISTICS = (Does.STATISTIC, Does.QUANTILE)
 _KEEP_THE_FIGURE = frozenset({"Divide", "float", "int", "item", "to_dict", "to_numpy"})
@@ -62,7 +62,7 @@ def _by_statement(use: Event) -> Shift:
         require(target and _has_rows(target))
         return Shift.NUMBERS
     require(isinstance(node, cst.Assign | cst.AnnAssign | cst.Return))
-    if not all(isinstance(each, cst.Name) for each in syntax.targets(node)):
+    if not all(isinstance(each, cst.Name) for each in nodes.targets(node)):
         # A column with gaps holds fractions. One of integers would refuse them.
         require(any(each.does is Does.IS_MISSING for each in use.run.events))
     return Shift.GAPS

@@ -22,13 +22,13 @@ from leaklint.fixes.case import Case, Program
 from leaklint.fixes.editing import require, sure
 from leaklint.fixes.statistics import Statistic, statistics_of
 from leaklint.fixes.tolerances import Shift
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Run
 from leaklint.interpret.journal.results import constant, filled
 from leaklint.library import guarantees
 from leaklint.library.api import Does, Kind
 from leaklint.lineage.copies import copies_across
+from leaklint.source import nodes
 
 
 class Stage(NamedTuple):
@@ -108,8 +108,8 @@ def sampler_stage(case: Case) -> Stage:
     require(owner.held.made and owner.held.escaped is None)
     require(call.name in ("fit_resample", "fit_sample") and not call.keywords)
     require(isinstance(node, cst.Assign) and node.value is call.node)
-    names = [each.value for each in syntax.targets(node) if isinstance(each, cst.Name)]
-    require(len(set(names)) == len(syntax.targets(node)) == len(call.arguments) == 2)
+    names = [each.value for each in nodes.targets(node) if isinstance(each, cst.Name)]
+    require(len(set(names)) == len(nodes.targets(node)) == len(call.arguments) == 2)
     require(all(map(_keeps_its_type, call.arguments)))
     require(_keeps_its_shape(program, call.arguments[1]))
     require(not any(each.time > call.time for each in owner.held.uses))
@@ -170,7 +170,7 @@ def move_transformer(case: Case) -> Fix:
     for target in stage.call.arguments[1:]:
         same = (each for each in split.arguments if each.contents is target.contents)
         given += f", {splits.sides(split, sure(next(same, None)))[0]}"
-    require(name not in syntax.assigned(split.run.node))
+    require(name not in nodes.assigned(split.run.node))
     lines.append(f"{train} = {name}.fit_transform({given}){stage.suffix}{_comments(stage.runs)}")
     lines.append(f"{test} = {name}.transform({test}){stage.suffix}")
     edits = stage.raw_inputs(case.program, split) + _moved(stage.runs, split, lines)
@@ -186,7 +186,7 @@ def move_sampler(case: Case) -> Fix:
     surroundings.require_same_draws(case.program, split)
     sizes = (constant(split.argument(None, each)) for each in ("test_size", "train_size"))
     require(all(each is None or isinstance(each, float) for each in sizes))
-    require(stage.owner.code not in syntax.assigned(split.run.node))
+    require(stage.owner.code not in nodes.assigned(split.run.node))
     both = ", ".join(splits.sides(split, each)[0] for each in split.arguments)
     line = f"{both} = {stage.owner.code}.{stage.call.name}({both}){_comments(stage.runs)}"
     edits = stage.raw_inputs(case.program, split) + _moved(stage.runs, split, [line])
@@ -258,7 +258,7 @@ def _filled_column(program: Program, statistic: Statistic) -> str:
             if run.start < time < run.end
         )
     )
-    require(len(syntax.targets(run.node)) <= 1 and not syntax.assigned(run.node))
+    require(len(nodes.targets(run.node)) <= 1 and not nodes.assigned(run.node))
     return column
 
 
@@ -278,7 +278,7 @@ def _carrier(case: Case, fill: Run) -> Event:
             continue
         if user is None:
             # It is given a name, or another of its columns is assigned.
-            targets = syntax.targets(event.run.node)
+            targets = nodes.targets(event.run.node)
             is_owner = any(getattr(each, "value", None) is event.node for each in targets)
             require(editing.assigned_name(event) or is_owner)
         elif user.does is Does.SPLIT_IN_TWO:

@@ -6,10 +6,10 @@ import libcst as cst
 
 from leaklint.domain.values import Const, Derived, Items, Range
 from leaklint.fixes.editing import require
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event
 from leaklint.interpret.journal.results import constant
 from leaklint.library.api import Does
+from leaklint.source import nodes
 
 _TESTS = (cst.Assert, cst.If, cst.While)
 _PAIR_ROWS = (None, Does.FRAME, Does.ASSIGN, Does.METRIC, Does.PLOT, Does.SET_INDEX)
@@ -23,7 +23,7 @@ def require_rows_may_change(events: Sequence[Event], is_changed: Callable[[Event
             require(_takes_any_rows(event, others))
         if is_changed(event):
             require(event.held.escaped is None and not isinstance(event.run.node, _TESTS))
-            targets = [] if event.consumer else syntax.targets(event.run.node)
+            targets = [] if event.consumer else nodes.targets(event.run.node)
             if not all(isinstance(each, cst.Name) for each in targets):
                 sides = (each for each in event.run.events if each.consumer is None)
                 require(all(is_changed(e) or isinstance(e.value, Const | Derived) for e in sides))

@@ -8,9 +8,9 @@ from leaklint.domain.rows import Role, Segment, Side
 from leaklint.domain.values import External
 from leaklint.fixes.case import Program
 from leaklint.fixes.editing import require
-from leaklint.interpret.journal import syntax
 from leaklint.interpret.journal.entries import Event
 from leaklint.library.api import Does
+from leaklint.source import nodes
 
 _BY_USE = (Role.TRAIN, Role.VALIDATION, Role.TEST)
 
@@ -57,7 +57,7 @@ def sides(split: Event, argument: Event) -> tuple[str, str]:
     """The variables for the training and held-out rows of one argument."""
     node = split.run.node
     require(isinstance(node, cst.Assign) and node.value is split.node and len(node.targets) == 1)
-    targets = syntax.targets(node)
+    targets = nodes.targets(node)
     names = [each.value for each in targets if isinstance(each, cst.Name)]
     require(len(names) == len(targets) == 2 * len(split.arguments) and argument in split.arguments)
     at = 2 * split.arguments.index(argument)

@@ -14,6 +14,7 @@ from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
+from leaklint.source.nodes import statements_in
 
 _MAX_NESTING = 2
 
@@ -123,15 +124,14 @@ def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cs
         if len(given) == 2 and any(map(target.deep_equals, given)):
             yield from ((target, each) for each in given)
         return
-    for line in node.body.body:
-        for each in line.body if isinstance(line, cst.SimpleStatementLine) else [line]:
-            if isinstance(each, cst.Assign):
-                target, source = each.targets[0].target, each.value
-                if isinstance(target, cst.Tuple) and isinstance(source, cst.Tuple):
-                    pairs = zip(target.elements, source.elements, strict=False)
-                    yield from ((a.value, b.value) for a, b in pairs)
-                else:
-                    yield target, source
+    for each in statements_in(node.body.body):
+        if isinstance(each, cst.Assign):
+            target, source = each.targets[0].target, each.value
+            if isinstance(target, cst.Tuple) and isinstance(source, cst.Tuple):
+                pairs = zip(target.elements, source.elements, strict=False)
+                yield from ((a.value, b.value) for a, b in pairs)
+            else:
+                yield target, source
 
 
 def _peek(frame: Frame, node: cst.BaseExpression) -> Value | None:

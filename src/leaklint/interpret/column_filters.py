@@ -17,6 +17,7 @@ from leaklint.interpret.branches import decided
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.targets import assign
+from leaklint.source.nodes import statements_in
 
 _NUMBERS = re.compile(
     r"""is_(numeric|float)_dtype|dtype\b.*(number|float|['"][biuc]*f[biuc]*['"])"""
@@ -85,12 +86,12 @@ def _reads_no_values(test: str) -> bool:
 
 def _as_filter(body: Sequence[cst.CSTNode], item: cst.Name) -> tuple[str, list[Test]] | None:
     """The list that a loop's body appends its item to, and the tests that lead there."""
-    *skips, last = _flattened(body)
+    *skips, last = statements_in(body)
     tests = []
     for each in skips:
         if not isinstance(each, cst.If) or each.orelse:
             return None
-        if not isinstance(_flattened(each.body.body)[0], cst.Continue):
+        if not isinstance(statements_in(each.body.body)[0], cst.Continue):
             return None
         tests.append((each.test, False))
     if isinstance(last, cst.If) and not last.orelse:
@@ -105,11 +106,6 @@ def _as_filter(body: Sequence[cst.CSTNode], item: cst.Name) -> tuple[str, list[T
         ):
             return name, tests
     return None
-
-
-def _flattened(body: Sequence[cst.CSTNode]) -> list[cst.CSTNode]:
-    lines = (each.body if isinstance(each, cst.SimpleStatementLine) else [each] for each in body)
-    return [statement for line in lines for statement in line]
 
 
 def _passing(

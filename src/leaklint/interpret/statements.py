@@ -20,7 +20,8 @@ from leaklint.interpret.expressions import SYMBOLS, evaluate, optional
 from leaklint.interpret.frames import Flow, Frame
 from leaklint.interpret.loops import run_loop
 from leaklint.interpret.objects import Class, Function, Scope
-from leaklint.interpret.targets import assign, name_of
+from leaklint.interpret.targets import assign
+from leaklint.source.nodes import name_of, statements_in
 
 Executor = Callable[[Any, Frame], Flow | None]
 EXECUTORS: dict[type, Executor] = {}
@@ -249,7 +250,7 @@ def _match(node: cst.Match, frame: Frame) -> Flow:
 
 
 def _decorators(node: cst.FunctionDef | cst.ClassDef) -> frozenset[str]:
-    return frozenset(name_of(each.decorator) or "" for each in node.decorators)
+    return frozenset(name_of(each.decorator) for each in node.decorators)
 
 
 @executor(cst.FunctionDef)
@@ -281,14 +282,12 @@ def _define_class(node: cst.ClassDef, frame: Frame) -> None:
     for member in scope.fields.values():
         if isinstance(member, Function) and member.scope is scope:
             member.scope, member.owner = frame.scope, made
-    markers = _decorators(node).union(name_of(base.value) or "" for base in node.bases)
+    markers = _decorators(node).union(name_of(base.value) for base in node.bases)
     if markers & _RECORD_MAKERS:
         made.is_tuple = "NamedTuple" in markers
         made.record_fields = [
             each.target.value
-            for line in node.body.body
-            if isinstance(line, cst.SimpleStatementLine)
-            for each in line.body
+            for each in statements_in(node.body.body)
             if isinstance(each, cst.AnnAssign) and isinstance(each.target, cst.Name)
         ]
     frame.write(made.name, made)

@@ -15,9 +15,9 @@ from leaklint.effects.wiring.pipelines import loaded_copy
 from leaklint.interpret.expressions import arguments, evaluate
 from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Function
-from leaklint.interpret.targets import name_of
 from leaklint.library import lookup
 from leaklint.library.api import Does
+from leaklint.source.nodes import name_of
 
 if TYPE_CHECKING:
     from leaklint.interpret.machine import Machine
@@ -53,7 +53,7 @@ def _decorators(machine: "Machine", function: Function) -> list[Call]:
         return []
     frame, found = Frame(machine, function.scope, function.statement), []
     for node in (each.decorator for each in function.node.decorators):
-        if (name := name_of(node) or "") in _DECORATORS:
+        if (name := name_of(node)) in _DECORATORS:
             callee = chosen(evaluate(node.func if isinstance(node, cst.Call) else node, frame))
             api = lookup.find(callee.path) if isinstance(callee, External) else None
             if api and api.does in _SUPPLIERS:

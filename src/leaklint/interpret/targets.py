@@ -12,6 +12,7 @@ from leaklint.effects.scoring import named_as_score
 from leaklint.interpret.expressions import evaluate, subscript_key
 from leaklint.interpret.forks import for_each_case
 from leaklint.interpret.frames import Frame
+from leaklint.source.nodes import name_of
 
 
 def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
@@ -58,17 +59,8 @@ def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Seque
         if star is not None and items is not None and len(items) >= len(elements) - 1:
             end = len(items) - (len(elements) - star - 1)
             return (*items[:star], Items(items[star:end]), *items[end:])
-        names = [name_of(element.value) for element in elements]
+        names = [name_of(element.value) or None for element in elements]
         return tuple(unpack(value, names))
 
     values: tuple[Value, ...] = for_each_case(frame.machine, pieces, value)
     return values
-
-
-def name_of(node: cst.BaseExpression) -> str | None:
-    """The last name of `a`, `a.b` or `a.b(...)`."""
-    if isinstance(node, cst.Call):
-        node = node.func
-    if isinstance(node, cst.Attribute):
-        node = node.attr
-    return node.value if isinstance(node, cst.Name) else None

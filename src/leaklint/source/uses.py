@@ -1,10 +1,11 @@
 """What the syntax alone says of a value: it is only shown, or a loop picks its inputs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
+from leaklint.source.nodes import name_of, walk
 from leaklint.source.statements import Statement
 
 _SHOWS = re.compile(
@@ -26,7 +27,7 @@ def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
         if isinstance(loop, cst.For | cst.CompFor):
             first, second = (_names_in(each) for each in call.args[:2])
             varying = _names_in(loop.target)
-            for each in _parts(loop.body) if isinstance(loop, cst.For) else ():
+            for each in walk(loop.body) if isinstance(loop, cst.For) else ():
                 if isinstance(each, cst.Assign) and isinstance(each.targets[0].target, cst.Name):
                     name = each.targets[0].target.value
                     # A name that both share may hold positions that each pass draws at random.
@@ -132,36 +133,21 @@ class _Uses:
     def _holds(self, node: cst.CSTNode) -> bool:
         read = _names_in(node) & self.names
         self.read |= read
-        return bool(read) or self._value in _parts(node)
+        return bool(read) or self._value in walk(node)
 
     def _is_plain(self, node: cst.CSTNode) -> bool:
         """No call is given the value that might do something with it."""
         return all(
-            each is self._value or _WORDS.fullmatch(_called(each)) or not self._holds(each)
-            for each in _parts(node)
+            each is self._value or _WORDS.fullmatch(name_of(each)) or not self._holds(each)
+            for each in walk(node)
             if isinstance(each, cst.Call)
         )
 
 
 def _is_a_message(call: cst.Call) -> bool:
     is_worded = any(isinstance(each.value, cst.FormattedString) for each in call.args)
-    return bool(_SHOWS.fullmatch(_called(call))) or (_called(call) == "append" and is_worded)
+    return bool(_SHOWS.fullmatch(name_of(call))) or (name_of(call) == "append" and is_worded)
 
 
 def _names_in(node: cst.CSTNode) -> set[str]:
-    return {each.value for each in _parts(node) if isinstance(each, cst.Name)}
-
-
-def _called(call: cst.Call) -> str:
-    name = call.func.attr if isinstance(call.func, cst.Attribute) else call.func
-    return name.value if isinstance(name, cst.Name) else ""
-
-
-def _parts(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-    """A node and all inside it, less the names of attributes and keywords."""
-    yield node
-    inner: Sequence[cst.CSTNode] = (
-        [node.value] if isinstance(node, cst.Attribute | cst.Arg) else node.children
-    )
-    for each in inner:
-        yield from _parts(each)
+    return {each.value for each in walk(node) if isinstance(each, cst.Name)}

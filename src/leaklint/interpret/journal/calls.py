@@ -23,11 +23,11 @@ from leaklint.interpret.journal.contents import Contents, Form, RowOrder, term, 
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import Memory, reach
 from leaklint.interpret.journal.results import constant
-from leaklint.interpret.journal.syntax import walk
 from leaklint.interpret.journal.tracking import Inside, lost, made_by, plain, unseen
 from leaklint.interpret.objects import Class, Function, Module, Object, Super
 from leaklint.library import guarantees, lookup, protocol
 from leaklint.library.api import Does, Verb
+from leaklint.source.nodes import walk
 
 _USES = (Verb.TRANSFORM, Verb.UNDO, Verb.PREDICT, Verb.SCORE, Verb.EVALUATE, Verb.SPLIT)
 _PLAIN_DECORATORS = frozenset({"classmethod", "property", "staticmethod"})

@@ -7,14 +7,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.domain.alternatives import OneOf
-from leaklint.domain.values import (
-    Const,
-    External,
-    Indexer,
-    Instance,
-    Items,
-    Table,
-)
+from leaklint.domain.values import Const, External, Indexer, Instance, Items, Table
 from leaklint.effects.values.properties import settled
 from leaklint.interpret.journal import results, subscripts
 from leaklint.interpret.journal.calls import call, followed
@@ -22,10 +15,10 @@ from leaklint.interpret.journal.contents import Contents, Form, RowOrder, stacke
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import Memory
 from leaklint.interpret.journal.results import constant
-from leaklint.interpret.journal.syntax import shape
 from leaklint.interpret.journal.tracking import Inside, literal, lost, made_by, plain, unseen
 from leaklint.interpret.objects import Class, Module, Object
 from leaklint.library import guarantees, lookup
+from leaklint.source.nodes import shape
 
 _OPERATORS = (cst.BinaryOperation, cst.UnaryOperation, cst.Comparison)
 

@@ -14,8 +14,8 @@ from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.journal.contents import Contents, Term, term, unique
 from leaklint.interpret.journal.entries import Binding, Guards, Run, Tracked
-from leaklint.interpret.journal.syntax import free_names
 from leaklint.interpret.objects import Bound, Class, Deferred, Function, Module, Object, Scope
+from leaklint.source.nodes import free_names
 
 Variable = tuple[Scope, str]
 

@@ -14,7 +14,7 @@ from leaklint.domain.data import NO_TAINTS
 from leaklint.domain.heap import Mutable, clock
 from leaklint.domain.values import Const, External, Indexer, Table, Value
 from leaklint.effects.values.properties import settled, taints_of
-from leaklint.interpret.journal import stores, syntax, variables
+from leaklint.interpret.journal import stores, variables
 from leaklint.interpret.journal.contents import Form
 from leaklint.interpret.journal.entries import Event, Guards, Run
 from leaklint.interpret.journal.expressions import describe
@@ -23,6 +23,7 @@ from leaklint.interpret.journal.tracking import Activation, Inside, plain
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.observer import Observer
 from leaklint.library import guarantees
+from leaklint.source import nodes
 from leaklint.source.statements import Statement
 
 if TYPE_CHECKING:
@@ -110,8 +111,7 @@ class Journal(Observer):
         if not outer.arms and isinstance(compound, cst.BaseCompoundStatement):
             for suite in _suites(compound):
                 arm = next(clock)
-                lines = (getattr(e, "body", ()) for e in suite.body if _is_line(e))
-                inside = (*suite.body, *(each for line in lines for each in line))
+                inside = (*suite.body, *nodes.statements_in(suite.body))
                 outer.arms.update(dict.fromkeys(inside, arm))
         loops = outer.frame.machine.loops
         if isinstance(compound, cst.For) and loops and loops[-1].site.node is compound.iter:
@@ -164,8 +164,8 @@ class Journal(Observer):
 
     def _operands(self, node: cst.CSTNode, state: _Open) -> Iterator[Event]:
         """The parts that were evaluated. The variables in the others are out of sight."""
-        stored = syntax.targets(node) if isinstance(node, _ASSIGNERS) else ()
-        pending = [(node, each) for each in syntax.children(node)][::-1]
+        stored = nodes.targets(node) if isinstance(node, _ASSIGNERS) else ()
+        pending = [(node, each) for each in nodes.children(node)][::-1]
         while pending:
             parent, each = pending.pop()
             if each in state.pending:
@@ -176,10 +176,10 @@ class Journal(Observer):
             elif isinstance(each, cst.CompFor):
                 yield from self._operands(each, state)
             elif _is_statement(each) and each is not getattr(parent, "orelse", None):
-                for name in () if each in state.has_run else syntax.free_names(each):
+                for name in () if each in state.has_run else nodes.free_names(each):
                     self.memory.mention(state.frame.scope, name)
             elif not isinstance(each, cst.Annotation):
-                pending += [(each, child) for child in syntax.children(each)][::-1]
+                pending += [(each, child) for child in nodes.children(each)][::-1]
 
     @_giving_up_on_restart
     def evaluated(self, node: cst.BaseExpression, frame: "Frame", value: Value) -> None:
@@ -277,7 +277,7 @@ class Journal(Observer):
             return
         # Any other write is the interpreter's merge of two arms, which `reaching` does anew.
         if owner.born < run.start and not isinstance(run.node, _DEFINE):
-            if key not in syntax.assigned(run.node):
+            if key not in nodes.assigned(run.node):
                 return
             if isinstance(run.node, cst.For | cst.With):
                 guards = self._guards_within(state, run.node.body.body[0])
@@ -286,15 +286,11 @@ class Journal(Observer):
 
 
 def _suites(node: cst.CSTNode) -> Iterator[cst.BaseSuite]:
-    for each in syntax.children(node):
+    for each in nodes.children(node):
         if isinstance(each, cst.BaseSuite):
             yield each
         elif not isinstance(each, cst.BaseExpression):
             yield from _suites(each)
-
-
-def _is_line(node: cst.CSTNode) -> bool:
-    return isinstance(node, cst.SimpleStatementLine)
 
 
 def _is_loop(node: cst.CSTNode) -> bool:
@@ -312,5 +308,5 @@ def _is_direct(call: Event) -> bool:
 
 def _may_catch(node: cst.CSTNode) -> bool:
     if isinstance(node, cst.With):
-        return any("suppress" in syntax.shape(each.item) for each in node.items)
+        return any("suppress" in nodes.shape(each.item) for each in node.items)
     return isinstance(node, cst.Try | cst.TryStar) and bool(node.handlers)

@@ -3,18 +3,19 @@
 import libcst as cst
 
 from leaklint.domain.values import Const, Indexer, Instance
-from leaklint.interpret.journal import results, subscripts, syntax
+from leaklint.interpret.journal import results, subscripts
 from leaklint.interpret.journal.contents import Contents, Form, term, unique
 from leaklint.interpret.journal.entries import Binding, Event, Run
 from leaklint.interpret.journal.memory import Memory
 from leaklint.interpret.journal.variables import pairs
 from leaklint.interpret.objects import Module
+from leaklint.source import nodes
 
 
 def store(memory: Memory, run: Run, parts: list[Event]) -> None:
     """`parts` are the outermost expressions of the statement, in the order of its text."""
     node, given = run.node, dict(pairs(run))
-    for target in syntax.targets(node):
+    for target in nodes.targets(node):
         if isinstance(target, cst.Name) and isinstance(node, cst.Del):
             memory.bind(run.scope, target.value, Binding(None, None, run, run.guards))
         elif isinstance(target, cst.Name):
@@ -59,7 +60,7 @@ def _store_in_table(
 ) -> None:
     run, table = owner.run, owner.held.now
     if isinstance(target, cst.Subscript):
-        inside = {node for each in target.slice for node in syntax.walk(each)}
+        inside = {node for each in target.slice for node in nodes.walk(each)}
         events = [each for each in run.events if each.node in inside]
         keys = [each for each in events if not (each.consumer and each.consumer.node in inside)]
         key = subscripts.key_of(target, owner, keys)

@@ -9,7 +9,7 @@ import libcst as cst
 from leaklint.domain.values import Const, Indexer, Items, Labels
 from leaklint.interpret.journal.contents import Contents, Form, Term, term
 from leaklint.interpret.journal.entries import Event
-from leaklint.interpret.journal.syntax import shape, walk
+from leaklint.source.nodes import shape, walk
 
 
 class Key(NamedTuple):

@@ -7,18 +7,12 @@ from typing import NamedTuple
 import libcst as cst
 
 from leaklint.domain.alternatives import members
-from leaklint.domain.values import (
-    Const,
-    Derived,
-    External,
-    Table,
-    Value,
-)
+from leaklint.domain.values import Const, Derived, External, Table, Value
 from leaklint.interpret.journal.contents import Contents, Term, term
 from leaklint.interpret.journal.entries import Event, Tracked
 from leaklint.interpret.journal.memory import Memory
-from leaklint.interpret.journal.syntax import shape
 from leaklint.interpret.objects import Function
+from leaklint.source.nodes import shape
 
 
 class Activation(NamedTuple):

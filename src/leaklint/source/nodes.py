@@ -1,6 +1,6 @@
-"""The variables that a piece of code names."""
+"""The parts of a piece of code, and the variables that it names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import cache
 
@@ -36,6 +36,21 @@ def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
         pending += reversed(list(children(node)))
 
 
+def statements_in(block: Iterable[cst.CSTNode]) -> list[cst.CSTNode]:
+    """The statements of a block, with each line taken apart."""
+    lines = (each.body if isinstance(each, cst.SimpleStatementLine) else [each] for each in block)
+    return [statement for line in lines for statement in line]
+
+
+def name_of(node: cst.BaseExpression) -> str:
+    """The last name of `a`, `a.b` or `a.b(...)`. Empty for any other expression."""
+    if isinstance(node, cst.Call):
+        node = node.func
+    if isinstance(node, cst.Attribute):
+        node = node.attr
+    return node.value if isinstance(node, cst.Name) else ""
+
+
 def targets(node: cst.CSTNode) -> list[cst.BaseExpression]:
     """What a statement or a clause assigns to, with tuples taken apart."""
     if isinstance(node, cst.Tuple | cst.List):
@@ -62,18 +77,18 @@ def free_names(node: cst.CSTNode) -> set[str]:
         clause = getattr(node, "for_in", None)
         return names - (assigned(clause) - free_names(clause.iter)) if clause else names
     parameters = [each for each in children(node.params) if isinstance(each, cst.Param)]
-    inside = list(_statements_in(node.body))
+    inside = list(_in_own_scope(node.body))
     declared = [each for each in inside if isinstance(each, cst.Global | cst.Nonlocal)]
     local = {each.name.value for each in parameters}.union(*map(assigned, inside))
     defaults = (free_names(each.default) for each in parameters if each.default)
     return (free_names(node.body) - local).union(*defaults, *map(free_names, declared))
 
 
-def _statements_in(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def _in_own_scope(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     for each in children(node):
         if not isinstance(each, cst.FunctionDef | cst.ClassDef | cst.BaseExpression):
             yield each
-            yield from _statements_in(each)
+            yield from _in_own_scope(each)
 
 
 def shape(node: cst.CSTNode) -> list[str]:
