@@ -41,10 +41,7 @@ class Digests:
         return any(name == scope for _, name in _scopes(code_lines(self._read(path))))
 
     def _text(self, span: Span) -> str:
-        spanned = list(self._lines(span.path, span.cell)[span.line - 1 : span.end_line])
-        if spanned:
-            spanned[-1] = spanned[-1][: span.end_column - 1]
-        return "\n".join(spanned)[span.column - 1 :]
+        return span.text_in(self._lines(span.path, span.cell))
 
 
 def identified(findings: Iterable[Finding], read: Callable[[str], Document]) -> Iterator[Finding]:

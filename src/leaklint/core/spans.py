@@ -1,5 +1,6 @@
 """Places in the user's files."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -20,6 +21,13 @@ class Span(NamedTuple):
     @property
     def order(self) -> tuple[str, int, int, int]:
         return (self.path, self.cell or 0, self.line, self.column)
+
+    def text_in(self, lines: Sequence[str]) -> str:
+        """Its text, given the lines of its file or cell."""
+        spanned = list(lines[self.line - 1 : self.end_line])
+        if spanned:
+            spanned[-1] = spanned[-1][: self.end_column - 1]
+        return "\n".join(spanned)[self.column - 1 :]
 
 
 class Edit(NamedTuple):

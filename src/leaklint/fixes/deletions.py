@@ -21,17 +21,13 @@ _ACTIONS = (cst.Call, cst.NamedExpr, cst.Await, cst.Yield)
 
 
 def require_nothing_lost(program: Program, fix: Fix) -> None:
-    old = "\n".join(_text_at(program, each.span) for each in fix.edits)
+    # An edit that removes the last line ends on the one after it.
+    old = "\n".join(span.text_in([*program.document.lines(span.cell), ""]) for span, _ in fix.edits)
     require(_comments(old) <= _comments("\n".join(each.text for each in fix.edits)))
     for run in program.journal.runs:
         for edit in fix.edits:
             if _overlap(run.statement.span(run.node), edit.span):
                 _require_no_effect(run, edit)
-
-
-def _text_at(program: Program, span: Span) -> str:
-    lines = [*program.document.lines(span.cell), ""][span.line - 1 : span.end_line]
-    return "\n".join([*lines[:-1], lines[-1][: span.end_column - 1]])[span.column - 1 :]
 
 
 def _comments(text: str) -> Counter[str]:

@@ -23,6 +23,12 @@ def parsed(text: str, suffix: str) -> Any:
     return value if _is_within_limits(value) else OPAQUE
 
 
+def entry_at(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def _is_within_limits(value: Any) -> bool:
     level, count = [value], 0
     for _ in range(MAX_DEPTH):

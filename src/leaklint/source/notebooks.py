@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from leaklint.source.configuration import entry_at
 from leaklint.source.problems import UnreadableError
 
 Key = str | int
@@ -33,8 +34,8 @@ def read_cells(text: str) -> list[SavedCell]:
             "the notebook's JSON is too deep, or holds too long a number"
         ) from None
     in_python = _is_python(
-        _get(notebook, "metadata", "language_info", "name")
-        or _get(notebook, "metadata", "kernelspec", "language")
+        entry_at(notebook, "metadata", "language_info", "name")
+        or entry_at(notebook, "metadata", "kernelspec", "language")
     )
     return [_read_cell(cell, address, in_python) for address, cell in _cells(notebook)]
 
@@ -50,12 +51,6 @@ def _explain(text: str, error: json.JSONDecodeError) -> UnreadableError:
     return UnreadableError(f"the notebook is not valid JSON: {error.msg}", error.lineno)
 
 
-def _get(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _is_python(language: object) -> bool:
     if not language or not isinstance(language, str):
         return True
@@ -64,10 +59,10 @@ def _is_python(language: object) -> bool:
 
 def _cells(notebook: Any) -> Iterator[tuple[tuple[Key, ...], Any]]:
     sheets: list[tuple[tuple[Key, ...], Any]] = [((), notebook)]
-    if isinstance(worksheets := _get(notebook, "worksheets"), list) and "cells" not in notebook:
+    if isinstance(worksheets := entry_at(notebook, "worksheets"), list) and "cells" not in notebook:
         sheets = [(("worksheets", index), sheet) for index, sheet in enumerate(worksheets)]
     for address, sheet in sheets:
-        if not isinstance(cells := _get(sheet, "cells"), list):
+        if not isinstance(cells := entry_at(sheet, "cells"), list):
             raise UnreadableError("the file is not a notebook: it has no list of cells")
         for index, cell in enumerate(cells):
             yield (*address, "cells", index), cell
@@ -79,7 +74,7 @@ def _read_cell(cell: Any, address: tuple[Key, ...], in_python: bool) -> SavedCel
     is_python = (
         in_python
         and cell.get("cell_type") == "code"
-        and _is_python(cell.get("language") or _get(cell, "metadata", "vscode", "languageId"))
+        and _is_python(cell.get("language") or entry_at(cell, "metadata", "vscode", "languageId"))
     )
     key = "input" if "input" in cell and "source" not in cell else "source"
     source, bare_lines = cell.get(key) or "", False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from leaklint.source.configuration import entry_at
 from leaklint.source.snippets import Snippet
 
 _FENCE = re.compile(r"^[ \t]*+(?P<marks>`{3,}+|~{3,}+)(?P<info>[^`\n]*+)$", re.M)
@@ -58,20 +59,14 @@ def _cell_option(code: str) -> str | None:
 
 def _document_runs(options: object) -> bool:
     """Whether cells run for any of the output formats, each of which may have its own `eval`."""
-    formats = _at(options, ("format",))
+    formats = entry_at(options, "format")
     outputs = formats.values() if isinstance(formats, dict) and formats else [None]
     return any((_eval_in(own) or _eval_in(options) or "").lower() not in _FALSE for own in outputs)
 
 
 def _eval_in(options: object) -> str | None:
-    values = (_at(options, keys) for keys in _PLACES_OF_EVAL)
+    values = (entry_at(options, *keys) for keys in _PLACES_OF_EVAL)
     return next((value for value in values if isinstance(value, str)), None)
-
-
-def _at(options: object, keys: tuple[str, ...]) -> object:
-    for key in keys:
-        options = options.get(key) if isinstance(options, dict) else None
-    return options
 
 
 def _attributes(text: str) -> dict[str, str]:
