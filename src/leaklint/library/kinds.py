@@ -205,7 +205,6 @@ class Does(_WithSignature):
     OPTIMISE = "func|fn as function"
     BACKPROPAGATE = ""
     # Options, configuration and orchestration
-    LIBRARY_OBJECT = ""
     DECLARE_OPTION = "*, default, choices, action"
     COMMAND_OPTION = "*, default"
     OPTION = "default"

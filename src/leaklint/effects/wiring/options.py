@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.domain.rows import Source
-from leaklint.domain.values import NONE, Code, Const, External, Items, Option, Unknown, Value
+from leaklint.domain.values import NONE, Code, Const, Items, Option, Unknown, Value
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.values.properties import is_moment, text_of
 from leaklint.library.api import Does
@@ -47,12 +47,6 @@ def _parsed(call: Call) -> Unknown:
     found = call.state.singletons.setdefault((Does.PARSE_OPTIONS, call.state.resources), made)
     assert isinstance(found, Unknown)
     return found
-
-
-@effect(Does.LIBRARY_OBJECT)
-def library_object(call: Call) -> Value:
-    """An object with no state that matters, whose methods have rows in its library's table."""
-    return External(f"{call.package}.{call.name}")
 
 
 @effect(Does.DECLARE_OPTION)

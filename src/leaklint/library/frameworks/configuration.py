@@ -6,7 +6,7 @@ ARGPARSE = Framework(
     "argparse configargparse",
     {
         **rows(
-            Does.LIBRARY_OBJECT,
+            Does.SAME_LIBRARY,
             """ArgParser ArgumentParser add_argument_group add_mutually_exclusive_group add_parser
             add_subparsers""",
         ),
@@ -42,7 +42,7 @@ YAML = Framework(
         "full_load load round_trip_load safe_load unsafe_load",
         "stream as path",
     )
-    | rows(Does.LIBRARY_OBJECT, "YAML")
+    | rows(Does.SAME_LIBRARY, "YAML")
     | rows(Does.SAVE, "dump safe_dump", "data as saved, stream as path"),
 )
 DOTTED_DICTS = Framework(

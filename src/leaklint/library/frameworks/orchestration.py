@@ -8,7 +8,7 @@ _APPLIED = "func as function, args as arguments, kwds as named"
 THREADING = Framework("threading", rows(Does.CALL_IN_WORKER, "Thread", _STARTED))
 WORKERS = {
     **rows(Does.CALL_IN_WORKER, "Process", _STARTED),
-    **rows(Does.LIBRARY_OBJECT, "Pool ThreadPool get_context"),
+    **rows(Does.SAME_LIBRARY, "Pool ThreadPool get_context"),
     **rows(Does.CALL_IN_WORKER, "apply", _APPLIED, waits=True),
     **rows(Does.CALL_IN_WORKER, "apply_async", _APPLIED),
     **rows(Does.MAP_IN_WORKERS, "imap imap_unordered map"),
@@ -20,7 +20,7 @@ MULTIPROCESSING = Framework("multiprocessing multiprocess", WORKERS, re_exported
 FUTURES = Framework(
     "concurrent",
     {
-        **rows(Does.LIBRARY_OBJECT, "ProcessPoolExecutor ThreadPoolExecutor"),
+        **rows(Does.SAME_LIBRARY, "ProcessPoolExecutor ThreadPoolExecutor"),
         **rows(Does.CALL_IN_WORKER, "submit", "function", passes_its_own=True),
         **rows(Does.MAP_IN_WORKERS, "map", zips=True),
         **rows(Does.IDENTITY, "as_completed <result>"),
