@@ -1,8 +1,9 @@
 """Which rows a value holds: their origins, and the cuts and copies that led to them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import auto
+from itertools import filterfalse
 from typing import NamedTuple
 
 from leaklint.core.tags import Tag
@@ -221,6 +222,11 @@ def restrict(rows: Rows, *parts: Part) -> Rows:
         Segment(origin, path + tuple(part for part in parts if part not in path), copies)
         for origin, path, copies in rows
     )
+
+
+def without_cuts(rows: Rows, test: Callable[[Part], object]) -> Rows:
+    """The rows as they would be if the cuts that pass a test had not been made."""
+    return tuple(each._replace(path=tuple(filterfalse(test, each.path))) for each in rows)
 
 
 def resampled(rows: Rows, resampling: Resampling) -> Rows:

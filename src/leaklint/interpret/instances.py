@@ -11,7 +11,7 @@ from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, Reach
 from leaklint.domain.facts import Step
 from leaklint.domain.relations import covers, overlap
-from leaklint.domain.rows import Part, Rows, Source, Style
+from leaklint.domain.rows import Part, Rows, Source, Style, without_cuts
 from leaklint.domain.scores import Shown
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Derived, Instance, Items, Table, Unknown, Value
@@ -239,10 +239,7 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
     if len(parts) == 2 and _is_kept_apart(parts[1], data, instance):
         label = column_of(parts[1])
     # What `__getitem__` slices out for one sample moves over all the rows with its index.
-    rows = tuple(
-        each._replace(path=tuple(part for part in each.path if not _is_sliced_in(part, loop.site)))
-        for each in visited_rows(data)
-    )
+    rows = without_cuts(visited_rows(data), lambda part: _is_sliced_in(part, loop.site))
     return data._replace(rows=rows, element=False, array=True, label=label)
 
 

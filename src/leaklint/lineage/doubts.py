@@ -18,6 +18,7 @@ from leaklint.domain.rows import (
     Source,
     Split,
     Style,
+    without_cuts,
 )
 from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site
@@ -191,16 +192,13 @@ def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
 
 def of_folds_in_time(facts: Facts, split: Split, rows: Rows) -> Assumptions:
     """A later period that was set aside before ordered folds may be scored by another program."""
-    periods = tuple(
-        each._replace(path=tuple(part for part in each.path if is_by_period(part.split)))
-        for each in rows
-    )
+    periods = without_cuts(rows, lambda part: not is_by_period(part.split))
     return _outer_split(facts, periods, Role.TEST) if split.style is Style.BLOCKS else ()
 
 
 def of_windows(facts: Facts, split: Split, rows: Rows) -> Assumptions:
     """A `validation_split` of rows that were chosen to train guides a fit, and gives no score."""
-    given = (e._replace(path=tuple(p for p in e.path if p.split is not split)) for e in rows)
+    given = without_cuts(rows, lambda p: p.split is split)
     if split.validation and {*map(facts.role, given)} == {Role.TRAIN}:
         return (Assumption(Basis.INNER_SPLIT, split.site, "fit"),)
     return ()

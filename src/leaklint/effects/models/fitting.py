@@ -6,7 +6,7 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import MYSTERY, Column, Data, mix
 from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
-from leaklint.domain.rows import Part, Resampled, Style
+from leaklint.domain.rows import Part, Resampled, Style, without_cuts
 from leaklint.domain.values import (
     ANY_KEY,
     Const,
@@ -168,10 +168,7 @@ def _over_all_folds(network: Estimator, data: Data) -> Data:
             and part.split.style is not Style.FORWARD
         )
 
-    rows = (
-        each._replace(path=tuple(p for p in each.path if not carries_over(p))) for each in data.rows
-    )
-    return data._replace(rows=tuple(rows))
+    return data._replace(rows=without_cuts(data.rows, carries_over))
 
 
 def _is_preset(built: Call) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import reduce
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 
 from leaklint.domain.data import INDEX, Column, Data, Reach
 from leaklint.domain.facts import Loop, Step, in_order, loops_in
@@ -21,6 +21,7 @@ from leaklint.domain.rows import (
     length,
     periods,
     restrict,
+    without_cuts,
 )
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Slice, Table, Value
@@ -153,10 +154,7 @@ def visited_rows(element: Data) -> Rows:
     def moves(part: Part) -> bool:
         return isinstance(part.side, Interval) and all(map(loops_in, part.side))
 
-    return tuple(
-        segment._replace(path=tuple(part for part in segment.path if not moves(part)))
-        for segment in element.rows
-    )
+    return without_cuts(element.rows, moves)
 
 
 def as_windows(data: Data, site: Site) -> Data:
@@ -201,7 +199,7 @@ def clock_window(value: Value, loops: list[Loop], site: Site) -> Data | None:
     def moves(part: Part) -> bool:
         return isinstance(part.side, Interval) and any(map(loops_in, part.side))
 
-    rows = tuple(each._replace(path=tuple(filterfalse(moves, each.path))) for each in data.rows)
+    rows = without_cuts(data.rows, moves)
     return as_windows(data._replace(rows=rows, element=True), site)
 
 
