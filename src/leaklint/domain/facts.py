@@ -15,7 +15,7 @@ from leaklint.domain.data import Data, Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import role_in, words
-from leaklint.domain.rows import Origin, Part, Role, Rows, Segment, Side, Split, Style
+from leaklint.domain.rows import Interval, Origin, Part, Role, Rows, Segment, Side, Split, Style
 from leaklint.domain.scores import Choice, Extreme, Score
 from leaklint.domain.sites import Site
 from leaklint.source.statements import Statement
@@ -151,6 +151,16 @@ def loops_in(number: Linear | None) -> list[Loop]:
     """The loops whose counters a number is computed from, the outermost first."""
     loops = [term for term, _ in number.terms if isinstance(term, Loop)] if number else []
     return sorted(loops, key=attrgetter("born"))
+
+
+def moves_with_a_loop(part: Part) -> bool:
+    """Whether either bound of a slice follows a loop's counter."""
+    return isinstance(part.side, Interval) and any(map(loops_in, part.side))
+
+
+def is_of_one_pass(part: Part) -> bool:
+    """Whether both bounds do, as those of a batch or a window."""
+    return isinstance(part.side, Interval) and all(map(loops_in, part.side))
 
 
 @dataclass(eq=False, slots=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.data import NO_TAINTS, Data, Taints
-from leaklint.domain.facts import Evaluation, Facts, Step, Training, loops_in
+from leaklint.domain.facts import Evaluation, Facts, Step, Training, is_of_one_pass
 from leaklint.domain.linear import ZERO
 from leaklint.domain.relations import Relation, covers, overlap, relate, separator
 from leaklint.domain.rows import (
@@ -91,12 +91,7 @@ class Assessment:
     def _cut_from_training(self, segment: Segment) -> Part | None:
         """A slice that moves with a loop is a batch, unless it moves along the training rows."""
         cuts = {part.cut for each in self.trained for part in each.path}
-        path = tuple(
-            part
-            for part in segment.path
-            if part.cut in cuts
-            or not (isinstance(part.side, Interval) and all(map(loops_in, part.side)))
-        )
+        path = tuple(part for part in segment.path if part.cut in cuts or not is_of_one_pass(part))
         return separator(segment._replace(path=path), self.trained)
 
     @cached_property

@@ -1,8 +1,8 @@
 """Rows that were set aside to judge a model, and that it was trained on all the same."""
 
-from leaklint.domain.facts import loops_in
+from leaklint.domain.facts import moves_with_a_loop
 from leaklint.domain.relations import covers
-from leaklint.domain.rows import Interval, Role, Rows, Segment, Side, Style
+from leaklint.domain.rows import Role, Rows, Segment, Side, Style
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.doubts import is_never_split
 from leaklint.lineage.record import Lineage
@@ -37,7 +37,7 @@ def _is_cut_to_be_held_out(assessment: Assessment, segment: Segment) -> bool:
     if part is None or part.split.style not in _DELIBERATE:
         return False
     # A window or a batch says little of where all of them lie.
-    return not (isinstance(part.side, Interval) and any(map(loops_in, part.side)))
+    return not moves_with_a_loop(part)
 
 
 def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:

@@ -6,10 +6,9 @@ from operator import itemgetter
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import FEW_UNDECIDED_TESTS, Assumption, Assumptions, Basis
-from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, loops_in
+from leaklint.domain.facts import Evaluation, Facts, Learns, Step, Training, moves_with_a_loop
 from leaklint.domain.relations import Relation, covers, overlap, relate, separator
 from leaklint.domain.rows import (
-    Interval,
     Resampled,
     Role,
     Rows,
@@ -244,8 +243,7 @@ def of_overlap(facts: Facts, assessment: Assessment, training: Training) -> Assu
         if not is_never_split(facts, assessment):
             return (Assumption(Basis.SAME_OPTIONS, training.site),)
     # A graph network sees every node and learns from some. A moving window may end before the row.
-    sides = [part.side for each in training.features.rows for part in each.path]
-    moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
+    moves = any(moves_with_a_loop(part) for each in training.features.rows for part in each.path)
     is_split_off = any(each.is_split_off for each in assessment.seen)
     if (moves or (training.loop and training.target is None)) and not is_split_off:
         return (Assumption(Basis.ALL_INPUT_TRAINS, training.site),)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from leaklint.domain.facts import Evaluation, Step, in_order, loops_in
+from leaklint.domain.facts import Evaluation, Step, in_order, moves_with_a_loop
 from leaklint.domain.relations import covers
-from leaklint.domain.rows import Interval, union
+from leaklint.domain.rows import union
 from leaklint.domain.values import Table, Value
 from leaklint.effects.values.properties import settled, taints_of
 
@@ -19,8 +19,7 @@ def match_forecasts(values: Sequence[Value]) -> None:
             related = any(segment.origin in origins for segment in data.rows)
             # Of a table that holds all the history, we cannot tell which rows are forecast.
             # A slice that a loop moves along is the period of one pass, wherever the others lie.
-            sides = [part.side for segment in data.rows for part in segment.path]
-            moves = any(isinstance(side, Interval) and any(map(loops_in, side)) for side in sides)
+            moves = any(moves_with_a_loop(part) for each in data.rows for part in each.path)
             is_placed = not (data.element or moves or data.timeline.windows)
             actual = is_placed and not covers(data.rows, trained)
             if actual and (related or forecast not in data.taints):

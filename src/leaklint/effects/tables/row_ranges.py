@@ -5,14 +5,13 @@ from functools import reduce
 from itertools import pairwise
 
 from leaklint.domain.data import INDEX, Column, Data, Reach
-from leaklint.domain.facts import Loop, Step, in_order, loops_in
+from leaklint.domain.facts import Loop, Step, in_order, is_of_one_pass, loops_in, moves_with_a_loop
 from leaklint.domain.linear import INSTANT, ONE, ZERO, Linear
 from leaklint.domain.relations import overlap
 from leaklint.domain.rows import (
     Count,
     Interval,
     Order,
-    Part,
     Role,
     Rows,
     Split,
@@ -151,10 +150,7 @@ def one_row(state: State, data: Data, position: Linear, site: Site) -> Data:
 def visited_rows(element: Data) -> Rows:
     """The rows of an element, over all the passes of the loop that it came from."""
 
-    def moves(part: Part) -> bool:
-        return isinstance(part.side, Interval) and all(map(loops_in, part.side))
-
-    return without_cuts(element.rows, moves)
+    return without_cuts(element.rows, is_of_one_pass)
 
 
 def as_windows(data: Data, site: Site) -> Data:
@@ -196,10 +192,7 @@ def clock_window(value: Value, loops: list[Loop], site: Site) -> Data | None:
     if data is None or data.element or not _slides(data.rows, loops):
         return None
 
-    def moves(part: Part) -> bool:
-        return isinstance(part.side, Interval) and any(map(loops_in, part.side))
-
-    rows = without_cuts(data.rows, moves)
+    rows = without_cuts(data.rows, moves_with_a_loop)
     return as_windows(data._replace(rows=rows, element=True), site)
 
 
