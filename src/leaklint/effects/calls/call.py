@@ -7,6 +7,7 @@ from typing import Any
 from leaklint.domain.data import Data
 from leaklint.domain.sites import Site
 from leaklint.domain.values import NONE, Const, Table, Value, derived
+from leaklint.effects.calls.applying import note_applied
 from leaklint.effects.calls.as_rows import as_data, as_samples
 from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
@@ -129,7 +130,12 @@ def data_effect(*kinds: Does) -> Callable[[DataEffect], DataEffect]:
     def register(handler: DataEffect) -> DataEffect:
         def on_rows(call: Call) -> Value:
             data = call.data()
-            return call.no_rows() if data is None else handler(call, data)
+            if data is None:
+                return call.no_rows()
+            result = handler(call, data)
+            if call.state.facts.steps and isinstance(result, Table):
+                note_applied(result.data.taints - data.taints, data)
+            return result
 
         effect(*kinds)(on_rows)
         return handler

@@ -21,6 +21,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
+from leaklint.effects.calls.applying import note_operands, without_results
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, Call
 from leaklint.effects.calls.forecasts import match_forecasts
@@ -34,7 +35,6 @@ from leaklint.effects.python import containers, strings
 from leaklint.effects.sql.queries import is_query, read_query
 from leaklint.effects.state import State
 from leaklint.effects.tables import operators
-from leaklint.effects.tables.applying import note_operands, without_results
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.values.objects import Estimator, Method, Partial
 from leaklint.effects.values.properties import column_of, key_of, settled, taints_of, text_of

@@ -12,10 +12,10 @@ from leaklint.domain.rows import Style
 from leaklint.domain.scores import Chosen, Residual, scores_in
 from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects import scoring
+from leaklint.effects.calls.applying import note_operands
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
-from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import (

@@ -21,12 +21,12 @@ from leaklint.domain.values import (
     derived,
 )
 from leaklint.effects import scoring
+from leaklint.effects.calls.applying import note_applied
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
-from leaklint.effects.tables.applying import note_applied
 from leaklint.effects.tables.operators import text
 from leaklint.effects.tables.sampling import positions
 from leaklint.effects.tables.sources import rows_of_size

@@ -4,7 +4,6 @@ from leaklint.domain.data import Column, Data, Nature, mix
 from leaklint.domain.facts import Lookahead, Step
 from leaklint.domain.values import Entries, Table, Value
 from leaklint.effects.calls.call import Call, data_effect
-from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.tables.ordering import filter_rows
 from leaklint.effects.tables.statistics import as_method, statistic
 from leaklint.effects.values.properties import column_of, taints_of
@@ -26,7 +25,6 @@ def fill(call: Call, data: Data) -> Value:
     values = [*call.args[1:], *call.kwargs.values()]
     if method in _FILL_STATISTICS:
         values = [statistic(as_method(call, method).with_args(Table(data)))]
-    note_operands(call.state, [Table(data), *values])
     for taint in taints_of(*values) if call.flag("fills_gaps") else ():
         if isinstance(taint, Step):
             taint.fills_gaps = True

@@ -15,11 +15,11 @@ from leaklint.domain.scores import Residual
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown, Value
 from leaklint.effects import scoring
+from leaklint.effects.calls.applying import note_operands
 from leaklint.effects.calls.as_rows import as_data, known_data, looks_like_data, principal
 from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.state import State
 from leaklint.effects.tables import masks
-from leaklint.effects.tables.applying import note_operands
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.values import labels
 from leaklint.effects.values.properties import (

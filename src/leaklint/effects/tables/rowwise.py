@@ -8,7 +8,6 @@ from leaklint.domain.values import Const, Derived, Entries, Items, Range, Table,
 from leaklint.effects.calls.as_rows import as_data, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
-from leaklint.effects.tables.applying import note_applied
 from leaklint.effects.tables.columns import renamed
 from leaklint.effects.tables.combining import side_by_side
 from leaklint.effects.tables.sampling import positions
@@ -223,8 +222,6 @@ def apply(call: Call, data: Data) -> Value:
     else:
         result = call.state.call(function, call.site, [Table(data), *more], options)
     column = column_of(result)
-    if per_element:
-        note_applied(column.taints - data.taints, data)
     if not per_element and not isinstance(result, Table):
         return Derived(column)
     if data.series:

@@ -22,7 +22,6 @@ from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
-from leaklint.effects.tables.applying import note_applied
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
 from leaklint.effects.tables.operators import elementwise
@@ -379,7 +378,6 @@ def rescale(call: Call, data: Data) -> Value:
         within_rows = axis in (1, "columns", NOT_CONSTANT) or (axis == -1 and not data.series)
         learned = not within_rows and call.arg("parameters") is None
     taints = taints_of(*call.values[1:])
-    note_applied(taints, data)
     if learned and not data.element and not _is_windowed(data):
         taints |= {learn(call, data)}
     if does is Does.BIN:

@@ -37,10 +37,10 @@ from leaklint.domain.values import (
     Value,
 )
 from leaklint.effects import scoring
+from leaklint.effects.calls.applying import note_applied, note_operands
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.state import State, spread
 from leaklint.effects.tables import masks, row_ranges
-from leaklint.effects.tables.applying import note_applied, note_operands
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import (
     column_of,
