@@ -136,10 +136,10 @@ def _only_watched(facts: Facts, step: Step, assessment: Assessment) -> Assumptio
     are_chosen_to_train = all(each.path and facts.role(each) is Role.TRAIN for each in step.rows)
     if part.split.validation and (part.split.site.caller or are_chosen_to_train):
         return (Assumption(Basis.INNER_SPLIT, part.split.site, "fit"),)
-    return of_stopping_split(facts, assessment)
+    return _stopping_split(facts, assessment)
 
 
-def of_stopping_split(facts: Facts, assessment: Assessment | None) -> Assumptions:
+def _stopping_split(facts: Facts, assessment: Assessment | None) -> Assumptions:
     """A helper cuts off validation rows that only stop its fit. Other rows give the score."""
     part = assessment and assessment.separator()
     if not (assessment and part and (call := part.split.site.caller)) or part.split.fold:
@@ -189,13 +189,19 @@ def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
         yield found._replace(basis=Basis.LAST_SCORE)
 
 
-def of_folds_in_time(facts: Facts, split: Split, rows: Rows) -> Assumptions:
+def of_time_split(facts: Facts, split: Split, rows: Rows, judged: Assessment | None) -> Assumptions:
+    """What it takes to say that a split of temporal rows gives the score."""
+    doubts = _later_period(facts, split, rows) + _validation_split(facts, split, rows)
+    return doubts + _stopping_split(facts, judged)
+
+
+def _later_period(facts: Facts, split: Split, rows: Rows) -> Assumptions:
     """A later period that was set aside before ordered folds may be scored by another program."""
     periods = without_cuts(rows, lambda part: not is_by_period(part.split))
     return _outer_split(facts, periods, Role.TEST) if split.style is Style.BLOCKS else ()
 
 
-def of_windows(facts: Facts, split: Split, rows: Rows) -> Assumptions:
+def _validation_split(facts: Facts, split: Split, rows: Rows) -> Assumptions:
     """A `validation_split` of rows that were chosen to train guides a fit, and gives no score."""
     given = without_cuts(rows, lambda p: p.split is split)
     if split.validation and {*map(facts.role, given)} == {Role.TRAIN}:

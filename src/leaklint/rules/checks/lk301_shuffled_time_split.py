@@ -28,8 +28,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
             else f"sort {table} by time and hold out the latest rows, as with `shuffle=False`",
             [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.assessment)],
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
-            assumptions=doubts.of_folds_in_time(lineage.facts, split, holdout.rows)
-            + doubts.of_stopping_split(lineage.facts, holdout.assessment),
+            assumptions=doubts.of_time_split(
+                lineage.facts, split, holdout.rows, holdout.assessment
+            ),
             # Each score or model gets the same folds from a call of its own.
             works=[folds] if split.fold and not split.built else [],
         )

@@ -26,8 +26,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "overlapping windows are split at random, so test windows share rows with training",
                 "cut the series by time first, then build the windows of each side",
                 [Note(windows, "windows built here", Stage.TIME), *notes],
-                assumptions=doubts.of_windows(lineage.facts, split, holdout.rows)
-                + doubts.of_stopping_split(lineage.facts, holdout.assessment),
+                assumptions=doubts.of_time_split(
+                    lineage.facts, split, holdout.rows, holdout.assessment
+                ),
             )
         elif split.chronological and (label := holdout.horizon):
             gap, forward = holdout.gap, split.style is Style.FORWARD
