@@ -13,6 +13,7 @@ from leaklint.domain.values import Derived, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.python import containers
 from leaklint.effects.tables import operators
+from leaklint.interpret import calls, comparisons  # noqa: F401 (they register their evaluators)
 from leaklint.interpret.branches import branch, decided, maybe
 from leaklint.interpret.choices import forget_first_pass
 from leaklint.interpret.column_filters import collect_labels

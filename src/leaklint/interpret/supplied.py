@@ -12,7 +12,8 @@ from leaklint.effects.python.iteration import unpack
 from leaklint.effects.values.properties import text_of
 from leaklint.effects.wiring import options
 from leaklint.effects.wiring.pipelines import loaded_copy
-from leaklint.interpret.expressions import arguments, evaluate
+from leaklint.interpret.calls import arguments
+from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Function
 from leaklint.library import lookup
