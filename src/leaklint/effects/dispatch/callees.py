@@ -36,7 +36,7 @@ from leaklint.effects.sql.queries import is_query, read_query
 from leaklint.effects.state import State
 from leaklint.effects.tables import operators
 from leaklint.effects.tables.combining import concatenate
-from leaklint.effects.values.objects import Estimator, Method, Partial
+from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import column_of, key_of, settled, taints_of, text_of
 from leaklint.effects.wiring.options import overridable
 from leaklint.library import lookup, protocol
@@ -62,8 +62,6 @@ def call(
         )
     if isinstance(callee, Method):
         return call_method(state, settled(callee.receiver), callee.name, site, args, kwargs)
-    if isinstance(callee, Partial):
-        return state.call(callee.function, site, [*callee.args, *args], {**callee.kwargs, **kwargs})
     name = callee.name or "" if isinstance(callee, Unknown) else ""
     made = Call(state, site, name, NO_API, args, kwargs, "<unknown>")
     if isinstance(callee, Unknown) and names.is_network(name):
