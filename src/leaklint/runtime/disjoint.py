@@ -9,14 +9,7 @@ import pandas as pd
 from sklearn.neighbors import KDTree
 
 from leaklint.runtime.errors import LeakageError
-from leaklint.runtime.inputs import (
-    Duration,
-    as_duration,
-    as_frame,
-    column,
-    comparable,
-    time_column,
-)
+from leaklint.runtime.inputs import Duration, as_duration, as_frame, column, comparable, time_column
 from leaklint.runtime.matching import matchable, positions_in
 
 Mask = npt.NDArray[np.bool_]

@@ -6,13 +6,7 @@ from numbers import Integral
 import pandas as pd
 
 from leaklint.runtime.errors import LeakageError
-from leaklint.runtime.inputs import (
-    Duration,
-    Moment,
-    as_duration,
-    column,
-    timeline,
-)
+from leaklint.runtime.inputs import Duration, Moment, as_duration, column, timeline
 from leaklint.runtime.matching import positions_in
 
 

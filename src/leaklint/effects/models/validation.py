@@ -3,14 +3,7 @@
 from leaklint.domain.facts import Loop, Search, in_order
 from leaklint.domain.heap import clock
 from leaklint.domain.scores import Better, Chosen, scores_in
-from leaklint.domain.values import (
-    ANY_KEY,
-    NONE,
-    Derived,
-    Entries,
-    Table,
-    Value,
-)
+from leaklint.domain.values import ANY_KEY, NONE, Derived, Entries, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting

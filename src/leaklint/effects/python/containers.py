@@ -31,13 +31,7 @@ from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.tables.table_subscripts import built_name
 from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
-from leaklint.effects.values.properties import (
-    is_moment,
-    key_of,
-    settled,
-    taints_of,
-    text_of,
-)
+from leaklint.effects.values.properties import is_moment, key_of, settled, taints_of, text_of
 from leaklint.library import lookup
 from leaklint.library.api import Does
 

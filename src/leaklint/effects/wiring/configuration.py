@@ -9,16 +9,7 @@ from typing import Any
 from leaklint.domain import names
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Source
-from leaklint.domain.values import (
-    ANY_KEY,
-    Const,
-    Entries,
-    Items,
-    Option,
-    Table,
-    Unknown,
-    Value,
-)
+from leaklint.domain.values import ANY_KEY, Const, Entries, Items, Option, Table, Unknown, Value
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.python import containers, files
 from leaklint.effects.tables import saved

@@ -1,14 +1,6 @@
 """CatBoost. Given rows to watch, it keeps the best iteration unless it is told not to."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Kind,
-    Splitter,
-    Style,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Does, Framework, Kind, Splitter, Style, Verb, rows
 
 _FUNCTIONS = {
     **rows(

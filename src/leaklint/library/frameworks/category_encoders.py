@@ -1,10 +1,6 @@
 """Category Encoders."""
 
-from leaklint.library.api import (
-    Framework,
-    Kind,
-    rows,
-)
+from leaklint.library.api import Framework, Kind, rows
 
 _FUNCTIONS = {
     **rows(

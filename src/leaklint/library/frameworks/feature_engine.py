@@ -1,11 +1,6 @@
 """Feature-engine."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Kind,
-    rows,
-)
+from leaklint.library.api import Does, Framework, Kind, rows
 from leaklint.library.frameworks.sklearn import PIPELINES
 
 _FUNCTIONS = {

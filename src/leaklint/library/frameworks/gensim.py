@@ -1,12 +1,6 @@
 """gensim. Its models are fitted when they are constructed."""
 
-from leaklint.library.api import (
-    Attribute,
-    Framework,
-    Kind,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Attribute, Framework, Kind, Verb, rows
 
 GENSIM = Framework(
     "gensim",

@@ -1,12 +1,6 @@
 """imbalanced-learn."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Kind,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Does, Framework, Kind, Verb, rows
 from leaklint.library.frameworks.sklearn import PIPELINES
 
 _FUNCTIONS = {

@@ -1,14 +1,6 @@
 """Keras and TensorFlow."""
 
-from leaklint.library.api import (
-    Attribute,
-    Better,
-    Does,
-    Framework,
-    Kind,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Attribute, Better, Does, Framework, Kind, Verb, rows
 from leaklint.library.frameworks.torch import TENSORS
 
 _GATHERS = {"update_state": Verb.GATHER, "reset_state": Verb.RESET, "reset_states": Verb.RESET}

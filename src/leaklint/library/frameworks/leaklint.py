@@ -1,13 +1,6 @@
 """leaklint's own runtime library."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Splitter,
-    Style,
-    rows,
-    splitters,
-)
+from leaklint.library.api import Does, Framework, Splitter, Style, rows, splitters
 
 _FUNCTIONS = {
     **rows(Does.FILTER_EVENTS, "filter_events_until"),

@@ -1,14 +1,6 @@
 """LightGBM: the scikit-learn wrappers and the native API."""
 
-from leaklint.library.api import (
-    Attribute,
-    Does,
-    Framework,
-    Kind,
-    Splitter,
-    Style,
-    rows,
-)
+from leaklint.library.api import Attribute, Does, Framework, Kind, Splitter, Style, rows
 
 _FUNCTIONS = {
     **rows(Kind.MODEL, "LGBMClassifier LGBMModel LGBMRanker LGBMRegressor"),

@@ -1,10 +1,6 @@
 """Sources of market prices."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    rows,
-)
+from leaklint.library.api import Does, Framework, rows
 
 _FUNCTIONS = {
     **rows(

@@ -1,13 +1,6 @@
 """NumPy and its look-alikes."""
 
-from leaklint.library.api import (
-    Attribute,
-    Does,
-    Framework,
-    Takes,
-    rows,
-    statistics,
-)
+from leaklint.library.api import Attribute, Does, Framework, Takes, rows, statistics
 
 ARRAYS = {
     **rows(Does.READ_ARRAY, "fromfile genfromtxt load loadtxt memmap"),

@@ -1,11 +1,6 @@
 """Optuna."""
 
-from leaklint.library.api import (
-    Framework,
-    Kind,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Framework, Kind, Verb, rows
 
 _FUNCTIONS = {
     **rows(Kind.STUDY, "create_study load_study", verbs={"tell": Verb.TELL}),

@@ -1,14 +1,6 @@
 """pandas and its look-alikes, with the methods that other libraries share with it."""
 
-from leaklint.library.api import (
-    Api,
-    Attribute,
-    Does,
-    Framework,
-    Takes,
-    rows,
-    statistics,
-)
+from leaklint.library.api import Api, Attribute, Does, Framework, Takes, rows, statistics
 
 _OPERATORS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "sub": "-"}
 

@@ -1,10 +1,6 @@
 """Libraries that read images or draw plots."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    rows,
-)
+from leaklint.library.api import Does, Framework, rows
 from leaklint.library.frameworks.numpy import ARRAYS
 
 _READERS = rows(Does.READ_ITEM, "imread open", "filename|fname|fp|uri as path")

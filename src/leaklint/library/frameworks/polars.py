@@ -1,13 +1,6 @@
 """Polars."""
 
-from leaklint.library.api import (
-    Attribute,
-    Does,
-    Framework,
-    Takes,
-    rows,
-    statistics,
-)
+from leaklint.library.api import Attribute, Does, Framework, Takes, rows, statistics
 
 _STATISTICS = {
     Takes.HIGHEST: "max",

@@ -1,13 +1,6 @@
 """Python's built-ins, its standard library, and small utilities."""
 
-from leaklint.library.api import (
-    Api,
-    Does,
-    Framework,
-    Takes,
-    rows,
-    statistics,
-)
+from leaklint.library.api import Api, Does, Framework, Takes, rows, statistics
 
 _BUILTINS = {
     **rows(Does.LENGTH, "len"),

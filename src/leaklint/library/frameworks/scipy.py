@@ -1,10 +1,6 @@
 """SciPy."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    rows,
-)
+from leaklint.library.api import Does, Framework, rows
 
 _FUNCTIONS = {
     **rows(Does.READ_ARRAY, "load_npz loadmat"),

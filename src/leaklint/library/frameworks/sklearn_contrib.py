@@ -1,12 +1,6 @@
 """Small libraries that follow scikit-learn's conventions."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Kind,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Does, Framework, Kind, Verb, rows
 
 _FUNCTIONS = {
     **rows(Kind.TRANSFORMER, "UMAP"),

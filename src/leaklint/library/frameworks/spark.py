@@ -1,14 +1,6 @@
 """PySpark SQL and ML."""
 
-from leaklint.library.api import (
-    Attribute,
-    Does,
-    Framework,
-    Kind,
-    Takes,
-    rows,
-    statistics,
-)
+from leaklint.library.api import Attribute, Does, Framework, Kind, Takes, rows, statistics
 
 _STATISTICS = {
     Takes.HIGHEST: "max",

@@ -1,14 +1,6 @@
 """statsmodels. Its models take their data when they are constructed."""
 
-from leaklint.library.api import (
-    Better,
-    Does,
-    Framework,
-    Kind,
-    Verb,
-    metrics,
-    rows,
-)
+from leaklint.library.api import Better, Does, Framework, Kind, Verb, metrics, rows
 
 _FUNCTIONS = {
     **rows(

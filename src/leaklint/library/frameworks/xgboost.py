@@ -1,14 +1,6 @@
 """XGBoost: the scikit-learn wrappers and the native API. It stops on the last watched set."""
 
-from leaklint.library.api import (
-    Does,
-    Framework,
-    Kind,
-    Splitter,
-    Style,
-    Verb,
-    rows,
-)
+from leaklint.library.api import Does, Framework, Kind, Splitter, Style, Verb, rows
 
 _FUNCTIONS = {
     **rows(

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.facts import (
-    Learns,
-)
+from leaklint.domain.facts import Learns
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called, reuse_advice
 from leaklint.rules.steps import exposure_report

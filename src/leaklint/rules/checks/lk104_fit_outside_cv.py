@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Severity
-from leaklint.domain.facts import (
-    Learns,
-)
+from leaklint.domain.facts import Learns
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called
 from leaklint.rules.steps import exposure_report

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from leaklint.core.findings import Stage
 from leaklint.lineage.inference import refits
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-)
+from leaklint.lineage.traces import Note
 from leaklint.rules.report import Report, called
 from leaklint.rules.steps import step_report
 

@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
-    Resampled,
-)
+from leaklint.domain.rows import Resampled
 from leaklint.lineage.copies import copies_across
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    model_notes,
-    split_note,
-)
+from leaklint.lineage.traces import model_notes, split_note
 from leaklint.rules.report import Report
 
 

@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
-from leaklint.domain.rows import (
-    Resampled,
-    Resampling,
-)
+from leaklint.domain.rows import Resampled, Resampling
 from leaklint.lineage.copies import was_trained_on
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    assessment_notes,
-)
+from leaklint.lineage.traces import assessment_notes
 from leaklint.rules.report import Report
 
 

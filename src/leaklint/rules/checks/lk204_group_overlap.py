@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.core.findings import Severity, Stage
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    model_notes,
-    split_note,
-)
+from leaklint.lineage.traces import Note, model_notes, split_note
 from leaklint.rules.report import Report
 
 

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from leaklint.core.findings import Stage
 from leaklint.lineage.duplicates import dropped_within_each_side, duplicates_across
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.traces import (
-    Note,
-    model_notes,
-    split_note,
-)
+from leaklint.lineage.traces import Note, model_notes, split_note
 from leaklint.rules.report import Report
 
 
