@@ -1,7 +1,7 @@
 """Rows that were set aside to judge a model, and that it was trained on all the same."""
 
 from leaklint.domain.facts import moves_with_a_loop
-from leaklint.domain.relations import covers
+from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import Role, Rows, Segment, Side, Style
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.doubts import is_never_split
@@ -15,6 +15,8 @@ def contaminated(lineage: Lineage, assessment: Assessment) -> Rows:
         lineage, assessment
     ):
         return ()
+    if _is_auxiliary(lineage, assessment):
+        return ()
     by_role = lineage.facts.held_out(assessment.seen)
     return tuple(
         each
@@ -22,6 +24,20 @@ def contaminated(lineage: Lineage, assessment: Assessment) -> Rows:
         # A whole table that some variable calls a test set is simply the data.
         if (each in by_role and (each.path or each.origin.role or each.origin.summarises))
         or (lineage.facts.role(each) is None and _is_cut_to_be_held_out(assessment, each))
+    )
+
+
+def _is_auxiliary(lineage: Lineage, assessment: Assessment) -> bool:
+    """A helper fits held-out rows alone, beside the study's model: a surrogate, or a propensity."""
+    trained, trainings = assessment.trained, assessment.trainings
+    if lineage.facts.held_out(trained) != trained or not all(e.site.caller for e in trainings):
+        return False
+    return any(
+        each.supervised
+        and each not in trainings
+        and Role.TRAIN in map(lineage.facts.role, each.features.rows)
+        and not overlap(each.features.rows, trained)
+        for each in lineage.facts.trainings
     )
 
 

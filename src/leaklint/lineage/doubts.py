@@ -94,14 +94,19 @@ def _one_sample(step: Step) -> Iterator[Assumption]:
 def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
     """A helper's statistic that no other rows get may pad, add noise or describe, and not scale."""
     if step.is_statistic and step.site.caller and not (step.fills_gaps or step.saw_target):
-        twins = {each.rows for each in facts.steps if each.name == step.name}
-        if all(covers(step.rows, rows) or facts.held_out(rows) == rows for rows in twins):
+        if not _has_a_twin_in_training(facts, step):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.name)
-    elif step.learns is Learns.TRANSFORM and step.name.startswith("`") and step.data.series:
-        # An object of unknown class that fits one column and shapes no data may be a curve.
+    elif step.learns is Learns.TRANSFORM and step.name.startswith("`"):
+        # An object of unknown class that shapes no data may be a curve, or a monitor of drift.
         outputs = (*facts.kept, *facts.saved, *(each.features for each in facts.evaluations))
-        if not any(step in each.taints for each in outputs):
+        is_alone = step.data.series or not _has_a_twin_in_training(facts, step)
+        if is_alone and not any(step in each.taints for each in outputs):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.variable)
+
+
+def _has_a_twin_in_training(facts: Facts, step: Step) -> bool:
+    twins = {each.rows for each in facts.steps if each.name == step.name}
+    return not all(covers(step.rows, rows) or facts.held_out(rows) == rows for rows in twins)
 
 
 def _only_for_evaluation(facts: Facts, step: Step, assessment: Assessment) -> Assumptions:

@@ -400,7 +400,9 @@ def _has_counterpart(facts: Facts, segment: Segment, step: Step) -> bool:
     """With no training rows in sight, `test.csv` or `test_data` may be named for something else."""
     split_off = any(split is part.split for split, _ in facts.splits for part in segment.path)
     name = facts.names.get(segment)
-    features = names.is_features(name) and bool(segment.origin.role or names.role_in(name))
+    # A file that is not named for a side may be all the data, on its way to a statistical test.
+    is_given = segment.origin.source is not Source.FILE and names.role_in(name)
+    features = names.is_features(name) and bool(segment.origin.role or is_given)
     in_fragment = segment.origin.source is Source.UNDEFINED and (
         step.fills_gaps or not step.by_hand
     )

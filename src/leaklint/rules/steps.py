@@ -35,9 +35,10 @@ def exposure_report(
 def _works(exposure: Exposure) -> Iterator[Hashable]:
     """What a step has in common with the other parts of the same job.
 
-    A statistic serves many ends, so only those of one function, cell or script go together.
+    A statistic serves many ends, so only those of one call, or of a top level, go together.
     """
-    step, data, body = exposure.step, exposure.step.data, exposure.step.site.body
+    step, data, (call, document, _) = exposure.step, exposure.step.data, exposure.step.site.body
+    body = call, document
     if step.fills_gaps:
         yield "fills", exposure.is_blind
     elif not step.is_statistic:
@@ -46,6 +47,7 @@ def _works(exposure: Exposure) -> Iterator[Hashable]:
             yield step.name
     elif step.keys:
         yield body, step.keys
+        yield body, step.name, "by key", exposure.is_blind
     else:
         # Each read of a column that we cannot name gives a new value.
         is_named = isinstance(data.name, str | int)
