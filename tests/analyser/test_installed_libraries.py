@@ -35,7 +35,7 @@ LIBRARIES = {
     ),
     "imblearn": Library("combine ensemble metrics over_sampling pipeline under_sampling"),
     "lightgbm": Library(),
-    "numpy": Library("lib.stride_tricks linalg random", "random.Generator", elsewhere="in1d"),
+    "numpy": Library("fft lib.stride_tricks linalg random", "random.Generator", elsewhere="in1d"),
     "pandas": Library(
         "api.indexers plotting tseries.offsets",
         "DataFrame Timestamp",
@@ -43,6 +43,7 @@ LIBRARIES = {
         "from_csv read_gbq value_counts",
     ),
     "polars": Library(tables="DataFrame Expr LazyFrame"),
+    "pywt": Library(),
     "scipy": Library(
         "cluster.hierarchy cluster.vq io ndimage signal sparse special stats stats.mstats"
     ),

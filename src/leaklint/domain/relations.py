@@ -75,7 +75,7 @@ def surely_overlap(first: Rows, second: Rows) -> bool:
             relate_segments(a, b) is Relation.OVERLAP
             and ours.isdisjoint(unstacking)
             # A category may be a period, or a block of the file.
-            and all(x.cut == y.cut or _scatters(x) or _scatters(y) for x in ours for y in theirs)
+            and all(x.cut == y.cut or _always_meet(x, y) for x in ours for y in theirs)
         )
 
     return any(surely(a, b) for a in first for b in second)
@@ -132,7 +132,7 @@ def _must_meet(a: Part, b: Part) -> bool:
         return False
     if _may_have_one_seed(a.split, b.split):
         return _draws_meet(a, b)
-    if _scatters(a) or _scatters(b):
+    if _always_meet(a, b):
         return True
     if a.split.column is not None and a.split.column == b.split.column:
         return False
@@ -143,9 +143,19 @@ def _must_meet(a: Part, b: Part) -> bool:
     return any(categories) and styles[0] is not styles[1]
 
 
+def _always_meet(a: Part, b: Part) -> bool:
+    return _scatters(a) or _scatters(b) or (_leads(a) and _leads(b))
+
+
 def _scatters(part: Part) -> bool:
     """Whether it takes some rows from every stretch of a table, at once or fold by fold."""
     return part.split.random or part.split.style is Style.BLOCKS
+
+
+def _leads(part: Part) -> bool:
+    """Whether it takes the first rows of a table that has kept its order."""
+    is_in_order = part.split.style is Style.POSITION and part.split.timeline.arrangement is None
+    return is_in_order and isinstance(part.side, Interval) and part.side.low is None
 
 
 def _may_have_one_seed(first: Split, second: Split) -> bool:

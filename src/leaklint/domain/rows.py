@@ -77,6 +77,8 @@ class Timeline(NamedTuple):
     disturbed: tuple[int, ...] = ()
     # The columns that became the levels of an index that has several.
     levels: tuple[Hashable, ...] = ()
+    # The rows at the time when the index was last counted anew from zero.
+    renumbered: "Rows" = ()
 
     @property
     def runs_backwards(self) -> bool:

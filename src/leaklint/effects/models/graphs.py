@@ -11,6 +11,7 @@ from leaklint.domain.values import ANY_KEY, Entries, External, Items, Table, Unk
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting
+from leaklint.effects.scoring import named_as_score
 from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator
 from leaklint.library import lookup
@@ -32,7 +33,13 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
     if any(map(_trains, fetches)):
         fitting.fit(call, model, data, None)
         return call.with_args().no_rows()
-    return Table(fitting.predict(call, model, data, None))
+    outputs = fitting.predict(call, model, data, None)
+    if not isinstance(first, Items) or first.is_open:
+        return Table(outputs)
+    names_given = (each.name if isinstance(each, Unknown) else None for each in first.items)
+    return Items(
+        named_as_score(call.state, name or "", Table(outputs), call.site) for name in names_given
+    )
 
 
 def _trains(fetch: Value | None) -> bool:

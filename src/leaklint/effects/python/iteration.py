@@ -14,6 +14,7 @@ from leaklint.domain.rows import (
     Part,
     Resampled,
     Resampling,
+    Side,
     Source,
     Split,
     Style,
@@ -244,7 +245,9 @@ def _as_row(state: State, value: Value, loops: list[Loop], site: Site) -> Data |
     if row is None or not row.element:
         return None
     if over and row.rows and row.rows[0].origin.source in (Source.SUMMARY, Source.SYNTHETIC):
-        row = row._replace(rows=over.rows)
+        # Entities that a splitter has drawn keep their side.
+        if not any(isinstance(part.side, Side) for part in row.rows[0].path):
+            row = row._replace(rows=over.rows)
     guards = _guards(state, loops)
     if over is None and isinstance(value, Entries):
         # The loop visits no table, so its records only borrow values from some rows of one.

@@ -20,6 +20,7 @@ from leaklint.domain.rows import (
     Split,
     Style,
     Timeline,
+    length,
     restrict,
     union,
 )
@@ -71,12 +72,20 @@ def summary_of(state: State, data: Data, keys: tuple[Hashable, ...], site: Site)
 def comparison(state: State, data: Data, operator: str, other: Value, site: Site) -> Data:
     """The mask `data <operator> other`, where `other` is not rows."""
     column, name = data.whole, data.name
-    mask = data.holding(mix([column, column_of(other)]))
-    if not data.series and column.nature is not Nature.RANDOM:
+    is_drawn = _are_lots(data)
+    if not (data.series or is_drawn):
         return data.tainted(column_of(other).taints)
+    tested = mix([column, column_of(other)])
+    mask = data.holding(tested._replace(nature=Nature.RANDOM) if is_drawn else tested)
     axis = name if name is not None else column.inputs
     if data.picks and operator in ("==", "!=") and key_of(other) in (True, False):
         return data if (operator == "==") == bool(key_of(other)) else negated(data)
+    if is_drawn and operator in ("==", "!="):
+        value = key_of(other)
+        is_flag = value in (True, False)
+        yes, no = _drawn(state, data, True if is_flag else ("is", value), site)
+        is_same = (operator == "==") == (bool(value) or not is_flag)
+        return mask._replace(picks=(yes, no) if is_same else (no, yes))
     dated = (is_moment(other) and not names.is_birth(name)) or shows_time(state, data, name, site)
     if operator == "==" and dated and (day := number_of(other)):
         split = Split(site, Style.TIME, data.timeline, column=name)
@@ -96,8 +105,8 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
     bound = number_of(other)
     if bound is None or operator not in FLIPPED:
         return mask
-    style = Style.RANDOM if column.nature is Nature.RANDOM else Style.TIME if dated else Style.VALUE
-    split = Split(site, style, data.timeline, column=name)
+    style = Style.RANDOM if is_drawn else Style.TIME if dated else Style.VALUE
+    split = _by_lot(data, site) if is_drawn else Split(site, style, data.timeline, column=name)
     is_age = operator[0] == ">" and any(isinstance(taint, Elapsed) for taint in column.taints)
     if not dated and (is_age or column.nature is Nature.CALENDAR or names.may_order_time(name)):
         split.may_end_at = (ANY_TIME,)
@@ -115,6 +124,20 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
         mask = mask.tainted([test])
     mask = mask._replace(picks=(below, above) if operator[0] == "<" else (above, below))
     return mask.temporal(site if dated else None)
+
+
+def _drawn(state: State, lots: Data, winner: Hashable, site: Site) -> tuple[Rows, Rows]:
+    """The rows whose random value is the winning one, and the others."""
+    return sides(state, lots.rows, ("drawn", lots.whole.inputs, winner), _by_lot(lots, site))
+
+
+def _by_lot(lots: Data, site: Site) -> Split:
+    """Two tests of the same random values are not two draws, so they share a seed."""
+    return Split(site, Style.RANDOM, lots.timeline, seed=lots.whole.inputs)
+
+
+def _are_lots(data: Data) -> bool:
+    return data.whole.nature is Nature.RANDOM
 
 
 def has_one_value(rows: Rows, name: Hashable) -> bool:
@@ -144,6 +167,8 @@ def both(state: State, first: Data, second: Data, site: Site) -> tuple[Rows, Row
         # The same two tests are one cut, whichever part of a table they are put to.
         cut = ("both", frozenset((*a[0].path, *b[0].path)).difference(first.rows[0].path))
     split = Split(site, Style.VALUE, joins_tests=True)
+    if _are_lots(first) and first.whole.inputs == second.whole.inputs:
+        split = _by_lot(first, site)
     return sides(state, intersect(a, b), cut, split)[0], sides(state, first.rows, cut, split)[1]
 
 
@@ -152,6 +177,8 @@ def picks_of(state: State, mask: Data, site: Site) -> tuple[Rows, Rows]:
         return mask.picks
     if mask.positions:
         return mask.rows, ()
+    if mask.series and _are_lots(mask):
+        return _drawn(state, mask, True, site)
     read = [each.name for each in mask.whole.inputs]
     split = Split(site, Style.OPAQUE)
     if any(not isinstance(name, str) or names.may_order_time(name) for name in read):
@@ -226,6 +253,17 @@ def without(state: State, data: Data, other: Rows) -> tuple[Rows, Rows]:
     return inside, restrict(data.rows, Part(own[-1].cut, ("not", own[-1].side), own[-1].split))
 
 
+def labelled_in(state: State, data: Data, labels: Data, site: Site) -> Rows:
+    """The rows of `data` that an index names. A sample that is renumbered names the first ones."""
+    known = {part for each in data.rows for part in each.path}
+    since = {part for each in labels.timeline.renumbered for part in each.path} - known
+    if not (labels.positions and any(part.split.random for part in since)):
+        return labels.rows
+    axis = ("position", data.rows, data.timeline.arrangement)
+    first = Interval(None, length(labels.rows))
+    return restrict(data.rows, state.part(axis, first, Split(site, Style.POSITION, data.timeline)))
+
+
 def _opposite(part: Part) -> Part | None:
     side = part.side
     if isinstance(side, bool):
@@ -252,6 +290,8 @@ def is_in(call: Call, data: Data) -> Value:
     state, values = call.state, call.arg("values")
     if isinstance(values, Items) and data.series and len(names_of(values) or ()) == 1:
         return Table(comparison(state, data, "==", values.items[0], call.site))
+    if data.series and _are_lots(data):
+        return Table(data._replace(picks=_drawn(state, data, ("in", key_of(values)), call.site)))
     column = mix([data.whole, Column(column_of(values).taints)])
     other = known_data(state, values, call.site)
     picks = _by_constant(data, names_of(values) or []) if isinstance(values, Items) else None
@@ -259,7 +299,7 @@ def is_in(call: Call, data: Data) -> Value:
         same_table = other.rows[0].origin is data.rows[0].origin
         drawn = any(part.split.style in _DRAWS for part in other.rows[0].path[-1:])
         if other.positions or drawn:
-            picks = without(state, data, other.rows)
+            picks = without(state, data, labelled_in(state, data, other, call.site))
             if not other.positions:
                 for part in other.rows[0].path[0 if not same_table else -1 :]:
                     part.split.grouped, part.split.column = True, part.split.column or data.name
@@ -336,6 +376,19 @@ def other_positions(call: Call, data: Data) -> Value:
         lost = Derived(number=Linear.of(("not", key_of(call.arg("other")))))
         return Table(unseen_selection(call.state, data, lost, call.site))
     return Table(data._replace(rows=without(call.state, data, other.rows)[1]))
+
+
+def flagged(state: State, blank: Data, chosen: Data, value: Value) -> Data | None:
+    """`mask[positions] = True`, on an array that was just allocated for the rows."""
+    is_blank = blank.array and not (blank.picks or blank.columns) and blank.rest == BLANK
+    if not (
+        is_blank and chosen.positions and not chosen.element and covers(blank.rows, chosen.rows)
+    ):
+        return None
+    if not (isinstance(value, Const) and isinstance(value.value, bool)):
+        return None
+    inside, rest = without(state, blank, chosen.rows)
+    return blank.holding(BLANK)._replace(picks=(inside, rest) if value.value else (rest, inside))
 
 
 def positions_of(data: Data, rows: Rows | None = None) -> Data:

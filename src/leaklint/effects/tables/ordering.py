@@ -53,6 +53,8 @@ def keys_of(value: Value | None) -> list[Hashable]:
 
 @data_effect(Does.SORT)
 def sort(call: Call, data: Data) -> Value:
+    if data.transposed:
+        return call.result(scoring.ranked_anew(call, data))  # this orders the columns
     keys = keys_of(call.arg("by")) or [data.name]
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
@@ -149,6 +151,7 @@ def indexed_by(call: Call, data: Data, name: Hashable) -> Data:
 @data_effect(Does.SET_INDEX)
 def set_index(call: Call, data: Data) -> Value:
     given = call.arg("keys")
+    data = data._replace(timeline=data.timeline._replace(renumbered=()))
     if isinstance(given, Table):
         dated = indexed_by(call, given.data, given.data.name).timeline.indexed
         timeline = data.timeline._replace(indexed=dated, levels=())
@@ -168,7 +171,8 @@ def reset_index(call: Call, data: Data) -> Value:
         only_keys = data.grain and isinstance(name, str)
         rest = None if only_keys else data.whole._replace(nature=Nature.PLAIN)
         data = data.having({name: data.whole}, rest)
-    return call.result(data._replace(timeline=data.timeline._replace(indexed=False, levels=())))
+    timeline = data.timeline._replace(indexed=False, levels=(), renumbered=data.rows)
+    return call.result(data._replace(timeline=timeline))
 
 
 @data_effect(Does.HEAD, Does.TAIL, Does.SKIP)
@@ -270,7 +274,8 @@ def without_rows(call: Call, data: Data, positions: Value | None) -> Data:
     other = known_data(call.state, positions, call.site) if isinstance(positions, Table) else None
     if other is None or not (other.positions and other.rows and data.rows) or other.element:
         return data.disturbed()
-    return data._replace(rows=masks.without(call.state, data, other.rows)[1])
+    named = masks.labelled_in(call.state, data, other, call.site)
+    return data._replace(rows=masks.without(call.state, data, named)[1])
 
 
 @data_effect(Does.ROWS)

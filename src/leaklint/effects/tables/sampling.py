@@ -19,7 +19,7 @@ from leaklint.domain.values import NONE, Const, Derived, External, Items, Range,
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks
-from leaklint.effects.tables.sources import made_up, rows_of_size
+from leaklint.effects.tables.sources import lots, made_up, rows_of_size
 from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Does
@@ -102,8 +102,15 @@ def shuffle(call: Call) -> Value:
 def shuffle_in_place(call: Call) -> Value:
     value = call.arg(0)
     if isinstance(value, Table):
-        call.mutate(shuffled(call, value.data))
+        data = value.data
+        call.mutate(lots(data.rows) if _holds_constants(data) else shuffled(call, data))
     return NONE
+
+
+def _holds_constants(data: Data) -> bool:
+    """It was allocated for some rows, and nothing of theirs was written into it."""
+    is_allocated = data.array and not (data.positions or data.series or data.element)
+    return is_allocated and bool(data.rows) and not (data.whole.inputs or data.taints)
 
 
 def _positions(call: Call, size: Value | None) -> Data:
@@ -144,7 +151,8 @@ def choice(call: Call) -> Value:
     gives_values = not data.positions and (data.series or are_synthetic(data.rows))
     if size is None or weights is not None or literals or gives_values:
         if rows := rows_of_size(size):
-            return Table(fresh(rows, array=True).tainted(taints_of(*call.values)))
+            drawn = lots(rows) if literals else fresh(rows, array=True)
+            return Table(drawn.tainted(taints_of(*call.values)))
         return call.no_rows()
     replaces = call.flag("replace")
     copies = resampling(call, data, Resampled.BOOTSTRAP) if replaces else None
@@ -154,7 +162,7 @@ def choice(call: Call) -> Value:
 @effect(Does.SAME_LIBRARY)
 def same_library(call: Call) -> Value:
     """An object whose methods are its library's functions, such as a random generator."""
-    return External(f"{call.package}.{call.name}")
+    return External(".".join(filter(None, (call.package, call.constant("module"), call.name))))
 
 
 @data_effect(Does.REPEAT, Does.TILE, Does.EXPLODE)

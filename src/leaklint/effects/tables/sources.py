@@ -4,7 +4,16 @@ import posixpath
 from collections.abc import Hashable
 
 from leaklint.domain import names
-from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Nature, unseen_columns
+from leaklint.domain.data import (
+    BLANK,
+    MYSTERY,
+    Column,
+    Data,
+    Input,
+    Nature,
+    SomeName,
+    unseen_columns,
+)
 from leaklint.domain.facts import Lookahead, Step, in_order
 from leaklint.domain.rows import (
     ANY_TIME,
@@ -200,7 +209,11 @@ def dataset(call: Call) -> Value:
     if not call.flag("as_bunch"):
         return Table(fresh(rows))
     features, target = _features_and_target(rows)
-    fields = {"data": features, "images": features, "target": target, "frame": Table(fresh(rows))}
+    frame = fresh(rows)
+    if call.flag("as_frame"):
+        # The frame holds the target, under a name that differs from one data set to the next.
+        target = Table(frame.holding(frame.column(SomeName(name)), SomeName(name)))
+    fields = {"data": features, "images": features, "target": target, "frame": Table(frame)}
     return Instance({**fields, "feature_names": Derived(), "target_names": Derived()})
 
 
@@ -257,9 +270,17 @@ def random_numbers(call: Call) -> Value:
     sizes = [rows for value in call.values if (rows := rows_of_size(value))]
     if call.flag("single") or not call.values or (given and not sizes):
         return Derived(column)
-    if sizes and not call.flag("integers"):
-        return Table(Data(sizes[0], {None: column}, series=True, array=True))
+    # Whole numbers below a count of rows are positions, as in a bootstrap.
+    is_per_row = len(sizes) == 1 and rows_of_size(call.arg("size"))
+    if sizes and (is_per_row or not call.flag("integers")):
+        return Table(lots(sizes[0]).tainted(taints))
     return Table(made_up(call, column))
+
+
+def lots(rows: Rows) -> Data:
+    """A random value for each row."""
+    column = Column(inputs=frozenset({Input(object(), object())}), nature=Nature.RANDOM)
+    return Data(rows, {None: column}, series=True, array=True)
 
 
 @effect(Does.PLOT)

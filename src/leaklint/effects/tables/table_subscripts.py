@@ -319,6 +319,9 @@ def set_item(
     # One given row takes a seed, and a whole column a result. Neither is a fill.
     if not (isinstance(row_key, Const) or (row_key is None and isinstance(value, Derived))):
         note_operands(state, (table, value))
+    if isinstance(row_key, Table) and (flags := masks.flagged(state, data, row_key.data, value)):
+        state.store(table, flags)
+        return
     blank = all(segment.origin.placeholder for segment in data.rows)
     if given and isinstance(row_key, Derived) and _is_a_whole_table(given):
         given = given._replace(rows=())  # Its rows become the values of one row.

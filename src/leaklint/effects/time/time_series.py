@@ -14,6 +14,7 @@ from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.row_ranges import as_windows, between
+from leaklint.effects.tables.rowwise import transposed
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.properties import key_of, number_of, taints_of
 from leaklint.library.api import Does
@@ -195,6 +196,8 @@ def smooth(call: Call, data: Data) -> Value:
         lambda column: column.windowed(own_row=False)
     )
     result = result.holding(result.whole) if result.series else result
+    if call.flag("components_first"):
+        result = transposed(result.having({}, result.whole))
     if count := call.constant("components"):
         return Items(Table(result) for _ in range(count))
     return Table(result)

@@ -62,6 +62,9 @@ ARRAYS = {
     **rows(Does.CUMULATE, "cumprod cumsum"),
     **rows(Does.SHIFT, "roll", "data, shift as periods, axis", wraps_around=True),
     **rows(Does.SMOOTH, "convolve", "data, _, mode as sides='full'"),
+    # A spectrum may only describe a series. What is rebuilt from it has read both sides of a row.
+    **rows(Does.SMOOTH, "fft rfft", "a as data, _, axis=-1", sides=1),
+    **rows(Does.SMOOTH, "ifft irfft", "a as data, _, axis=-1"),
     **rows(Does.SMOOTH, "gradient", "f as data"),
     **rows(Does.REVERSE, "flip flipud", "m as data"),
     **rows(Does.WINDOWS, "sliding_window_view", "data, _, axis"),
@@ -74,7 +77,7 @@ ARRAYS = {
         standard_normal uniform""",
     ),
     **rows(Does.RANDOM_NUMBERS, "laplace normal", "loc as centre"),
-    **rows(Does.RANDOM_NUMBERS, "integers randint", integers=True),
+    **rows(Does.RANDOM_NUMBERS, "integers randint", "_, _, size", integers=True),
     **rows(Does.SAME_LIBRARY, "RandomState default_rng"),
     **rows(Does.TO_TIME, "datetime64"),
     **rows(Does.DURATION, "timedelta64"),
@@ -93,5 +96,6 @@ NUMPY = Framework(
         Attribute.TRANSPOSE: "T",
         Attribute.METADATA: "dtype nbytes ndim",
         Attribute.ACCESSOR: "data",
+        Attribute.VALUES: "real",
     },
 )

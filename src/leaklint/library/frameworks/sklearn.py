@@ -182,6 +182,7 @@ _FUNCTIONS = {
         fetch_kddcup99 fetch_lfw_people fetch_mldata fetch_olivetti_faces fetch_openml fetch_rcv1
         load_boston load_breast_cancer load_diabetes load_digits load_files load_iris
         load_linnerud load_wine""",
+        "*, as_frame",
         as_bunch=True,
     ),
     **rows(Does.DATASET, "load_svmlight_file", as_pair=True),
