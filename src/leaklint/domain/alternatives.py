@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from leaklint.domain.data import Input
 from leaklint.domain.heap import Mutable, clock
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Value
@@ -25,6 +26,8 @@ class Condition:
     asked: tuple[Site, bool] | None = None
     # The only outcome that is still followed, once a bound has dropped the other.
     followed: bool | None = None
+    # The cells of one row that the test reads.
+    cells: frozenset[Input] = frozenset()
 
 
 class UndecidedError(Exception):

@@ -75,6 +75,8 @@ class Score(Taint):
     inputs: tuple["Score", ...] = ()
     # The dict keys that it was stored under. They tell it from others in a table of results.
     keys: set[str] = field(default_factory=set)
+    # All the keys of the records that hold it, whether they are those of scores or not.
+    beside: set[str] = field(default_factory=set)
     order: int = field(default_factory=clock.__next__)
     # `site` moves to the caller of a function that is handed the predictions. This stays.
     computed_at: Site = field(init=False)

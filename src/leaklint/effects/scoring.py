@@ -30,6 +30,7 @@ from leaklint.domain.values import (
     Code,
     Const,
     Derived,
+    Entries,
     Items,
     Table,
     Unknown,
@@ -171,7 +172,7 @@ def recomputed(result: Value, symbol: str, left: Value, right: Value) -> Value:
     taints = result.column.taints
     if (symbol == "-" and isinstance(left, Const)) or (symbol == "*" and key_of(right) == -1):
         return _with_taints(result, taints.union(map(Turned, ours + theirs)))
-    if symbol == "/" and any(each.better is Better.NEITHER for each in theirs):
+    if symbol == "/" and any(each.better in (Better.NEITHER, Better.CURVE) for each in theirs):
         return _with_taints(result, taints | {Rate()})
     return result
 
@@ -226,6 +227,9 @@ def note_row(row: Value) -> None:
     if isinstance(row, Items) and not row.is_open:
         for position, item in enumerate(row.items):
             note_key(_column_at(position), item)
+    elif isinstance(row, Entries):
+        for each in scores_in(taints_of(row)):
+            each.beside.update(key for key in row.fields if isinstance(key, str))
 
 
 def in_column(value: Value, position: int) -> Value:
@@ -244,15 +248,20 @@ def under_key(value: Value, key: Value) -> Value:
 def _under_other_keys(taints: Taints, key: Value | None) -> Taints:
     scores, wanted = scores_in(taints), (names_of(key) or [None])[0]
     others = [each for each in scores if wanted not in each.keys]
-    return frozenset([*others, *map(Averaged, others)] if len(others) < len(scores) else ())
+    is_a_column = len(others) < len(scores) or all(wanted in each.beside for each in scores)
+    return frozenset([*others, *map(Averaged, others)] if is_a_column else ())
 
 
 def candidates_in(value: Value | None) -> Taints:
     """The taints of the values that a sort or an extreme is given."""
     if isinstance(value, Zipped):
         return taints_of(*value.parts)
+    taints = taints_of(value)
     # The rates of one normalised matrix are no rivals.
-    return taints_of(value) - {Rate()} if isinstance(value, Derived) else taints_of(value)
+    is_matrix = isinstance(value, Derived) and any(
+        each.better is not Better.CURVE for each in scores_in(taints)
+    )
+    return taints - {Rate()} if is_matrix else taints
 
 
 def _ranked_by(call: Call, taints: Taints) -> list[Score]:
@@ -263,6 +272,8 @@ def _ranked_by(call: Call, taints: Taints) -> list[Score]:
         item = values.items[-1] if isinstance(values, Items) and values.items else derived(taints)
         looked_at = scores_in(taints_of(call.state.call(key, call.site, [item])))
         sites = {each.site for each in looked_at}
+        if not sites and scores_in(taints_of(item)):
+            return []  # another field of the record decides, such as a search's own score
         scores = [each for each in scores if each.site in sites] or scores
     return scores
 
@@ -290,7 +301,9 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     if says_whose:
         choose(state, call.site, Chosen.EXTREME, taints, _best_at(scores, taints, highest=highest))
         return derived(taints)
-    best = [s for s in _best_at(scores, taints, highest=highest) if s.better is not Better.CURVE]
+    best = _best_at(scores, taints, highest=highest)
+    # The widest gap between two curves is a metric. The highest ratio, such as F1, is one cut's.
+    best = [s for s in best if s.better is not Better.CURVE or (highest and Rate() in taints)]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})
 

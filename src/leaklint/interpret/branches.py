@@ -1,18 +1,19 @@
 """Runs both sides of a condition, and merges what they leave."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import libcst as cst
 
 from leaklint.domain.alternatives import Condition, chosen, members
-from leaklint.domain.data import Nature
+from leaklint.domain.data import MYSTERY, Column, Input, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.heap import UNSET, Changes, clock
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Split, Style
-from leaklint.domain.values import Const, Derived, Value, derived
+from leaklint.domain.values import Const, Derived, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.values.properties import column_of, key_of, taints_of
@@ -65,6 +66,7 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
     site = frame.site(node)
     machine.facts.undecided[site.outermost.statement].add(site.place)
     condition = machine.decisions.condition(key, site, holds)
+    condition.cells = _cells_in(test)
     arms = {
         side == holds: _arm(
             frame, condition, side == holds, partial(guarded, frame, test, node, side, run)
@@ -172,10 +174,27 @@ def returned(frame: Frame, returns: Returns, otherwise: Value = UNSET) -> Value:
     for each in reversed(returns):
         if isinstance(each, Conditional):
             yes, no = (returned(frame, arm, otherwise) for arm in (each.yes, each.no))
-            otherwise = join(frame.machine, yes, no, each.condition)
+            otherwise = _ruled(
+                join(frame.machine, yes, no, each.condition), each.condition, yes, no
+            )
         else:
             otherwise = each
     return otherwise
+
+
+def _cells_in(value: Value) -> frozenset[Input]:
+    """The cells of one row that a value is computed from."""
+    is_cell = value.data.element if isinstance(value, Table) else isinstance(value, Derived)
+    return column_of(value).inputs if is_cell else frozenset()
+
+
+def _ruled(result: Value, condition: Condition, *arms: Value) -> Value:
+    """A constant that tests of a row pick is computed from the cells that they read."""
+    if type(result) is not Derived or not (condition.cells or result.column.inputs):
+        return result
+    varying = (_cells_in(each) for each in arms if not isinstance(each, Const))
+    read = [cells or MYSTERY.inputs for cells in (condition.cells, *varying)]
+    return replace(result, column=result.column._replace(inputs=frozenset().union(*read)))
 
 
 @evaluator(cst.IfExp)
@@ -209,7 +228,11 @@ def _boolean(node: cst.BooleanOperation, frame: Frame) -> Value:
             return left if known == is_or else right
         if isinstance(left, Derived) or not is_or:
             judged = scoring.found_among(left, right) | scoring.found_among(right, left)
-            return right if truth(right) is is_or else derived(taints_of(left, right) | judged)
+            if truth(right) is is_or:
+                return right
+            cells = [_cells_in(left), _cells_in(right)]
+            read = cells[0] | cells[1] if all(cells) else frozenset()
+            return Derived(Column(taints_of(left, right) | judged, read))
         return one_of(frame.machine, [left, right])
 
     return frame.each_case(combined, left, evaluate(node.right, frame))

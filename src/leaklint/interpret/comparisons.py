@@ -11,6 +11,7 @@ from leaklint.domain.facts import Step
 from leaklint.domain.linear import Linear
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
+    ANY_KEY,
     Const,
     Derived,
     Entries,
@@ -82,8 +83,16 @@ def _contains(item: Value, container: Value) -> Value:
         known = None if members is None else names_of(Items(members))
         if known is not None:
             return Const(item.value in known)
+    elif _is_remembered(container):
+        return Const(True)
     taints = taints_of(item, container) | scoring.found_among(item, container)
     return Derived(Column(taints), Linear.of(("in", key_of(item), container)))
+
+
+def _is_remembered(fits: Value) -> bool:
+    """`if column not in fits`: the one pass that filled the dict stood for every column."""
+    kept = fits.fields.get(ANY_KEY) if isinstance(fits, Entries) else None
+    return any(isinstance(taint, Step) for taint in taints_of(kept))
 
 
 def _has_dates(labels: Value, name: Hashable) -> bool:

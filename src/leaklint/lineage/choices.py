@@ -62,8 +62,9 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     if choice.how is not Chosen.EXTREME or have_rivals(scores):
         return True
     if all(score.better is Better.CURVE for score in scores):
-        # A point on a curve is a candidate once its threshold is applied.
-        return any(each in scores for score in facts.scores for each in score.inputs)
+        # A point on a curve is a candidate once its threshold is applied, or its score is taken.
+        is_applied = any(each in scores for score in facts.scores for each in score.inputs)
+        return is_applied or choice.extreme is not None
     trains_anew = any(s.loop and t.loop is s.loop for s in scores for t in s.evaluation.trainings)
     if trains_anew and (choice.of_averages or not choice.extreme or scores[0].depth < 2):
         return True

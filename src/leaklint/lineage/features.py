@@ -17,10 +17,19 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
         return
     temporal = features.timeline.evidence or lineage.configured_time(features.rows)
     for taint in in_order(features.taints, Lookahead):
-        makes_the_label = target is not None and taint in target.taints
+        makes_the_label = target is not None and _only_labels(taint, features, target)
         alters_the_series = taint.fills_gaps or taint.smooths
         if (alters_the_series or not makes_the_label) and (evidence := taint.evidence or temporal):
             yield taint, evidence
+
+
+def _only_labels(ahead: Lookahead, features: Data, target: Data) -> bool:
+    """It is taken for the label's alone, unless a column that it made is a feature by name."""
+    if ahead not in target.taints:
+        return False
+    named = (each for name, each in features.columns.items() if isinstance(name, str))
+    is_listed = features.rest is None and any(ahead in each.taints for each in named)
+    return not (is_listed and target.series) or bool(giveaways(features, target))
 
 
 def forbidden_column(lineage: Lineage, features: Data) -> str | None:

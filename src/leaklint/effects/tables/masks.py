@@ -20,6 +20,7 @@ from leaklint.domain.rows import (
     Split,
     Style,
     Timeline,
+    are_synthetic,
     length,
     restrict,
     union,
@@ -195,6 +196,7 @@ def selected(state: State, data: Data, selector: Data, site: Site) -> Data:
     timeline = data.timeline
     followed = {part.split for segment in chosen for part in segment.path}
     data = data.tainted(test for test in time_tests(selector.taints) if test.split not in followed)
+    data = ranked_by(data, selector.taints)
     last = chosen[0].path[-1] if chosen and chosen[0].path else None
     if last and last.split.thinned_side is last.side:
         return summary_of(state, data, (last.split.column,), site)
@@ -211,6 +213,13 @@ def selected(state: State, data: Data, selector: Data, site: Site) -> Data:
     rows = _picked(data, chosen, timeline.evidence, timeline.windows)
     picked = data._replace(rows=rows, timeline=timeline, picks=None)
     return picked.temporal(selector.timeline.evidence if selector.picks else None)
+
+
+def ranked_by(data: Data, criteria: Taints) -> Data:
+    """In a table of features and their importances, those decide which names come out."""
+    if not (criteria and data.rows and are_synthetic(data.rows)):
+        return data
+    return data.tainted(each for each in criteria if isinstance(each, Step) and each.saw_target)
 
 
 def _picked(

@@ -58,7 +58,8 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         return total
     if not state.facts.scores:
         return _binary(state, symbol, left, right, site)
-    scoring.note_rescaling(left, right)
+    if symbol not in masks.FLIPPED:
+        scoring.note_rescaling(left, right)
     result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
     if symbol in masks.FLIPPED:
         return scoring.compared(result, left, right)

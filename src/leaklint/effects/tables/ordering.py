@@ -64,7 +64,7 @@ def sort(call: Call, data: Data) -> Value:
 def _sorted_by(call: Call, data: Data, keys: list[Hashable]) -> Value:
     data.mention(keys)
     keys = [key for key in keys if not masks.has_one_value(data.rows, key)] or keys
-    data = scoring.ranked_anew(call, data)
+    data = masks.ranked_by(scoring.ranked_anew(call, data), data.select(keys).taints)
     dated = [is_time_column(call, data, key) for key in keys]
     if keys == [None] and not data.series and names_the_time(by := call.arg("by")):
         call.state.facts.assume(Basis.TIME_IN_NAME, call.site, setting_name(by))

@@ -3,7 +3,7 @@
 from leaklint.domain.data import BLANK, MYSTERY, Data, Listed, Nature, Reach, mix, unseen_columns
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.relations import covers
-from leaklint.domain.rows import Source
+from leaklint.domain.rows import Source, Timeline
 from leaklint.domain.values import Const, Derived, Entries, Items, Range, Table, Value
 from leaklint.effects.calls.as_rows import as_data, known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
@@ -46,7 +46,13 @@ def array(call: Call) -> Value:
         for step in in_order(data.taints, Step):
             if len(step.rows) == 1 and covers(data.rows, step.rows):
                 step.learns = Learns.DESCRIPTION
+    if isinstance(value, Items) and value.is_open and all(map(_holds_windows, value.items)):
+        data = data._replace(timeline=Timeline())  # All the windows of a recording are one row.
     return Table(data._replace(array=True, library=call.constant("library") or data.library))
+
+
+def _holds_windows(value: Value) -> bool:
+    return isinstance(value, Table) and bool(value.data.timeline.windows and not value.data.element)
 
 
 def _is_one_whole_file(value: Value) -> bool:
@@ -229,7 +235,7 @@ def apply(call: Call, data: Data) -> Value:
         name = data.name if nature is Nature.TIME else None
         return Table(data.holding(mix([data.whole, column])._replace(nature=nature), name))
     if by_row and not (isinstance(result, Table) and not result.data.series):
-        traced = isinstance(result, Table)
+        traced = isinstance(result, Table) or column.inputs
         return Table(data.holding(column if traced else mix([column, MYSTERY])))
     changed = data.tainted(column.taints - data.taints)
     return Table(changed.blurred() if by_row else changed)

@@ -21,7 +21,7 @@ from leaklint.domain.data import (
 from leaklint.domain.facts import Learns, Lookahead, Step, in_order, loops_in
 from leaklint.domain.linear import Linear
 from leaklint.domain.relations import covers
-from leaklint.domain.rows import Source, Timeline, restrict, union
+from leaklint.domain.rows import Source, Timeline, are_synthetic, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     MAX_ITEMS,
@@ -141,7 +141,7 @@ def _parts(data: Data, key: Value, via: str) -> tuple[Value | None, Value | None
 
 def _chooses_rows(data: Data, key: Value) -> bool:
     if isinstance(key, Table):
-        return key.data.positions or not key.data.element
+        return key.data.positions or not (key.data.element or _lists_columns(key.data, data))
     if isinstance(key, Const):
         if isinstance(key.value, str):
             return data.timeline.indexed and is_moment(key)
@@ -155,6 +155,13 @@ def _chooses_rows(data: Data, key: Value) -> bool:
     if isinstance(key, Unknown):
         return names.is_position(key.name) or (data.array and _picks_samples(key))
     return isinstance(key, Slice | Range | Code)
+
+
+def _lists_columns(key: Data, frame: Data) -> bool:
+    """A column of a table that the code made up, such as the features beside their importances."""
+    is_a_list = key.series and isinstance(key.name, str) and not key.picks
+    is_apart = are_synthetic(key.rows) and not are_synthetic(frame.rows)
+    return is_a_list and is_apart and not (frame.series or frame.array)
 
 
 def _picks_samples(key: Unknown) -> bool:

@@ -1,4 +1,4 @@
-"""Libraries that call the user's functions: in workers, or as the steps of a pipeline."""
+"""Libraries that call the user's functions: in workers, in a server, or as a pipeline's steps."""
 
 from leaklint.library.api import Does, Framework, rows
 
@@ -24,6 +24,13 @@ FUTURES = Framework(
         **rows(Does.CALL_IN_WORKER, "submit", "function", passes_its_own=True),
         **rows(Does.MAP_IN_WORKERS, "map", zips=True),
         **rows(Does.IDENTITY, "as_completed <result>"),
+    },
+)
+FASTAPI = Framework(
+    "fastapi",
+    {
+        **rows(Does.CALL_IN_WORKER, "Depends", "dependency as function", waits=True),
+        **rows(Does.CALL_IN_WORKER, "FastAPI", "_, *, lifespan as function"),
     },
 )
 KEDRO = Framework(
