@@ -210,3 +210,23 @@ def test_a_data_set_is_read_again_only_once_it_changes(
     monkeypatch.setattr(inlining.Inliner, "call", counted)
     leaklint.check(tmp_path / "a.py", fixes=False)
     assert called.count("__getitem__") == runs
+
+
+CHANGED_IN_ONE_ARM = """
+from inhouse import first, second, third, flag
+def tidied(rows):
+    size = rows.shape
+    if flag:
+        rows.query("a > 1", inplace=True)
+    return size
+tidied(first.load())
+tidied(second.load())
+tidied(third.load())
+X_test = X_test - X_test.mean()
+print(X_train.shape)
+"""
+
+
+def test_a_call_that_leaves_its_argument_with_alternatives_is_run_again(tmp_path):
+    (tmp_path / "a.py").write_text(CHANGED_IN_ONE_ARM, encoding="utf-8")
+    assert findings_both_ways(tmp_path / "a.py")

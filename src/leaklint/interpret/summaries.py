@@ -31,9 +31,7 @@ class Summary:
         self._used_as_rows = []
         for at, value in enumerate(given.values):
             if isinstance(value, Unknown) and value.became:
-                if not isinstance(value.became, Table):
-                    raise UnlikeError
-                self._used_as_rows.append((at, value.became, value.became.stored("data")))
+                self._used_as_rows.append((at, value.became, _sole_data(value.became)))
         # The caller may go on to change what it got, so the summary keeps a copy.
         frozen = _Translation(started, {each: each for each in given.values}, is_same=True)
         self._result = frozen.of(result)
@@ -48,7 +46,7 @@ class Summary:
         )
         for at, table, data in self._used_as_rows:
             values[table] = made = as_table(state, given.values[at])
-            tables.append((data, made.stored("data")))
+            tables.append((data, _sole_data(made)))
         for old, new in tables:
             if translation.rows.setdefault(old.rows, new.rows) != new.rows:
                 raise UnlikeError
@@ -60,6 +58,13 @@ class Summary:
         result = translation.of(self._result)
         state.facts.origins += translation.origins.values()
         return result, writes
+
+
+def _sole_data(value: Value) -> Data:
+    data = value.stored("data") if isinstance(value, Table) else None
+    if type(data) is not Data:
+        raise UnlikeError
+    return data
 
 
 class CoarseSummary:
