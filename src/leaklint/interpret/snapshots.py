@@ -5,10 +5,12 @@ machine. It is restored in place, so closures and keys that rest on identity sta
 """
 
 import gc
+from collections import defaultdict
 from datetime import date, timedelta
 from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
+from itertools import compress
 from pathlib import PurePath
 from types import CellType, FunctionType, MethodType
 from typing import Any
@@ -26,12 +28,18 @@ class Snapshot:
         self._lists: list[tuple[list[Any], list[Any]]] = []
         self._sets: list[tuple[set[Any], set[Any]]] = []
         self._slots: list[tuple[object, str, object]] = []
-        seen, waiting = set[int](), [root]
-        for each in waiting:
-            kind: type = type(each)
-            if id(each) not in seen and _may_hold_state(kind):
-                seen.add(id(each))
-                waiting += self._save(each, kind)
+        # A ring of objects is handled kind by kind, which leaves most of the work to C.
+        seen: dict[int, object] = {}
+        ring = [root]
+        while ring:
+            by_kind = defaultdict(list)
+            for each in compress(ring, map(_may_hold_state, map(type, ring))):
+                if id(each) not in seen:
+                    seen[id(each)] = each
+                    by_kind[type(each)].append(each)
+            ring = []
+            for kind, owners in by_kind.items():
+                ring += self._save(owners, kind)
 
     def restore(self) -> None:
         # A subclass of `dict` may read and write in ways of its own.
@@ -46,23 +54,19 @@ class Snapshot:
         for owner, name, value in self._slots:
             object.__setattr__(owner, name, value)
 
-    def _save(self, owner: Any, kind: type) -> list[Any]:
-        """Returns the objects that it holds."""
+    def _save(self, owners: list[Any], kind: type) -> list[Any]:
+        """Returns the objects that they hold."""
         if kind is FunctionType:
-            return [owner.__closure__, owner.__defaults__, owner.__kwdefaults__]
-        if isinstance(owner, dict):
-            self._dicts.append((owner, dict(dict.items(owner))))
-        elif isinstance(owner, list):
-            self._lists.append((owner, owner.copy()))
-        elif isinstance(owner, set):
-            self._sets.append((owner, owner.copy()))
-        elif names := _slots_of(kind):
-            self._slots += [(owner, name, getattr(owner, name)) for name in names]
-        return (
-            [vars(owner), *gc.get_referents(owner)]
-            if kind.__dictoffset__
-            else gc.get_referents(owner)
-        )
+            return [(each.__closure__, each.__defaults__, each.__kwdefaults__) for each in owners]
+        if issubclass(kind, dict):
+            self._dicts += [(each, dict(dict.items(each))) for each in owners]
+        elif issubclass(kind, list):
+            self._lists += [(each, each.copy()) for each in owners]
+        elif issubclass(kind, set):
+            self._sets += [(each, each.copy()) for each in owners]
+        for name in _slots_of(kind):
+            self._slots += [(each, name, getattr(each, name)) for each in owners]
+        return [*map(vars, owners if kind.__dictoffset__ else ()), *gc.get_referents(*owners)]
 
 
 @cache
