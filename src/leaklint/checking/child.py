@@ -11,7 +11,6 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from threading import Timer
 from typing import TypeVar
@@ -24,7 +23,8 @@ _START = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as m; m.a
 # -P keeps the working folder, which holds the user's code, off the import path.
 _COMMAND = (sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]))
 _ALLOCATIONS_PER_COLLECTION = 500_000
-_CALLS_PER_FULL_COLLECTION = 100
+# What one call keeps for the next outlives a quick collection, so memory decides on a full one.
+_GROWTH_PER_FULL_COLLECTION = 1.5
 
 
 class WorkerError(Exception):
@@ -114,8 +114,9 @@ def answer_calls() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # Walking the cached trees takes longer than a check, so garbage is collected between calls.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    blocks = 0
     with suppress(EOFError, BrokenPipeError), answers:
-        for call in count(1):
+        while True:
             function, argument = pickle.load(sys.stdin.buffer)
             try:
                 result = function(argument)
@@ -124,4 +125,8 @@ def answer_calls() -> None:
                 result = WorkerError(f"internal error, {type(error).__name__}: {error}")
             pickle.dump(result, answers)
             answers.flush()
-            gc.collect(0 if call % _CALLS_PER_FULL_COLLECTION else 2)
+            gc.collect(0)
+            blocks = blocks or sys.getallocatedblocks()
+            if sys.getallocatedblocks() > blocks * _GROWTH_PER_FULL_COLLECTION:
+                gc.collect()
+                blocks = sys.getallocatedblocks()
