@@ -44,6 +44,8 @@ class StageGraph:
         self._root = cache(lambda folder: str(project_root(Path(folder)) or folder))
         self._writers = cache(self._programs_saving)
         self._saved = cache(self._names_saved)
+        # The programs of which it was asked whether they may save.
+        self.candidates: set[str] = set()
 
     def concerns(self, paths: Iterable[str]) -> bool:
         """Whether these files or their imports name a data file. If not, no other file is read."""
@@ -142,7 +144,8 @@ class StageGraph:
 
     def _programs_saving(self, modules: tuple[str, ...]) -> list[str]:
         files = self._graph.importers(modules).union(modules)
-        programs = (path for path in files if not path.endswith("__init__.py"))
+        programs = {path for path in files if not path.endswith("__init__.py")}
+        self.candidates |= programs
         return sorted(filter(self._entry_points.may_save, programs))
 
     def _root_of(self, path: str) -> str:
