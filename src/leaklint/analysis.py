@@ -32,7 +32,7 @@ class Earlier(NamedTuple):
     """The work that earlier checks of a document spare this one."""
 
     resume: Resume
-    is_hidden: Callable[[Finding], bool]
+    is_hidden: Callable[[Finding], bool] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -171,12 +171,16 @@ class Registry(Entries):
     is_open = True
 
 
+def defines_a_register(code: Sequence[str]) -> bool:
+    return any("regist" in text and _DEFINES_REGISTER.search(text) for text in code)
+
+
 @evaluator(cst.Dict)
 def _dict(node: cst.Dict, frame: Frame) -> Value:
     if not node.elements:
         statement = frame.statement
         around = [statement.text] if frame.scope.parent else statement.document.lines(None)
-        if any("regist" in text and _DEFINES_REGISTER.search(text) for text in around):
+        if defines_a_register(around):
             return Registry({})
     entries = Entries({})
     for element in node.elements:

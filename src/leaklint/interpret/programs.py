@@ -30,14 +30,15 @@ from leaklint.source.modules import ModuleFinder
 from leaklint.source.problems import Problem
 from leaklint.source.statements import Statement
 
-# Gives a machine that has run the top-level statements, in less time than a new one would take.
-Resume = Callable[[Sequence[Statement], ModuleFinder], Machine]
-
 
 class Run(NamedTuple):
     facts: Facts
     # The code that could not be read, or whose analysis went past a limit.
     problems: list[Problem]
+
+
+# Runs the statements and the entry points, in less time than a new machine would take.
+Resume = Callable[[Sequence[Statement], Collection[str], ModuleFinder], Run]
 
 
 def interpret(
@@ -51,24 +52,28 @@ def interpret(
 ) -> Run:
     """Of the definitions that nobody calls, only those in `starts` are run."""
     if resume:
-        machine = resume(statements, finder)
-    else:
-        machine = started(document, hints, finder, observer)
-        run_statements(machine, statements)
+        return resume(statements, starts, finder)
+    machine = started(document, hints, finder, observer)
+    run_statements(machine, statements)
+    return finished(machine, starts)
+
+
+def finished(machine: Machine, starts: Collection[str]) -> Run:
     module = machine.modules.entry_module
     _end_top_level(machine, module)
-    for statement, definition in _definitions(module):
-        if statement.defines in starts:
-            machine.heap.begin()
-            with _within_limits(machine, statement):
-                _run_uncalled(machine, resolved(definition), statement)
-                _run_inner(machine, module)
-                machine.heap.roll_back()
+    for statement, definition in definitions_to_run(module, starts):
+        machine.heap.begin()
+        with _within_limits(machine, statement):
+            _run_uncalled(machine, resolved(definition), statement)
+            _run_inner(machine, module)
+            machine.heap.roll_back()
     for function in machine.handed_on:
         # Its own file cannot tell that it runs.
         home = function.scope.module
         if home is not module and function.scope is home.scope and not function.was_called:
-            if function.owner is None and may_study(function, Signature([]), finder):
+            if function.owner is None and may_study(
+                function, Signature([]), machine.modules.finder
+            ):
                 machine.heap.begin()
                 with _within_limits(machine, function.statement):
                     _call_blind(machine, function, [])
@@ -129,7 +134,7 @@ def _within_limits(machine: Machine, statement: Statement) -> Iterator[None]:
         machine.unwind()
 
 
-def _definitions(module: Module) -> Iterator[tuple[Statement, Value]]:
+def definitions_to_run(module: Module, starts: Collection[str]) -> list[tuple[Statement, Value]]:
     named = defaultdict(list)
     for name, statement, definition in module.definitions:
         named[name].append((statement, definition))
@@ -137,7 +142,7 @@ def _definitions(module: Module) -> Iterator[tuple[Statement, Value]]:
         name: frozenset().union(*(statement.names for statement, _ in each))
         for name, each in named.items()
     }
-    return (each for name in callers_first(mentions) for each in named[name])
+    return [each for name in callers_first(mentions) if name in starts for each in named[name]]
 
 
 def _run_uncalled(machine: Machine, definition: Value, statement: Statement) -> None:
@@ -169,7 +174,7 @@ def _code_of(methods: dict[str, Function], owner: Statement, class_name: str) ->
     for each in owner.members if owner.defines == class_name else ():
         written.setdefault(each.defines, each.without_prose)
     return {
-        name: written.get(name) or re.sub(r"\n\s+", "\n", each.statement.code(each.node))
+        name: written.get(name) or re.sub(r"\n\s+", "\n", cst.Module([]).code_for_node(each.node))
         for name, each in methods.items()
     }
 

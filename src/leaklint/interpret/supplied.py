@@ -78,7 +78,7 @@ def _asset(frame: Frame, name: str) -> Value | None:
     """An asset's parameter is named after another asset of its module, which runs first."""
     assert frame.function is not None
     machine, module = frame.machine, frame.function.scope.module
-    written = [each for _, statement, each in module.definitions if name in statement.names]
+    written = [each for _, at, each in module.definitions if at.text[0] == "@" and name in at.names]
     for function in map(resolved, filter(None, [module.scope.fields.get(name), *written])):
         if not isinstance(function, Function) or function in machine.inliner.running:
             continue

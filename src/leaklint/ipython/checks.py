@@ -9,20 +9,19 @@ from leaklint.checking.baseline.matching import new_findings
 from leaklint.checking.fingerprints import identified
 from leaklint.checking.single import check_document
 from leaklint.core.findings import Finding
-from leaklint.core.hints import Hints
 from leaklint.core.selection import UNUSED_IGNORE
 from leaklint.core.settings import Settings, SettingsError, settings_for
 from leaklint.core.stack import with_a_deep_stack
-from leaklint.interpret.checkpoints import Checkpoints
+from leaklint.interpret.checkpoints import Checkpoints, checkpoints_of
 from leaklint.ipython.history import history_of
 from leaklint.ipython.jobs import Job, Outcome
 from leaklint.ipython.output import SessionPlaces, render
-from leaklint.source.documents import Document, document_from_cells
+from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 
 # The next cell often settles these: it scores the model, or completes the leak that is ignored.
 LISTED_ONLY = frozenset({"LK003", "LK206", "LK502", UNUSED_IGNORE})
-_kept: dict[Hashable, tuple[Document, Checkpoints]] = {}
+_latest: list[Checkpoints] = []
 
 
 def check(job: Job) -> Outcome:
@@ -34,7 +33,8 @@ def check(job: Job) -> Outcome:
     except SettingsError as error:
         settings, complaint = Settings(), f"{error} (the default settings are in use)"
     finder = ModuleFinder([*settings.src, job.folder])
-    document, checkpoints = _kept_for(job.notebook, settings.hints, finder)
+    checkpoints = checkpoints_of(job.notebook, settings.hints, finder.roots)
+    _latest[:], document = [checkpoints], checkpoints.document
     document.revise(cells)
 
     def read(path: Path) -> Document:
@@ -63,17 +63,8 @@ def check(job: Job) -> Outcome:
 
 
 def prepare() -> None:
-    for _, checkpoints in _kept.values():
+    for checkpoints in _latest:
         with_a_deep_stack(checkpoints.prepare)
-
-
-def _kept_for(notebook: Path, hints: Hints, finder: ModuleFinder) -> tuple[Document, Checkpoints]:
-    key = notebook, hints, finder.roots
-    if key not in _kept:
-        _kept.clear()
-        document = document_from_cells([], notebook)
-        _kept[key] = document, Checkpoints(document, hints, finder)
-    return _kept[key]
 
 
 def _leaks(finding: Finding, notebook: Path) -> set[Hashable]:

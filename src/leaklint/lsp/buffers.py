@@ -32,6 +32,11 @@ class Buffer(NamedTuple):
     serial: int
     unsaved: bool
 
+    @property
+    def content(self) -> str | list[str | None]:
+        texts = [part.text for part in self.parts]
+        return texts if self.kind is Kind.CELLS else texts[0] or ""
+
 
 def editor_lines(text: str) -> list[str]:
     """Lines as the protocol counts them. `str.splitlines` would also cut at a form feed."""

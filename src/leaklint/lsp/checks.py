@@ -14,6 +14,8 @@ from leaklint.lsp.snapshot import Snapshot, Stamp
 from leaklint.report.lsp import Json, diagnostic
 from leaklint.source.modules import ModuleFinder
 
+STEPS_WORTH_A_CHECKPOINT = 300
+
 
 class Job(NamedTuple):
     entry: Path
@@ -48,7 +50,17 @@ def check(job: Job, *, fixes: bool) -> Checked:
     if settings.exclude and settings.exclude.verdict(job.entry):
         return Checked([], snapshot, None)
     finder = ModuleFinder(settings.src, snapshot.read)
-    findings = check_document(document, settings, finder, fixes=fixes)
+    earlier = None
+    # The proof of a fix observes a whole run.
+    if not fixes and job.entry in job.buffers:
+        # The server imports this module too, and never loads the interpreter.
+        from leaklint.analysis import Earlier
+        from leaklint.interpret.checkpoints import checkpoints_of
+
+        kept = checkpoints_of(job.entry, settings.hints, finder.roots, STEPS_WORTH_A_CHECKPOINT)
+        document, earlier = kept.document, Earlier(kept.resume)
+        document.revise(job.buffers[job.entry].content)
+    findings = check_document(document, settings, finder, fixes=fixes, earlier=earlier)
     if settings.baseline:
         snapshot.watch(settings.baseline)
         try:

@@ -81,6 +81,6 @@ class Snapshot:
 
 
 def _document(buffer: Buffer) -> Document:
-    if buffer.kind is Kind.CELLS:
-        return document_from_cells([part.text for part in buffer.parts], buffer.path)
-    return document_from_text(buffer.parts[0].text or "", buffer.path)
+    if isinstance(content := buffer.content, str):
+        return document_from_text(content, buffer.path)
+    return document_from_cells(content, buffer.path)

@@ -168,12 +168,26 @@ class Document:
         # Equal counts come from different sessions, which have no order between them.
         return counts if sorted(written) != written and len(set(written)) == len(written) else {}
 
-    def revise(self, cells: Sequence[str | None]) -> None:
-        """Become a notebook of these cells. One that is unchanged keeps its very statements."""
-        path, text, earlier = self.path, _notebook_of(cells), self._program.cells
+    def revise(self, content: str | Sequence[str | None]) -> None:
+        """Become this text, or a notebook of these cells.
+
+        Up to the first change in what runs, it keeps its very statements, wherever they now stand.
+        """
+        path, earlier = self.path, self._program
+        # Reading a damaged cell is what reports it.
+        damaged = {each.span.cell for each in self.problems}
         vars(self).clear()
-        self._earlier = earlier
-        Document.__init__(self, path, text.encode(), text, _Form.NOTEBOOK)
+        self._earlier = {key: each for key, each in earlier.cells.items() if key[0] not in damaged}
+        text = content if isinstance(content, str) else _notebook_of(content)
+        form = _form_of(path) if isinstance(content, str) else _Form.NOTEBOOK
+        Document.__init__(self, path, text.encode(errors="surrogatepass"), text, form)
+        statements = self._program.statements
+        for index, (old, new) in enumerate(zip(earlier.statements, statements, strict=False)):
+            if old is not new:
+                if not old.may_become(new):
+                    break
+                old.become(new)
+                statements[index] = old
 
     def shared(self) -> Document:
         """An equal document that may be scanned and parsed already, for use as an import.

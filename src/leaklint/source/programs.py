@@ -46,8 +46,7 @@ class Program:
 
     def read_notebook_cell(self, cell: Cell) -> None:
         key = cell.number, cell.saved
-        # Reading a merge conflict is what reports it.
-        if CONFLICT_START in cell.saved or (part := self._earlier.get(key)) is None:
+        if (part := self._earlier.get(key)) is None:
             part = Program(self._document)
             part._read_cell(part._whole(cell))
         self.cells[key] = part

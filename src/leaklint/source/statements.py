@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _NEVER_EVALUATED = re.compile(r"(?:raise|assert) [^;]*")
 _DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+(\w+)")
+_KEPT_BY_AN_EDIT = ("_parsed", "members", "methods", "without_methods")
 
 
 class File(Protocol):
@@ -123,6 +124,31 @@ class Statement:
             return self
         kept = (each._lines for each in self.members if each.defines not in self.methods)
         return self._part([*self.header._lines, *chain.from_iterable(kept)])
+
+    def may_become(self, newer: Statement) -> bool:
+        """Whether all that a run can have seen of it is the same.
+
+        Of a function with no decorator and no tree yet, that is its name. Code with a problem is
+        read anew, since reading it is what reports it.
+        """
+        if (self.cell, self._passage.surely_python) != (newer.cell, newer._passage.surely_python):
+            return False
+        is_plain = all(each.text.startswith("def ") for each in (self, newer))
+        if is_plain and self.defines and not self._parsed:
+            return self.defines == newer.defines
+        is_same = self.text == newer.text and len(self._lines) == len(newer._lines)
+        return is_same and not any(each.problems for each in self.parts)
+
+    def become(self, newer: Statement) -> None:
+        """It keeps its tree and its parts, so the facts that hold them move with it."""
+        for old, new in list(zip(self.parts, newer.parts, strict=True)):
+            kept = {name: each for name, each in vars(old).items() if name in _KEPT_BY_AN_EDIT}
+            old.__dict__ = vars(new) | kept
+
+    @property
+    def parts(self) -> list[Statement]:
+        """Itself, and whatever of a class may be parsed on its own."""
+        return [self, self.without_methods, *self.members] if self.is_class else [self]
 
     def _part(self, lines: Sequence[Line]) -> Statement:
         return Statement(self.document, self._passage, lines)
