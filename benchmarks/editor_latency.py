@@ -2,7 +2,11 @@
 
     python benchmarks/editor_latency.py [--edits N] [FILE ...]
 
-Each edit makes a statement in the middle of the code into one that the server has not seen.
+Each edit puts a statement that the server has not seen at one place. "Early" and "late" are before
+the first and the last statement outside all definitions, imports apart, and "middle" is halfway
+down, at any depth. In a notebook they are the first, middle and last cell. "Comment" adds a line of
+comment at the early place, which moves all that follows. Each kind shows its median. The p95 is
+that of the early, middle and late edits together, the first at each place included.
 Without files it uses a generated 1,000-line script and a generated 100-cell notebook.
 """
 
@@ -11,16 +15,22 @@ import asyncio
 import statistics
 import sys
 import tempfile
+from itertools import product
+from math import ceil
 from pathlib import Path
+from textwrap import indent
 from time import perf_counter
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
 from leaklint.lsp.session import DEBOUNCE_SECONDS
+from leaklint.source.blocks import group, keyword_of
 from leaklint.source.documents import read_document
 from leaklint.source.notebooks import read_cells
+from leaklint.source.scanner import Scan
 
+KINDS = ("early", "middle", "late", "comment")
 IMPORTS = """\
 import matplotlib.pyplot as plt
 import numpy as np
@@ -100,6 +110,39 @@ def generated_cells():
     return [cells[0] + cells[1], *cells[2:]]
 
 
+def places_in(text):
+    """The line before which each kind of edit goes."""
+
+    def simple(lines):
+        others = ("import ", "from ", '"', "'")
+        plain = (line for line in lines if not keyword_of(text, line))
+        return [line for line in plain if not text.startswith(others, line.first)]
+
+    lines = Scan(text).lines
+    outside = [
+        line
+        for statement in group(text, lines)
+        if keyword_of(text, statement[0]) not in ("@", "def", "class")
+        for line in simple(statement)
+    ] or [lines[0], list(group(text, lines))[-1][0]]
+    middle = min(simple(lines) or lines, key=lambda line: abs(line.start - len(text) // 2))
+    return dict(zip(KINDS, (outside[0], middle, outside[-1], outside[0]), strict=True))
+
+
+def edited(text, places, typed):
+    """`typed` holds the new lines of each kind."""
+    for kind in sorted(typed, key=places.get, reverse=True):
+        start, first, *_ = places[kind]
+        text = text[:start] + indent(typed[kind], text[start:first]) + text[start:]
+    return text
+
+
+def new_lines(kind, count):
+    return (
+        "# A remark\n" * count if kind == "comment" else f"{kind}{count} = np.mean([1, {count}])\n"
+    )
+
+
 class Typist:
     def __init__(self):
         self.client = LanguageClient("editor-latency", "1")
@@ -120,16 +163,18 @@ class Typist:
         uri = path.as_uri()
         item = types.TextDocumentItem(uri, "python", 0, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        middle = text.find("\nprint(", len(text) // 2) + 1
+        places, typed = places_in(text), {}
 
-        def edit(version, line):
-            whole = text[:middle] + line + text[middle:]
+        def edit(version, kind, lines):
+            typed[kind] = lines
+            whole = edited(text, places, typed)
             self.client.text_document_did_change(
                 types.DidChangeTextDocumentParams(
                     types.VersionedTextDocumentIdentifier(version, uri),
                     [types.TextDocumentContentChangeWholeDocument(whole)],
                 )
             )
+            return uri
 
         return uri, edit
 
@@ -145,12 +190,15 @@ class Typist:
                 types.NotebookDocument(notebook, "jupyter-notebook", 0, listed), items
             )
         )
-        middle = items[len(items) // 2]
+        places = dict(zip(KINDS, (0, len(items) // 2, len(items) - 1, 0), strict=True))
+        typed = {}
 
-        def edit(version, line):
+        def edit(version, kind, lines):
+            typed[kind], item = lines, items[places[kind]]
+            added = "".join(typed[each] for each in typed if places[each] == places[kind])
             content = types.NotebookDocumentCellContentChanges(
-                types.VersionedTextDocumentIdentifier(version, middle.uri),
-                [types.TextDocumentContentChangeWholeDocument(f"{middle.text}\n{line}")],
+                types.VersionedTextDocumentIdentifier(version, item.uri),
+                [types.TextDocumentContentChangeWholeDocument(f"{item.text}\n{added}")],
             )
             changes = types.NotebookDocumentCellChanges(text_content=[content])
             self.client.notebook_document_did_change(
@@ -159,8 +207,9 @@ class Typist:
                     types.NotebookDocumentChangeEvent(cells=changes),
                 )
             )
+            return item.uri
 
-        return middle.uri, edit
+        return items[0].uri, edit
 
 
 async def measure(path, code, edits):
@@ -172,16 +221,19 @@ async def measure(path, code, edits):
     is_script = isinstance(code, str)
     uri, edit = (typist.open_script if is_script else typist.open_notebook)(path, code)
     first = await typist.seconds_until(uri, 0)
-    waits = []
-    for version in range(1, edits + 1):
-        edit(version, f"edited = np.mean([1, {version}])\n")
-        waits.append(await typist.seconds_until(uri, version) - DEBOUNCE_SECONDS)
+    size = f"{code.count(chr(10)):,} lines" if is_script else f"{len(code)} cells"
+    waits = {kind: [] for kind in KINDS}
+    for version, (kind, count) in enumerate(product(KINDS, range(1, edits + 1)), start=1):
+        uri = edit(version, kind, new_lines(kind, count))
+        waits[kind].append(await typist.seconds_until(uri, version) - DEBOUNCE_SECONDS)
+    of_code = sorted(each for kind in KINDS if kind != "comment" for each in waits[kind])
+    p95 = of_code[ceil(0.95 * len(of_code)) - 1]
+    figures = (first, *map(statistics.median, waits.values()), p95)
+    shown = " | ".join(f"{seconds * 1000:.0f} ms" for seconds in figures)
+    print(f"| {path.name}, {size} | {shown} |")
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()
-    size = f"{code.count(chr(10)):,} lines" if is_script else f"{len(code)} cells"
-    figures = (first, statistics.median(waits), statistics.quantiles(waits, n=20)[-1])
-    print(f"| {path.name}, {size} | " + " | ".join(f"{s * 1000:.0f} ms" for s in figures) + " |")
 
 
 def code_of(path):
@@ -194,9 +246,9 @@ def code_of(path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--edits", type=int, default=100)
+    parser.add_argument("--edits", type=int, default=10, help="of each kind")
     arguments = parser.parse_args()
-    print("| File | Opening | Edit, median | Edit, p95 |\n|---|---|---|---|")
+    print("| File | Opening | Early | Middle | Late | Comment | p95 |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         cells = generated_cells()
         subjects = [(path.absolute(), code_of(path)) for path in arguments.files] or [

@@ -47,7 +47,6 @@ DIAMOND = "class L{0}(C{0}): pass\nclass R{0}(C{0}): pass\nclass C{1}(L{0}, R{0}
 # Commands that take less than a second are repeated more, since noise weighs more on them.
 QUICK_REPEATS = 5
 HOOKS_PER_PROJECT = 3
-EDITS_PER_SCRIPT = 20
 
 
 class Cost(NamedTuple):
@@ -282,13 +281,14 @@ def editor(bench):
     output = bench.output
     for project in bench.projects:
         for script in training_script(bench.copy_of(project)[0]):
-            bench.run(bench.scratch, (*command, f"--edits={EDITS_PER_SCRIPT}", str(script)))
+            bench.run(bench.scratch, (*command, str(script)))
             output += bench.output.replace(script.name, f"{project.name}'s {script.name}")
-    results = re.findall(r"^\| ([^|]+) \|.* (\d+) ms \|$", output, re.MULTILINE)
-    if not results:
+    rows = [line.strip("| ").split(" | ") for line in output.splitlines() if line.endswith(" ms |")]
+    if not rows:
         raise click.ClickException(output)
-    for size, p95 in results:
-        row(f"Editor, an edit in {size}, p95", f"{p95} ms", "100 ms", int(p95) < 100)
+    for file, _, *medians, p95 in rows:
+        shown = f"early, middle, late, comment: {', '.join(medians)}; p95 {p95}"
+        row(f"Editor, {file}", shown, "100 ms", int(p95.split()[0]) < 100)
 
 
 def growth(bench):
