@@ -121,3 +121,37 @@ def test_lineage_gives_each_study_in_the_order_of_its_flow(project):
         "train SVC is trained on `a`",
         "score SVC is scored on `b` (held out)",
     ]
+
+
+NETWORKS = f"""import torch
+from torch import nn
+{SPLIT}net, other, loss = nn.Linear(3, 1), nn.Linear(3, 1), nn.MSELoss()
+"""
+STEP, SCORE = "loss(net(a), u).backward()\n", "print(loss(net(b), v))\n"
+FITTED = "import lightgbm, xgboost, keras\n" + SPLIT
+ONE_OF_ONE = {"seen": 1, "followed": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NETWORKS + STEP + "net = torch.jit.script(net.half())\n" + SCORE,
+        NETWORKS + STEP + "import apex\nnet, _ = apex.amp.initialize(net, optimiser)\n" + SCORE,
+        NETWORKS + "_, x = next(enumerate(a.values))\nloss(net(x), u).backward()\n" + SCORE,
+        FITTED + "xgboost.XGBRanker().fit(a, u).get_booster().predict(b)\n",
+        FITTED + "lightgbm.LGBMRanker().fit(a, u).booster_.predict(b)\n",
+        FITTED + "SVC().fit(a, u).predict_intervals(b)\n",
+        FITTED + "def stream(rows):\n    def each():\n        for row in rows.values:\n"
+        "            yield row\n    return tf.data.Dataset.from_generator(each)\n"
+        "keras.Sequential().fit(stream(a), validation_data=stream(b))\n",
+        "import xarray\na, b = xarray.open_dataset('a.nc'), xarray.open_dataset('b.nc')\n" + JUDGE,
+        "a = [x for x in open(args.train_file)]\nb = [x for x in open(args.test_file)]\n" + JUDGE,
+        "d = {s: pd.read_csv(f'{s}.csv') for s in ('train', 'test')}\n"
+        "SVC().fit(d['train'], u).score(d['test'], v)\n",
+        "sites = [pd.read_csv('north/train.csv'), pd.read_csv('south/train.csv')]\n"
+        "SVC().fit(sites[at], u).score(pd.read_csv('test.csv'), v)\n",
+    ],
+)
+def test_models_and_rows_are_followed_through_libraries(project, text):
+    project.write({"a.py": text})
+    assert project.report()["models"] == ONE_OF_ONE

@@ -65,6 +65,7 @@ class Does(_WithSignature):
     ARRAY = "object as data, shape"
     FRAME = "data, index, columns, *, name"
     LABELLED = "data, label as target"
+    GENERATED = "generator as function, *, args"
     BATCHES = "*, sampler"
     ELEMENTWISE = ""
     FILL = "data, value, *, method"

@@ -92,7 +92,9 @@ def _loss_of(facts: Facts, assessment: Assessment, judging: Segment) -> Loss | N
         if unseen := next(filter(None, map(_out_of_sight, (*theirs, ours))), None):
             return unseen
         together = any(each is not ours and each.site == ours.site for each in theirs)
-        is_split_file = together and ours.source is Source.FILE and not _has_stated_role(ours)
+        # A piece of a file is named by a variable or a key, and a whole file by its path.
+        is_whole = ours.role and not (ours.named or "").isidentifier()
+        is_split_file = together and ours.source is Source.FILE and not is_whole
         return Loss(Lost.SPLIT_FILE, ours.site) if is_split_file else None
     relation, cut = relate((judging,), assessment.trained), separator(judging, assessment.trained)
     if relation is Relation.OVERLAP:

@@ -19,6 +19,7 @@ from leaklint.domain.values import (
     Table,
     Unknown,
     Value,
+    Zipped,
     derived,
 )
 from leaklint.effects.calls.applying import note_operands, without_results
@@ -85,7 +86,7 @@ def call_method(
     args: Sequence[Value],
     kwargs: Mapping[str, Value],
 ) -> Value:
-    if name in _ITERATION and not args and isinstance(owner, Table | Items):
+    if name in _ITERATION and not args and isinstance(owner, Table | Items | Zipped):
         return call(state, External(_ITERATION[name]), site, [owner], {})
     made = Call(state, site, name, NO_API, args, kwargs)
     feeds = protocol.GRAPH_METHODS.get(name)

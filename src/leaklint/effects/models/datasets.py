@@ -99,6 +99,18 @@ def on_each_split(call: Call, splits: Entries) -> Value | None:
     return Entries({n: state.call(m, site, call.args, call.kwargs) for n, m in methods.items()})
 
 
+@effect(Does.GENERATED)
+def generated(call: Call) -> Value:
+    function, given = call.arg("function"), call.arg("args")
+    if not isinstance(function, CALLABLE):
+        return Unknown(call.site)
+    samples = call.state.call(function, call.site, given.items if isinstance(given, Items) else ())
+    if (data := known_data(call.state, samples, call.site)) is None:
+        return Unknown(call.site)
+    rows, library = row_ranges.visited_rows(data), call.api.framework.name
+    return Table(data.remade()._replace(rows=rows, element=False, array=True, library=library))
+
+
 @data_effect(Does.MAP_ROWS)
 def map_rows(call: Call, data: Data) -> Value:
     function = call.arg("function")

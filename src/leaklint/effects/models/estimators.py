@@ -196,6 +196,8 @@ def _measure(call: Call, metric: Estimator, verb: Verb | None) -> Value:
 
 def _verb(call: Call, estimator: Estimator) -> Verb | None:
     verb = estimator.api.verbs.get(call.name) or protocol.VERBS.get(call.name)
+    if verb is None and estimator.trainings and verb_by_name(call) is Verb.PREDICT:
+        return Verb.PREDICT
     if estimator.is_guessed and verb in (None, Verb.RETURN_SELF):
         guess = verb_by_name(call)
         return guess if guess and (guess is Verb.FIT or estimator.trainings) else verb

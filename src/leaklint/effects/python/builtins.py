@@ -162,6 +162,9 @@ def next_item(call: Call) -> Value:
     value = call.arg(0)
     if isinstance(value, Items) and value.items:
         return value.items[0]
+    if isinstance(value, Zipped):
+        parts = [next_item(call.with_args(settled(each))) for each in value.parts]
+        return Items([Derived(), *parts] if value.numbered else parts)
     if data := known_data(call.state, value, call.site):
         return Table(data._replace(element=True))
     return Unknown(call.site)

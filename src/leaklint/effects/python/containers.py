@@ -51,10 +51,20 @@ def any_of(state: State, values: list[Value], asked: Hashable) -> Value:
         for other in varied[1:]:
             result = join(state, result, other)
         return result
+    if _play_one_role(state, varied):
+        return one_of(state, varied, asked)
     if len(varied) > 1 and any(isinstance(value, Table) for value in varied):
         # Tables that a loop collected are parts of one whole as often as they are alternatives.
         return Derived()
     return one_of(state, varied, asked)
+
+
+def _play_one_role(state: State, values: list[Value]) -> bool:
+    """Whether they are separate tables for one side, such as each client's training set."""
+    rows = [each.data.rows for each in values if isinstance(each, Table)]
+    roles = {state.facts.role(segment) for each in rows for segment in each}
+    origins = {each[0].origin for each in rows if each}
+    return len(origins) == len(values) and len(roles) == 1 and None not in roles
 
 
 def item_of(state: State, items: Items, key: Value) -> Value:

@@ -44,9 +44,9 @@ def open_file(call: Call) -> Value:
     path = call.arg("path") or NONE
     if isinstance(path, Items | Entries):
         return call.no_rows()
-    if not isinstance(path, Const | Derived):
+    if not isinstance(path, Const | Derived | Unknown):
         return path
-    file = copy(path)
+    file = path if isinstance(path, Unknown) else copy(path)
     if set(text_of(call.arg("mode")) or "").isdisjoint("wax"):
         note_lines(call, path, file)
     return file

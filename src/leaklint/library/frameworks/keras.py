@@ -60,6 +60,7 @@ _FUNCTIONS = {
     ),
     **rows(Does.READ_ITEM, "load_img"),
     **rows(Does.LABELLED, "from_tensor_slices", "tensors as data", library="keras"),
+    **rows(Does.GENERATED, "from_generator"),
     **rows(
         Does.SPLIT_IN_TWO,
         "split_dataset",

@@ -26,7 +26,7 @@ LIGHTGBM = Framework(
         boosting_type|boosting|boost as booster""",
     aliases={"lgb": "lightgbm"},
     methods=rows(Does.LABELLED, "create_valid", "_, data, label as target"),
-    attributes={Attribute.IMPORTANCES: "feature_importance"},
+    attributes={Attribute.IMPORTANCES: "feature_importance", Attribute.TRAINED_MODEL: "booster_"},
     used_unimported=True,
     re_exported=True,
     stops_on_every_set=True,

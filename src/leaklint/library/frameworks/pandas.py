@@ -173,3 +173,10 @@ PANDAS = Framework(
         Attribute.ACCESSOR: "cat dt str",
     },
 )
+# A function of theirs with no row may drop rows, as unseen code may.
+STORES = Framework(
+    "pyarrow xarray",
+    rows(Does.READ_TABLE, "read_feather read_table", "source as path")
+    | rows(Does.READ_ARRAY, "load_dataset open_dataset open_mfdataset open_zarr"),
+    may_be_own=True,
+)

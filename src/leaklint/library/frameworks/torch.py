@@ -58,7 +58,8 @@ _FUNCTIONS = {
     **rows(Kind.NETWORK, "Conv1d Conv2d Conv3d Embedding", needs_import=True),
     **rows(Kind.NETWORK, "Module create_model", needs_import=True),
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
-    **rows(Does.IDENTITY, "AveragedModel ModelEmaV2 ModelEmaV3 convert_sync_batchnorm"),
+    **rows(Does.IDENTITY, "AveragedModel ModelEma ModelEmaV2 ModelEmaV3 convert_sync_batchnorm"),
+    **rows(Does.IDENTITY, "FullyShardedDataParallel quantize_dynamic", needs_import=True),
     **rows(Does.BACKPROPAGATE, "backward"),
     **rows(
         Kind.LOSS,
@@ -94,6 +95,7 @@ _FUNCTIONS = {
     **rows(Kind.STATELESS, "Generator", verbs={"manual_seed": Verb.SEED}, needs_import=True),
     **rows(Does.PERMUTATION, "randperm"),
     **rows(Does.POSITIONS, "arange"),
+    **rows(Does.SYNTHESISE, "linspace"),
     **rows(Does.RANDOM_NUMBERS, "rand randn"),
     **rows(Does.RANDOM_NUMBERS, "randint", integers=True),
     **rows(Does.CONCATENATE, "cat concat concatenate"),
@@ -129,7 +131,10 @@ TORCH = Framework(
     "torch torchvision timm",
     _FUNCTIONS,
     keywords="input|inputs|input_ids|dataset as data, tensors as parts, dim|dimension as axis",
-    modules={"torchvision.models.": rows(Kind.NETWORK, "*")},
+    modules={
+        "torchvision.models.": rows(Kind.NETWORK, "*"),
+        "torch.jit.": rows(Does.IDENTITY, "script trace"),
+    },
     aliases={"nn": "torch.nn"},
     methods={
         **rows(Does.SAME, "clone contiguous cpu cuda detach double float long to type view"),
@@ -144,16 +149,23 @@ TORCH = Framework(
         Verb.LOAD: "load_state_dict",
         Verb.RESET: "apply",
         Verb.GIVE_WEIGHTS: "parameters",
-        Verb.RETURN_SELF: "cpu cuda double eval float to train",
+        Verb.RETURN_SELF: "bfloat16 cpu cuda double eval float half requires_grad_ to train",
     },
     network_methods="eval load_state_dict parameters train zero_grad",
     attributes={
         Attribute.METADATA: "device",
         Attribute.ACCESSOR: "dataset",
         Attribute.SAMPLES: "imgs samples targets tensors",
-        Attribute.WRAPPED: "module",
+        Attribute.WRAPPED: "ema module",
     },
     used_unimported=True,
+)
+APEX = Framework(
+    "apex",
+    rows(Does.IDENTITY, "DistributedDataParallel convert_syncbn_model")
+    | rows(Does.IDENTITY, "initialize", variadic=True)
+    | rows(Does.IDENTITY, "scale_loss"),
+    may_be_own=True,
 )
 # A function of theirs with no row may drop rows, as unseen code may.
 _LOADERS = rows(

@@ -22,6 +22,10 @@ XGBOOST = Framework(
     keywords="""dtrain as features, eval_set|evals as watched, early_stopping_rounds as stops,
         callbacks, silent, model_file as path""",
     aliases={"xgb": "xgboost"},
-    verbs={Verb.LOAD: "load_model", Verb.PREDICT: "inplace_predict"},
+    verbs={
+        Verb.LOAD: "load_model",
+        Verb.PREDICT: "inplace_predict",
+        Verb.RETURN_SELF: "get_booster",
+    },
     used_unimported=True,
 )
