@@ -155,3 +155,26 @@ ONE_OF_ONE = {"seen": 1, "followed": 1}
 def test_models_and_rows_are_followed_through_libraries(project, text):
     project.write({"a.py": text})
     assert project.report()["models"] == ONE_OF_ONE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NETWORKS + STEP + "net = nn.Sequential(net, nn.Softmax())\n" + SCORE,
+        NETWORKS + STEP + "net = nn.ModuleList([other, net]).cuda()[1]\n" + SCORE,
+        NETWORKS + STEP + "other.load_state_dict(net.state_dict())\nother(b)\n",
+        NETWORKS + "SGD(net.parameters())\nnet.eval()\nnet(a).mean().backward()\n" + SCORE,
+        NETWORKS + "SGD(net.parameters())\nloss(other(net(a)), u).backward()\nnet(b), other(b)\n",
+        FITTED + "m = lightgbm.LGBMRanker().fit(a, u)\nm.booster_.save_model('m.txt')\n"
+        "lightgbm.Booster(model_file='m.txt').predict(b)\n",
+    ],
+)
+def test_a_model_is_followed_through_wrappers_and_weights(project, text):
+    project.write({"a.py": text})
+    assert project.report()["models"] == ONE_OF_ONE
+
+
+def test_weights_that_were_saved_before_the_training_do_not_carry_it(project):
+    text = f"w = copy.deepcopy(net.state_dict())\n{STEP}other.load_state_dict(w)\nother(b)\n"
+    project.write({"a.py": "import copy\n" + NETWORKS + text})
+    assert project.report()["models"] == {"seen": 1, "followed": 0}

@@ -184,12 +184,10 @@ def instantiate(
 
 
 def _adopt_layers(module: Object, network: Estimator) -> None:
-    """The layers that a network builds learn with it. One that it is given may not."""
-    held = (each for name in module.fields for each in members(module.stored(name)))
-    for layer in (each.core if isinstance(each, Object) else each for each in held):
-        if isinstance(layer, Estimator) and layer.kind is Kind.NETWORK:
-            if layer.born > network.born and layer.whole is None:
-                layer.whole, network.layers = network, (*network.layers, layer)
+    held = [each for name in module.fields for each in members(module.stored(name))]
+    lists = (each.stored("items") for each in held if isinstance(each, Items))
+    listed = (item for each in lists for items in members(each) for item in items)
+    network.adopt([*held, *listed])
 
 
 def _side_asked_for(of: Class, given: list[Value]) -> Hashable:

@@ -315,6 +315,8 @@ class Verb(Tag):
     FLOW = auto()
     FLOW_FROM_FOLDER = auto()
     LOAD = auto()
+    SAVE = auto()
+    COPY_WEIGHTS = auto()
     RESET = auto()
     SEED = auto()  # starts a random generator afresh
     OPTIMISE = auto()
@@ -326,6 +328,8 @@ class Verb(Tag):
     ADD_LAYER = auto()
     GIVE_WEIGHTS = auto()  # as to an optimiser
     RETURN_SELF = auto()
+    TO_TRAINING = auto()  # a network's mode
+    TO_INFERENCE = auto()
     # Methods of the user's callback, which a fit calls
     FIT_BEGINS = auto()
     EPOCH_ENDS = auto()

@@ -34,7 +34,8 @@ TELLING = {
 }
 # Methods that only an estimator has, so that an object of unknown class is taken for one.
 TELLING_VERBS = frozenset(name for name, verb in VERBS.items() if verb in TELLING)
-RETURN_SELF = {name for name, verb in VERBS.items() if verb in (Verb.RETURN_SELF, Verb.CONFIGURE)}
+CHAINED = (Verb.RETURN_SELF, Verb.CONFIGURE, Verb.TO_TRAINING, Verb.TO_INFERENCE)
+RETURN_SELF = {name for name, verb in VERBS.items() if verb in CHAINED}
 # Methods of tables that lists, dicts, strings, files and models have too.
 AMBIGUOUS = frozenset(
     "add append collect copy count cpu cuda float get insert items join pop replace sample "

@@ -14,6 +14,7 @@ from leaklint.domain.values import (
     Derived,
     Entries,
     External,
+    Instance,
     Items,
     Labels,
     Table,
@@ -120,6 +121,8 @@ def call_method(
             return EFFECTS[of_paths.does](replace(made, api=of_paths, args=[owner, *args]))
         return strings.method(made, owner) or operators.elementwise(state, [owner, *args], site)
     api = lookup.method(name) or NO_API
+    if isinstance(owner, Items) and name in protocol.RETURN_SELF and _holds_networks(owner):
+        return owner
     if isinstance(owner, Items) and (
         name in protocol.AMBIGUOUS or api is NO_API or name == "tolist"
     ):
@@ -146,6 +149,10 @@ def call_method(
         if isinstance(owner, External)
         else made.no_rows()
     )
+
+
+def _holds_networks(items: Items) -> bool:
+    return any(isinstance(each, Estimator | Instance) for each in items.items)
 
 
 def _settled_by_method(call: Call, owner: Unknown) -> Value:

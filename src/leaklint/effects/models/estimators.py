@@ -23,7 +23,7 @@ from leaklint.domain.values import (
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import known_data, principal
 from leaklint.effects.calls.call import Call, effect
-from leaklint.effects.models import fitting
+from leaklint.effects.models import fitting, weights
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.models.trainers import run_routine
 from leaklint.effects.models.training import features_and_target, train, verb_by_name
@@ -46,6 +46,8 @@ def construct(call: Call) -> Value:
         made.api = replace(call.api, kind=Kind.ENCODER)
     if made.kind in _HOLDERS:
         _adopt(call, made)
+    elif made.kind is Kind.NETWORK:
+        made.adopt(call.args)
     if features := call.data("features"):
         made.args, made.options = (), {}
         target = call.data("target")
@@ -144,16 +146,19 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     estimator.is_optimised |= verb is Verb.GIVE_WEIGHTS
     if verb in (Verb.RESET, Verb.LOAD):
         estimator.reset_at = next(clock)
-    if estimator.kind is Kind.LOSS and verb is not Verb.RETURN_SELF:
+    if estimator.kind is Kind.LOSS and verb not in protocol.CHAINED:
         return _measure(call, estimator, verb)
     if verb is Verb.SPLIT:
         return split_by(call, estimator)
     if verb is Verb.OPTIMISE:
         return optimise(call.read_as(Does.OPTIMISE))
     if verb is Verb.LOAD:
-        if not estimator.trainings:
-            estimator.taint_loaded()
+        weights.load(call, estimator)
         return estimator
+    if verb is Verb.SAVE:
+        return weights.save(call, estimator)
+    if verb is Verb.COPY_WEIGHTS:
+        return weights.weights_of(estimator)
     if verb is Verb.FLOW:
         return _flow(call, estimator)
     if verb is Verb.FLOW_FROM_FOLDER:
@@ -162,7 +167,9 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         estimator.options.update(call.kwargs)
     if verb is Verb.ADD_LAYER:
         estimator.args += tuple(call.args)
-    if verb in (Verb.RETURN_SELF, Verb.CONFIGURE):
+    if verb in (Verb.TO_TRAINING, Verb.TO_INFERENCE):
+        estimator.is_for_inference = verb is Verb.TO_INFERENCE
+    if verb in protocol.CHAINED:
         return estimator
     if verb is None or verb not in protocol.TELLING:
         steps = estimator.steps or protocol.ATTRIBUTES.get(call.name) is Attribute.IMPORTANCES
@@ -198,7 +205,7 @@ def _verb(call: Call, estimator: Estimator) -> Verb | None:
     verb = estimator.api.verbs.get(call.name) or protocol.VERBS.get(call.name)
     if verb is None and estimator.trainings and verb_by_name(call) is Verb.PREDICT:
         return Verb.PREDICT
-    if estimator.is_guessed and verb in (None, Verb.RETURN_SELF):
+    if estimator.is_guessed and verb in (None, Verb.TO_TRAINING):
         guess = verb_by_name(call)
         return guess if guess and (guess is Verb.FIT or estimator.trainings) else verb
     return verb

@@ -2,7 +2,7 @@
 
 from leaklint.domain import names
 from leaklint.domain.scores import Chosen, Shown
-from leaklint.domain.values import Derived, Instance, Table, Unknown, Value, derived
+from leaklint.domain.values import Derived, Instance, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_data
 from leaklint.effects.calls.call import Call
@@ -68,7 +68,7 @@ def _run_pass(
         state.call(model, call.site, [Table(data)])
     predictions = frozenset(facts.evaluations[evaluations:])
     if each.purpose is Purpose.TRAIN:
-        return training.backpropagate(call.with_args(derived(predictions)))
+        return training.learn_from(call, facts.evaluations[evaluations:])
     if each.purpose is Purpose.PREDICT:
         return Table(data.remade(predictions))
     result = scoring.score(state, call.site, predictions)

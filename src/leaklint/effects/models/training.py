@@ -132,8 +132,34 @@ def backpropagate(call: Call) -> Value:
     if known_data(call.state, call.arg("sources"), call.site):
         return call.no_rows()  # a gradient for the inputs, as in a saliency map, trains nothing
     taints = taints_of(*call.args[:1])
-    taints |= scoring.judged_in(taints) | {each.evaluation for each in scores_in(taints)}
-    for each in in_order(taints, Evaluation):
+    judged = scoring.judged_in(taints) | {each.evaluation for each in scores_in(taints)}
+    predictions = in_order(taints | judged, Evaluation)
+    for each in predictions:
+        earlier = in_order(each.features.taints.difference(predictions), Evaluation)
+        predictions += filter(_feeds_a_loss, earlier)
+    return learn_from(call, [each for each in predictions if not _is_frozen(each, bool(judged))])
+
+
+def _awaits_training(prediction: Evaluation) -> bool:
+    model = prediction.model
+    return isinstance(model, Estimator) and model.is_optimised and not prediction.trainings
+
+
+def _feeds_a_loss(earlier: Evaluation) -> bool:
+    """In `head(encoder(x))`, the gradient goes on to an encoder that is meant to learn."""
+    return _awaits_training(earlier) and not getattr(earlier.model, "is_for_inference", False)
+
+
+def _is_frozen(prediction: Evaluation, has_loss: bool) -> bool:
+    """In inference mode, a gradient explains an output (Grad-CAM), or trains something else."""
+    model = prediction.model
+    if not (isinstance(model, Estimator) and model.is_for_inference):
+        return False
+    return prediction.loaded or not (has_loss or _awaits_training(prediction))
+
+
+def learn_from(call: Call, predictions: Iterable[Evaluation]) -> Value:
+    for each in predictions:
         model = each.model
         if isinstance(model, Estimator) and not each.backpropagated:
             each.backpropagated = True

@@ -1,6 +1,6 @@
 """Values that stand for library objects."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -30,6 +30,7 @@ class Estimator(Value, Mutable):
         self.args = args
         self.options = dict(options or {})
         self.is_optimised = False
+        self.is_for_inference = False
         # Its class is out of sight, and only its methods and its name tell what it is.
         self.is_guessed = False
         self.reset_at = self.born
@@ -54,6 +55,15 @@ class Estimator(Value, Mutable):
     def trainings(self) -> tuple[Training, ...]:
         trainings: tuple[Training, ...] = self.fields.get("<trainings>", ())
         return trainings
+
+    def adopt(self, held: Iterable[Value]) -> None:
+        """The layers that a network builds learn with it. One that it is given may not."""
+        for layer in (getattr(each, "core", each) for each in held):
+            if isinstance(layer, Estimator) and layer.kind is Kind.NETWORK and layer is not self:
+                if layer.born < self.born:
+                    self.layers += (layer,)
+                elif layer.whole is None:
+                    layer.whole, self.layers = self, (*self.layers, layer)
 
     @property
     def shared_trainings(self) -> tuple[Training, ...]:

@@ -131,6 +131,7 @@ KERAS = Framework(
         Verb.FLOW: "flow flow_from_dataframe",
         Verb.FLOW_FROM_FOLDER: "flow_from_directory",
         Verb.LOAD: "load_weights",
+        Verb.SAVE: "save save_weights",
         Verb.RESET: "set_weights",
         Verb.ADD_LAYER: "add",
     },

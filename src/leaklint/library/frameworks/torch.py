@@ -60,6 +60,7 @@ _FUNCTIONS = {
     **rows(Does.IDENTITY, "DataParallel DistributedDataParallel compile"),
     **rows(Does.IDENTITY, "AveragedModel ModelEma ModelEmaV2 ModelEmaV3 convert_sync_batchnorm"),
     **rows(Does.IDENTITY, "FullyShardedDataParallel quantize_dynamic", needs_import=True),
+    **rows(Does.LIST, "ModuleList"),
     **rows(Does.BACKPROPAGATE, "backward"),
     **rows(
         Kind.LOSS,
@@ -147,9 +148,12 @@ TORCH = Framework(
     own_methods=_CUTS,
     verbs={
         Verb.LOAD: "load_state_dict",
+        Verb.COPY_WEIGHTS: "state_dict",
         Verb.RESET: "apply",
-        Verb.GIVE_WEIGHTS: "parameters",
-        Verb.RETURN_SELF: "bfloat16 cpu cuda double eval float half requires_grad_ to train",
+        Verb.GIVE_WEIGHTS: "named_parameters parameters",
+        Verb.RETURN_SELF: "bfloat16 cpu cuda double float half requires_grad_ to",
+        Verb.TO_TRAINING: "train",
+        Verb.TO_INFERENCE: "eval",
     },
     network_methods="eval load_state_dict parameters train zero_grad",
     attributes={

@@ -24,6 +24,7 @@ XGBOOST = Framework(
     aliases={"xgb": "xgboost"},
     verbs={
         Verb.LOAD: "load_model",
+        Verb.SAVE: "save_model",
         Verb.PREDICT: "inplace_predict",
         Verb.RETURN_SELF: "get_booster",
     },
