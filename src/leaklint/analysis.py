@@ -43,10 +43,6 @@ class Analysis:
     def studies(self, entry: str) -> list[list[TraceStep]]:
         return [list(dict.fromkeys(placed(notes))) for notes in studies(self.record, entry)]
 
-    def models(self) -> dict[Span, bool]:
-        """Each place that trains a model, and whether that was followed from data to score."""
-        return {training.site.span: not loss for training, loss in self.record.models}
-
     def models_not_followed(self) -> list[Finding]:
         """LK003 is about the analysis itself, so no assumption weakens it and no rule beats it."""
         reports = lk003_model_not_followed.check(self.record)

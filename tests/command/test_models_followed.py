@@ -178,3 +178,40 @@ def test_weights_that_were_saved_before_the_training_do_not_carry_it(project):
     text = f"w = copy.deepcopy(net.state_dict())\n{STEP}other.load_state_dict(w)\nother(b)\n"
     project.write({"a.py": "import copy\n" + NETWORKS + text})
     assert project.report()["models"] == {"seen": 1, "followed": 0}
+
+
+OWN_LOSS = """class SoftLoss(nn.Module):
+    def __init__(self):
+        self.soften = nn.Softmax()
+soft = SoftLoss()
+SGD([*net.parameters(), *other.parameters()])
+soft(net(a)).backward()
+soft(other(a)).backward()
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "seen", "followed"),
+    [
+        (NETWORKS + STEP + STEP + SCORE, 1, 1),
+        (NETWORKS + STEP + STEP, 1, 0),
+        (NETWORKS + "loss(other(a) + net(a), u).backward()\n" + SCORE, 1, 1),
+        (NETWORKS + STEP + "loss(other(a), u).backward()\n" + SCORE, 2, 1),
+        (NETWORKS + OWN_LOSS + SCORE, 2, 1),
+        (NETWORKS + STEP + SCORE + "net.eval()\nloss(other(a), net(a)).backward()\n", 2, 1),
+        (SPLIT + "m = SVC()\nm.fit(a, u).score(b, v)\nm.fit(b, v)\n", 2, 1),
+        (SPLIT + "m = SVC()\ntry: m.fit(a, u, w)\nexcept: m.fit(a, u)\nm.score(b, v)\n", 1, 1),
+    ],
+)
+def test_what_is_trained_together_is_one_model(project, text, seen, followed):
+    project.write({"a.py": text})
+    assert project.report()["models"] == {"seen": seen, "followed": followed}
+    assert len(unfollowed(project)) == seen - followed
+
+
+def test_a_file_that_is_both_run_and_imported_has_its_model_once(project):
+    own = HELPER + "\n\ndef main():\n    import one\n\n    one.run()\n\n\nmain()\n"
+    run = f"from helper import judge\n\n\ndef run():\n    {SPLIT}    judge(a, b, u, v)\n"
+    project.write({"helper.py": own, "one.py": run})
+    assert project.report()["models"] == ONE_OF_ONE
+    assert unfollowed(project) == []

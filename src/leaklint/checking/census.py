@@ -9,20 +9,23 @@ from leaklint.checking.scope import FileScope
 from leaklint.core.findings import Finding
 from leaklint.core.models import Coverage, ModelPlace
 from leaklint.core.selection import MODEL_NOT_FOLLOWED
-from leaklint.core.spans import Span
+from leaklint.lineage.losses import Model
 from leaklint.source.documents import Document
 
 
-def identified_models(
-    followed: Mapping[Span, bool], read: Callable[[str], Document]
-) -> list[ModelPlace]:
+def identified_models(found: list[Model], read: Callable[[str], Document]) -> list[ModelPlace]:
+    # A file that is both run and imported has each of its places twice.
+    spans = {each.training.site.span for each in found}
+    followed = {each.training.site.span for each in found if not each.loss}
+    wholes = {each.training.site.span for each in found if not each.is_part}
     digests = Digests(read)
     copies: Counter[tuple[str, str]] = Counter()
     models = []
-    for span in sorted(followed, key=lambda span: (span.order, span[4:])):
+    for span in sorted(spans, key=lambda span: (span.order, span[4:])):
         digest = digests.of_place(MODEL_NOT_FOLLOWED, span)
         copies[span.path, digest] += 1
-        models.append(ModelPlace(span, f"{digest}{copies[span.path, digest]}", followed[span]))
+        identity = f"{digest}{copies[span.path, digest]}"
+        models.append(ModelPlace(span, identity, span in followed, span not in wholes))
     return models
 
 
@@ -36,13 +39,13 @@ class Census:
             for model in models
         ]
         seen = {
-            key for key, _, entry in sightings if scope.holds(key[0]) or scope.holds(str(entry))
+            key
+            for key, model, entry in sightings
+            if not model.is_part and (scope.holds(key[0]) or scope.holds(str(entry)))
         }
         followed = {key for key, model, _ in sightings if model.followed}
         self.coverage = Coverage(len(seen), len(seen & followed))
-        self._followed_elsewhere = {
-            model.span for key, model, _ in sightings if key in followed and not model.followed
-        }
+        self._followed = {model.span for key, model, _ in sightings if key in followed}
 
     def upholds(self, finding: Finding) -> bool:
-        return finding.code != MODEL_NOT_FOLLOWED or finding.span not in self._followed_elsewhere
+        return finding.code != MODEL_NOT_FOLLOWED or finding.span not in self._followed

@@ -107,7 +107,7 @@ def review_document(
 
     # In a file that was read only in part, a comment may serve a finding that went unseen.
     idle = unused_ignores(document, used, rules) if read_whole and UNUSED_IGNORE in rules else []
-    models = identified_models(analysis.models(), read)
+    models = identified_models(analysis.record.models, read)
     return Review(
         _finished(findings, settings, read), _finished(idle, settings, read), used, models
     )

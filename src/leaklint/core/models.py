@@ -12,6 +12,8 @@ class ModelPlace(NamedTuple):
     # Unique in its file. A cached span may be out of date after an edit that this outlives.
     identity: str
     followed: bool
+    # It trains a model that another place stands for.
+    is_part: bool
 
 
 class Coverage(NamedTuple):

@@ -177,6 +177,8 @@ class Training:
     # What a training loop's loss was given. It is no `target`: the loss may read only some rows.
     loss_labels: Data | None = None
     tuned_by: Taints = frozenset()
+    # Trainings that share one of these, such as a network or a loss, make one model together.
+    ties: tuple[Hashable, ...] = ()
     order: int = field(default_factory=clock.__next__)
 
     @property

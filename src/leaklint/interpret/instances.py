@@ -9,7 +9,7 @@ from leaklint.domain import names
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, Reach
-from leaklint.domain.facts import Step
+from leaklint.domain.facts import Step, Training
 from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import Part, Rows, Source, Style, without_cuts
 from leaklint.domain.scores import Shown
@@ -155,13 +155,16 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
         return result
     if before != (len(facts.trainings), len(facts.evaluations)):
         if verb is Verb.FIT and len(call.values) == 2:
-            machine.heap.write(target, _WHOLE, _as_one_model(call, target))
+            parts = facts.trainings[before[0] :]
+            machine.heap.write(target, _WHOLE, _as_one_model(call, target, parts))
         return result
     data, labels = training.features_and_target(call)
     whole = target.stored(_WHOLE)
     if data and verb is Verb.PREDICT and isinstance(whole, Estimator):
         if not whole.trainings:
             fitting.fit(replace(call, site=whole.site), whole, *whole.fields["<given>"])
+            for fit in whole.trainings:
+                fit.ties += whole.fields["<parts>"]
         return Table(fitting.predict(call, whole, data.blurred(), None))
     if data and verb is Verb.FIT:
         kind = Kind.MODEL if labels else Kind.DETECTOR
@@ -174,13 +177,14 @@ def _by_protocol(call: Call, target: Object, method: Value, machine: "Machine") 
     return result
 
 
-def _as_one_model(fit: Call, wrapper: Object) -> Value:
+def _as_one_model(fit: Call, wrapper: Object, parts: list[Training]) -> Value:
     """What stands for an object that trains known models, should its predictions lose them."""
     given = [each.data for each in map(chosen, fit.values) if isinstance(each, Table)]
     if len(given) < 2 or given[0].rows != given[1].rows:
         return NONE
     whole = Estimator(Api(Does.ESTIMATOR, Kind.MODEL), wrapper.of.name, fit.site)
     whole.fields["<given>"] = (given[0].blurred(), given[1])
+    whole.fields["<parts>"] = tuple(parts)
     return whole
 
 

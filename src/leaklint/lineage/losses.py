@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -38,26 +39,55 @@ class Model(NamedTuple):
 
     training: Training
     loss: Loss | None
+    # It only goes on with a model that another place began, or trains a part of it.
+    is_part: bool
 
 
 def models_of(facts: Facts, assessments: list[Assessment]) -> list[Model]:
-    judged: dict[object, list[Assessment]] = defaultdict(list)
+    first_of = _firsts(facts)
+    judged: dict[Training, dict[Assessment, None]] = defaultdict(dict)
     for assessment in assessments:
         for training in assessment.trainings:
-            judged[training.site.place].append(assessment)
+            judged[first_of.get(training, training)][assessment] = None
+    runs: dict[object, list[Training]] = defaultdict(list)
+    for training in first_of:
+        runs[training.site.place].append(training)
     # An object of unknown class that is fitted with a target may turn out to be a transformer.
     transformers = {step.site.place for step in facts.steps if step.is_learned}
-    first = {each.site.place: each for each in reversed(facts.trainings) if each.supervised}
+    beginnings = {each.site.place for each in first_of.values()}
     models = []
-    for place, training in reversed(first.items()):
-        losses = [_loss(facts, assessment) for assessment in judged[place]]
+    for place, trainings in runs.items():
+        firsts = dict.fromkeys(first_of[each] for each in trainings)
+        training = trainings[0]
+        losses = [_loss(facts, assessment) for each in firsts for assessment in judged[each]]
         if losses:
-            models.append(Model(training, losses[0] if all(losses) else None))
+            loss = losses[0] if all(losses) else None
         elif call := facts.handed_over.get(place):
-            models.append(Model(training, Loss(Lost.HANDED_OVER, call)))
-        elif place not in transformers:
-            models.append(Model(training, Loss(Lost.UNJUDGED, training.site)))
+            loss = Loss(Lost.HANDED_OVER, call)
+        elif place in transformers:
+            continue
+        else:
+            loss = Loss(Lost.UNJUDGED, training.site)
+        models.append(Model(training, loss, place not in beginnings))
     return models
+
+
+def _firsts(facts: Facts) -> dict[Training, Training]:
+    """For each supervised training, the earliest that is tied to it, directly or through others."""
+    trainings = [each for each in facts.trainings if each.supervised]
+    tied: dict[Hashable, list[Hashable]] = defaultdict(list)
+    for training in trainings:
+        for tie in training.ties:
+            tied[training].append(tie)
+            tied[tie].append(training)
+    firsts: dict[Hashable, Training] = {}
+    for training in trainings:
+        waiting: list[Hashable] = [training]
+        while waiting:
+            if (each := waiting.pop()) not in firsts:
+                firsts[each] = training
+                waiting += tied[each]
+    return {each: firsts[each] for each in trainings}
 
 
 def leading_name(site: Site) -> str:

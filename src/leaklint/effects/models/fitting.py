@@ -138,6 +138,9 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         training.out_of_bag = built.flag("out_of_bag")
         training.may_choose_columns = "<configured>" in estimator.options
         training.tuned_by = taints_of(*options)
+        # A fit in an `except` clause is another try at the one before it.
+        retried = estimator.trainings[-1:] if state.handling_since else ()
+        training.ties = estimator.ties if more else retried
         state.facts.trainings.append(training)
         earlier = estimator.trainings if more else ()
         state.heap.write(estimator, "<trainings>", continued(earlier, training))

@@ -1,6 +1,6 @@
 """Trains a model: the rows that it watches, early stopping, boosters and backpropagation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import takewhile, zip_longest
 
 from leaklint.domain import names
@@ -159,6 +159,7 @@ def _is_frozen(prediction: Evaluation, has_loss: bool) -> bool:
 
 
 def learn_from(call: Call, predictions: Iterable[Evaluation]) -> Value:
+    loss = object()
     for each in predictions:
         model = each.model
         if isinstance(model, Estimator) and not each.backpropagated:
@@ -166,10 +167,18 @@ def learn_from(call: Call, predictions: Iterable[Evaluation]) -> Value:
             loop = call.state.settings_loop
             training = Training(each.site, model.name, each.features, None, loop=loop)
             training.loss_labels = each.loss_labels
+            training.ties = _ties(model, loss)
             call.state.facts.trainings.append(training)
             call.state.heap.write(model, "<trainings>", continued(model.trainings, training))
             _judge_on_next_pass(call, model, training)
     return NONE
+
+
+def _ties(model: Estimator, loss: Hashable) -> tuple[Hashable, ...]:
+    """Separate models may share a criterion, or a teacher."""
+    if names.is_metric(model.name):
+        return (loss,)
+    return model.ties if model.trainings and model.is_for_inference else (*model.ties, loss)
 
 
 def _judge_on_next_pass(call: Call, model: Estimator, training: Training) -> None:

@@ -1,6 +1,6 @@
 """Values that stand for library objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -64,6 +64,12 @@ class Estimator(Value, Mutable):
                     self.layers += (layer,)
                 elif layer.whole is None:
                     layer.whole, self.layers = self, (*self.layers, layer)
+
+    @property
+    def ties(self) -> tuple[Hashable, ...]:
+        """What a further training shares with the others of this model, its parts or its copies."""
+        around = self.whole.ties if self.whole else ()
+        return (self, *self.layers, *self._any_trainings()[:1], *around)
 
     @property
     def shared_trainings(self) -> tuple[Training, ...]:

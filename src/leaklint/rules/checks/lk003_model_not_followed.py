@@ -41,8 +41,8 @@ _WORDS = {
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for training, loss in lineage.models:
-        if loss:
+    for training, loss, is_part in lineage.models:
+        if loss and not is_part:
             name = leading_name(loss.site) if loss.site != training.site else ""
             cause, advice = (
                 each.format(f"`{name}`" if name else "this code") for each in _WORDS[loss.how]
