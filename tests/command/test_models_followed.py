@@ -215,3 +215,17 @@ def test_a_file_that_is_both_run_and_imported_has_its_model_once(project):
     project.write({"helper.py": own, "one.py": run})
     assert project.report()["models"] == ONE_OF_ONE
     assert unfollowed(project) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"judges/judges.py": HELPER, "judges/one.py": CALLER.replace("helper", "judges.judges")},
+        {"app/helper.py": HELPER, "app/a/b/c/one.py": CALLER.replace("helper", "app.helper")},
+        {"setup.py": "", "helper.py": HELPER, "a/b/c/one.py": CALLER},
+        {"lib/helper.py": HELPER, "one.py": "import sys\np = 'lib'\nsys.path.append(p)\n" + CALLER},
+    ],
+)
+def test_a_helper_is_found_from_where_its_caller_lies(project, files):
+    project.write(files)
+    assert project.report()["models"] == ONE_OF_ONE

@@ -52,8 +52,16 @@ def with_runs_as_imports(text: str) -> str:
 def folders_added_to_path(text: str) -> list[str]:
     """Each `sys.path.append` or `insert`, as its strings joined, without what they start from."""
     edits = _PATH_EDIT.findall(text) if "sys.path" in text else ()
-    parts = ([part.strip("/") for part in _PATH_PART.findall(edit)] for edit in edits)
+    spelt = (edit if _PATH_PART.search(edit) else _assigned(edit, text) for edit in edits)
+    parts = ([part.strip("/") for part in _PATH_PART.findall(edit)] for edit in spelt)
     return ["/".join(each).replace("\\", "/") for each in parts if each]
+
+
+def _assigned(edit: str, text: str) -> str:
+    """The code that gives its value to the last variable in an edit."""
+    names = re.findall(r"[^\W\d]\w*", edit.partition("#")[0])
+    found = names and re.search(rf"\b{names[-1]} = (.*)", text)
+    return found[1] if found else ""
 
 
 def _modules(found: Import) -> Iterator[str]:

@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,13 +104,25 @@ class ModuleFinder:
             if top is None or (top.name != "__init__.py" and top == importer):
                 continue
             found = self._resolve(base, parts)
-            if top.suffix == ".py" or (found and found.suffix == ".py"):
+            # In `models/`, `models.resnet` is not inside the `models.py` that lies beside it.
+            if top.name == "__init__.py" or (found and found.suffix == ".py"):
                 return found
             namespace = namespace or found
         if parts[0] in sys.stdlib_module_names:
             return None
         added = (self._resolve(base, parts) for base in self._added_folders(importer))
-        return next(filter(None, added), namespace)
+        far = (self._resolve(base, parts) for base in self._far_roots(folder, parts[0]))
+        modules = (each for each in far if each and each.suffix == ".py")
+        return next(filter(None, chain(added, modules)), namespace)
+
+    def _far_roots(self, folder: Path, package: str) -> Iterator[Path]:
+        """In an unmarked project, a `setup.py` or the importer's own package shows the root."""
+        if not any(self._has(self.project_folders(folder)[-1], each) for each in _ROOT_MARKERS):
+            for above in takewhile(lambda each: not _is_shared(each), _up_to_home(folder)):
+                if above.name == package:
+                    yield above.parent
+                elif self._has(above, "setup.py"):
+                    yield above
 
     def _added_folders(self, importer: Path) -> Iterator[Path]:
         """An edit of `sys.path` may start from the file's folder, or any above in the project."""
