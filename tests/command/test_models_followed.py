@@ -229,3 +229,34 @@ def test_a_file_that_is_both_run_and_imported_has_its_model_once(project):
 def test_a_helper_is_found_from_where_its_caller_lies(project, files):
     project.write(files)
     assert project.report()["models"] == ONE_OF_ONE
+
+
+JUDGES = """from helper import judge as judge_plainly
+class Judge:
+    def run(self, a, b, u, v):
+        judge_plainly(a, b, u, v)
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "eval('judge_plainly')(a, b, u, v)",
+        "eval(f'judge_{how}')(a, b, u, v)",
+        "globals()['judge_' + how](a, b, u, v)",
+        "globals()[kind]().run(a, b, u, v)",
+        "def main(x, z):\n    judge_plainly(locals()['x'], eval('z'), u, v)\nmain(a, b)",
+        "Judge().__class__().run(a, b, u, v)",
+        "type(Judge())().run(a, b, u, v)",
+    ],
+)
+def test_code_and_rows_are_followed_by_reflection(project, call):
+    project.write({"helper.py": HELPER, "one.py": f"{JUDGES}{SPLIT}{call}\n"})
+    assert project.report()["models"] == ONE_OF_ONE
+
+
+def test_a_name_that_is_partly_unknown_does_not_stand_for_each_table(project):
+    text = "x_a, x_b = a, b\nSVC().fit(globals()['x_' + side], u).score(b, v)\n"
+    project.write({"a.py": SPLIT + text})
+    assert project.findings() == []
+    assert project.report()["models"] == {"seen": 1, "followed": 0}

@@ -23,6 +23,7 @@ from leaklint.domain.values import (
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.sql.queries import is_query, names_after_from
 from leaklint.effects.values.properties import settled, text_of
+from leaklint.interpret import reflection
 from leaklint.interpret.expressions import evaluate, evaluator, handed_on
 from leaklint.interpret.forks import for_each_member
 from leaklint.interpret.frames import Frame
@@ -50,7 +51,9 @@ def _call(node: cst.Call, frame: Frame) -> Value:
         if isinstance(frame.receiver, Object) and frame.function.owner:
             return Super(frame.receiver, frame.function.owner)
     callee = evaluate(function, frame)
-    return settled(machine.call(callee, site, *arguments(node.args, frame)))
+    args, kwargs = arguments(node.args, frame)
+    found = reflection.called(callee, args, frame, site)
+    return settled(found or machine.call(callee, site, args, kwargs))
 
 
 def _method_call(node: cst.Call, frame: Frame, name: str, owner: Value) -> Value:

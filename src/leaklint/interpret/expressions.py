@@ -28,6 +28,7 @@ from leaklint.effects.tables import operators
 from leaklint.effects.tables.table_subscripts import Key
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import is_moment, key_of, settled, taints_of, text_of
+from leaklint.interpret import reflection
 from leaklint.interpret.forks import for_each_case, holding, write
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object
@@ -147,7 +148,9 @@ def subscript_key(node: cst.Subscript, frame: Frame) -> Value:
 @evaluator(cst.Subscript)
 def _subscript(node: cst.Subscript, frame: Frame) -> Value:
     owner = evaluate(node.value, frame)
-    return settled(frame.machine.item(owner, subscript_key(node, frame), frame.site(node)))
+    key, site = subscript_key(node, frame), frame.site(node)
+    found = reflection.looked_up(node.value, key, frame, site)
+    return settled(found or frame.machine.item(owner, key, site))
 
 
 @evaluator(cst.List, cst.Tuple, cst.Set)

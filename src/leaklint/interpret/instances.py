@@ -45,6 +45,8 @@ def attribute(machine: "Machine", owner: Value, name: str, site: Site) -> Value:
     elif isinstance(owner, Instance) and name in owner.fields:
         return resolved(owner.fields[name])
     of = owner.of if isinstance(owner, Object) else owner if isinstance(owner, Class) else None
+    if name == "__class__" and isinstance(owner, Object):
+        return owner.of
     member = of.member(name, after) if of else None
     if of and isinstance(member, Function):
         if "classmethod" in member.decorators:
@@ -90,6 +92,8 @@ def call_method(
 ) -> Value:
     target, after = (owner.receiver, owner.after) if isinstance(owner, Super) else (owner, None)
     call = Call(machine, site, name, NO_API, args, kwargs)
+    if name == "__class__":
+        return machine.call(target.of, site, args, kwargs)
     if name == "forward" and not after and target.core and target.core.kind is Kind.NETWORK:
         name = "__call__"
     if (after is None and name in target.fields) or target.of.member(name, after):

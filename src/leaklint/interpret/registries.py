@@ -1,9 +1,10 @@
 """The definitions that code may look up by a string."""
 
 import re
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from leaklint.domain.values import Value
+from leaklint.domain.values import Code, Value
 from leaklint.interpret.expressions import Registry, evaluate
 from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Class, Module, Object
@@ -56,7 +57,8 @@ def definitions(machine: "Machine", owner: Value, like: str) -> list[str]:
     machine.modules.member(owner, "__name__")  # This runs it.
     is_class = {name: statement.is_class for name, statement, _ in owner.definitions}
     if like.strip("*") and "*" in like:
-        return sorted(is_class)
+        fitting = sorted(name for name in owner.scope.fields if fnmatchcase(name, like))
+        return [name for name in fitting if isinstance(resolved(owner.scope.fields[name]), Code)]
     if like == "*" or is_class.get(like):
         return sorted(name for name in is_class if is_class[name] and name[0] != "_")
     return []
