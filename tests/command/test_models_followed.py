@@ -260,3 +260,18 @@ def test_a_name_that_is_partly_unknown_does_not_stand_for_each_table(project):
     project.write({"a.py": SPLIT + text})
     assert project.findings() == []
     assert project.report()["models"] == {"seen": 1, "followed": 0}
+
+
+@pytest.mark.parametrize("count", [8])
+def test_each_of_many_classes_with_a_fit_is_followed(project, count):
+    learner = """class M{0}:
+    def fit(self, x, y):
+        self.model = SVC(C={0}).fit(x, y)
+    def predict(self, x):
+        return self.model.predict(x)
+"""
+    classes = "".join(map(learner.format, range(count)))
+    table = ", ".join(f"'m{at}': M{at}" for at in range(count))
+    use = f"model = {{{table}}}[name]()\nmodel.fit(a, u)\nmodel.predict(b)\n"
+    project.write({"a.py": classes + SPLIT + use})
+    assert project.report()["models"] == {"seen": count, "followed": count}

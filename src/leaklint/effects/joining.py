@@ -57,8 +57,11 @@ def join(state: State, yes: Any, no: Any, condition: Condition | None = None) ->
 def one_of(state: State, values: Sequence[Value], asked: Hashable = None) -> Value:
     """One of `values`, we do not know which. Equal questions pick the same one."""
     *others, result = values
-    for at, value in reversed(list(enumerate(others))):
-        condition = state.decisions.shared((asked, at)) if asked else Condition()
+    # The outermost condition must be the oldest, or each join would repeat the members below it.
+    conditions = [
+        state.decisions.shared((asked, at)) if asked else Condition() for at in range(len(others))
+    ]
+    for value, condition in zip(others[::-1], conditions[::-1], strict=True):
         result = join(state, value, result, condition)
     chosen: Value = pruned(result)
     return chosen
