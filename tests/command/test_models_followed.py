@@ -262,7 +262,7 @@ def test_a_name_that_is_partly_unknown_does_not_stand_for_each_table(project):
     assert project.report()["models"] == {"seen": 1, "followed": 0}
 
 
-@pytest.mark.parametrize("count", [8])
+@pytest.mark.parametrize("count", [8, 20])
 def test_each_of_many_classes_with_a_fit_is_followed(project, count):
     learner = """class M{0}:
     def fit(self, x, y):

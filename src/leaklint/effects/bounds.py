@@ -14,6 +14,8 @@ from leaklint.effects.values.objects import Estimator
 MAX_ALTERNATIVES = 8
 # A row of `if` statements doubles the alternatives each time, so it has a lower bound.
 _MAX_COMBINATIONS = 4
+# Each of the user's classes with a `fit` of its own is a study, so more of those are kept.
+_MAX_LEARNERS = 16
 
 
 def bounded(both: OneOf, join: Callable[[Any, Any], Any]) -> Any:
@@ -51,7 +53,9 @@ def _within_bound(value: Any) -> Any:
 
     The outcome that led to a dropped member is dropped for all values, so that they stay paired.
     """
-    while len(ranked := sorted(members(value), key=_rank)) > MAX_ALTERNATIVES:
+    learners = sum(getattr(getattr(each, "of", each), "fits", False) for each in members(value))
+    bound = MAX_ALTERNATIVES + min(learners, _MAX_LEARNERS)
+    while len(ranked := sorted(members(value), key=_rank)) > bound:
         for alike in (_likeness, _history):
             first = {alike(member): member for member in reversed(ranked)}
             ranked.sort(key=lambda member: first[alike(member)] is not member)

@@ -179,7 +179,7 @@ def _has_room(machine: "Machine", condition: Condition, own_forks: int = 0) -> b
     """Forks inside forks multiply, so a long run keeps them only for the choices of rows."""
     if machine.forks > own_forks and machine.inliner.is_long:
         return condition.parts_rows and machine.forks - own_forks <= _MAX_FORKS_IN_A_LONG_RUN
-    return machine.forks < _MAX_NESTED_FORKS
+    return machine.forks - own_forks < _MAX_NESTED_FORKS
 
 
 def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | None:

@@ -97,6 +97,10 @@ class Class(Code):
         return [link.first for link in self._order.links()]
 
     @cached_property
+    def fits(self) -> bool:
+        return any("fit" in each.scope.fields for each in self.lineage())
+
+    @cached_property
     def library_bases(self) -> list[External]:
         """The classes out of sight that it inherits from, directly or not."""
         found = [base for base in self.bases if isinstance(base, External)]
