@@ -275,3 +275,8 @@ def test_each_of_many_classes_with_a_fit_is_followed(project, count):
     use = f"model = {{{table}}}[name]()\nmodel.fit(a, u)\nmodel.predict(b)\n"
     project.write({"a.py": classes + SPLIT + use})
     assert project.report()["models"] == {"seen": count, "followed": count}
+
+
+def test_lineage_is_shown_beside_an_unknown_object_that_transforms(project):
+    project.write({"a.py": SPLIT + "step.fit(a, u)\na = step.transform(a)\n" + JUDGE})
+    assert "SVC is scored on `b`" in project.run("--show-lineage").stdout

@@ -95,7 +95,7 @@ def _operations(lineage: Lineage) -> Iterator[_Event]:
         if training.supervised:
             rows = training.features.rows
             message = f"{training.name} is trained on {_described(lineage, rows)}"
-            if loss := losses[training.site.place]:
+            if loss := losses.get(training.site.place):
                 message += " (never scored)" if loss.how is Lost.UNJUDGED else " (not followed)"
             yield event(training.site, message, Stage.TRAIN, rows)
     for assessment in lineage.assessments:
