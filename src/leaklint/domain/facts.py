@@ -58,6 +58,8 @@ class Step(Taint):
     # The call that fits the user's own transformer, if the step is a part of that.
     own_fit: Site | None = None
     fills_gaps: bool = False
+    # It is computed anew for each of the files that a loop reads.
+    per_file: bool = False
     # A single statistic has to be seen to meet rows: see `effects/calls/applying.py`.
     is_applied: bool = True
     order: int = field(default_factory=clock.__next__)

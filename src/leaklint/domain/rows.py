@@ -42,8 +42,8 @@ class Origin:
     # The name or path that suggested the role. A library that states the role leaves none.
     named: str | None = None
     events: bool = False
-    # A file that a loop reads by a path that is not known, so each pass may read another.
-    one_of_many: bool = False
+    # The loop that reads this file by a path that is not known, so each pass may read another.
+    one_of_many: Hashable = None
     # It is read anew for each fold, or for each row of a validation set, such as a list of files.
     may_validate: bool = False
     # Stands in for the rows of a table that was filled with values that we lost track of.

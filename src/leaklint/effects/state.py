@@ -113,6 +113,10 @@ class State(ABC):
                 self._origins[key] = origin
         return (Segment(origin),)
 
+    def record(self, step: Step) -> None:
+        step.per_file = all(each.origin.one_of_many in self.loops for each in step.rows)
+        self.facts.steps.append(step)
+
     def store(self, table: Table, data: Data) -> None:
         self.heap.write(table, "data", data)
         if table.view_of:

@@ -218,7 +218,7 @@ def _is_read_anew(samples: Data, dataset: Object) -> bool:
         return False
     origin, path, _ = samples.rows[0]
     is_lost = origin.source is Source.UNKNOWN and dataset.side is not None
-    return not (path or origin.role) and (is_lost or origin.one_of_many)
+    return not (path or origin.role) and (is_lost or bool(origin.one_of_many))
 
 
 def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:

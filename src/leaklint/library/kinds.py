@@ -356,6 +356,7 @@ class Attribute(Tag):
     ACCESSOR = auto()  # leads to more methods of a series, or to an array's own values
     TABLE_ACCESSOR = auto()
     LOSS = auto()  # of a network's output
+    GRADIENT = auto()
     SAMPLES = auto()  # of a library's data set, as its subclasses read them
     # Of an estimator
     WRAPPED = auto()  # the network itself, since its wrapper is taken for it

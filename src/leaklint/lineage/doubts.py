@@ -44,6 +44,7 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
             each.assumptions += _only_for_evaluation(facts, step, assessment)
             if each.saw_training:
                 each.assumptions += _only_watched(facts, step, assessment)
+                each.assumptions += _one_group(step, assessment)
     return exposures
 
 
@@ -89,6 +90,16 @@ def _one_sample(step: Step) -> Iterator[Assumption]:
         sides = {part.side for each in step.rows for part in each.path}
         if all(each.origin.one_of_many for each in step.rows) and Side.HELD_OUT not in sides:
             yield Assumption(Basis.MANY_SAMPLES, step.site, step.name)
+
+
+def _one_group(step: Step, assessment: Assessment) -> Assumptions:
+    """Under a split by groups, each of the files that were stacked may lie wholly on one side."""
+    part = assessment.separator() if step.per_file else None
+    return (
+        (Assumption(Basis.MANY_SAMPLES, step.site, step.name),)
+        if part and part.split.grouped
+        else ()
+    )
 
 
 def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:

@@ -25,6 +25,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.models import datasets, estimators, fitting
+from leaklint.effects.models.training import note_attack
 from leaklint.effects.python import containers, paths
 from leaklint.effects.state import State
 from leaklint.effects.tables import (
@@ -118,6 +119,9 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
         return scoring.score(state, site, data.taints, Better.LOWER)
     if holds in _INDEXERS:
         return Indexer(table, holds is Attribute.BY_POSITION)
+    if holds is Attribute.GRADIENT and (data.array or data.element):
+        note_attack(state)
+        return Table(data)
     if holds is Attribute.VALUES:
         return Table(data._replace(array=True))
     if holds is Attribute.COLUMNS:

@@ -120,7 +120,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
         step.keys = data.grouping.keys if data.grouping else ()
-        state.facts.steps.append(step)
+        state.record(step)
         if kind is Kind.SELECTOR and target and target.series:
             state.heap.write(estimator, "<target>", Table(target))
         state.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))

@@ -16,6 +16,7 @@ from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
 from leaklint.effects.models.callbacks import has_stopper, is_on, run_callbacks, watched_name
+from leaklint.effects.state import State
 from leaklint.effects.values.objects import Estimator, continued
 from leaklint.effects.values.properties import key_of, taints_of, text_of
 from leaklint.library.api import Api, Does, Kind, Verb
@@ -172,6 +173,16 @@ def learn_from(call: Call, predictions: Iterable[Evaluation]) -> Value:
             call.state.heap.write(model, "<trainings>", continued(model.trainings, training))
             _judge_on_next_pass(call, model, training)
     return NONE
+
+
+def note_attack(state: State) -> None:
+    """The inputs' gradient is read, so the last pass over held-out rows only disturbed them."""
+    for each in state.facts.evaluations[-1:]:
+        model, rows = each.model, each.features.rows
+        if each.backpropagated and isinstance(model, Estimator) and state.facts.held_out(rows):
+            for training in model.trainings:
+                training.supervised &= training in each.trainings
+            state.heap.write(model, "<trainings>", each.trainings)
 
 
 def _ties(model: Estimator, loss: Hashable) -> tuple[Hashable, ...]:

@@ -58,7 +58,7 @@ def _holds_windows(value: Value) -> bool:
 def _is_one_whole_file(value: Value) -> bool:
     if not isinstance(value, Table) or value.data.element or len(value.data.rows) != 1:
         return False
-    return value.data.rows[0].origin.one_of_many and not value.data.rows[0].path
+    return bool(value.data.rows[0].origin.one_of_many) and not value.data.rows[0].path
 
 
 def _as_sequences(call: Call, data: Data) -> Data:

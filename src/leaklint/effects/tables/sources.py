@@ -98,9 +98,8 @@ def _file_rows(call: Call, path: Value | None, role: Role | None = None) -> Rows
     )
     rows = call.state.rows(Source.FILE, call.site, key, role)
     rows[0].origin.named = named
-    rows[0].origin.one_of_many = bool(call.state.loops) and "*" in posixpath.basename(
-        written or "*"
-    )
+    varies = call.state.loops and "*" in posixpath.basename(written or "*")
+    rows[0].origin.one_of_many = call.state.loops[-1] if varies else None
     if written and names.is_events(written.rpartition("/")[2]):
         rows[0].origin.events = True
     return rows

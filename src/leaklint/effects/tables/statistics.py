@@ -53,7 +53,7 @@ def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
     # A group's first value comes before all its others.
     if call.constant("takes") is Takes.FIRST:
         step.learns = Learns.DESCRIPTION
-    call.state.facts.steps.append(step)
+    call.state.record(step)
     for elapsed in in_order(data.taints, Elapsed) if keys else ():
         call.state.facts.as_ofs.append(AsOf(call.site, step, elapsed.moment))
     return step

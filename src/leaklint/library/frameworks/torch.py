@@ -159,6 +159,7 @@ TORCH = Framework(
     attributes={
         Attribute.METADATA: "device",
         Attribute.ACCESSOR: "dataset",
+        Attribute.GRADIENT: "grad",
         Attribute.SAMPLES: "imgs samples targets tensors",
         Attribute.WRAPPED: "ema module",
     },
