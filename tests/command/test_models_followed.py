@@ -277,6 +277,21 @@ def test_each_of_many_classes_with_a_fit_is_followed(project, count):
     assert project.report()["models"] == {"seen": count, "followed": count}
 
 
+def test_a_copy_of_an_object_has_attributes_of_its_own(project):
+    text = """import copy
+class Side:
+    rows = None
+first = Side()
+first.rows = a
+second = copy.deepcopy(first)
+second.rows = b
+SVC().fit(first.rows, u).score(second.rows, v)
+"""
+    project.write({"a.py": SPLIT + text})
+    assert "SVC is trained on `a`" in project.run("--show-lineage").stdout
+    assert project.findings() == []
+
+
 def test_lineage_is_shown_beside_an_unknown_object_that_transforms(project):
     project.write({"a.py": SPLIT + "step.fit(a, u)\na = step.transform(a)\n" + JUDGE})
     assert "SVC is scored on `b`" in project.run("--show-lineage").stdout

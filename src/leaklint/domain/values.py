@@ -133,6 +133,9 @@ class Entries(Value, Mutable):
 class Instance(Value, Mutable):
     """An object with attributes, such as one of the user's own classes."""
 
+    def copy(self) -> "Instance":
+        return self
+
 
 class Code(Value):
     """A function, method or class of the user's."""

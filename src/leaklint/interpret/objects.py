@@ -145,6 +145,14 @@ class Object(Instance):
         # Equal for objects that one class built from the same arguments, such as `(root, "test")`.
         self.side: Hashable = None
 
+    def copy(self) -> "Object":
+        """A network or a data set stands for its copies. Other copies have their own attributes."""
+        if self.core or self.of.member("__getitem__"):
+            return self
+        twin = Object(self.of)
+        twin.fields = type(self.fields)({name: self.stored(name) for name in self.fields})
+        return twin
+
 
 @dataclass(eq=False, slots=True)
 class Bound(Code):

@@ -214,7 +214,7 @@ def identity(call: Call) -> Value:
 @effect(Does.COPY)
 def copy(call: Call) -> Value:
     value = call.arg(0) or NONE
-    if isinstance(value, Estimator | Entries | Items):
+    if isinstance(value, Estimator | Entries | Items | Instance):
         return value.copy()
     return Table(value.data) if isinstance(value, Table) else value
 
