@@ -133,7 +133,7 @@ class Entries(Value, Mutable):
 class Instance(Value, Mutable):
     """An object with attributes, such as one of the user's own classes."""
 
-    def copy(self) -> "Instance":
+    def twin(self) -> "Instance":
         return self
 
 

@@ -145,7 +145,7 @@ class Object(Instance):
         # Equal for objects that one class built from the same arguments, such as `(root, "test")`.
         self.side: Hashable = None
 
-    def copy(self) -> "Object":
+    def twin(self) -> "Object":
         """A network or a data set stands for its copies. Other copies have their own attributes."""
         if self.core or self.of.member("__getitem__"):
             return self

@@ -103,8 +103,10 @@ def _one_group(step: Step, assessment: Assessment) -> Assumptions:
 
 
 def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:
-    """A helper's statistic that no other rows get may pad, add noise or describe, and not scale."""
-    if step.is_statistic and step.site.caller and not (step.fills_gaps or step.saw_target):
+    """A statistic that no other rows get may pad, add noise or describe, and not scale."""
+    # At the top level it does scale, unless a model is in sight that does without it.
+    is_aside = step.site.caller or any(each.supervised for each in facts.trainings)
+    if step.is_statistic and is_aside and not (step.fills_gaps or step.saw_target):
         if not _has_a_twin_in_training(facts, step):
             yield Assumption(Basis.PREPARES_FEATURES, step.site, step.name)
     elif step.learns is Learns.TRANSFORM and step.name.startswith("`"):

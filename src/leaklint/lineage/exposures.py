@@ -8,8 +8,10 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Facts, Learns, Step, in_order
+from leaklint.domain.linear import ZERO
 from leaklint.domain.relations import Relation, covers, overlap, relate
 from leaklint.domain.rows import Count, Interval, Part, Role, Rows, Segment, Source, Split, Style
+from leaklint.effects.tables.row_ranges import row_count
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
 
@@ -230,15 +232,19 @@ def _is_per_entity(step: Step) -> bool:
 
 
 def _only_looks_back(step: Step, held_out: Rows) -> bool:
-    """An opening window of fixed width is the past of the other rows: a baseline, or a seed."""
+    """A window of fixed width at either end is the past of other rows: a baseline, or a trend."""
 
-    def opens(rows: Segment) -> bool:
+    def is_window(rows: Segment) -> bool:
         side = rows.path[-1].side if rows.path else None
-        if not isinstance(side, Interval) or side.low is not None or side.high is None:
+        if not isinstance(side, Interval) or (side.low is None) == (side.high is None):
             return False
-        return not any(isinstance(term, Count) for term, _ in side.high.terms)
+        if side.low and step.fills_gaps:
+            return False  # the last rows fill earlier ones
+        whole = row_count((rows._replace(path=rows.path[:-1]),))
+        width = side.high or whole.minus(side.low or ZERO)
+        return not any(isinstance(term, Count) for term, _ in width.terms)
 
-    return all(map(opens, step.rows)) and not covers(step.rows, held_out)
+    return all(map(is_window, step.rows)) and not covers(step.rows, held_out)
 
 
 def _matters_in_target(step: Step, assessment: Assessment) -> bool:

@@ -179,6 +179,8 @@ def _is_preset(built: Call) -> bool:
     mode = built.constant("mode")
     if mode is not None and mode == built.constant("stateless_mode"):
         return True
+    if learning_mode := built.constant("learning_mode"):
+        return bool(mode != learning_mode)
     # A text names the way to learn, such as "auto".
     return not isinstance(built.constant("preset"), str | None)
 

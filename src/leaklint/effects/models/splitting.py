@@ -60,6 +60,9 @@ def split_in_two(call: Call) -> Value:
     if not tables:
         return Items(call.no_rows() for _ in range(2 * len(given)))
     main, seed = _with_evidence(tables), seed_of(call)
+    if call.flag("of_panels") and main.timeline.levels:
+        # Each series of the index is cut on its own.
+        main = main._replace(timeline=main.timeline._replace(order=Order.BY_TIME))
     shuffle = call.constant("shuffle")
     style = Style.RANDOM if shuffle else Style.POSITION
     if by_time or shuffle is NOT_CONSTANT or call.flag("opaque"):

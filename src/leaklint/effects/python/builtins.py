@@ -214,8 +214,10 @@ def identity(call: Call) -> Value:
 @effect(Does.COPY)
 def copy(call: Call) -> Value:
     value = call.arg(0) or NONE
-    if isinstance(value, Estimator | Entries | Items | Instance):
+    if isinstance(value, Estimator | Entries | Items):
         return value.copy()
+    if isinstance(value, Instance):
+        return value.twin()
     return Table(value.data) if isinstance(value, Table) else value
 
 

@@ -182,7 +182,7 @@ def collect(state: State, items: Items, value: Value, site: Site) -> None:
         if row:
             if _is_within_a_row(state, items, row):
                 items.within_a_row = True
-            else:
+            elif not _is_one_field(value, row):
                 earlier, row = _with_copies(state, earlier, row, loops, site)
             value = Table(row)
         elif isinstance(value, Table):
@@ -206,6 +206,11 @@ def _from_some_pass(state: State, piece: Table, loops: list[Loop], items: Items)
         each._replace(path=tuple(map(of_some_pass, each.path))) for each in piece.data.rows
     )
     return piece if rows == piece.data.rows else Table(piece.data._replace(rows=rows))
+
+
+def _is_one_field(value: Value, row: Data) -> bool:
+    """Ids, flags and counts that a pass appends twice may describe two samples of one entity."""
+    return isinstance(value, Const | Derived) or isinstance(row.name, str)
 
 
 def _is_within_a_row(state: State, items: Items, row: Data) -> bool:

@@ -72,7 +72,7 @@ DARTS = Framework(
 
 _SKTIME_SERIES = "model, y as series, X as covariates"
 _SKTIME_SPLITS = {
-    **rows(Does.SPLIT_IN_TWO, "temporal_train_test_split", shuffle=False),
+    **rows(Does.SPLIT_IN_TWO, "temporal_train_test_split", shuffle=False, of_panels=True),
     **splitters(
         _FORWARD,
         """CutoffFhSplitter CutoffSplitter ExpandingCutoffSplitter ExpandingGreedySplitter

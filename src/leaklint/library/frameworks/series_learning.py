@@ -93,3 +93,7 @@ TSLEARN = Framework(
         **rows(Kind.CLUSTERER, "KShape KernelKMeans TimeSeriesDBSCAN TimeSeriesKMeans"),
     },
 )
+NILEARN = Framework(
+    "nilearn",
+    rows(Kind.TRANSFORMER, "ConnectivityMeasure", "_, kind as mode", learning_mode="tangent"),
+)
