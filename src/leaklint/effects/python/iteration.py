@@ -325,6 +325,10 @@ def unpack(value: Value, names: list[str | None]) -> list[Value]:
     if isinstance(value, Items) and len(value.items) == 1 and isinstance(value.items[0], Table):
         # `x, y = [each.to(device) for each in batch]`: the one item stands for different parts.
         value = value.items[0]
+    if isinstance(value, Items) and value.is_open and len(value.items) < count:
+        if any(isinstance(each, Instance) for each in value.items):
+            # One object stands for those of all the passes, whose rows we cannot tell apart.
+            return [Derived() for _ in names]
     if isinstance(value, Items) and value.items:
         return [value.items[min(at, len(value.items) - 1)] for at in range(count)]
     if isinstance(value, Table):
