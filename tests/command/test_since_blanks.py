@@ -76,6 +76,7 @@ def test_an_untouched_file_is_compared_once_for_all_merge_bases(project, monkeyp
     settle()
     assert project.findings("--since=HEAD", "train.py") == []
     commit(project, {"app/m1.py": "size = 9\n"})
+    settle()
     compared, read_from = [], Blob.read_from
     monkeypatch.setattr(Blob, "read_from", lambda b, at: compared.append(at) or read_from(b, at))
     assert project.findings("--since=HEAD", "train.py") == []
