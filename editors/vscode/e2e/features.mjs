@@ -147,6 +147,9 @@ step("it prefers the selected Python environment", async () => {
   });
   await codeServer.install(packagePath);
   await window.page.reload();
+  // A reload may forget an editor that was opened a moment ago.
+  await window.page.locator(".explorer-item", { hasText: "train.py" }).waitFor();
+  await window.openOnly("train.py", LEAK);
   await eventually(() => assert.deepEqual(started(), ["setting", "path", "path"]));
   await window.command("Select .venv");
   await runsServer("environment");

@@ -60,8 +60,11 @@ export class Workbench {
 
   async chooseAction(title) {
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
-    await this.page.keyboard.press("ControlOrMeta+Period");
-    await row.waitFor();
+    // Just after a notebook is saved, the first request sometimes shows no actions.
+    await eventually(async () => {
+      await this.page.keyboard.press("ControlOrMeta+Period");
+      await row.waitFor({ timeout: 5_000 });
+    });
     // The menu ignores a click until the pointer has moved over it.
     await row.hover({ force: true });
     await row.click({ force: true });
