@@ -174,9 +174,7 @@ def returned(frame: Frame, returns: Returns, otherwise: Value = UNSET) -> Value:
     for each in reversed(returns):
         if isinstance(each, Conditional):
             yes, no = (returned(frame, arm, otherwise) for arm in (each.yes, each.no))
-            otherwise = _ruled(
-                join(frame.machine, yes, no, each.condition), each.condition, yes, no
-            )
+            otherwise = _picked_by(frame, each.condition, yes, no)
         else:
             otherwise = each
     return otherwise
@@ -188,11 +186,12 @@ def _cells_in(value: Value) -> frozenset[Input]:
     return column_of(value).inputs if is_cell else frozenset()
 
 
-def _ruled(result: Value, condition: Condition, *arms: Value) -> Value:
+def _picked_by(frame: Frame, condition: Condition, yes: Value, no: Value) -> Value:
     """A constant that tests of a row pick is computed from the cells that they read."""
+    result: Value = join(frame.machine, yes, no, condition)
     if type(result) is not Derived or not (condition.cells or result.column.inputs):
         return result
-    varying = (_cells_in(each) for each in arms if not isinstance(each, Const))
+    varying = (_cells_in(each) for each in (yes, no) if not isinstance(each, Const))
     read = [cells or MYSTERY.inputs for cells in (condition.cells, *varying)]
     return replace(result, column=result.column._replace(inputs=frozenset().union(*read)))
 

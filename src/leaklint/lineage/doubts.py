@@ -94,12 +94,9 @@ def _one_sample(step: Step) -> Iterator[Assumption]:
 
 def _one_group(step: Step, assessment: Assessment) -> Assumptions:
     """Under a split by groups, each of the files that were stacked may lie wholly on one side."""
-    part = assessment.separator() if step.per_file else None
-    return (
-        (Assumption(Basis.MANY_SAMPLES, step.site, step.name),)
-        if part and part.split.grouped
-        else ()
-    )
+    if step.per_file and (part := assessment.separator()) and part.split.grouped:
+        return (Assumption(Basis.MANY_SAMPLES, step.site, step.name),)
+    return ()
 
 
 def _other_ends(facts: Facts, step: Step) -> Iterator[Assumption]:

@@ -17,9 +17,10 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
         return
     temporal = features.timeline.evidence or lineage.configured_time(features.rows)
     for taint in in_order(features.taints, Lookahead):
-        makes_the_label = target is not None and _only_labels(taint, features, target)
         alters_the_series = taint.fills_gaps or taint.smooths
-        if (alters_the_series or not makes_the_label) and (evidence := taint.evidence or temporal):
+        if (evidence := taint.evidence or temporal) and (
+            alters_the_series or target is None or not _only_labels(taint, features, target)
+        ):
             yield taint, evidence
 
 

@@ -73,7 +73,7 @@ def summary_of(state: State, data: Data, keys: tuple[Hashable, ...], site: Site)
 def comparison(state: State, data: Data, operator: str, other: Value, site: Site) -> Data:
     """The mask `data <operator> other`, where `other` is not rows."""
     column, name = data.whole, data.name
-    is_drawn = _are_lots(data)
+    is_drawn = column.nature is Nature.RANDOM
     if not (data.series or is_drawn):
         return data.tainted(column_of(other).taints)
     tested = mix([column, column_of(other)])
@@ -106,12 +106,12 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
     bound = number_of(other)
     if bound is None or operator not in FLIPPED:
         return mask
-    style = Style.RANDOM if is_drawn else Style.TIME if dated else Style.VALUE
+    style = Style.TIME if dated else Style.VALUE
     split = _by_lot(data, site) if is_drawn else Split(site, style, data.timeline, column=name)
     is_age = operator[0] == ">" and any(isinstance(taint, Elapsed) for taint in column.taints)
     if not dated and (is_age or column.nature is Nature.CALENDAR or names.may_order_time(name)):
         split.may_end_at = (ANY_TIME,)
-    elif style is Style.VALUE and isinstance(other, Const) and not column.constants:
+    elif split.style is Style.VALUE and isinstance(other, Const) and not column.constants:
         split.bounds_a_measure = names.is_measure(name)
     split.looks_back_from = other.looks_back_from if isinstance(other, Derived) else None
     edge = bound.moved(INSTANT) if operator in ("<=", ">") else bound
@@ -195,8 +195,9 @@ def selected(state: State, data: Data, selector: Data, site: Site) -> Data:
     chosen = picks_of(state, selector, site)[0]
     timeline = data.timeline
     followed = {part.split for segment in chosen for part in segment.path}
-    data = data.tainted(test for test in time_tests(selector.taints) if test.split not in followed)
-    data = ranked_by(data, selector.taints)
+    criteria = selector.taints
+    data = data.tainted(test for test in time_tests(criteria) if test.split not in followed)
+    data = ranked_by(data, criteria)
     last = chosen[0].path[-1] if chosen and chosen[0].path else None
     if last and last.split.thinned_side is last.side:
         return summary_of(state, data, (last.split.column,), site)

@@ -58,11 +58,10 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
         return total
     if not state.facts.scores:
         return _binary(state, symbol, left, right, site)
-    if symbol not in masks.FLIPPED:
-        scoring.note_rescaling(left, right)
-    result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
     if symbol in masks.FLIPPED:
-        return scoring.compared(result, left, right)
+        return scoring.compared(_binary(state, symbol, left, right, site), left, right)
+    scoring.note_rescaling(left, right)
+    result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
     return scoring.recomputed(result, symbol, left, right)
 
 
