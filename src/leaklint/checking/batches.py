@@ -27,7 +27,7 @@ class _Batch:
         return Path(self.files[0][0])
 
     def run(self, sources: Sources) -> dict[str, dict[str, Any]]:
-        survey = Survey(sources, Cache(None))
+        survey = Survey(sources, Cache())
         for path, hints in self.files:
             survey.imports(path)
             if not survey.is_ordinary(path, hints):

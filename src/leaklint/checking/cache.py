@@ -1,6 +1,5 @@
-"""JSON records on disk. Whatever goes wrong with them costs time and nothing else."""
+"""Values kept in memory, and as JSON on disk. What goes wrong there costs time and nothing else."""
 
-import json
 import os
 import sys
 from contextlib import suppress
@@ -8,11 +7,13 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from leaklint.checking.projects import project_root
+from leaklint.checking.records import from_json, to_json
 from leaklint.checking.writing import write_atomically
 
+_Value = TypeVar("_Value")
 _MARKERS = {
     ".gitignore": b"# Made by leaklint.\n*\n",
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",
@@ -32,23 +33,25 @@ class Cache:
     or was written by other code, is therefore a miss.
     """
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None = None, *, is_on: bool = False) -> None:
         self._folder = folder
-        self.is_on = folder is not None
+        # Whether later runs use it. An editor's is on with no folder, since it writes nothing.
+        self.is_on = is_on or folder is not None
+        self._values: dict[str, Any] = {}
 
-    def load(self, key: str) -> Any:
-        if self._folder is None:
-            return None
-        try:
-            checksum, _, body = (self._folder / _record_name(key)).read_bytes().partition(b"\n")
-        except OSError:
-            return None
-        return json.loads(body) if checksum == self._checksum(key, body) else None
+    def load(self, key: str, kind: type[_Value]) -> _Value | None:
+        if key not in self._values and self._folder is not None:
+            with suppress(OSError):
+                checksum, _, body = (self._folder / _record_name(key)).read_bytes().partition(b"\n")
+                if checksum == self._checksum(key, body):
+                    self._values[key] = from_json(body, kind)
+        return self._values.get(key)
 
-    def store(self, key: str, record: object) -> None:
-        if self._folder is None or not self._is_prepared:
+    def store(self, key: str, value: object, *, on_disk: bool = True) -> None:
+        self._values[key] = value
+        if self._folder is None or not (on_disk and self._is_prepared):
             return
-        body = json.dumps(record, separators=(",", ":")).encode()
+        body = to_json(value)
         with suppress(OSError):
             file = self._folder / _record_name(key)
             if file.is_symlink():
@@ -84,21 +87,6 @@ class Cache:
             with suppress(OSError):
                 code.update(Path(file).read_bytes())
         return code.digest()
-
-
-class MemoryCache(Cache):
-    """For an editor, which asks again at each edit and writes nothing into the user's project."""
-
-    def __init__(self) -> None:
-        super().__init__(None)
-        self.is_on = True
-        self._records: dict[str, object] = {}
-
-    def load(self, key: str) -> Any:
-        return self._records.get(key)
-
-    def store(self, key: str, record: object) -> None:
-        self._records[key] = record
 
 
 def _record_name(key: str) -> Path:

@@ -10,7 +10,7 @@ from leaklint.checking.cache import Cache
 from leaklint.checking.census import Census
 from leaklint.checking.merging import merged
 from leaklint.checking.options import Options
-from leaklint.checking.outcomes import Job, Outcome, from_record, to_record
+from leaklint.checking.outcomes import Job, Outcome
 from leaklint.checking.project import Project
 from leaklint.checking.scope import FileScope
 from leaklint.checking.single import without_shared_fixes
@@ -46,7 +46,6 @@ class Checker:
         self._options = options
         self._progress = progress
         self._cache = Cache(options.cache_dir)
-        self._earlier: dict[tuple[str, str], Outcome] = {}
 
     def run(self) -> Result:
         """Check the sources as they now are. A further run repeats only what has changed."""
@@ -57,8 +56,8 @@ class Checker:
         for entry in project.entries():
             settings = self.scope.settings.for_file(entry.path)
             job = Job(*entry, settings, self._options.fixes, self._cache.is_on)
-            remembered = self._remembered(job)
-            outcome = remembered and remembered.renewed(settings, project)
+            remembered = self._cache.load(job.key, Outcome)
+            outcome = remembered and remembered.renewed(job, project)
             if outcome is None:
                 stale.append(job)
             else:
@@ -83,13 +82,6 @@ class Checker:
         digests = {self.scope.real(path): digest for path, digest in read}
         return Result(findings, sorted(failures), digests, census.coverage, project.survey)
 
-    def _remembered(self, job: Job) -> Outcome | None:
-        if (job.key, job.plan) in self._earlier:
-            return self._earlier[job.key, job.plan]
-        record = self._cache.load(job.key)
-        return from_record(record[1]) if record and record[0] == job.plan else None
-
     def _remember(self, job: Job, outcome: Outcome) -> None:
-        self._earlier[job.key, job.plan] = outcome
-        if self._cache.is_on and not any(map(self.sources.is_unsaved, outcome.read)):
-            self._cache.store(job.key, [job.plan, to_record(outcome)])
+        is_saved = not any(map(self.sources.is_unsaved, outcome.read))
+        self._cache.store(job.key, outcome, on_disk=is_saved)

@@ -1,19 +1,16 @@
-"""The check of one entry file as a unit of work, and its result as a cache record."""
+"""The check of one entry file as a unit of work, and what its result rests on."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from leaklint.checking.project import Project
-from leaklint.checking.records import finding_from, finding_record
 from leaklint.checking.single import Review, review_document
 from leaklint.checking.sources import Sources, digest_of
-from leaklint.core.models import ModelPlace
 from leaklint.core.settings import Settings
-from leaklint.core.spans import Span
 from leaklint.index.call_graph import CallGraph, Node, graph_around
 from leaklint.rules.needs import may_report
 from leaklint.source.documents import Document
@@ -25,6 +22,8 @@ Lookup = tuple[str, str, str]
 
 class Outcome(NamedTuple):
     review: Review
+    # The entry points and earlier stages that it was made for: `Job.plan`.
+    plan: str
     # What the review rests on: the digest of each file read, and where each import led.
     read: dict[str, str]
     lookups: list[Lookup]
@@ -33,9 +32,11 @@ class Outcome(NamedTuple):
     # The calls that the index said hold no study, and that were therefore not always followed.
     quiet: list[tuple[tuple[Node, ...], bool]]
 
-    def renewed(self, settings: Settings, project: Project) -> "Outcome | None":
+    def renewed(self, job: "Job", project: Project) -> "Outcome | None":
         """The outcome for the files as they now are, unless an edit may have changed it."""
-        survey, graph = project.survey, project.imports
+        if self.plan != job.plan:
+            return None
+        settings, survey, graph = job.settings, project.survey, project.imports
         now = {path: survey.digest(path) for path in self.read}
         for path in (path for path in now if now[path] != self.read[path]):
             names, digest = self.used.get(path, ([], ""))
@@ -44,9 +45,7 @@ class Outcome(NamedTuple):
         if any(graph.find(settings.src, module, by) != found for module, by, found in self.lookups):
             return None
         may_study = project.entry_points.call_graph(settings).may_study
-        if any(
-            may_study(tuple((path, key) for path, key in call), flag) for call, flag in self.quiet
-        ):
+        if any(may_study(*call) for call in self.quiet):
             return None
         return self if now == self.read else self._replace(read=now)
 
@@ -104,7 +103,7 @@ class Job:
                 if path != self.path and path.suffix == ".py":
                     names = finder.used[path]
                     used[str(path)] = sorted(names), _used_digest(imported, names)
-        return Outcome(review, read, lookups, used, sorted(quiet))
+        return Outcome(review, self.plan, read, lookups, used, sorted(quiet))
 
     def _call_graph(self, sources: Sources) -> CallGraph:
         roots, hints = key = self.settings.src, self.settings.hints
@@ -125,20 +124,3 @@ class Job:
         hints = [sorted(names) for names in settings.hints]
         choices = (sorted(settings.rules), per_file, settings.severity, settings.src, hints)
         return repr((str(self.path), self.fixes, choices))
-
-
-def to_record(outcome: Outcome) -> list[Any]:
-    findings, idle, used, models = outcome.review
-    listed = [[finding_record(finding) for finding in group] for group in (findings, idle)]
-    return [*listed, list(used), models, outcome.read, outcome.lookups, outcome.used, outcome.quiet]
-
-
-def from_record(record: list[Any]) -> Outcome:
-    findings, idle, used, models, *inputs = record
-    review = Review(
-        [finding_from(*fields) for fields in findings],
-        [finding_from(*fields) for fields in idle],
-        {Span(*span) for span in used},
-        [ModelPlace(Span(*span), *rest) for span, *rest in models],
-    )
-    return Outcome(review, *inputs)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from leaklint.checking.cache import MemoryCache
+from leaklint.checking.cache import Cache
 from leaklint.checking.entry_points import EntryPoints
 from leaklint.checking.graph import ImportGraph
 from leaklint.checking.options import Options
@@ -19,7 +19,7 @@ from leaklint.source.documents import Document
 from leaklint.source.modules import Producers
 
 _ANSWERS_KEPT = 4
-_memory = MemoryCache()
+_memory = Cache(is_on=True)
 
 
 class _Answer(NamedTuple):

@@ -30,7 +30,7 @@ class Survey:
     def __init__(self, sources: Sources, cache: Cache) -> None:
         self._sources = sources
         self._cache = cache
-        self._stored: dict[str, dict[str, Any]] = cache.load("survey") or {}
+        self._stored: dict[str, dict[str, Any]] = cache.load("survey", dict) or {}
         self._current = dict(sources.surveyed)
         self._has_news = False
         self.document = lru_cache(64)(lambda path: sources.read(Path(path)))

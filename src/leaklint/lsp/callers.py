@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from leaklint.checking.cache import MemoryCache
+from leaklint.checking.cache import Cache
 from leaklint.checking.options import Options
 from leaklint.checking.project import Project
 from leaklint.checking.scope import FileScope
@@ -18,7 +18,7 @@ class Callers(NamedTuple):
     cpu_seconds: float
 
 
-_cache = MemoryCache()
+_cache = Cache(is_on=True)
 
 
 def find_callers(modules: Mapping[Path, str]) -> Callers:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from leaklint.checking.baseline.entries import Baseline, Entry, relative_name
 from leaklint.checking.cache import Cache
@@ -20,7 +20,7 @@ from leaklint.checking.since.trees import Blob
 from leaklint.checking.sources import absolute, real_path
 from leaklint.checking.survey import Survey
 from leaklint.checking.workers import Failure
-from leaklint.core.findings import Cause, Finding, Severity
+from leaklint.core.findings import Cause, Finding
 from leaklint.core.settings import SETTINGS_FILES, SettingsError
 
 
@@ -54,18 +54,17 @@ class Records:
         self._kept = {path: path.read_bytes() for path in self._settings_beyond_the_commit()}
         self._cache = Cache(options.cache_dir)
         self._key = repr(("merge base", str(commit.root), options.since))
-        self._state = ""
-        self._known: dict[str, FileRecord] = {}
         self.failures: list[Failure] = []
 
     def of(self, names: Collection[str], today: Result) -> dict[str, FileRecord]:
         """The records of files that the commit has, by their names in it."""
-        if (state := self._state_for(today)) != self._state:
-            stored_state, stored = self._cache.load(self._key) or ("", {})
-            self._state, self._known = state, _decoded(stored) if stored_state == state else {}
-        if missing := sorted(set(names) - self._known.keys()):
-            self._check(missing, today.survey)
-        return {name: self._known[name] for name in names}
+        state = self._state_for(today)
+        stored = self._cache.load(self._key, tuple[str, dict[str, FileRecord]])
+        known = stored[1] if stored and stored[0] == state else {}
+        if missing := sorted(set(names) - known.keys()):
+            will_hold = self._check(missing, today.survey, known)
+            self._cache.store(self._key, (state, known), on_disk=will_hold)
+        return {name: known[name] for name in names}
 
     def _state_for(self, today: Result) -> str:
         """A digest of all that the records rest on."""
@@ -88,7 +87,8 @@ class Records:
         elif relative_name(str(config), root) not in self._files:
             yield config
 
-    def _check(self, names: list[str], today: Survey) -> None:
+    def _check(self, names: list[str], today: Survey, known: dict[str, FileRecord]) -> bool:
+        """Adds the files to `known`, and tells whether their records can serve a later run."""
         with self._snapshot(names, today) as snapshot:
             paths = [snapshot.root / name for name in names]
             options = self._options_in(snapshot)
@@ -98,15 +98,13 @@ class Records:
             causes = _causes_by_file(result, snapshot, self._commit.root)
             for name, path in zip(names, paths, strict=True):
                 own = causes[relative_name(str(path), snapshot.root)]
-                self._known[name] = FileRecord(not walked.holds(str(path)), own)
+                known[name] = FileRecord(not walked.holds(str(path)), own)
             self.failures += (
                 Failure(snapshot.original_of(path), f"at the merge base: {cause}")
                 for path, cause in result.failures
             )
-            outside = _outside(result, snapshot.root)
-        # A file outside the work tree may change unnoticed, unless today's code reads it too.
-        if not self.failures and not outside:
-            self._cache.store(self._key, (self._state, self._known))
+            # A file outside the work tree may change unnoticed, unless today's code reads it too.
+            return not self.failures and not _outside(result, snapshot.root)
 
     @contextmanager
     def _snapshot(self, names: list[str], today: Survey) -> Iterator[Snapshot]:
@@ -166,14 +164,3 @@ def _resolved(config: Path) -> Path:
 def _outside(result: Result, root: Path) -> dict[str, str]:
     prefix = os.path.join(root, "")  # noqa: PTH118
     return {path: digest for path, digest in result.digests.items() if not path.startswith(prefix)}
-
-
-def _decoded(stored: dict[str, Any]) -> dict[str, FileRecord]:
-    def cause(fields: list[Any], scope: str, place: str) -> OldCause:
-        entry = Entry(*fields)
-        return OldCause(entry._replace(severity=Severity(entry.severity)), scope, place)
-
-    return {
-        name: FileRecord(was_excluded, [cause(*each) for each in causes])
-        for name, (was_excluded, causes) in stored.items()
-    }
