@@ -1,7 +1,7 @@
 """Settings, and the files that hold them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,12 +33,6 @@ __all__ = [
 SETTINGS_FILES = ("leaklint.toml", "pyproject.toml")
 FAIL_LEVELS = (*map(str, Severity), "never")
 IMPACTS = tuple(map(str, Impact))
-
-_HINT_KEYS = tuple(field.replace("_", "-") for field in Hints._fields)
-_KEYS = (
-    *("select", "extend-select", "ignore", "per-file-ignores", "severity"),
-    *("exclude", "fail-on", "min-impact", "baseline", "check-tests", "src", *_HINT_KEYS),
-)
 
 
 @dataclass(frozen=True)
@@ -125,39 +119,31 @@ def _table_in(file: Path) -> Mapping[str, Any] | None:
 
 
 def _settings(table: Mapping[str, Any], base: Path, file: Path) -> Settings:
-    for key in table:
-        if key not in _KEYS:
-            raise SettingsError(unknown("setting", key, _KEYS))
-
-    def strings(key: str) -> list[str]:
+    readers: dict[str, Callable[[object], Any]] = {
+        **dict.fromkeys(("select", "extend-select", "ignore"), _strings),
+        "per-file-ignores": lambda value: _per_file_ignores(_table(value), base),
+        "severity": lambda value: _levels(_table(value)),
+        "exclude": lambda value: user_patterns(base, _strings(value)),
+        "fail-on": lambda value: _level(value, FAIL_LEVELS),
+        "min-impact": lambda value: _level(value, IMPACTS),
+        "baseline": lambda value: file.parent / _file_name(value),
+        "check-tests": _boolean,
+        "src": lambda value: tuple(base / portable_path(each) for each in _strings(value)),
+        **{name.replace("_", "-"): _strings for name in Hints._fields},
+    }
+    given = {}
+    for key, value in table.items():
+        if key not in readers:
+            raise SettingsError(unknown("setting", key, readers))
         with _naming(key):
-            return _strings(table.get(key, []))
-
-    select = strings("select") if "select" in table else None
-    rules = choose_rules(DEFAULT_RULES, select, strings("extend-select"), strings("ignore"))
-    with _naming("severity"):
-        levels = _levels(_table(table.get("severity", {})))
-    with _naming("per-file-ignores"):
-        per_file_ignores = _per_file_ignores(_table(table.get("per-file-ignores", {})), base)
-    with _naming("fail-on"):
-        fail_on = _level(table.get("fail-on", Settings.fail_on), FAIL_LEVELS)
-    with _naming("min-impact"):
-        min_impact = _level(table.get("min-impact", Settings.min_impact), IMPACTS)
-    with _naming("baseline"):
-        baseline = file.parent / _file_name(table["baseline"]) if "baseline" in table else None
-    with _naming("check-tests"):
-        check_tests = _boolean(table.get("check-tests", Settings.check_tests))
+            given[key.replace("-", "_")] = readers[key](value)
+    choices = given.pop("select", None), given.pop("extend_select", ()), given.pop("ignore", ())
+    levels = given.pop("severity", {})
     return Settings(
-        rules=rules - {code for code, level in levels.items() if level == "off"},
-        per_file_ignores=per_file_ignores,
+        rules=choose_rules(DEFAULT_RULES, *choices) - {c for c in levels if levels[c] == "off"},
         severity=tuple((code, Severity(to)) for code, to in sorted(levels.items()) if to != "off"),
-        exclude=user_patterns(base, strings("exclude")),
-        fail_on=fail_on,
-        min_impact=min_impact,
-        baseline=baseline,
-        check_tests=check_tests,
-        src=tuple(base / portable_path(folder) for folder in strings("src")),
-        hints=Hints(*(frozenset(strings(key)) for key in _HINT_KEYS)),
+        hints=Hints(*(frozenset(given.pop(name, ())) for name in Hints._fields)),
+        **given,
     )
 
 
