@@ -7,6 +7,8 @@ from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Finding, Stage, TraceStep
 from leaklint.core.spans import Span
 from leaklint.report import render
+from leaklint.report.places import Places
+from leaklint.report.run import Run
 from leaklint.source.documents import read_document
 
 CHURN_CELLS = [
@@ -70,6 +72,4 @@ def churn_finding(folder, indent=1):
 
 
 def report(output_format, findings, root, **options):
-    return render(
-        output_format, findings, files_checked=1, read=read_document, root=root, **options
-    )
+    return render(output_format, Run(findings, 1, Places(read_document, root), **options))

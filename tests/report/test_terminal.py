@@ -7,7 +7,9 @@ import pytest
 from leaklint.core.catalogue import RULES
 from leaklint.core.findings import Fix, Severity, Stage, TraceStep
 from leaklint.core.spans import Span
-from leaklint.report import FORMATS, render_lineage, render_rules, render_statistics
+from leaklint.report import FORMATS
+from leaklint.report.places import Places
+from leaklint.report.tables import render_lineage, render_rules, render_statistics
 from leaklint.source.documents import read_document
 from tests.report.samples import churn_finding, finding_at, report, span_of, write_script
 
@@ -131,8 +133,8 @@ def test_a_file_that_cannot_be_read_is_still_reported(tmp_path, output_format, n
 
 def test_a_format_is_imported_only_when_asked_for():
     program = (
-        "import sys, pathlib, leaklint.report as report\n"
-        "report.render('concise', [], files_checked=0, read=None, root=pathlib.Path())\n"
+        "import sys, leaklint.report as report\n"
+        "report.render('concise', report.Run([], 0, None))\n"
         "print(*sys.modules)"
     )
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
@@ -157,7 +159,7 @@ def test_statistics_put_the_most_frequent_rule_first(tmp_path):
 
 def test_lineage_gives_each_step_with_its_code(tmp_path):
     steps = churn_finding(tmp_path).trace[1:]
-    assert render_lineage("a", [steps], read=read_document, root=tmp_path).splitlines() == [
+    assert render_lineage("a", [steps], Places(read_document, tmp_path)).splitlines() == [
         "a: study 1 of 1",
         "churn.ipynb:cell 6:2:1  train  model trained here",
         "    model.fit(X_train, y_train)",

@@ -13,7 +13,8 @@ from leaklint.core.pages import rule_page
 from leaklint.core.selection import codes_for
 from leaklint.core.settings import FAIL_LEVELS, IMPACTS, SettingsError
 from leaklint.core.version import VERSION
-from leaklint.report import FORMATS, render_rules
+from leaklint.report import FORMATS
+from leaklint.report.tables import render_rules
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _EXCLUSIVE = ("fix", "diff", "write_baseline", "show_lineage")

@@ -19,7 +19,10 @@ from leaklint.cli.arguments import Arguments
 from leaklint.core.findings import Finding
 from leaklint.core.selection import split_commas
 from leaklint.core.settings import SettingsError
-from leaklint.report import render, render_lineage, render_statistics
+from leaklint.report import render
+from leaklint.report.places import Places
+from leaklint.report.run import Run
+from leaklint.report.tables import render_lineage, render_statistics
 from leaklint.report.text import counted, printable
 
 _FOR_PEOPLE = ("full", "concise")
@@ -78,16 +81,10 @@ class Session:
         if arguments.statistics and for_people:
             self._deliver(render_statistics(findings))
         else:
-            report = render(
-                arguments.output_format,
-                findings,
-                files_checked=len(self._checker.scope.files),
-                read=self._sources.read,
-                root=Path.cwd(),
-                colour=for_people and self._colour,
-                summary=not arguments.quiet,
-                coverage=result.coverage,
-            )
+            files, places = self._checker.scope.files, Places(self._sources.read, Path.cwd())
+            colour, summary = for_people and self._colour, not arguments.quiet
+            run = Run(findings, len(files), places, colour, summary, result.coverage)
+            report = render(arguments.output_format, run)
             self._deliver(report if for_people else _utf8(report))
             if arguments.statistics:
                 console.show(render_statistics(findings), on_stderr=True)
@@ -173,9 +170,8 @@ class Session:
                 except Exception as error:
                     self._failures.append(Failure(path, internal_error(error)))
                     continue
-                table = render_lineage(
-                    shown_path(path), studies, read=read, root=Path.cwd(), colour=self._colour
-                )
+                places = Places(read, Path.cwd())
+                table = render_lineage(shown_path(path), studies, places, colour=self._colour)
                 notes = [f"not read: {problem.cause}" for problem in document.problems]
                 if not studies and not notes:
                     notes = ["no data, split or model was recognised"]

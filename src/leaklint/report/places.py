@@ -19,6 +19,8 @@ _LONGEST_QUOTE = 100
 
 
 class Places:
+    """Paths under `root` are shown relative to it."""
+
     def __init__(self, read: Callable[[Path], Document], root: Path) -> None:
         self._document = lru_cache(_DOCUMENTS_KEPT)(lambda path: read(Path(path)))
         self._lines = cache(lambda path, cell: self._document(path).lines(cell))

@@ -15,8 +15,9 @@ class Run(NamedTuple):
     findings: Sequence[Finding]
     files_checked: int
     places: Places
-    colour: bool
-    summary: bool
+    colour: bool = False
+    # Whether `full` ends with its line of totals.
+    summary: bool = True
     coverage: Coverage | None = None
 
     def understood(self) -> str:

@@ -26,7 +26,17 @@ def render_statistics(findings: Sequence[Finding]) -> str:
     return _table([(f"{count:>{digits}}", code, name) for (code, name), count in ranked])
 
 
-def lineage_table(steps: Sequence[TraceStep], places: Places, colour: bool) -> str:
+def render_lineage(
+    name: str, studies: Sequence[Sequence[TraceStep]], places: Places, *, colour: bool = False
+) -> str:
+    return "\n".join(
+        Style.BOLD.paint(f"{printable(name)}: study {number} of {len(studies)}", colour)
+        + f"\n{_study(steps, places, colour)}"
+        for number, steps in enumerate(studies, 1)
+    )
+
+
+def _study(steps: Sequence[TraceStep], places: Places, colour: bool) -> str:
     rows = [(places.address(step.span), step.stage, printable(step.message)) for step in steps]
     return "".join(
         f"{address}  {Style.BLUE.paint(stage, colour)}  {message}\n"
