@@ -76,6 +76,8 @@ def call(
         return estimators.forward(made, callee)
     if isinstance(callee, Unknown):
         return unseen.configured(made, name) or unseen.unseen_call(made, callee)
+    if isinstance(callee, Table) and not any(map(looks_like_data, made.values)):
+        return Unknown(site)  # `classes[name]()`: what was taken for rows is a table of code
     return operators.elementwise(state, [*args, without_results(callee)], site)
 
 

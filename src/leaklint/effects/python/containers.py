@@ -185,7 +185,10 @@ def dict_method(call: Call, entries: Entries) -> Value:
             **(key.fields if isinstance(key, Entries) else {}),
             **call.kwargs,
         }.items():
-            state.heap.write(entries, name, value)
+            # As in a literal, a setting under a key that we do not know does not replace rows.
+            holds_rows = name is ANY_KEY and isinstance(fields.get(ANY_KEY), Table)
+            if isinstance(value, Table) or not holds_rows:
+                state.heap.write(entries, name, value)
         return NONE
     missing = isinstance(key, Const) and key.value not in fields and not is_open
     if call.name == "setdefault" and len(call.args) == 2 and (missing or not fields):
