@@ -40,6 +40,7 @@ class Basis(Tag):
     OTHER_SOURCE = "assumed of its source: it gives held-out rows, and not the training rows again"
     MANY_SAMPLES = "assumed of the data: {} spans many samples, and not one recording"
     PREPARES_FEATURES = "assumed to prepare features: {} is not seen to replace a training step"
+    UNKNOWN_STEP = "assumed of the settings: these windows move by less than their width"
     LOOSE_PATH = "assumed from its path: {} is the file that was saved"
 
 

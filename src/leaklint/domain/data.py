@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from leaklint.core.tags import Tag
 from leaklint.domain.heap import clock
-from leaklint.domain.rows import Rows, Timeline
+from leaklint.domain.rows import Rows, Timeline, Windows
 from leaklint.domain.sites import Site
 
 
@@ -347,6 +347,15 @@ class Data(NamedTuple):
         if evidence is None or self.timeline.evidence is not None:
             return self
         return self._replace(timeline=self.timeline._replace(evidence=evidence))
+
+    def in_windows(self, windows: Windows | None, inner: Windows | None = None) -> "Data":
+        if (windows, inner) == (self.timeline.windows, self.timeline.inner_windows):
+            return self
+        return self._replace(timeline=self.timeline._replace(windows=windows, inner_windows=inner))
+
+    def regrouped(self) -> "Data":
+        """Its first axis has become an inner one. Only rows that are temporal still overlap."""
+        return self if self.element or self.timeline.evidence else self.in_windows(None)
 
     def disturbed(self) -> "Data":
         """The table after rows were dropped or moved, by something that is no split."""

@@ -15,7 +15,18 @@ from leaklint.domain.data import Data, Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import role_in, words
-from leaklint.domain.rows import Interval, Origin, Part, Role, Rows, Segment, Side, Split, Style
+from leaklint.domain.rows import (
+    Interval,
+    Origin,
+    Part,
+    Role,
+    Rows,
+    Segment,
+    Side,
+    Split,
+    Style,
+    Windows,
+)
 from leaklint.domain.scores import Choice, Extreme, Score
 from leaklint.domain.sites import Site
 from leaklint.source.statements import Statement
@@ -147,6 +158,9 @@ class Loop:
     counts: tuple[Linear, Linear] | None = None
     # How far the counter moves on each pass.
     stride: Linear = ONE
+    # Slices of some rows overlap from one pass to the next.
+    windows: Windows | None = None
+    slides_over: Rows = ()
 
 
 def loops_in(number: Linear | None) -> list[Loop]:

@@ -51,3 +51,9 @@ class Linear(NamedTuple):
 
 ZERO = Linear()
 ONE = Linear(1)
+
+
+def product(a: Linear, b: Linear) -> Linear:
+    if a.terms and b.terms:
+        return Linear.of(("*", frozenset((a, b))))
+    return a.times(b.constant) if a.terms else b.times(a.constant)

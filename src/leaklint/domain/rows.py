@@ -64,6 +64,13 @@ class Order(Tag):
     SHUFFLED = auto()
 
 
+class Windows(NamedTuple):
+    """Where overlapping windows were cut. They are not sure to overlap if their step is unknown."""
+
+    site: Site
+    is_sure: bool = True
+
+
 class Timeline(NamedTuple):
     """The evidence that rows are temporal, and the order that they are in."""
 
@@ -72,7 +79,9 @@ class Timeline(NamedTuple):
     ordered_at: Site | None = None
     arrangement: Hashable = None
     indexed: bool = False
-    windows: Site | None = None
+    windows: Windows | None = None
+    # Windows that are not rows yet: those of one sample, or one that was cut along a later axis.
+    inner_windows: Windows | None = None
     # Each time that rows were dropped or moved, which changes what a seeded split draws.
     disturbed: tuple[int, ...] = ()
     # The columns that became the levels of an index that has several.

@@ -21,6 +21,7 @@ from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.dispatch import callees
 from leaklint.effects.models import fitting, training
 from leaklint.effects.tables.row_ranges import visited_rows
+from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import column_of, taints_of
 from leaklint.interpret.frames import resolved
@@ -248,6 +249,7 @@ def _samples(machine: "Machine", instance: Object, site: Site) -> Data | None:
         label = column_of(parts[1])
     # What `__getitem__` slices out for one sample moves over all the rows with its index.
     rows = without_cuts(visited_rows(data), lambda part: _is_sliced_in(part, loop.site))
+    data = data.in_windows(data.timeline.windows or windows_of(data, [loop]))
     return data._replace(rows=rows, element=False, array=True, label=label)
 
 

@@ -13,7 +13,7 @@ from leaklint.domain.alternatives import Condition, chosen, members
 from leaklint.domain.data import BLANK, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ZERO, Linear, product
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
@@ -108,21 +108,23 @@ def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
         ):
             continue
         step = _step_size(frame, increment)
-        counter = Linear.of(loop).times(step) if step else None
+        counter = product(Linear.of(loop), step) if step else None
         frame.write(name, Derived(Column(nature=Nature.TIME) if is_time else BLANK, counter))
 
 
-def _step_size(frame: Frame, increment: cst.BaseExpression | None) -> float | None:
-    """What is added on each pass, where that is a constant which is safe to work out early."""
+def _step_size(frame: Frame, increment: cst.BaseExpression | None) -> Linear | None:
+    """What is added on each pass, where that is safe to work out early."""
     number = (
         number_of(evaluate(increment, frame)) if increment and _is_ready(frame, increment) else None
     )
-    return number.constant if number and not number.terms else None
+    return None if number == ZERO else number
 
 
 def _is_ready(frame: Frame, node: cst.BaseExpression) -> bool:
     if isinstance(node, cst.Name):
         return any(node.value in each.fields for each in (frame.scope, frame.scope.module.scope))
+    if isinstance(node, cst.BinaryOperation):
+        return _is_ready(frame, node.left) and _is_ready(frame, node.right)
     if isinstance(node, cst.Attribute):
         return isinstance(node.value, cst.Name) and isinstance(
             frame.scope.fields.get(node.value.value), Instance

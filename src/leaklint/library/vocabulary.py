@@ -80,7 +80,7 @@ _KINDS_BY_EFFECT: dict[Does, int] = {
         _K.CODE_BY_NAME: (Does.IMPORT_BY_NAME,),
         # Only data programs use these, and they may run any code.
         EVERY_KIND: (Does.INSTANTIATE, Does.FIND_PIPELINES),
-        _K.SAMPLE: (Does.SAMPLE, Does.CHOICE),
+        _K.SAMPLE: (Does.SAMPLE, Does.CHOICE, Does.PERMUTATION, Does.SHUFFLE_IN_PLACE),
         _K.REMAINDER: (Does.DROP, Does.DELETE, Does.IS_IN, Does.OTHER_POSITIONS),
         _K.TIME: (Does.TO_TIME, Does.DATE, Does.NOW, Does.DURATION),
     }.items()

@@ -73,6 +73,24 @@ def holdouts(lineage: Lineage) -> Iterator[Holdout]:
         is_judged = assessment or split.fold or _is_first_of_three_ways(lineage, split)
         if is_judged or not _only_thins(lineage, split):
             yield Holdout(split, rows, assessment, lineage.time_evidence(split, rows))
+    for split, rows in _drawn_by_hand(lineage).items():
+        yield Holdout(split, rows, None, lineage.time_evidence(split, rows))
+
+
+def _drawn_by_hand(lineage: Lineage) -> dict[Split, Rows]:
+    """Random cuts that judge no model in sight, whose sides are named for training and a test."""
+    cuts: dict[Role, dict[int, Segment]] = {role: {} for role in Role}
+    for segment, role in lineage.facts.named_roles.items():
+        if segment.path and segment.path[-1].split.random:
+            cuts[role].setdefault(segment.path[-1].cut, segment)
+    judged = {part.cut for each in lineage.assessments for s in each.trained for part in s.path}
+    return {
+        test.path[-1].split: (test,)
+        for cut, test in cuts[Role.TEST].items()
+        if cut in cuts[Role.TRAIN] and cut not in judged
+        if test.path[-1].split not in lineage.splits
+        if relate((test,), (cuts[Role.TRAIN][cut],)) is Relation.DISJOINT
+    }
 
 
 def first_to_mix_times(lineage: Lineage) -> Iterator[Holdout]:

@@ -73,6 +73,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.NO_FOLD: [_INFO],
     Basis.WHOLE_HISTORY: [_INFO],
     Basis.OTHER_SOURCE: [_INFO],
+    Basis.UNKNOWN_STEP: [_INFO],
     Basis.LOOSE_PATH: [_INFO],
     Basis.NAMED_FOR_TRAINING: [_DROPPED],
     Basis.CARRIED_ON: [_DROPPED],

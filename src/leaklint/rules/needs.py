@@ -21,6 +21,9 @@ _MODEL: list[Need] = [
     (Kind.BACKPROPAGATION, Kind.NETWORK_LIBRARY | Kind.NETWORK | Kind.PREDICTION),
 ]
 _RANDOM_SPLIT: list[Need] = [(Kind.SPLIT,), (Kind.SAMPLE, Kind.REMAINDER, Kind.DATA_LIBRARY)]
+_DRAWN_BY_HAND: list[Need] = [
+    (Kind.SAMPLE, Kind.TRAINING_NAME, Kind.HELD_OUT_NAME, Kind.DATA_LIBRARY)
+]
 _SPLIT = [*_RANDOM_SPLIT, (Kind.FOLDS, Kind.DATA_LIBRARY)]
 # A model that was trained out of sight is asked about rows whose name says that they are held out.
 _NAMED_TEST: list[Need] = [
@@ -48,7 +51,8 @@ NEEDS: dict[str, list[Need]] = {
         ),
     ],
     **dict.fromkeys(("LK201", "LK202", "LK203", "LK205", "LK206"), _MODEL),
-    **dict.fromkeys(("LK204", "LK301", "LK304", "LK305"), _MODEL + _RANDOM_SPLIT),
+    "LK204": _MODEL + _RANDOM_SPLIT,
+    **dict.fromkeys(("LK301", "LK304", "LK305"), _MODEL + _RANDOM_SPLIT + _DRAWN_BY_HAND),
     "LK302": [
         *_MODEL,
         (Kind.POINT_IN_TIME,),

@@ -144,6 +144,10 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
         data = first.tainted(taints_of(container) - first.taints)
     else:
         data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
+    if collected:
+        # All the windows of one sample make one row.
+        data, inner = data.regrouped(), None if first.element else first.timeline.inner_windows
+        data = data.in_windows(data.timeline.windows or inner)
     return data._replace(
         rows=rows,
         array=True,

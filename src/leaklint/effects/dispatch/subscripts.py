@@ -2,7 +2,8 @@
 
 from leaklint.domain import names
 from leaklint.domain.data import NO_TAINTS
-from leaklint.domain.facts import Step, in_order
+from leaklint.domain.facts import Step, in_order, loops_in
+from leaklint.domain.linear import product
 from leaklint.domain.rows import Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -13,6 +14,7 @@ from leaklint.domain.values import (
     Indexer,
     Items,
     Labels,
+    Range,
     Slice,
     Table,
     Unknown,
@@ -29,7 +31,14 @@ from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.values.objects import Estimator
-from leaklint.effects.values.properties import by_default, column_of, key_of, names_of, taints_of
+from leaklint.effects.values.properties import (
+    by_default,
+    column_of,
+    key_of,
+    names_of,
+    number_of,
+    taints_of,
+)
 from leaklint.library import lookup
 from leaklint.library.api import Does, Kind
 
@@ -75,6 +84,8 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
         return table_subscripts.get_item(state, owner.table, key, site, via=via)
     if isinstance(owner, Shape):
         return owner.items[0] if key_of(key) == 0 else Derived()
+    if isinstance(owner, Range) and loops_in(at := number_of(key)) and at:
+        return Derived(column_of(key), owner.start.plus(product(owner.stride, at)))
     if isinstance(owner, Blocks):
         return owner.item(key)
     if isinstance(owner, Items):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
+from operator import is_
 
 from leaklint.domain.alternatives import chosen
 from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
@@ -46,6 +47,7 @@ from leaklint.effects.bounds import one_of_each_kind
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.state import State
 from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
+from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.tables.sources import lines_of
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import column_of, settled, taints_of
@@ -169,8 +171,10 @@ def _row_of(data: Data, loop: Loop) -> Value:
     return Table(data._replace(element=True))
 
 
-def collect(state: State, items: Items, value: Value, site: Site) -> None:
-    """Append to a list."""
+def collect(
+    state: State, items: Items, value: Value, site: Site, *, is_spliced: bool = False
+) -> None:
+    """Append to a list. A value that is spliced in is one of the items of another list."""
     value, earlier = settled(value), items.items
     if state.criteria and isinstance(value, Const | Labels | Derived):
         value = derived(taints_of(value).union(*state.criteria))
@@ -179,19 +183,56 @@ def collect(state: State, items: Items, value: Value, site: Site) -> None:
     if symbolic or len(earlier) >= MAX_ITEMS:
         state.heap.write(items, "open", True)
         row = _as_row(state, value, symbolic, site)
+        sliding = [loop for loop in symbolic if loop.windows]
         if row:
             if _is_within_a_row(state, items, row):
                 items.within_a_row = True
-            elif not _is_one_field(value, row):
-                earlier, row = _with_copies(state, earlier, row, loops, site)
+                row = row.in_windows(
+                    row.timeline.windows, windows_of(row, sliding) or row.timeline.inner_windows
+                )
+            else:
+                windows = row.timeline.inner_windows if is_spliced else None
+                row = row.in_windows(
+                    row.timeline.windows or windows_of(row, sliding) or windows,
+                    row.timeline.inner_windows,
+                )
+                if not _is_one_field(value, row):
+                    earlier, row = _with_copies(state, earlier, row, loops, site)
             value = Table(row)
         elif isinstance(value, Table):
             value = _from_some_pass(state, value, symbolic, items)
         elif type(value) is Items and not value.is_open and symbolic and _guards(state, symbolic):
             value = Items(_guarded(state, each, symbolic, site) for each in value.items)
+        if sliding and not row:
+            value = _as_window(state, value, sliding, items, site)
         if len(earlier) >= _MAX_OPEN_ITEMS:
             earlier, value = earlier[:-1], _absorbed(earlier[-1], value)
     state.heap.write(items, "items", (*earlier, value))
+
+
+def _as_window(state: State, value: Value, loops: list[Loop], items: Items, site: Site) -> Value:
+    """What a pass makes of its window, if that is a list or keeps the rows of the whole table."""
+    if type(value) is Items:
+        parts = [
+            e if isinstance(e, Items) else _as_window(state, e, loops, items, site)
+            for e in value.items
+        ]
+        if all(map(is_, parts, value.items)):
+            return value
+        if value.is_open:  # The rows of the window, one by one.
+            parts = [
+                Table(e.data.temporal(site)) if type(e) is Table and e.data.timeline.windows else e
+                for e in parts
+            ]
+        marked = Items(parts, is_open=value.is_open)
+        marked.within_a_row = value.within_a_row
+        return marked
+    data = known_data(state, value, site) if isinstance(value, Table | Unknown) else None
+    if data is None or data.timeline.windows or not (windows := windows_of(data, loops)):
+        return value
+    if data.element and not _is_within_a_row(state, items, data):
+        return Table(data.in_windows(windows))
+    return Table(data.in_windows(None, windows))
 
 
 def _from_some_pass(state: State, piece: Table, loops: list[Loop], items: Items) -> Table:

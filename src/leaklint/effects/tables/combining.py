@@ -170,11 +170,22 @@ def concatenate(call: Call) -> Value:
     if across:
         return Table(side_by_side(tables).tainted(extra))
     data = stack(call.state, tables, call.site).tainted(extra)
+    if isinstance(given, Items) and given.is_open and not given.within_a_row:
+        data = _with_inner_windows(call, data, given)
     keys = list(given.fields) if isinstance(given, Entries) else names_of(call.arg("keys"))
     if keys and not data.series:
         levels = tuple(zip((each.rows for each in tables), keys, strict=False))
         data = data.assign(INDEX, Column(constants=levels))
     return Table(data)
+
+
+def _with_inner_windows(call: Call, data: Data, parts: Items) -> Data:
+    """Joined along the first axis, the windows of each sample become rows of their own."""
+    for part in parts.items[:1]:
+        own = known_data(call.state, part, call.site)
+        if own and own.timeline.inner_windows and not (own.element and call.flag("adds_axis")):
+            return data.in_windows(own.timeline.inner_windows)
+    return data
 
 
 def _are_apart(first: Data, second: Data) -> bool:

@@ -20,6 +20,7 @@ from leaklint.domain.rows import (
     Split,
     Style,
     Timeline,
+    Windows,
     are_synthetic,
     length,
     restrict,
@@ -224,7 +225,7 @@ def ranked_by(data: Data, criteria: Taints) -> Data:
 
 
 def _picked(
-    data: Data, chosen: Rows, evidence: Site | None = None, windows: Site | None = None
+    data: Data, chosen: Rows, evidence: Site | None = None, windows: Windows | None = None
 ) -> Rows:
     if chosen and chosen[0].origin.source is Source.SUMMARY and not chosen[0].path:
         return data.rows

@@ -2,14 +2,14 @@
 
 import operator
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from leaklint.domain import names
 from leaklint.domain.column_names import is_the_target
 from leaklint.domain.data import MYSTERY, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Step, in_order
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import Linear, product
 from leaklint.domain.rows import Source
 from leaklint.domain.scores import Residual
 from leaklint.domain.sites import Site
@@ -302,12 +302,11 @@ def _scalar(state: State, symbol: str, left: Value, right: Value, site: Site) ->
 def _arithmetic(symbol: str, a: Linear, b: Linear) -> Linear:
     if symbol in ("+", "-"):
         return a.plus(b) if symbol == "+" else a.minus(b)
-    if symbol == "*" and not (a.terms and b.terms):
-        return a.times(b.constant) if a.terms else b.times(a.constant)
+    if symbol == "*":
+        return product(a, b)
     if symbol in ("/", "//") and not b.terms and b.constant:
         return a.times(1 / b.constant)
-    operands: Hashable = frozenset((a, b)) if symbol == "*" else (a, b)
-    return Linear.of((symbol, operands))
+    return Linear.of((symbol, (a, b)))
 
 
 def _elapsed(state: State, moment: Value, stamps: Data, site: Site) -> Data:

@@ -16,6 +16,7 @@ from leaklint.domain.rows import (
     Rows,
     Split,
     Style,
+    Windows,
     counted,
     length,
     periods,
@@ -25,6 +26,7 @@ from leaklint.domain.rows import (
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Slice, Table, Value
 from leaklint.effects.state import State
+from leaklint.effects.tables.sliding import note_bounds, overlaps
 from leaklint.effects.values.properties import column_of, is_moment, key_of, number_of
 
 _MAX_MEASURED_CUTS = 24
@@ -138,6 +140,9 @@ def one_row(state: State, data: Data, position: Linear, site: Site) -> Data:
         if loop.over is None:
             loop.over = data
         offset = position.minus(Linear.of(loop))
+        if loop.counts and loop.stride == ONE:
+            # An inner loop may read a window row by row.
+            note_bounds(state, data, loop.counts[0].plus(offset), loop.counts[1].plus(offset), site)
         if loop.counts and not data.element and len(data.rows) == 1 and not loops_in(offset):
             # A constant offset only reaches a neighbour. Any other moves the whole range.
             low, high = (bound.plus(offset) if offset.terms else bound for bound in loop.counts)
@@ -154,17 +159,14 @@ def visited_rows(element: Data) -> Rows:
 
 
 def as_windows(data: Data, site: Site) -> Data:
-    timeline = data.timeline._replace(windows=site, evidence=data.timeline.evidence or site)
-    return data.each_column(lambda column: column.reaching(Reach.WINDOW))._replace(
-        timeline=timeline
-    )
+    data = data.in_windows(Windows(site)).temporal(site)
+    return data.each_column(lambda column: column.reaching(Reach.WINDOW))
 
 
 def _window(state: State, data: Data, low: Linear, high: Linear, site: Site) -> Data:
     loop = loops_in(low)[0]
-    step, width = _step(loop, low), high.minus(low)
-    # Strided slices that reach one row further, for their labels, do not count as overlapping.
-    slides = width != ONE if step == ONE else step.sign() == width.compare(step.moved(1)) == 1
+    width = high.minus(low)
+    slides = overlaps(_step(loop, low), width)
     visited = one_row(state, data, Linear.of(loop), site)
     if not slides:
         visited = visited if width == ONE else data._replace(element=True)

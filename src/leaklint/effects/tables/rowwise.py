@@ -187,11 +187,15 @@ def remake(call: Call, data: Data) -> Value:
 
 @data_effect(Does.TRANSPOSE)
 def transpose(call: Call, data: Data) -> Value:
-    return Table(data if len(call.args) > 1 else transposed(data))
+    axes = [axis for each in call.args[1:] for axis in names_of(each) or ()]
+    if 0 in axes and (axes[0] or len(axes) == 2):
+        data = data.regrouped()
+    return Table(data if call.values[1:] else transposed(data))
 
 
 def transposed(data: Data) -> Data:
     """Across the first axis of a transposed table is along one row. One sample stays one."""
+    data = data.regrouped()
     if data.series or (data.element and not data.transposed):
         return data
     return data._replace(element=not data.element, transposed=not data.transposed)

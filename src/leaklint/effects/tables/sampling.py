@@ -104,7 +104,22 @@ def shuffle_in_place(call: Call) -> Value:
     if isinstance(value, Table):
         data = value.data
         call.mutate(lots(data.rows) if _holds_constants(data) else shuffled(call, data))
+    elif type(value) is Items and value.is_open:
+        order = object()
+        samples = tuple(_drawn_in(order, call, each) for each in value.items)
+        call.state.heap.write(value, "items", samples)
     return NONE
+
+
+def _drawn_in(order: Hashable, call: Call, sample: Value) -> Value:
+    """One item of a shuffled list of temporal rows, or a tuple of its features and its label."""
+    if type(sample) is Items and not sample.is_open:
+        return Items(_drawn_in(order, call, e) if type(e) is Table else e for e in sample.items)
+    if type(sample) is not Table or not sample.data.element:
+        return sample
+    timeline = shuffled(call, sample.data._replace(element=False), order).timeline
+    is_temporal = timeline.evidence or timeline.windows
+    return Table(sample.data._replace(timeline=timeline)) if is_temporal else sample
 
 
 def _holds_constants(data: Data) -> bool:
@@ -131,6 +146,8 @@ def positions(call: Call) -> Value:
     start, stop = (ZERO, bounds[0]) if len(bounds) == 1 else (bounds or [None, None])[:2]
     if start and stop and stop.terms and len(call.args) == 2:
         return Range(start, stop)
+    if start and stop and stop.terms and (step := number_of(call.arg(2))):
+        return Range(start, stop, step)
     return Table(_positions(call, None))
 
 

@@ -19,12 +19,13 @@ from leaklint.domain.data import (
     unseen_columns,
 )
 from leaklint.domain.facts import Learns, Lookahead, Step, in_order, loops_in
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Source, Timeline, are_synthetic, restrict, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     MAX_ITEMS,
+    NONE,
     Code,
     Const,
     Derived,
@@ -40,7 +41,7 @@ from leaklint.effects import scoring
 from leaklint.effects.calls.applying import note_applied, note_operands
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.state import State, spread
-from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables import masks, row_ranges, sliding
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import (
     column_of,
@@ -67,6 +68,7 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
     if isinstance(key, Key) and not via and _is_temporal_by_name_alone(data):
         data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
         state.store(table, data)
+    sliding.note_slices(state, data, key.items if isinstance(key, Key) else (key,), site)
     row_key, column_key = _parts(data, settled(key), via)
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
@@ -175,7 +177,8 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
     if isinstance(key, Slice):
         return row_ranges.sliced(state, data, key, site, by_label=by_label)
     if isinstance(key, Range):
-        bounds = Slice(Derived(number=key.start), Derived(number=key.stop))
+        step = NONE if key.stride == ONE else Derived(number=key.stride)
+        bounds = Slice(Derived(number=key.start), Derived(number=key.stop), step)
         return row_ranges.sliced(state, data, bounds, site)
     if data.element:
         return data
@@ -333,6 +336,8 @@ def set_item(
     if given and isinstance(row_key, Derived) and _is_a_whole_table(given):
         given = given._replace(rows=())  # Its rows become the values of one row.
     if given and given.rows and (blank or (given.element and _is_made_up(data))):
+        if isinstance(row_key, Derived) and not given.timeline.windows:
+            given = given.in_windows(sliding.windows_of(given, loops_in(row_key.number)))
         data = _filled_from(state, data, given, row_key)
     elif not data.rows:
         data = data._replace(rows=state.rows(Source.UNKNOWN, site))

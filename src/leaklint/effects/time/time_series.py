@@ -6,7 +6,7 @@ from math import inf
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Grouping, Nature, Reach, mix
 from leaklint.domain.facts import Lookahead, loops_in
-from leaklint.domain.linear import Linear
+from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.rows import Order, Timeline
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Items, Table, Value
@@ -15,6 +15,7 @@ from leaklint.effects.tables import masks
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.row_ranges import as_windows, between
 from leaklint.effects.tables.rowwise import transposed
+from leaklint.effects.tables.sliding import overlaps
 from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.properties import key_of, number_of, taints_of
 from leaklint.library.api import Does
@@ -205,7 +206,9 @@ def smooth(call: Call, data: Data) -> Value:
 
 @data_effect(Does.WINDOWS)
 def windows(call: Call, data: Data) -> Value:
-    if data.element or call.constant("axis") != 0:
+    step, width = number_of(call.arg("step")) or ONE, number_of(call.arg("width"))
+    is_apart = step != ONE and not (width and overlaps(step, width))
+    if data.element or call.constant("axis") != 0 or is_apart:
         return Table(data)
     start, end = (number_of(call.arg(role)) for role in ("start", "end"))
     data = between(call.state, data, start, end, call.site)

@@ -16,14 +16,14 @@ ARRAYS = {
         frombuffer int32 int64 matrix ravel squeeze uint8""",
     ),
     **rows(Does.ARRAY, "reshape", reshapes=True),
-    **rows(Does.TRANSPOSE, "transpose"),
+    **rows(Does.TRANSPOSE, "moveaxis swapaxes transpose"),
     **rows(
         Does.ELEMENTWISE,
         """abs absolute add around ceil clip cos digitize divide equal exp expm1 floor isclose
         interp isfinite isinf log log10 log1p log2 logical_and logical_or maximum minimum
         multiply power rint round searchsorted select sign sin sqrt square subtract tanh""",
     ),
-    **rows(Does.ELEMENTWISE, "logical_not", operator="~"),
+    **rows(Does.ELEMENTWISE, "invert logical_not", operator="~"),
     **rows(Does.ELEMENTWISE, "greater", operator=">"),
     **rows(Does.ELEMENTWISE, "greater_equal", operator=">="),
     **rows(Does.ELEMENTWISE, "less", operator="<"),
@@ -41,7 +41,8 @@ ARRAYS = {
     **rows(Does.ARG_SORT, "argsort"),
     **rows(Does.UNIQUE, "unique"),
     **rows(Does.CONCATENATE, "concat concatenate r_"),
-    **rows(Does.STACK, "row_stack stack vstack"),
+    **rows(Does.STACK, "row_stack vstack"),
+    **rows(Does.STACK, "stack", adds_axis=True),
     **rows(Does.SIDE_BY_SIDE, "c_ column_stack dstack hstack"),
     **rows(Does.APPEND, "append"),
     **rows(Does.SPLIT_AT_POSITIONS, "array_split split vsplit"),
@@ -67,7 +68,8 @@ ARRAYS = {
     **rows(Does.SMOOTH, "ifft irfft", "a as data, _, axis=-1"),
     **rows(Does.SMOOTH, "gradient", "f as data"),
     **rows(Does.REVERSE, "flip flipud", "m as data"),
-    **rows(Does.WINDOWS, "sliding_window_view", "data, _, axis"),
+    **rows(Does.WINDOWS, "sliding_window_view", "x as data, _, axis"),
+    **rows(Does.WINDOWS, "as_strided", "x as data"),
     **rows(Does.SHUFFLE_IN_PLACE, "shuffle"),
     **rows(Does.PERMUTATION, "permutation"),
     **rows(Does.CHOICE, "choice"),
@@ -89,7 +91,9 @@ NUMPY = Framework(
     ARRAYS,
     keywords="fname as path",
     aliases={"np": "numpy"},
-    methods=rows(Does.ARRAY, "flatten ravel tolist") | rows(Does.ARRAY, "reshape", reshapes=True),
+    methods=rows(Does.ARRAY, "flatten ravel tolist")
+    | rows(Does.TRANSPOSE, "swapaxes")
+    | rows(Does.ARRAY, "reshape", reshapes=True),
     attributes={
         Attribute.SHAPE: "shape",
         Attribute.SIZE: "size",

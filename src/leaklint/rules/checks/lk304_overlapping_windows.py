@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Severity, Stage
+from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.rows import Style
 from leaklint.lineage import doubts
 from leaklint.lineage.record import Lineage
@@ -25,10 +26,9 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 Stage.SPLIT,
                 "overlapping windows are split at random, so test windows share rows with training",
                 "cut the series by time first, then build the windows of each side",
-                [Note(windows, "windows built here", Stage.TIME), *notes],
-                assumptions=doubts.of_time_split(
-                    lineage.facts, split, holdout.rows, holdout.assessment
-                ),
+                [Note(windows.site, "windows built here", Stage.TIME), *notes],
+                assumptions=doubts.of_time_split(lineage.facts, split, holdout.rows, assessment)
+                + (() if windows.is_sure else (Assumption(Basis.UNKNOWN_STEP, windows.site),)),
             )
         elif split.chronological and (label := holdout.horizon):
             gap, forward = holdout.gap, split.style is Style.FORWARD
