@@ -28,7 +28,7 @@ class Holdout(NamedTuple):
         split = self.split
         if split.grouped:
             # Whole entities that are held out are new to the model. Whole days are not.
-            return split.style is Style.RANDOM and names.is_time(split.column)
+            return split.random and names.is_time(split.column)
         return split.style in (Style.RANDOM, Style.BLOCKS)
 
     @property
@@ -38,9 +38,9 @@ class Holdout(NamedTuple):
             return self.split.style is Style.FORWARD
         part = self.assessment.separator() if self.assessment else None
         leading = part is not None and isinstance(part.side, Interval) and part.side.low is None
-        return bool(self.evidence) and not (
-            leading and self.split.timeline.order is Order.NEWEST_FIRST
-        )
+        holds_out_latest = leading and self.split.timeline.order is Order.NEWEST_FIRST
+        draws_groups = self.split.grouped and self.split.random
+        return bool(self.evidence) and not (holds_out_latest or draws_groups)
 
     @property
     def horizon(self) -> Lookahead | None:
