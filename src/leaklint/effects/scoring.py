@@ -42,6 +42,7 @@ from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.state import State
 from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
 from leaklint.library.api import Does, Takes
+from leaklint.source.uses import indexes_its_argument
 
 
 def trial_loop(state: State) -> Loop | None:
@@ -296,16 +297,40 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     says_whose = call.api.does is Does.ARG_EXTREME or bool(call.arg("key"))
     if not (highest or says_whose) and _are_of_one_batch(state, scores):
         return derived(taints)
+    if len(call.args) == 1 and _are_of_one_pass(call, scores):
+        return derived(taints)
     extreme = Extreme(highest, tuple(scores), says_whose)
     state.facts.extremes.append(extreme)
-    if says_whose:
-        choose(state, call.site, Chosen.EXTREME, taints, _best_at(scores, taints, highest=highest))
-        return derived(taints)
     best = _best_at(scores, taints, highest=highest)
+    if says_whose and not _gives_top_of_curve(call, best, taints):
+        choose(state, call.site, Chosen.EXTREME, taints, best)
+        return derived(taints)
     # The widest gap between two curves is a metric. The highest ratio, such as F1, is one cut's.
     best = [s for s in best if s.better is not Better.CURVE or (highest and Rate() in taints)]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})
+
+
+def _gives_top_of_curve(call: Call, scores: Sequence[Score], taints: Taints) -> bool:
+    """`f1[f1.argmax()]` is `f1.max()`."""
+    is_ratio = Rate() in taints and all(each.better is Better.CURVE for each in scores)
+    return is_ratio and indexes_its_argument(call.site.statement, call.site.node)
+
+
+def _are_of_one_pass(call: Call, scores: Sequence[Score]) -> bool:
+    """The call that runs a model sums up its scores for groups or classes, as the worst of them."""
+    given = call.arg(0)
+    return len({each.evaluation.trainings for each in scores}) == 1 and all(
+        each.better is not Better.CURVE
+        and each.loop
+        and each.loop in call.state.loops
+        and (within := each.evaluation.site.caller)
+        and call.site.is_within(within)
+        and not each.loop.site.is_within(within)
+        and isinstance(given, Items)
+        and given.born > each.loop.born
+        for each in scores
+    )
 
 
 def _are_of_one_batch(state: State, scores: Sequence[Score]) -> bool:

@@ -57,7 +57,7 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     scores = choice.scores
     if _is_beside_the_mean(facts, choice) or _is_over_parts(choice):
         return False
-    if _is_passed_over(facts, choice):
+    if _is_passed_over(facts, choice) or _is_within_a_trial(facts, choice):
         return False
     if choice.how is not Chosen.EXTREME or have_rivals(scores):
         return True
@@ -68,10 +68,29 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     trains_anew = any(s.loop and t.loop is s.loop for s in scores for t in s.evaluation.trainings)
     if trains_anew and (choice.of_averages or not choice.extreme or scores[0].depth < 2):
         return True
+    if choice.extreme and all(map(_is_of_a_finished_model, scores)):
+        return False  # the range of its scores on other inputs, as in a study of its features
     # Both ends of one model's scores describe their spread, as over groups or batches.
     alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
     ends = {each.highest for each in alike if set(scores) <= set(each.scores)}
     return any(score.loop for score in scores) and len(ends) < 2
+
+
+def _is_within_a_trial(facts: Facts, choice: Choice) -> bool:
+    """A fit stops early on the rows by which an optimiser then judges it."""
+    judged = (
+        score.evaluation
+        for each in (facts.choices if choice.how is Chosen.EARLY_STOP else ())
+        if each.how is Chosen.OBJECTIVE
+        for score in each.scores
+    )
+    stopped = choice.scores[0].evaluation
+    return any(
+        each.order > stopped.order
+        and each.trainings == stopped.trainings
+        and each.features.rows == stopped.features.rows
+        for each in judged
+    )
 
 
 def _is_beside_the_mean(facts: Facts, choice: Choice) -> bool:
@@ -138,14 +157,14 @@ def _is_among_models(facts: Facts, choice: Choice) -> bool:
 
 def _is_probed(choice: Choice) -> bool:
     """A finished model is given other inputs on each pass, such as rows with a column permuted."""
-    return any(
-        score.loop
-        and score.depth == 1
-        and score.evaluation.trainings
-        and max(each.order for each in score.evaluation.trainings) < score.loop.born
-        and score.loop.born < score.evaluation.order
-        for score in choice.scores
-    )
+    return any(s.loop and s.depth == 1 and _is_of_a_finished_model(s) for s in choice.scores)
+
+
+def _is_of_a_finished_model(score: Score) -> bool:
+    """The loop, if there is one, runs the model again, and does not train it."""
+    evaluation, loop = score.evaluation, score.loop
+    last = max((each.order for each in evaluation.trainings), default=None)
+    return last is not None and (loop is None or last < loop.born < evaluation.order)
 
 
 def _is_steered(lineage: Lineage, choice: Choice) -> bool:

@@ -39,6 +39,25 @@ def is_sliced_by_loop(statement: Statement, call: cst.CSTNode) -> bool:
     return False
 
 
+def indexes_its_argument(statement: Statement, call: cst.CSTNode) -> bool:
+    """`a[argmax(a)]`, or the same through a variable."""
+    path = _path_in(statement, call)
+    around = next((each for each in path if isinstance(each, cst.Assign | cst.Subscript)), None)
+    given = _names_in(call)
+    if isinstance(around, cst.Subscript):
+        return name_of(around.value) in given
+    if not (isinstance(around, cst.Assign) and (index := name_of(around.targets[0].target))):
+        return False
+    function = next((each for each in path if isinstance(each, cst.FunctionDef)), None)
+    return any(
+        isinstance(each, cst.Subscript)
+        and name_of(each.value) in given
+        and index in _names_in(each.slice[0])
+        for code in ([function] if function else _in_module(statement, {index}))
+        for each in walk(code)
+    )
+
+
 def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether all that is computed from an expression, or done under it as a test, is a message."""
     uses = _plain_uses(statement, node)

@@ -41,13 +41,15 @@ def verb_by_name(call: Call) -> Verb | None:
     given = [each.data for each in call.args[:2] if isinstance(each, Table)]
     if not (given and isinstance(call.args[0], Table)):
         return None
-    if names.is_fitting(call.name):
-        # `train(X, y)` is a fit, and `train(training_set, validation_set)` may be anything.
-        sides = {tuple((s.path, call.state.facts.role(s)) for s in each.rows) for each in given}
-        return Verb.FIT if len(given) == 2 and len(sides) == 1 else None
     if names.is_predicting(call.name):
         return Verb.PREDICT
-    return Verb.EVALUATE if names.is_scoring(call.name) and len(given) == 2 else None
+    verb = Verb.FIT if names.is_fitting(call.name) else None
+    verb = verb or (Verb.EVALUATE if names.is_scoring(call.name) else None)
+    if not verb or len(given) < 2:
+        return None
+    # `train(X, y)` is a fit, and `train(training_set, validation_set)` may be anything.
+    sides = {tuple((s.path, call.state.facts.role(s)) for s in each.rows) for each in given}
+    return verb if len(sides) == 1 else None
 
 
 def train(
