@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import libcst as cst
 
 from leaklint.domain import names
-from leaklint.domain.alternatives import Condition, OneOf, pruned
+from leaklint.domain.alternatives import Condition, OneOf, members, pruned
 from leaklint.domain.bindings import Binding
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
-from leaklint.domain.rows import Part, Rows, Side, Source
+from leaklint.domain.rows import Part, Role, Rows, Side, Source
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
 from leaklint.effects.values.objects import Estimator
@@ -144,13 +144,25 @@ class Frame:
                     self.machine.store(value, data.temporal(data.rows[0].origin.site))
         elif isinstance(value, Estimator):
             value.variable = value.variable or name
-        elif isinstance(value, Object) and names.role_in(name):
+        elif isinstance(value, Object) and (role := names.role_in(name)):
             value.named = value.named or (name, site)
+            # The caller of a helper that splits may say that the object's rows are no test set.
+            for key in value.fields if role is Role.VALIDATION else ():
+                for segment in _held(value.stored(key)):
+                    facts.naming_calls.setdefault((segment, role), set()).add(site.caller)
         elif isinstance(value, Unknown):
             if value.name is None or (names.role_in(name) and not names.role_in(value.name)):
                 value.name = name
         elif isinstance(value, Derived) and value.number and value.column.nature is Nature.TIME:
             facts.time_names.setdefault(value.number, name)
+
+
+def _held(field: object) -> Rows:
+    """The rows of a table, or of the first of a list of tables."""
+    found = next(members(field))
+    if isinstance(found, Items):
+        found = next(members(next(iter(next(members(found.stored("items")))), None)))
+    return next(members(found.stored("data"))).rows if isinstance(found, Table) else ()
 
 
 def _are_predictions(data: Data) -> bool:
