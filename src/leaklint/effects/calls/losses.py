@@ -26,9 +26,9 @@ def _label_the_rows(labels: Data, features: Data) -> bool:
     """A network may be given a sequence, and be asked for some later part of it."""
     if features.series or features.timeline.windows or labels.rows != features.rows:
         return False
-    if labels.element and labels.name is not None:
-        return False  # A cell of one row, whose other cells may have been picked in any way.
     cells = labels.whole.inputs
+    if labels.element and (labels.name is not None or any(type(e.name) is int for e in cells)):
+        return False  # A cell of one row, whose other cells may have been picked in any way.
     traced = all(each.name not in (None, EVERY) and each.offset == 0 for each in cells)
     return labels.series and bool(cells) and traced
 

@@ -77,6 +77,8 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         return node_mask(data, name, site) or column(state, table, name, site)
     if row_key is not None:
         data = choose_rows(state, data, row_key, site, by_label=via == "loc")
+    if not via and _may_name_columns(settled(key), table.data):
+        data = data.blurred()
     if isinstance(key, Key) and len(key.items) > 2 and any(map(_narrows, key.items[1:])):
         # With three axes or more, we cannot tell which steps and which columns are left.
         data = data.each_column(lambda each: each.reaching(Reach.WINDOW))
@@ -85,6 +87,14 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
             return Table(data, (table, EVERY))
     return Table(data)
+
+
+def _may_name_columns(key: Value, data: Data) -> bool:
+    """A list that we lost track of, and that is not seen to be a mask or positions."""
+    if not isinstance(key, Table) or data.series or data.element:
+        return False
+    own = key.data
+    return not (own.series or own.element or own.positions or own.picks)
 
 
 def node_mask(graph: Data, name: Hashable, site: Site) -> Unknown | None:
