@@ -15,6 +15,7 @@ class Basis(Tag):
     CONVENTIONAL_NAME = "assumed from its name: {} is held out"
     ROLE_IN_NAME = "assumed from a word in its name: {} is held out"
     TIME_IN_NAME = "assumed from its name: {} holds times"
+    PRICES_IN_NAME = "assumed from the names of its columns: this is a series of prices"
     CUTOFF_IN_NAME = "assumed from its name: events go on after {}"
     METRIC_IN_NAME = "assumed from its name: {} gives a score"
     ENTITY_REPEATS = "assumed of the data: {} repeats among the rows that are split"

@@ -1,6 +1,6 @@
 """What the name of a column, or of the setting that holds one, suggests."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
 
 from leaklint.domain.data import BuiltName, Data
@@ -8,6 +8,7 @@ from leaklint.domain.names import is_label, words
 from leaklint.domain.values import External, Unknown, Value
 
 _EARLIER = frozenset({"lag", "lagged", "roll", "rolling", "moving", "ma"})
+_PRICE_BAR = frozenset({("open",), ("high",), ("low",), ("close",), ("volume",)})
 _LATER = frozenset({"future", "fwd", "forward", "next", "lead", "ahead"})
 
 
@@ -30,6 +31,14 @@ def names_the_time(key: Value | None) -> bool:
     parts = words(setting_name(key))
     own = [word for word in parts if word not in ("col", "column", "name")]
     return own != list(parts) and own in (["date"], ["datetime"], ["time"], ["timestamp"])
+
+
+def are_price_bars(columns: Iterable[Hashable]) -> bool:
+    """`Open`, `High` and `Close`, or `Adj Close`: each row is one period of a market."""
+    found = set(map(words, columns))
+    return ("adj", "close") in found or (
+        len(found & _PRICE_BAR) > 2 and not found.isdisjoint({("open",), ("close",)})
+    )
 
 
 def may_name(text: str, column: Hashable) -> bool:

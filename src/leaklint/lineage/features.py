@@ -15,7 +15,7 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
     # A model of one series has only a target.
     if not training.supervised or (target is None and features.series):
         return
-    temporal = features.timeline.evidence or lineage.configured_time(features.rows)
+    temporal = features.timeline.evidence or lineage.time_in_columns(features.rows)
     for taint in in_order(features.taints, Lookahead):
         alters_the_series = taint.fills_gaps or taint.smooths
         if (evidence := taint.evidence or temporal) and (

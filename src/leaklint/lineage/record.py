@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from leaklint.core.hints import Hints
-from leaklint.domain.assumptions import Basis
+from leaklint.domain.assumptions import Assumption, Assumptions, Basis
+from leaklint.domain.column_names import are_price_bars
 from leaklint.domain.facts import Evaluation, Facts, Step, loops_in
 from leaklint.domain.relations import Relation, overlap, relate
-from leaklint.domain.rows import Interval, Role, Rows, Source, Split
+from leaklint.domain.rows import Interval, Role, Rows, Source, Split, Timeline
 from leaklint.domain.sites import Site
 from leaklint.lineage import doubts
 from leaklint.lineage.assessments import Assessment, assessments_of
@@ -48,10 +49,25 @@ class Lineage:
         return found
 
     def time_evidence(self, split: Split, rows: Rows) -> Site | None:
-        return split.timeline.evidence or self.configured_time(rows)
+        return split.timeline.evidence or self.time_in_columns(rows)
 
-    def configured_time(self, rows: Rows) -> Site | None:
-        return rows[0].origin.site if self.mentioned(rows, self.hints.time_columns) else None
+    def time_in_columns(self, rows: Rows) -> Site | None:
+        """The settings name a column of times, or the columns are those of a price download."""
+        is_dated = self.mentioned(rows, self.hints.time_columns) or self.are_prices(rows)
+        return rows[0].origin.site if is_dated else None
+
+    def time_assumptions(self, rows: Rows, timeline: Timeline) -> Assumptions:
+        if (
+            timeline.evidence
+            or self.mentioned(rows, self.hints.time_columns)
+            or not self.are_prices(rows)
+        ):
+            return ()
+        return (Assumption(Basis.PRICES_IN_NAME, rows[0].origin.site),)
+
+    def are_prices(self, rows: Rows) -> bool:
+        origins = (each.origin for each in rows if each.origin.source is not Source.SUMMARY)
+        return any(are_price_bars(each.mentioned) for each in origins)
 
     def mentioned(self, rows: Rows, columns: frozenset[str]) -> Hashable:
         """One of `columns` that the code shows these rows to have."""

@@ -54,6 +54,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
         _INFO,
     ],
     Basis.TIME_IN_NAME: [_TRUSTED],
+    Basis.PRICES_IN_NAME: [_TRUSTED],
     Basis.CUTOFF_IN_NAME: [_TRUSTED],
     Basis.METRIC_IN_NAME: [_TRUSTED],
     Basis.METHOD_NAMES: [_TRUSTED],

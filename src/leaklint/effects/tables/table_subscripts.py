@@ -372,7 +372,7 @@ def set_item(
         ahead = _looking_ahead(given.taints) if given and not data.series else ()
         if ahead and (built := built_name(column_key)):
             data = data.assign(built, data.column(built).tainted(ahead))
-        if given and built_name(column_key) and _is_part(given, data):
+        if given and _is_part(given, data):
             data = data.temporal(given.timeline.evidence)
     else:
         for name in wanted:

@@ -197,6 +197,7 @@ def smooth(call: Call, data: Data) -> Value:
         lambda column: column.windowed(own_row=False)
     )
     result = result.holding(result.whole) if result.series else result
+    result = result.temporal(None if data.element else evidence)
     if call.flag("components_first"):
         result = transposed(result.having({}, result.whole))
     if count := call.constant("components"):

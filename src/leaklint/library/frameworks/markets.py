@@ -1,4 +1,4 @@
-"""Sources of market prices."""
+"""Sources of market prices, and technical indicators."""
 
 from leaklint.library.api import Does, Framework, rows
 
@@ -15,4 +15,9 @@ _FUNCTIONS = {
 
 MARKETS = Framework(
     "nasdaqdatalink nsepy pandas_datareader quandl yfinance", _FUNCTIONS, aliases={"yf": "yfinance"}
+)
+INDICATORS = Framework(
+    "finta pandas_ta ta talib",
+    rows(Does.SMOOTH, "*", "close|df|ohlc|real as data", sides=1, over_time=True),
+    may_be_own=True,
 )

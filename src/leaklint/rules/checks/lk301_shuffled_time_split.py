@@ -28,9 +28,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
             else f"sort {table} by time and hold out the latest rows, as with `shuffle=False`",
             [*time_notes(holdout.evidence), split_note(split), *model_notes(holdout.assessment)],
             Severity.INFO if time_splits.is_tested_later(lineage, holdout) else severity,
-            assumptions=doubts.of_time_split(
-                lineage.facts, split, holdout.rows, holdout.assessment
-            ),
+            assumptions=doubts.of_time_split(lineage.facts, split, holdout.rows, holdout.assessment)
+            + lineage.time_assumptions(holdout.rows, split.timeline),
             # Each score or model gets the same folds from a call of its own.
             works=[folds] if split.fold and not split.built else [],
         )

@@ -20,5 +20,8 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "look back only: `ffill`, a positive `shift`, a trailing window or a backward "
                 f"join; or keep it out of {table}",
                 [*time_notes(evidence), Note(training.site, "model trained here", Stage.TRAIN)],
+                assumptions=()
+                if ahead.evidence
+                else lineage.time_assumptions(training.features.rows, training.features.timeline),
                 works=[ahead.site, (ahead.fills_gaps or ahead.name, ahead.site.body, training)],
             )

@@ -33,6 +33,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 f"the split goes by position, but the rows are {_DISORDERS[timeline.order]}",
                 f"sort {_table(lineage, split, rows)} by time, oldest first, before the split",
                 [Note(timeline.ordered_at, "reordered here", Stage.TIME), *model_notes(assessment)],
+                assumptions=lineage.time_assumptions(rows, timeline),
             )
 
 
