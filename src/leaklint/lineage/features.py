@@ -18,10 +18,23 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
     temporal = features.timeline.evidence or lineage.time_in_columns(features.rows)
     for taint in in_order(features.taints, Lookahead):
         alters_the_series = taint.fills_gaps or taint.smooths
+        if taint.smooths and not (taint.evidence or _is_forecast(taint, features, target)):
+            continue
         if (evidence := taint.evidence or temporal) and (
             alters_the_series or target is None or not _only_labels(taint, features, target)
         ):
             yield taint, evidence
+
+
+def _is_forecast(smoother: Lookahead, features: Data, target: Data | None) -> bool:
+    """The target is read from the series that was smoothed. A recording is filtered to label it."""
+    if target is None:
+        return False
+    smoothed = (each for each in features.parts if smoother in each.taints)
+    columns = {
+        cell[:2] for each in smoothed for cell in each.inputs if cell.name not in (None, EVERY)
+    }
+    return smoother in target.taints or any(cell[:2] in columns for cell in target.whole.inputs)
 
 
 def _only_labels(ahead: Lookahead, features: Data, target: Data) -> bool:

@@ -188,7 +188,7 @@ def smooth(call: Call, data: Data) -> Value:
     along_rows = data.series or call.constant("axis") == 0
     sides = call.constant("sides")
     two_sided = (sides is True or sides in (None, 2, "same")) and not key_of(call.arg("origin"))
-    if evidence and along_rows and two_sided and not data.element:
+    if along_rows and two_sided and not data.element:
         width = call.constant("window")
         steps = width // 2 if isinstance(width, int) else None
         ahead = Lookahead(call.site, f"`{call.name}`", steps, smooths=True, evidence=evidence)
