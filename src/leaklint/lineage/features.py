@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.domain.data import EVERY, Column, Data, Input, Reach
 from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
-from leaklint.domain.rows import are_synthetic
+from leaklint.domain.rows import Role, are_synthetic
 from leaklint.domain.sites import Site
 from leaklint.lineage.record import Lineage
 
@@ -24,6 +24,25 @@ def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead
             alters_the_series or target is None or not _only_labels(taint, features, target)
         ):
             yield taint, evidence
+
+
+def awaiting_a_model(lineage: Lineage) -> Iterator[tuple[Data, Lookahead, Site]]:
+    """Fills from later rows in a training side that no model in sight learns from."""
+    facts = lineage.facts
+    trained = {each.origin for training in facts.trainings for each in training.features.rows}
+    for data in facts.kept:
+        fills = [each for each in in_order(data.taints, Lookahead) if each.fills_gaps]
+        if (
+            fills
+            and data.rows
+            and all(
+                each.path and each.origin not in trained and facts.role(each) is Role.TRAIN
+                for each in data.rows
+            )
+        ):
+            for fill in fills:
+                if evidence := fill.evidence or data.timeline.evidence:
+                    yield data, fill, evidence
 
 
 def _is_forecast(smoother: Lookahead, features: Data, target: Data | None) -> bool:

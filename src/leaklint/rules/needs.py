@@ -58,7 +58,8 @@ NEEDS: dict[str, list[Need]] = {
         (Kind.POINT_IN_TIME,),
         (Kind.GROUPING, Kind.TIME | Kind.AS_OF_NAME),
     ],
-    **dict.fromkeys(("LK303", "LK401"), _MODEL),
+    "LK303": _MODEL + _each_with([(Kind.TRAINING_NAME,), (Kind.SPLIT,)], Kind.FILL),
+    "LK401": _MODEL,
     "LK402": _STEP_ON_HELD_OUT,
     **dict.fromkeys(("LK501", "LK502", "LK503", "LK504"), _EVALUATION),
 }
