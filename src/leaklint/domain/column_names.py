@@ -34,9 +34,10 @@ def names_the_time(key: Value | None) -> bool:
 
 
 def are_price_bars(columns: Iterable[Hashable]) -> bool:
-    """`Open`, `High` and `Close`, or `Adj Close`: each row is one period of a market."""
+    """`Open`, `High` and `Low`, or `Date` and `Close`: each row is one period of a market."""
     found = set(map(words, columns))
-    return ("adj", "close") in found or (
+    is_dated = {("date",), ("close",)} <= found or ("adj", "close") in found
+    return is_dated or (
         len(found & _PRICE_BAR) > 2 and not found.isdisjoint({("open",), ("close",)})
     )
 

@@ -21,7 +21,7 @@ from leaklint.domain.values import (
     Value,
 )
 from leaklint.effects import scoring
-from leaklint.effects.calls.as_rows import as_table, known_data, looks_like_data
+from leaklint.effects.calls.as_rows import as_samples, as_table, known_data, looks_like_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
 from leaklint.effects.models import graphs
@@ -30,6 +30,7 @@ from leaklint.effects.state import State
 from leaklint.effects.tables import operators, table_subscripts
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.tables.row_ranges import Blocks
+from leaklint.effects.tables.sliding import is_a_window
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import (
     by_default,
@@ -76,6 +77,12 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
             # One of several results or settings, more likely than one row.
             return unknown_attribute(state, owner, f"[{name}]", site)
         owner = as_table(state, owner)
+    elif (
+        is_a_window(key)
+        and _is_a_lost_series(state, owner)
+        and (series := as_samples(state, owner, site))
+    ):
+        owner = Table(series)
     if isinstance(owner, Table):
         picked = table_subscripts.get_item(state, owner, by_default(key), site)
         return graphs.for_nodes(state, owner, key, picked)
@@ -113,6 +120,15 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
         if step.looked_up is not None:
             step.looked_up.update(names_of(key) or ())
     return Derived(column.tainted(taints_of(key)))
+
+
+def _is_a_lost_series(state: State, value: Value) -> bool:
+    """Such as the numbers parsed from a file. In a loop over samples, it may be one's text."""
+    if sum(not loop.unrolled for loop in state.loops) != 1:
+        return False
+    if type(value) is Items and value.is_open:
+        return all(isinstance(each, Derived) for each in value.items)
+    return isinstance(value, Derived)
 
 
 def _library_item(state: State, owner: External, key: Value, site: Site) -> Value:

@@ -2,6 +2,7 @@
 
 from leaklint.domain.data import NO_TAINTS, Nature
 from leaklint.domain.linear import ONE, ZERO, Linear
+from leaklint.domain.rows import Count
 from leaklint.domain.values import (
     ANY_KEY,
     NONE,
@@ -29,7 +30,6 @@ from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
 from leaklint.effects.tables.operators import text
 from leaklint.effects.tables.sampling import positions
-from leaklint.effects.tables.sources import rows_of_size
 from leaklint.effects.values.objects import Estimator, Partial
 from leaklint.effects.values.properties import (
     column_of,
@@ -76,6 +76,9 @@ def counting(call: Call) -> Value:
 @effect(Does.ZIP, Does.ENUMERATE)
 def zipped(call: Call) -> Value:
     numbered = call.api.does is Does.ENUMERATE
+    if not numbered and len(call.args) == 1 and isinstance(pairs := call.args[0], Table):
+        if pairs.data.timeline.windows and not pairs.data.element:
+            return Table(pairs.data.remade())  # `zip(*pairs)` parts windows from their labels.
     return Zipped(tuple(call.args[:1] if numbered else call.args), numbered)
 
 
@@ -96,7 +99,7 @@ def as_list(call: Call) -> Value:
         if not (data.series or data.array or data.element):
             return Labels(data)
         return Table(data._replace(array=True))
-    if isinstance(value, Range) and rows_of_size(Derived(number=value.stop)):
+    if isinstance(value, Range) and any(isinstance(term, Count) for term, _ in value.stop.terms):
         if value.start == ZERO and value.stride == ONE:
             return positions(call.with_args(Derived(number=value.stop)))
     if isinstance(value, Items):

@@ -161,7 +161,7 @@ def extend(state: State, items: Items, more: Value, site: Site) -> None:
     if not isinstance(more, Items):
         more = Items([derived(taints_of(more))], is_open=True)
     for item in more.items:
-        collect(state, items, item, site)
+        collect(state, items, item, site, is_spliced=True)
     if more.is_open:
         state.heap.write(items, "open", True)
 

@@ -79,18 +79,29 @@ def note_slices(state: State, data: Data, keys: Iterable[Value], site: Site) -> 
 
 def note_bounds(state: State, data: Data, low: Linear, high: Linear, site: Site) -> None:
     for loop in _counters(low) if state.loops else ():
-        first, last = _moving(low, loop), _moving(high, loop)
         # A loop that has ended listed the starts of the windows, for another to cut them.
         cutting = loop if loop in state.loops else state.loops[-1]
-        if cutting.windows or not (first and last and first.rate == last.rate):
-            continue
-        width = last.start.minus(first.start)
-        if _counters(width) or (not width.terms and width.constant < _NARROWEST):
-            continue
-        is_sure = overlaps(product(loop.stride, first.rate), width)
+        is_sure = not cutting.windows and _slides_with(loop, low, high)
         # A random split of rows that are known to be temporal leaks, whatever the step.
         if is_sure or (is_sure is None and not data.timeline.evidence):
             cutting.windows, cutting.slides_over = Windows(site, bool(is_sure)), data.rows
+
+
+def is_a_window(key: Value) -> bool:
+    low, high = (
+        (number_of(key.start), number_of(key.stop)) if isinstance(key, Slice) else (None, None)
+    )
+    return bool(low and high and any(_slides_with(loop, low, high) for loop in _counters(low)))
+
+
+def _slides_with(loop: Loop, low: Linear, high: Linear) -> bool | None:
+    first, last = _moving(low, loop), _moving(high, loop)
+    if not (first and last and first.rate == last.rate):
+        return False
+    width = last.start.minus(first.start)
+    if _counters(width) or (not width.terms and width.constant < _NARROWEST):
+        return False
+    return overlaps(product(loop.stride, first.rate), width)
 
 
 def windows_of(data: Data, loops: Iterable[Loop]) -> Windows | None:

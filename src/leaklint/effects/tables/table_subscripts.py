@@ -191,7 +191,7 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
         bounds = Slice(Derived(number=key.start), Derived(number=key.stop), step)
         return row_ranges.sliced(state, data, bounds, site)
     if data.element:
-        return data
+        return component(data) if isinstance(key, Const | Derived) else data
     if isinstance(key, Const) and (flagged := cross_section(data, key.value)):
         return flagged
     if isinstance(key, Const | Derived) and not is_moment(key):
@@ -206,6 +206,13 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
     if selector and (selector.rows or selector.picks):
         return masks.selected(state, data, selector, site)
     return masks.unseen_selection(state, data, key, site)
+
+
+def component(data: Data) -> Data:
+    """One item of an array of modes is a series over the rows that were decomposed."""
+    if data.transposed and any(each.smooths for each in in_order(data.taints, Lookahead)):
+        return data.holding(data.whole)._replace(element=False, transposed=False)
+    return data
 
 
 def _is_a_test(number: Linear) -> bool:
