@@ -313,6 +313,9 @@ def deduplicate(call: Call, data: Data) -> Value:
     ):
         return call.result(summary_of(call.state, data, tuple(keys), call.site))
     call.state.facts.deduplications.append((call.site, data.rows))
+    if keys and all(names.is_entity(key) or names.words(key)[1:] == ("idx",) for key in keys):
+        if not subset:  # Pairs of entities, with nothing left of when they met.
+            data = data._replace(timeline=Timeline(disturbed=data.timeline.disturbed))
     return call.result(data.disturbed())
 
 
