@@ -9,9 +9,28 @@ from leaklint.domain.sites import Site
 from leaklint.lineage.record import Lineage
 
 
-def lookaheads(lineage: Lineage, training: Training) -> Iterator[tuple[Lookahead, Site]]:
+def model_inputs(lineage: Lineage) -> Iterator[tuple[Training, Data]]:
+    """The features that each model learns from, and those of the held-out rows that score it."""
+    for training in lineage.facts.trainings:
+        yield training, training.features
+    for each in lineage.assessments:
+        if each.scores and each.held_out and not each.evaluation.features.series:
+            for training in each.trainings[:1]:
+                # The held-out rows get their label from a run of their own through the same line.
+                known = training.features.taints.union(
+                    t for t in each.target_taints if t.needs_proof
+                )
+                places = {ahead.site.place for ahead in in_order(known, Lookahead)}
+                features = each.evaluation.features
+                again = [a for a in in_order(features.taints, Lookahead) if a.site.place in places]
+                yield training, features.cleared(again)
+
+
+def lookaheads(
+    lineage: Lineage, training: Training, features: Data
+) -> Iterator[tuple[Lookahead, Site]]:
     """What reads later rows for the features, each with the evidence that the rows are temporal."""
-    features, target = training.features, training.target
+    target = training.target
     # A model of one series has only a target.
     if not training.supervised or (target is None and features.series):
         return

@@ -234,6 +234,9 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         if isinstance(start, int) and isinstance(stop, int) and key_of(key.step) is None:
             if 0 <= start < stop <= _MAX_LISTED_COLUMNS and data.rest:
                 return data.having(dict(enumerate(map(data.column, range(start, stop)))))
+        if isinstance(start, int) and start > 0 and key_of(key.stop) is key_of(key.step) is None:
+            if data.rest and not data.element:
+                return data.blurred().assign(-1, data.column(-1))
     wanted = names_of(key)
     if wanted is not None:
         if by_position and not all(isinstance(n, str) or n in data.columns for n in wanted):

@@ -6,16 +6,15 @@ from leaklint.core.findings import Stage
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data
 from leaklint.domain.facts import Lookahead, Training
-from leaklint.lineage.features import awaiting_a_model, lookaheads
+from leaklint.lineage.features import awaiting_a_model, lookaheads, model_inputs
 from leaklint.lineage.record import Lineage
 from leaklint.lineage.traces import Note, time_notes
 from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for training in lineage.facts.trainings:
-        features = training.features
-        for ahead, evidence in lookaheads(lineage, training):
+    for training, features in model_inputs(lineage):
+        for ahead, evidence in lookaheads(lineage, training, features):
             notes = [*time_notes(evidence), Note(training.site, "model trained here", Stage.TRAIN)]
             assumed = (
                 () if ahead.evidence else lineage.time_assumptions(features.rows, features.timeline)
