@@ -48,7 +48,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     ],
     # Many programs have these leaks, so even a path that is only approximated mostly shows one.
     Basis.ONE_PATH: [
-        Ceiling(Severity.ERROR, "LK102 LK303 LK501"),
+        Ceiling(Severity.ERROR, "LK102 LK501"),
         # Merged arms make up copies of rows, folds, loaded models and columns.
         Ceiling(Severity.INFO, "LK104 LK106 LK203 LK204 LK205 LK401", is_shown=False),
         _INFO,
