@@ -108,6 +108,8 @@ class Lookahead(Taint):
     # It blends later values into the series itself, whose lags then hold them too.
     smooths: bool = False
     evidence: Site | None = None
+    # It is one of a loop's shifts, which start at the row itself: a window that is laid forwards.
+    starts_a_window: bool = False
     order: int = field(default_factory=clock.__next__)
 
     @property

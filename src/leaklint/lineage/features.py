@@ -37,6 +37,8 @@ def lookaheads(
     temporal = features.timeline.evidence or lineage.time_in_columns(features.rows)
     for taint in in_order(features.taints, Lookahead):
         alters_the_series = taint.fills_gaps or taint.smooths
+        if taint.starts_a_window and (target is None or target.looking_ahead):
+            continue  # The label follows the window.
         if taint.smooths and not (taint.evidence or _is_forecast(taint, features, target)):
             continue
         if (evidence := taint.evidence or temporal) and (

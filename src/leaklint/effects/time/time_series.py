@@ -5,8 +5,8 @@ from math import inf
 
 from leaklint.domain import names
 from leaklint.domain.data import MYSTERY, Column, Data, Grouping, Nature, Reach, mix
-from leaklint.domain.facts import Lookahead, loops_in
-from leaklint.domain.linear import ONE, Linear
+from leaklint.domain.facts import Lookahead, Loop
+from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.rows import Order, Timeline
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Items, Table, Value
@@ -114,13 +114,18 @@ def shifted(data: Data, periods: Linear, site: Site, name: str) -> Data:
     """Each row takes the value of the row that lies `periods` earlier in time."""
     steps = None if periods.terms else int(periods.constant)
     starts = [
-        loop.counts[0] for loop in loops_in(periods) if loop.counts and periods == Linear.of(loop)
+        periods.plus(loop.counts[0].minus(Linear.of(loop)).times(weight))
+        for loop, weight in periods.terms
+        if isinstance(loop, Loop) and loop.counts and len(periods.terms) == 1
     ]
     if periods.sign() == -1 or any(start.sign() == -1 for start in starts):
         calendar = data.whole.nature is Nature.CALENDAR or names.is_calendar(data.name)
         is_past = steps is not None and -steps <= _age(data)
         if not (calendar or is_past or data.whole.nature is Nature.TIME):
-            data = data.tainted([Lookahead(site, name, steps and -steps, evidence=site)])
+            ahead = Lookahead(
+                site, name, steps and -steps, evidence=site, starts_a_window=starts == [ZERO]
+            )
+            data = data.tainted([ahead])
     else:
         data = data.each_column(lambda column: _lagged(column, steps))
     return data.each_column(
