@@ -93,8 +93,6 @@ def call_method(
 ) -> Value:
     target, after = (owner.receiver, owner.after) if isinstance(owner, Super) else (owner, None)
     call = Call(machine, site, name, NO_API, args, kwargs)
-    if name == "__class__":
-        return machine.call(target.of, site, args, kwargs)
     if name == "forward" and not after and target.core and target.core.kind is Kind.NETWORK:
         name = "__call__"
     if (after is None and name in target.fields) or target.of.member(name, after):

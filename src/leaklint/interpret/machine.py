@@ -170,6 +170,8 @@ class Machine(State):
         kwargs: Mapping[str, Value],
     ) -> Value:
         target = owner.receiver if isinstance(owner, Super) else owner
+        if name == "__class__":
+            return self.call(target.of, site, args, kwargs)
         if self.decisions.has_alternatives and (
             (name in VERBS and target.of.member("predict"))
             or not (name in target.fields or target.of.member(name))
