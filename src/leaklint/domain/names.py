@@ -74,13 +74,22 @@ _ESTIMATORS = {
 }
 
 
-@lru_cache(maxsize=8192)
 def words(name: Hashable) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORD.findall(name)) if isinstance(name, str) else ()
+    """Only texts are cached: any other key may be a value, which would keep its whole run alive."""
+    return _words(name) if isinstance(name, str) else ()
 
 
 @lru_cache(maxsize=8192)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
 def role_in(name: Hashable) -> Role | None:
+    return _role_in(name) if isinstance(name, str) else None
+
+
+@lru_cache(maxsize=8192)
+def _role_in(name: str) -> Role | None:
     parts = words(name)
     # `val` alone is far more often a value, and `valid_rows` the rows that passed a check.
     is_checked = len(parts) == 2 and parts[0] == "valid" and parts[1] in _CHECKED
@@ -251,7 +260,6 @@ def is_metric(name: Hashable) -> bool:
     return not _METRICS.isdisjoint(words(name))
 
 
-@lru_cache(maxsize=8192)
 def is_a_score(name: Hashable) -> bool:
     """`loss`, `total_loss` or `acc_val`, but not `loss_weights`."""
     own = [word for word in words(name) if word != "val" and not role_in(word)]
