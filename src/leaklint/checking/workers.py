@@ -74,10 +74,16 @@ def _start_method() -> str:
 
 
 def _attempt(job: Work, sources: Sources) -> Any:
+    """Nearly all that a job makes lives until it ends, so nothing is collected before that."""
+    collects = gc.isenabled()
+    gc.disable()
     try:
         return job.run(sources)
     except Exception as error:
         return Failure(job.path, internal_error(error))
+    finally:
+        if collects:
+            gc.enable()
 
 
 def _collect_last_job() -> None:
