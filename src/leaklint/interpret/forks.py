@@ -201,7 +201,12 @@ def undecided_in(machine: "Machine", read: Callable[[], object]) -> Condition | 
 
 
 def fork(machine: "Machine", condition: Condition, run: Callable[[], Any]) -> Any:
+    steps = machine.inliner.steps
     yes, first = arm(machine, condition, True, run, forked=True)
+    if machine.inliner.is_too_costly_to_repeat(since=steps):
+        condition.followed = True
+        write_all(machine, first)
+        return yes
     no, second = arm(machine, condition, False, run, forked=True)
     merge(machine, condition, first, second)
     return join(machine, yes, no, condition)
@@ -255,6 +260,11 @@ def write(machine: "Machine", owner: Mutable, key: Hashable, value: Any) -> None
     if type(owner) is not Scope and varies(value):
         allow_alternatives(owner)
     machine.heap.write(owner, key, value)
+
+
+def write_all(machine: "Machine", changes: Changes) -> None:
+    for (owner, key), value in changes.items():
+        write(machine, owner, key, value)
 
 
 def holding(container: _Result, values: Sequence[Any]) -> _Result:

@@ -7,7 +7,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.domain.assumptions import FEW_UNDECIDED_TESTS
-from leaklint.domain.heap import Changes, clock
+from leaklint.domain.heap import clock
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Items, Value
 from leaklint.effects.calls.call import NO_API, Call
@@ -33,6 +33,8 @@ STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 # Within one top-level statement. From there on, time grows with the code and not with its paths.
 STEPS_BEFORE_FEW_REPEATS = 50_000
 _FEW_REPEATS, _STEPS_OF_A_COSTLY_CALL = 2, 30
+# From one entry point. Costly work that still runs for each alternative would end at the limit.
+STEPS_BEFORE_ONE_ALTERNATIVE, _STEPS_OF_A_COSTLY_ALTERNATIVE = 100_000, 1_000
 
 
 class LimitError(Exception):
@@ -96,6 +98,11 @@ class Inliner:
         """Whether the run has grown so long that it follows fewer combinations."""
         return self.steps > STEPS_OF_A_LONG_RUN
 
+    def is_too_costly_to_repeat(self, *, since: int) -> bool:
+        """Whether the work that began at that step must stand for its other alternatives."""
+        is_late = self.steps > STEPS_BEFORE_ONE_ALTERNATIVE and not self._machine.observer
+        return is_late and self.steps - since > _STEPS_OF_A_COSTLY_ALTERNATIVE
+
     def spend(self) -> None:
         self.steps += 1
         if self.steps > self.allowance:
@@ -139,12 +146,14 @@ class Inliner:
         key = function, given.shape, tuple(call.kwargs), self._context(function)
         if summary := self._summaries.get(key):
             with suppress(UnlikeError):
-                return self._finish(*summary.applied(machine, given))
+                result, writes = summary.applied(machine, given)
+                forks.write_all(machine, writes)
+                return result
         started, imports, origins = next(clock), machine.imports, len(machine.facts.origins)
         machine.heap.begin()
         result = self._inline(call)
         writes = machine.heap.roll_back()
-        self._finish(result, writes)
+        forks.write_all(machine, writes)
         # What is appended inside a loop belongs to that loop's pass.
         collects = machine.loops and any(isinstance(owner, Items) for owner, _ in writes)
         if function in self._worth_a_summary and machine.imports == imports and not collects:
@@ -199,8 +208,3 @@ class Inliner:
             scope = scope.parent
         loops = self._machine.loops
         return tuple(variables), bool(loops) and (loops[-1].over is None, loops[-1].unrolled)
-
-    def _finish(self, result: Value, writes: Changes) -> Value:
-        for (owner, key), value in writes.items():
-            forks.write(self._machine, owner, key, value)
-        return result

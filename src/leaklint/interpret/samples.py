@@ -76,7 +76,7 @@ class Samples:
                 if run.after.are_unchanged():
                     return self._reused(run)
                 if run.before.are_unchanged():
-                    self._write(run.writes)
+                    forks.write_all(machine, run.writes)
                     return self._reused(run)
         return self._run(method, site, context)
 
@@ -100,7 +100,7 @@ class Samples:
             return sample, loop
         writes = machine.heap.roll_back()
         before = _Contents(method)
-        self._write(writes)
+        forks.write_all(machine, writes)
         outcomes = {each: it for each, it in decisions.taken.items() if each in before.conditions}
         facts = [(log, start, log[start:]) for log, start in logs if len(log) > start]
         runs = self._runs[method.receiver]
@@ -115,7 +115,3 @@ class Samples:
                 run.facts[at] = log, len(log), facts
                 log.extend(facts)
         return run.sample, run.loop
-
-    def _write(self, writes: Changes) -> None:
-        for (owner, key), value in writes.items():
-            forks.write(self._machine, owner, key, value)

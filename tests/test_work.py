@@ -1,0 +1,94 @@
+"""Work that a run must not repeat, and memory that it must not keep. Nothing here is timed."""
+
+import gc
+import weakref
+from collections import Counter
+
+import pytest
+
+import leaklint
+from leaklint.checking import outcomes
+from leaklint.domain import names
+from leaklint.domain.values import Entries
+from leaklint.interpret import inlining
+
+PANDAS = "import pandas as pd\n"
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """How often each of the user's functions was followed."""
+    counts, invoke = Counter(), inlining.invoke
+
+    def counted(machine, function, *rest):
+        counts[function.name] += 1
+        return invoke(machine, function, *rest)
+
+    monkeypatch.setattr(inlining, "invoke", counted)
+    return counts
+
+
+def codes(text):
+    return [finding.code for finding in leaklint.check_source(PANDAS + text, fixes=False)]
+
+
+def test_an_object_of_its_own_class_is_built_once_for_all_alternatives(calls):
+    text = """
+class Series:
+    def __init__(self, rows):
+        self.rows = rows
+    def like(self, rows):
+        return self.__class__(rows)
+rows = pd.read_csv("train.csv") if flag else pd.read_csv("test.csv")
+scaler.fit(X_train)
+StandardScaler().fit_transform(Series(None).like(rows).rows)
+"""
+    assert codes(text) == ["LK103"]
+    assert calls["__init__"] == 2
+
+
+PIPELINE = """
+from sklearn.pipeline import make_pipeline
+class Own:
+    def fit(self, X, y):
+        print(len(X), len(y))
+rows = pd.read_csv("a.csv") if flag else pd.read_csv("b.csv")
+make_pipeline(Own()).fit(rows, rows["y"])
+scaler.fit(X_train)
+if not flag:
+    scaler.fit_transform(X_test)
+"""
+
+
+@pytest.mark.parametrize(("late", "costly", "fits"), [(0, 2, 1), (0, 500, 2), (500, 2, 2)])
+def test_a_very_long_run_does_costly_work_for_one_alternative(
+    late, costly, fits, calls, monkeypatch
+):
+    monkeypatch.setattr(inlining, "STEPS_BEFORE_ONE_ALTERNATIVE", late)
+    monkeypatch.setattr(inlining, "_STEPS_OF_A_COSTLY_ALTERNATIVE", costly)
+    assert codes(PIPELINE) == ["LK103"]
+    assert calls["fit"] == fits
+
+
+@pytest.mark.parametrize("ask", [names.words, names.role_in, names.is_a_score])
+def test_a_key_that_is_no_text_is_not_kept_alive(ask):
+    key = Entries({})
+    left = weakref.ref(key)
+    assert not ask(key)
+    del key
+    assert left() is None
+
+
+@pytest.mark.parametrize("was_on", [True, False])
+def test_garbage_is_collected_only_between_files(was_on, tmp_path, monkeypatch):
+    during, run = [], outcomes.Job.run
+    monkeypatch.setattr(
+        outcomes.Job, "run", lambda *given: (during.append(gc.isenabled()), run(*given))[1]
+    )
+    (tmp_path / "a.py").write_text(PANDAS + PIPELINE, encoding="utf-8")
+    (gc.enable if was_on else gc.disable)()
+    try:
+        assert leaklint.check(tmp_path, fixes=False)
+        assert (during, gc.isenabled()) == ([False], was_on)
+    finally:
+        gc.enable()
