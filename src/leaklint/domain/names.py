@@ -62,6 +62,10 @@ _SCORES = frozenset(
 _METRICS = _SCORES | frozenset(
     "concordance criterion error evaluator losses metric metrics precision recall score".split()
 )
+_RESULTS = _SCORES | frozenset(
+    "ap err f fscore hr map mrr prec precision r rank recall rsum top".split()
+)
+_PREPARING = frozenset("build create get load make prepare preprocess read split".split())
 _MODELS = frozenset({"model", "clf", "classifier", "regressor", "pipe", "pipeline"})
 _ESTIMATORS = {
     "clusterer": "kmeans km clusterer gmm",
@@ -264,6 +268,34 @@ def is_a_score(name: Hashable) -> bool:
     """`loss`, `total_loss` or `acc_val`, but not `loss_weights`."""
     own = [word for word in words(name) if word != "val" and not role_in(word)]
     return not _SCORES.isdisjoint(own[-1:])
+
+
+@lru_cache(maxsize=8192)
+def may_be_a_score(name: Hashable) -> bool:
+    """Of a number: `f1`, `recall` or `top1` too. Without its digits, `f` may be anything."""
+    own = [word for word in words(name) if not roles_in(word)]
+    is_bare = own[-1:] in (["f"], ["r"], ["rank"], ["top"]) and not re.search(
+        r"[a-z]_?\d", str(name)
+    )
+    is_joined = "".join(own[-1:]).endswith(("auc", "acc"))
+    return is_joined or not (is_bare or _RESULTS.isdisjoint(own[-1:]))
+
+
+@lru_cache(maxsize=8192)
+def roles_in(name: Hashable) -> frozenset[Role]:
+    """The sides that a name speaks of, whatever it names: `val_acc`, `run_test`."""
+    found = (Role.VALIDATION if word == "val" else role_in(word) for word in words(name))
+    return frozenset(filter(None, found))
+
+
+@lru_cache(maxsize=8192)
+def is_judging(name: str) -> bool:
+    """Of a function: `evaluate`, `run_test` or `compute_accuracy`, but not `load_test_data`."""
+    gives_rows = is_surely_of_rows(name) or not _PREPARING.isdisjoint(words(name))
+    is_of_a_side = roles_in(name) - {Role.TRAIN} and not gives_rows
+    return bool(is_of_a_side or "evaluat" in name.lower() or is_metric(name)) and not is_predicting(
+        name
+    )
 
 
 def is_stopper(name: Hashable) -> bool:

@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from leaklint.core.tags import Tag
+from leaklint.domain.assumptions import Assumption
 from leaklint.domain.data import Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.sites import Site
@@ -84,6 +85,18 @@ class Score(Taint):
     def __post_init__(self) -> None:
         self.computed_at = self.site
 
+    @property
+    def assumption(self) -> Assumption | None:
+        """What it rests on, if no model was seen to give it."""
+        return self.evaluation.model if isinstance(self.evaluation.model, Assumption) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Presumed(Taint):
+    """A value whose flow was lost. If it is used as a score, it is this one."""
+
+    score: Score
+
 
 @dataclass(frozen=True, slots=True)
 class Averaged(Taint):
@@ -142,6 +155,17 @@ def scores_in(taints: Taints) -> list[Score]:
     return sorted(found, key=lambda each: (each.evaluation.order, each.order))
 
 
+def presumed_in(taints: Taints) -> list[Score]:
+    found = (taint.score for taint in taints if isinstance(taint, Presumed))
+    return sorted(found, key=lambda each: each.order)
+
+
+def surest(scores: Iterable[Score]) -> list[Score]:
+    """A presumed score may be one of the others again."""
+    found = list(scores)
+    return [each for each in found if not each.assumption] or found
+
+
 def have_rivals(scores: Iterable[Score]) -> bool:
-    evaluations = {score.evaluation for score in scores}
+    evaluations = {score.evaluation for score in surest(scores)}
     return any(a.rivals(b) for a, b in combinations(evaluations, 2))

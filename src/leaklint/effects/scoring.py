@@ -23,6 +23,7 @@ from leaklint.domain.scores import (
     Shown,
     Turned,
     have_rivals,
+    presumed_in,
     scores_in,
 )
 from leaklint.domain.sites import Site
@@ -70,7 +71,16 @@ def score(state: State, site: Site, taints: Taints, better: Better = Better.EITH
     ]
     state.facts.scores.extend(made)
     earlier = [taint for taint in taints if isinstance(taint, Score | Averaged)]
-    return derived(frozenset([*made, *earlier]))
+    return derived(frozenset([*made, *earlier, *presumed_in(taints)]))
+
+
+def confirmed(value: Value) -> Value:
+    """A value that is used as a score is the one that it was presumed to be."""
+    taints = taints_of(value) if isinstance(value, Table | Derived | Unknown) else NO_TAINTS
+    if not (found := presumed_in(taints)) or judged_in(taints):
+        return value
+    kept = (each for each in taints if isinstance(each, Score | Averaged | Turned | Rate))
+    return derived(frozenset([*found, *kept]))
 
 
 @effect(Does.METRIC)
@@ -85,13 +95,12 @@ def metric(call: Call) -> Value:
 
 def named_as_score(state: State, name: str, value: Value, site: Site) -> Value:
     """`loss = model(x, y)`: code out of sight has compared the predictions with their labels."""
-    if not (isinstance(value, Table | Derived | Unknown) and names.is_a_score(name)):
-        return value
-    taints = taints_of(value)
-    if not _has_predictions(taints) or judged_in(taints) or scores_in(taints):
-        return value
-    state.facts.assume(Basis.METRIC_IN_NAME, site, name)
-    return score(state, site, taints)
+    if isinstance(value, Table | Derived | Unknown) and names.is_a_score(name):
+        taints = taints_of(value)
+        if _has_predictions(taints) and not (judged_in(taints) or scores_in(taints)):
+            state.facts.assume(Basis.METRIC_IN_NAME, site, name)
+            return score(state, site, taints)
+    return confirmed(value) if state.facts.scores and names.may_be_a_score(name) else value
 
 
 def judged_in(taints: Taints) -> Taints:
@@ -111,7 +120,7 @@ def tallied(key: Value, count: Value) -> Value:
     if not (isinstance(key, Items) and len(key.items) == 2):
         return count
     judged = found_among(*key.items) | found_among(*key.items[::-1])
-    return _with_taints(count, taints_of(count) | judged)
+    return with_taints(count, taints_of(count) | judged)
 
 
 def note_rescaling(rows: Value, by: Value) -> None:
@@ -172,16 +181,17 @@ def recomputed(result: Value, symbol: str, left: Value, right: Value) -> Value:
     ours, theirs = (scores_in(taints_of(side)) for side in (left, right))
     taints = result.column.taints
     if (symbol == "-" and isinstance(left, Const)) or (symbol == "*" and key_of(right) == -1):
-        return _with_taints(result, taints.union(map(Turned, ours + theirs)))
+        return with_taints(result, taints.union(map(Turned, ours + theirs)))
     if symbol == "/" and any(each.better in (Better.NEITHER, Better.CURVE) for each in theirs):
-        return _with_taints(result, taints | {Rate()})
+        return with_taints(result, taints | {Rate()})
     return result
 
 
 def compared(result: Value, left: Value, right: Value) -> Value:
     """The result of `<` or `>`, tainted with the scores that it ranks."""
     taints = taints_of(left, right)
-    if not (scores := scores_in(taints)) or _has_predictions(taints):
+    scores = presumed_in(taints) + ([] if _has_predictions(taints) else scores_in(taints))
+    if not scores:
         return result
     ours, theirs = (
         {each.evaluation.features.rows for each in scores_in(taints_of(side))}
@@ -190,15 +200,15 @@ def compared(result: Value, left: Value, right: Value) -> Value:
     if ours and theirs and ours.isdisjoint(theirs) and not have_rivals(scores):
         return result  # one model on two sets of rows, as in a check for overfitting
     both_vary = all(isinstance(settled(each), Derived | Table) for each in (left, right))
-    return _with_taints(result, taints_of(result) | {Compared(tuple(scores), both_vary)})
+    return with_taints(result, taints_of(result) | {Compared(tuple(scores), both_vary)})
 
 
 def uncompared(result: Value) -> Value:
     taints = taints_of(result)
-    return _with_taints(result, frozenset(m for m in taints if not isinstance(m, Compared)))
+    return with_taints(result, frozenset(m for m in taints if not isinstance(m, Compared)))
 
 
-def _with_taints(value: Value, taints: Taints) -> Value:
+def with_taints(value: Value, taints: Taints) -> Value:
     """`value`, having lost or gained taints so that it has these."""
     old = taints_of(value)
 
@@ -243,7 +253,8 @@ def in_column(value: Value, position: int) -> Value:
 def under_key(value: Value, key: Value) -> Value:
     """One column of a table of results holds only the scores that were stored under its name."""
     taints = taints_of(value) if isinstance(value, Derived | Table) else NO_TAINTS
-    return _with_taints(value, taints - _under_other_keys(taints, key)) if taints else value
+    value = with_taints(value, taints - _under_other_keys(taints, key)) if taints else value
+    return confirmed(value) if names.may_be_a_score(key_of(key)) else value
 
 
 def _under_other_keys(taints: Taints, key: Value | None) -> Taints:
@@ -258,6 +269,9 @@ def candidates_in(value: Value | None) -> Taints:
     if isinstance(value, Zipped):
         return taints_of(*value.parts)
     taints = taints_of(value)
+    if isinstance(value, Items) and not _has_predictions(taints):
+        # A list that outlives a loop's passes holds a result of each.
+        return taints.union(s for s in presumed_in(taints) if s.loop and value.born < s.loop.born)
     # The rates of one normalised matrix are no rivals.
     is_matrix = isinstance(value, Derived) and any(
         each.better is not Better.CURVE for each in scores_in(taints)

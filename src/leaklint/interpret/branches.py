@@ -73,7 +73,7 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
         )
         for side, run in ((True, then), (False, otherwise))
     }
-    if taints and machine.facts.evaluations:
+    if taints and (machine.facts.evaluations or machine.facts.scores):
         changes = [each.changes for each in arms.values()]
         results = [v for each in arms.values() for v in each.returns if isinstance(v, Value)]
         leaves = any(each.flow is Flow.LOOP_EXIT for each in arms.values())

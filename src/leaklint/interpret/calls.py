@@ -23,7 +23,7 @@ from leaklint.domain.values import (
 from leaklint.effects.python.iteration import listed
 from leaklint.effects.sql.queries import is_query, names_after_from
 from leaklint.effects.values.properties import settled, text_of
-from leaklint.interpret import reflection
+from leaklint.interpret import lost_scores, reflection
 from leaklint.interpret.expressions import evaluate, evaluator, handed_on
 from leaklint.interpret.forks import for_each_member
 from leaklint.interpret.frames import Frame
@@ -53,7 +53,9 @@ def _call(node: cst.Call, frame: Frame) -> Value:
     callee = evaluate(function, frame)
     args, kwargs = arguments(node.args, frame)
     found = reflection.called(callee, args, frame, site)
-    return settled(found or machine.call(callee, site, args, kwargs))
+    made = lost_scores.watch(frame, node, callee, args, kwargs)
+    result = settled(found or machine.call(callee, site, args, kwargs))
+    return frame.each_case(made.recovered, result) if made else result
 
 
 def _method_call(node: cst.Call, frame: Frame, name: str, owner: Value) -> Value:
@@ -63,7 +65,9 @@ def _method_call(node: cst.Call, frame: Frame, name: str, owner: Value) -> Value
     if isinstance(owner, External) and owner.path.partition(".")[0] in lookup.PLOTTING:
         # The extreme of some scores that sets the limits of an axis chooses nothing.
         del machine.facts.choices[choices:]
-    return settled(machine.call_method(owner, name, frame.site(node), args, kwargs))
+    made = lost_scores.watch(frame, node, owner, args, kwargs)
+    result = settled(machine.call_method(owner, name, frame.site(node), args, kwargs))
+    return frame.each_case(made.recovered, result) if made else result
 
 
 def _method_arguments(

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from leaklint.domain.alternatives import members
-from leaklint.domain.data import Taints
+from leaklint.domain.data import NO_TAINTS, Taints
 from leaklint.domain.heap import Changes
-from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, scores_in
-from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Value
+from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, presumed_in, scores_in
+from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
-from leaklint.source.nodes import statements_in
+from leaklint.source.nodes import name_of, statements_in
 
 _MAX_NESTING = 2
 
@@ -55,13 +55,17 @@ def note_choice(
         return
     comparisons = [taint for taint in taints if isinstance(taint, Compared)]
     scores = scores_in(frozenset(each for taint in comparisons for each in taint.scores))
+    # An inner loop goes over the parts of one result, which may as well be predictions.
+    unsure, loop = presumed_in(taints), scoring.trial_loop(machine)
+    scores = [each for each in scores if each not in unsure or each.loop is loop]
     if not scores:
         return
-    kept = {each.evaluation for value in outcomes for each in scores_in(_held_by(value))}
+    held = frozenset().union(*map(_held_by, outcomes))
+    kept = {each.evaluation for each in scores_in(held) + presumed_in(held)}
     keeps_best = any(each.evaluation in kept for each in scores)
     stops = leaves_loop and any(taint.both_vary for taint in comparisons)
     picks = written or any(not isinstance(each, Const | Derived) for each in outcomes)
-    if (picks and have_rivals(scores)) or (scoring.trial_loop(machine) and (keeps_best or stops)):
+    if (picks and have_rivals(scores)) or (loop and (keeps_best or stops)):
         scoring.choose(machine, frame.site(node), Chosen.COMPARISON, taints, scores)
 
 
@@ -88,7 +92,7 @@ def _is_text(value: Value) -> bool:
 
 def _held_by(value: Value, depth: int = 0) -> Taints:
     """The taints of a number, or of the numbers in a record."""
-    if isinstance(value, Derived | Table):
+    if isinstance(value, Derived | Table | Unknown):
         return frozenset() if _is_text(value) else taints_of(value)
     if depth > _MAX_NESTING or (isinstance(value, Items) and value.is_open):
         return frozenset()
@@ -111,9 +115,11 @@ def forget_first_pass(frame: Frame, node: cst.If | cst.Assign) -> None:
     if not loop or loop.unrolled:
         return
     for target, source in _updates(node):
-        if isinstance(_peek(frame, target), Const) and (value := _peek(frame, source)):
-            if scores_in(_held_by(value)):
-                assign(target, Derived(), frame)
+        held = _held_by(value) if (value := _peek(frame, source)) else NO_TAINTS
+        if value and presumed_in(held) and isinstance(node, cst.Assign):
+            assign(source, scoring.confirmed(value), frame)
+        if (scores_in(held) or presumed_in(held)) and isinstance(_peek(frame, target), Const):
+            assign(target, Derived(), frame)
 
 
 def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression]]:
@@ -122,7 +128,8 @@ def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cs
         target = node.targets[0].target
         given = [each.value for each in node.value.args] if type(node.value) is cst.Call else []
         if len(given) == 2 and any(map(target.deep_equals, given)):
-            yield from ((target, each) for each in given)
+            if name_of(node.value).lower().startswith(("max", "min")):
+                yield from ((target, each) for each in given)
         return
     for each in statements_in(node.body.body):
         if isinstance(each, cst.Assign):

@@ -9,6 +9,7 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Table, Value
 from leaklint.effects.python.iteration import listed, unpack
 from leaklint.effects.scoring import named_as_score
+from leaklint.interpret import lost_scores
 from leaklint.interpret.expressions import evaluate, subscript_key
 from leaklint.interpret.forks import for_each_case
 from leaklint.interpret.frames import Frame
@@ -40,7 +41,9 @@ def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
 def _named(frame: Frame, site: Site, name: str, value: Value) -> Value:
     # A column that is given a name of its own no longer writes through to its table.
     value = Table(value.data) if isinstance(value, Table) and value.view_of else value
-    if frame.machine.facts.evaluations:
+    if frame.machine.loops:
+        value = lost_scores.by_name(frame, name, value, site)
+    if frame.machine.facts.evaluations or frame.machine.facts.scores:
         value = named_as_score(frame.machine, name, value, site)
     frame.note_name(name, value, site)
     return value

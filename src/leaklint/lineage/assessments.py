@@ -132,6 +132,15 @@ def assessments_of(facts: Facts) -> list[Assessment]:
     ]
 
 
+def presumed_assessment(facts: Facts, score: Score) -> Assessment | None:
+    """That of a score which no model was seen to give. Only choices go by it."""
+    if not score.assumption:
+        return None
+    found = _assessment(facts, score.evaluation, [score])
+    found.assumptions += (score.assumption,)
+    return found
+
+
 def _assessment(facts: Facts, evaluation: Evaluation, scores: list[Score]) -> Assessment:
     trainings = evaluation.trainings
     trained = labelled_apart(union(each.features.rows for each in trainings), trainings)

@@ -10,10 +10,10 @@ from leaklint.domain.facts import Facts, Search
 from leaklint.domain.names import role_in
 from leaklint.domain.relations import Relation, covers, overlap, relate
 from leaklint.domain.rows import Origin, Role, Rows, Segment, Side, Source
-from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals
+from leaklint.domain.scores import Better, Choice, Chosen, Score, Shown, have_rivals, surest
 from leaklint.effects.tables.row_ranges import visited_rows
 from leaklint.lineage import assumed
-from leaklint.lineage.assessments import Assessment
+from leaklint.lineage.assessments import Assessment, presumed_assessment
 from leaklint.lineage.record import Lineage
 from leaklint.source.uses import is_never_read, is_only_shown, is_sliced_by_loop
 
@@ -31,11 +31,14 @@ def decisions(lineage: Lineage) -> Iterator[Decision]:
         assessments = {
             s: assessment
             for s in choice.scores
-            if (assessment := lineage.assessment_of.get(s.evaluation))
-            and not assessment.measures_chance
+            if (assessment := _assessment_of(lineage, s)) and not assessment.measures_chance
         }
         if assessments and choice.extreme not in facts.layout and _is_reported(facts, choice):
             yield Decision(choice, assessments)
+
+
+def _assessment_of(lineage: Lineage, score: Score) -> Assessment | None:
+    return lineage.assessment_of.get(score.evaluation) or presumed_assessment(lineage.facts, score)
 
 
 def _is_reported(facts: Facts, choice: Choice) -> bool:
@@ -152,7 +155,7 @@ def _is_among_models(facts: Facts, choice: Choice) -> bool:
     is_finished = all(score.depth == 1 and not score.evaluation.trainings for score in scores)
     if lists and is_finished and len({score.evaluation for score in scores}) > 1:
         return True
-    return len({score.evaluation.built.place for score in scores}) > 1
+    return len({score.evaluation.built.place for score in surest(scores)}) > 1
 
 
 def _is_probed(choice: Choice) -> bool:
@@ -175,7 +178,7 @@ def _is_steered(lineage: Lineage, choice: Choice) -> bool:
         for other in lineage.facts.choices
         if not other.extreme
         for score in other.scores
-        if (assessment := lineage.assessment_of.get(score.evaluation))
+        if (assessment := _assessment_of(lineage, score))
     )
 
 
@@ -186,6 +189,16 @@ def deciding_test(lineage: Lineage, decision: Decision) -> tuple[Score, Assessme
         for score, assessment in decision.assessments.items()
         if assessment.held_out
     ]
+    seen = [each for each in held_out if not each[0].assumption]
+    if (found := _test_among(lineage, seen)) or seen == held_out:
+        return found
+    # Rows whose role is lost say less than a presumption does.
+    return _test_among(lineage, [e for e in held_out if lineage.facts.held_out(e[1].held_out)])
+
+
+def _test_among(
+    lineage: Lineage, held_out: list[tuple[Score, Assessment]]
+) -> tuple[Score, Assessment] | None:
     tests = [each for each in held_out if _is_test(lineage, each[1])]
     others = [each[1] for each in held_out if each not in tests]
     if not tests or not all(_is_beside_the_point(lineage, each, tests[0][1]) for each in others):
@@ -270,8 +283,11 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
         if each.reported_scores and each.evaluation not in chose and covers(used, each.held_out)
     )
     last_used = max((each.order for each in again), default=0)
+    is_presumed = any(score.assumption for score in chooser.scores)
     for assessment in lineage.untouched_tests(used):
         roles = set(map(facts.role, assessment.held_out))
+        if is_presumed and roles == {None}:
+            continue  # these may be the very rows that were lost
         # A validation score that is taken beside the choosing one is only logged.
         # One that comes before the test set's last score is not the result either.
         final = [s for s in assessment.reported_scores if not loops & {s.loop, s.evaluation.loop}]

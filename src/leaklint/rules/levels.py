@@ -58,6 +58,10 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.CUTOFF_IN_NAME: [_TRUSTED],
     Basis.METRIC_IN_NAME: [_TRUSTED],
     Basis.METHOD_NAMES: [_TRUSTED],
+    Basis.SCORES_ITS_ROWS: [_TRUSTED],
+    # With no caller in sight, a function called `test` is as often given validation rows.
+    Basis.TESTS_BY_NAME: [Ceiling(None, beside=(Basis.UNCALLED_FUNCTION,)), _TRUSTED],
+    Basis.TEST_SCORE_IN_NAME: [_INFO],
     Basis.ROLE_IN_NAME: [_INFO],
     Basis.OUTER_SPLIT: [_INFO],
     Basis.ENTITY_REPEATS: [_INFO],

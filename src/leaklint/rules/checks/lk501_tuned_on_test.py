@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leaklint.core.findings import Stage
+from leaklint.domain.facts import Evaluation
 from leaklint.domain.scores import Better, Choice, Chosen, Score
 from leaklint.lineage import choices, doubts
 from leaklint.lineage.assessments import Assessment
@@ -12,20 +13,20 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    reports: dict[Assessment, Report] = {}
+    reports: dict[Evaluation, Report] = {}
     # A choice whose winner is only printed gives way to a later one.
-    settled: set[Assessment] = set()
+    settled: set[Evaluation] = set()
     for decision in choices.decisions(lineage):
         found = choices.deciding_test(lineage, decision)
         if found and choices.has_candidates(lineage.facts, decision.choice):
             score, assessment = found
-            if assessment not in settled and not choices.has_final_test(
+            if score.evaluation not in settled and not choices.has_final_test(
                 lineage, assessment, assessment.held_out
             ):
                 report = _report(lineage, decision.choice, score, assessment)
                 shown = choices.only_shown(lineage, decision.choice)
-                reports[assessment] = report._replace(assumptions=report.assumptions + shown)
-                settled.update(() if shown else [assessment])
+                reports[score.evaluation] = report._replace(assumptions=report.assumptions + shown)
+                settled.update(() if shown else [score.evaluation])
     yield from reports.values()
     for search in lineage.facts.searches:
         for assessment, tests in choices.searched_tests(lineage, search):
