@@ -243,7 +243,7 @@ class Data(NamedTuple):
 
     def holding(self, column: Column, name: Hashable = None) -> "Data":
         """A series over the same rows."""
-        return self._replace(
+        return self.flattened()._replace(
             columns={name: column},
             rest=None,
             dropped=frozenset(),
@@ -321,7 +321,7 @@ class Data(NamedTuple):
         whole = self.whole
         kept = frozenset(each for each in whole.inputs if each.offset is Reach.GROUP)
         rest = unseen_columns(whole.taints | taints)
-        return self.having({}, rest._replace(inputs=rest.inputs | kept))
+        return self.flattened().having({}, rest._replace(inputs=rest.inputs | kept))
 
     def holds(self, wanted: Input) -> bool:
         """Whether a column is certainly among these, or was used to compute one of them."""
@@ -352,6 +352,10 @@ class Data(NamedTuple):
         if (windows, inner) == (self.timeline.windows, self.timeline.inner_windows):
             return self
         return self._replace(timeline=self.timeline._replace(windows=windows, inner_windows=inner))
+
+    def flattened(self) -> "Data":
+        """Its first axis may no longer count the windows that it was made of."""
+        return self.in_windows(self.timeline.windows) if self.timeline.inner_windows else self
 
     def regrouped(self) -> "Data":
         """Its first axis has become an inner one. Only rows that are temporal still overlap."""

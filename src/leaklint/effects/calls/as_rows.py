@@ -74,10 +74,20 @@ def as_samples(state: State, value: Value | None, site: Site) -> Data | None:
     if isinstance(value, Range) and (whole := counted(value.stop)):
         return Data(whole, {None: BLANK}, series=True, array=True, positions=True)
     if data is not None or not isinstance(value, Derived | Items):
-        return data
+        return data and with_windows_of(value, data)
     literal = isinstance(value, Items) and not value.is_open
     rows = state.rows(Source.SYNTHETIC if literal else Source.UNKNOWN, site, value)
     return fresh(rows, array=True).tainted(taints_of(value))
+
+
+def with_windows_of(parts: Value | None, data: Data) -> Data:
+    """The array of a list of windows has one on each step of its first axis."""
+    first = parts.items[0] if isinstance(parts, Items) and parts.is_open and parts.items else None
+    if not isinstance(first, Table) or not (inner := first.data.timeline.inner_windows):
+        return data
+    if data.element:
+        return data.in_windows(data.timeline.windows, inner)
+    return data if first.data.element else data.in_windows(inner)
 
 
 def as_table(state: State, value: Unknown) -> Table:
@@ -144,10 +154,8 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
         data = first.tainted(taints_of(container) - first.taints)
     else:
         data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
-    if collected:
-        # All the windows of one sample make one row.
-        data, inner = data.regrouped(), None if first.element else first.timeline.inner_windows
-        data = data.in_windows(data.timeline.windows or inner)
+    # All the windows of one sample make one row.
+    data = (data.regrouped() if collected else data).flattened()
     return data._replace(
         rows=rows,
         array=True,

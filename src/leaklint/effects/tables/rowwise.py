@@ -5,7 +5,7 @@ from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Source, Timeline
 from leaklint.domain.values import Const, Derived, Entries, Items, Range, Table, Value
-from leaklint.effects.calls.as_rows import as_data, known_data
+from leaklint.effects.calls.as_rows import as_data, known_data, with_windows_of
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
 from leaklint.effects.tables.columns import renamed
@@ -48,6 +48,7 @@ def array(call: Call) -> Value:
                 step.learns = Learns.DESCRIPTION
     if isinstance(value, Items) and value.is_open and all(map(_holds_windows, value.items)):
         data = data._replace(timeline=Timeline())  # All the windows of a recording are one row.
+    data = with_windows_of(value, data.flattened())
     return Table(data._replace(array=True, library=call.constant("library") or data.library))
 
 

@@ -64,7 +64,7 @@ class Key(Items):
 
 def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "") -> Value:
     """`via` is `loc` or `iloc` for a subscript that goes through one of those."""
-    data = table.data
+    data = table.data.flattened()
     if isinstance(key, Key) and not via and _is_temporal_by_name_alone(data):
         data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
         state.store(table, data)
