@@ -55,9 +55,9 @@ LIBRARIES = {
         multiclass multioutput naive_bayes neighbors neural_network pipeline preprocessing
         random_projection semi_supervised svm tree utils""",
         "metrics.ConfusionMatrixDisplay",
-        elsewhere="""GMM Imputer LDA QDA RandomizedPCA fetch_mldata jaccard_similarity_score
-        load_boston plot_confusion_matrix plot_precision_recall_curve plot_roc_curve
-        safe_indexing""",
+        elsewhere="""GMM Imputer LDA LabelKFold LeaveOneLabelOut LeavePLabelOut QDA RandomizedPCA
+        fetch_mldata jaccard_similarity_score load_boston plot_confusion_matrix
+        plot_precision_recall_curve plot_roc_curve safe_indexing""",
     ),
     "statsmodels": Library(
         """api formula.api graphics.tsaplots nonparametric.smoothers_lowess

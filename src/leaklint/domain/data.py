@@ -28,6 +28,11 @@ class Listed(Taint):
     """Values whose categories or bins are given, so that their dummies learn none from the rows."""
 
 
+@dataclass(frozen=True, slots=True)
+class Variants(Taint):
+    """Several results for one sample, one under another, such as a clip's and its noisy copy's."""
+
+
 Taints = frozenset[Taint]
 NO_TAINTS: Taints = frozenset()
 

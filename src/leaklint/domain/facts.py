@@ -284,6 +284,8 @@ class Facts:
     saves: list[tuple[int, Taints]] = field(default_factory=list)
     # By the place of a training, the first call out of sight that was given its model.
     handed_over: dict[object, Site] = field(default_factory=dict)
+    # The tables that code out of sight was given, by their rows and taints.
+    given_to_unseen: dict[tuple[Rows, Taints], Data] = field(default_factory=dict)
     bindings: Bindings = field(default_factory=lambda: defaultdict(list))
     names: dict[Segment, str] = field(default_factory=dict)
     _name_ranks: dict[Segment, tuple[bool, ...]] = field(default_factory=dict)

@@ -233,6 +233,12 @@ def is_conventional(name: str, training_names: Iterable[str]) -> bool:
     return bool(is_plain) or any(own == _beside_role(other) for other in training_names)
 
 
+def is_surely_held_out(name: str) -> bool:
+    """An `eval_loader` or `cv_data` may hold training rows on purpose."""
+    is_plain = any(side in word for word in words(name) for side in ("test", "val", "hold"))
+    return is_plain and "eval" not in name.lower() and is_conventional(name, ())
+
+
 def _beside_role(name: str) -> frozenset[str]:
     stem = re.split(r"[/\\]", name.rstrip("/\\"))[-1].partition(".")[0]
     if not role_in(stem):

@@ -37,8 +37,9 @@ def intersect(rows: Rows, chosen: Rows, *, with_copies: bool = False) -> Rows:
     )
     if shared or not chosen:
         return union([shared])
-    aligned = restrict(rows, *chosen[0].path)
-    return tuple(each._replace(copies=each.copies or chosen[0].copies) for each in aligned)
+    copied = next((each for each in chosen if each.copies), chosen[0])
+    aligned = restrict(rows, *copied.path)
+    return tuple(each._replace(copies=each.copies or copied.copies) for each in aligned)
 
 
 def _ancestors(rows: Rows, chosen: Segment) -> Rows:

@@ -1,15 +1,14 @@
 """Pairs each evaluation with its model's training, and decides which rows were held out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.domain.assumptions import Assumptions
-from leaklint.domain.data import NO_TAINTS, Data, Taints
+from leaklint.domain.data import NO_TAINTS, Taints
 from leaklint.domain.facts import Evaluation, Facts, Step, Training, is_of_one_pass
 from leaklint.domain.linear import ZERO
-from leaklint.domain.relations import Relation, covers, overlap, relate, separator
+from leaklint.domain.relations import Relation, covers, relate, separator
 from leaklint.domain.rows import (
     Interval,
     Part,
@@ -169,21 +168,6 @@ def _thresholds(facts: Facts, evaluation: Evaluation) -> Taints:
         for taint in taints
         if isinstance(taint, Step) and taint.data.stacked and evaluation in taint.data.taints
     )
-
-
-def saved_sides(facts: Facts, assessments: list[Assessment]) -> Iterator[tuple[Data, Data]]:
-    """The training and held-out sides of each split that only a later stage will judge on."""
-    saved = {(each.rows, each.taints): each for each in facts.saved}.values()
-    roles = {each.rows: {facts.role(segment) for segment in each.rows} for each in saved}
-    for held_out in saved:
-        rows = held_out.rows
-        if not rows or roles[rows] - {Role.VALIDATION, Role.TEST}:
-            continue
-        if not any(overlap(assessment.held_out, rows) for assessment in assessments):
-            for training in saved:
-                if roles[training.rows] == {Role.TRAIN} and separator(rows[0], training.rows):
-                    if relate(rows, training.rows) is Relation.DISJOINT:
-                        yield training, held_out
 
 
 def labelled_apart(rows: Rows, trainings: tuple[Training, ...]) -> Rows:

@@ -1,19 +1,30 @@
 """Rows that were set aside to judge a model, and that it was trained on all the same."""
 
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.facts import moves_with_a_loop
 from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import Role, Rows, Segment, Side, Style
+from leaklint.domain.scores import Shown
+from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.doubts import is_never_split
+from leaklint.lineage.misnamed import mistaken_for_held_out
 from leaklint.lineage.record import Lineage
 
 _DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
 
 
-def contaminated(lineage: Lineage, assessment: Assessment) -> Rows:
-    if not (assessment.supervised and assessment.reported_scores) or _is_training_score(
-        lineage, assessment
-    ):
+def contaminated(lineage: Lineage, assessment: Assessment) -> tuple[Rows, Assumptions]:
+    if rows := _set_aside_and_seen(lineage, assessment):
+        return rows, assumed.of_shared_rows(lineage.facts, assessment.trained, rows)
+    name = mistaken_for_held_out(lineage, assessment)
+    return (assessment.seen, (name,)) if name else ((), ())
+
+
+def _set_aside_and_seen(lineage: Lineage, assessment: Assessment) -> Rows:
+    if not (assessment.supervised and _gives_an_estimate(lineage, assessment)):
+        return ()
+    if _is_training_score(lineage, assessment):
         return ()
     if _is_auxiliary(lineage, assessment):
         return ()
@@ -24,6 +35,17 @@ def contaminated(lineage: Lineage, assessment: Assessment) -> Rows:
         # A whole table that some variable calls a test set is simply the data.
         if (each in by_role and (each.path or each.origin.role or each.origin.summarises))
         or (lineage.facts.role(each) is None and _is_cut_to_be_held_out(assessment, each))
+    )
+
+
+def _gives_an_estimate(lineage: Lineage, assessment: Assessment) -> bool:
+    """A fit's own log counts, unless it is that of a last fit whose forerunner was validated."""
+    if assessment.reported_scores or not assessment.scores:
+        return bool(assessment.scores)
+    return (
+        all(each.shown is Shown.LOGGED for each in assessment.scores)
+        and bool(lineage.facts.held_out(assessment.seen))
+        and not any(each.held_out and each.scores for each in lineage.assessments)
     )
 
 
@@ -67,6 +89,8 @@ def _is_training_score(lineage: Lineage, assessment: Assessment) -> bool:
     chosen = {score for choice in facts.choices for score in choice.scores}
     is_test = all(facts.role(each) is Role.TEST for each in assessment.seen)
     if all(facts.role(each) is Role.VALIDATION for each in assessment.seen):
+        if not assessment.reported_scores:
+            return is_whole
         chooses = chosen.issuperset(assessment.reported_scores)
         # A second stage is tuned on its own rows, and a score on each pass only shows progress.
         if (

@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from leaklint.domain.assumptions import Assumptions
 from leaklint.domain.relations import overlap, separator
 from leaklint.domain.rows import Part, Resampled, Resampling, Rows, Segment, Style
-from leaklint.lineage.assessments import Assessment, saved_sides
+from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
+from leaklint.lineage.sides import handed_on_sides, saved_sides
 
 
 class Crossing(NamedTuple):
-    """`assessment` is None where the sides are saved for a later stage."""
+    """`assessment` is None where the sides go to a model that is out of sight."""
 
     copies: Resampling
     cut: Part
     trained: Rows
     held_out: Rows
     assessment: Assessment | None
+    assumptions: Assumptions = ()
 
 
 def copies_across(lineage: Lineage) -> Iterator[Crossing]:
@@ -26,8 +29,10 @@ def copies_across(lineage: Lineage) -> Iterator[Crossing]:
             assessment.scores or assessment.evaluation.in_search or not assessment.is_fold
         ):
             yield from _across(assessment.trained, assessment.held_out, assessment)
-    for training, held_out in saved_sides(lineage.facts, lineage.assessments):
-        yield from _across(training.rows, held_out.rows, None)
+    for find in (saved_sides, handed_on_sides):
+        for training, held_out, assumptions in find(lineage.facts, lineage.assessments):
+            for each in _across(training.rows, held_out.rows, None):
+                yield each._replace(assumptions=assumptions)
 
 
 def _across(trained: Rows, held_out: Rows, assessment: Assessment | None) -> Iterator[Crossing]:

@@ -21,6 +21,7 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site
+from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_by_period, shapes_saved_training
 
@@ -39,6 +40,8 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
                 each.assumptions += tuple(_other_ends(facts, step))
         elif not (each.combined or step.saw_target):
             each.assumptions += outer_split(step.rows)
+        if any(it.basis is Basis.CONVENTIONAL_NAME for it in each.assumptions):
+            each.assumptions += _dead_code(facts, step)
         if assessment:
             each.assumptions += _other_source(facts, each.held_out, assessment.trained)
             each.assumptions += _only_for_evaluation(facts, step, assessment)
@@ -46,6 +49,15 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
                 each.assumptions += _only_watched(facts, step, assessment)
                 each.assumptions += _one_group(step, assessment)
     return exposures
+
+
+def _dead_code(facts: Facts, step: Step) -> Assumptions:
+    """A fragment is given its rows. An uncalled function that reads its own is a left-over."""
+    if all(each.origin.source is Source.FILE for each in step.rows):
+        for each in assumed.at_sites(facts, [step.site]):
+            if each.basis is Basis.UNCALLED_FUNCTION:
+                return (each._replace(basis=Basis.NO_FRAGMENT),)
+    return ()
 
 
 def _is_plainly_split(assessment: Assessment) -> bool:

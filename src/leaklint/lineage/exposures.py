@@ -13,7 +13,8 @@ from leaklint.domain.relations import Relation, covers, overlap, relate
 from leaklint.domain.rows import Count, Interval, Part, Role, Rows, Segment, Source, Split, Style
 from leaklint.effects.tables.row_ranges import row_count
 from leaklint.lineage import assumed
-from leaklint.lineage.assessments import Assessment, labelled_apart, saved_sides
+from leaklint.lineage.assessments import Assessment, labelled_apart
+from leaklint.lineage.sides import Sides, handed_on_sides, saved_sides
 
 _DESCRIPTIONS = frozenset({"agg", "first", "last", "max", "min", "nunique", "sum"})
 _NO_SIGHT = (Source.UNKNOWN, Source.SYNTHETIC, Source.PARAMETER, Source.UNDEFINED)
@@ -73,14 +74,14 @@ def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
             found.setdefault(key, exposure)
     exposed = {exposure.step for exposure in found.values()}
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
-    sides = list(saved_sides(facts, assessments))
-    saved = {held_out.rows for _, held_out in sides}
+    sides = saved_sides(facts, assessments)
+    saved = {each.held_out.rows for each in sides}
     unjudged = (
         _alone(facts, assessments, step, trains, saved)
         for step in facts.steps
         if step not in exposed
     )
-    for exposure in _saved(facts, sides):
+    for exposure in _on_both_sides(facts, [*sides, *handed_on_sides(facts, assessments)]):
         if exposure.step not in exposed:
             found.setdefault((exposure.step, exposure.held_out), exposure)
     exposures = (*found.values(), *filter(None, unjudged))
@@ -136,6 +137,8 @@ def _through(
         saw_training = bool(others) and (is_split or relation is not Relation.DISJOINT)
         if not (saw_training or set_aside) and _is_the_whole(facts, step, assessment, others):
             continue
+        if saw_training and _only_prepares_a_forecast(step, assessment):
+            continue
         if not saw_training and step.learns is Learns.STATISTIC:
             if (
                 _is_per_entity(step)
@@ -151,6 +154,16 @@ def _through(
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:
+    """A refit on the whole history, for a prediction from its end that nothing scores."""
+    part = assessment.separator()
+    return (
+        bool(part and part.split.chronological and len(step.rows) == 1 and not assessment.scores)
+        and bool(assessment.trainings)
+        and not any(step in each.features.taints for each in assessment.trainings)
+    )
 
 
 def _is_the_whole(facts: Facts, step: Step, assessment: Assessment, others: Rows) -> bool:
@@ -189,9 +202,9 @@ def _repeating(step: Step, assessment: Assessment) -> Assumptions:
     return ()
 
 
-def _saved(facts: Facts, sides: list[tuple[Data, Data]]) -> Iterator[Exposure]:
-    """Steps that shaped both sides of a split whose sides are saved for a later stage."""
-    for training, held_out in sides:
+def _on_both_sides(facts: Facts, sides: list[Sides]) -> Iterator[Exposure]:
+    """Steps that shaped both sides of a split, which a model out of sight will use."""
+    for training, held_out, doubts in sides:
         for step in in_order(training.taints & held_out.taints, Step):
             # With no model in sight, a statistic of one column may only define the label.
             may_label = step.takes_labels or (
@@ -203,7 +216,7 @@ def _saved(facts: Facts, sides: list[tuple[Data, Data]]) -> Iterator[Exposure]:
             if step.is_learned and crosses and not may_label and not _is_per_entity(step):
                 unseen = assumed.between(facts, step.rows, held_out.rows)
                 named = assumed.of_roles(facts, held_out.rows)
-                yield Exposure(step, None, held_out.rows, True, False, unseen + named)
+                yield Exposure(step, None, held_out.rows, True, False, unseen + named + doubts)
 
 
 def _defines_the_label(step: Step, assessment: Assessment) -> bool:
@@ -317,7 +330,7 @@ def _alone(
                 step in training.features.taints or covers(held_out, training.features.rows)
             ):
                 return None
-    if _is_left_behind(facts, step, saved):
+    if _is_left_behind(facts, step, saved) or _are_pooled(facts, step, held_out):
         return None
     judged = [assessment for assessment in assessments if assessment.supervised]
     if step.by_hand:
@@ -340,6 +353,20 @@ def _alone(
         # A helper learns for many ends: a metric, a label, a report's bins, one window's scale.
         assumptions += (Assumption(Basis.UNSEEN_MODEL, step.site, step.name),)
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
+
+
+def _are_pooled(facts: Facts, step: Step, held_out: Rows) -> bool:
+    """Validation rows join a final fit, or a library's subsets make one corpus, for good."""
+    is_stated = all(each.origin.role and not each.origin.named for each in held_out)
+    if held_out == step.rows or not (is_stated or _are_for_validation(facts, held_out)):
+        return False
+    bound = (each.held for found in facts.bindings.values() for each in found)
+    tables = (each for each in (*facts.kept, *bound) if isinstance(each, Data))
+    shaped = [each.rows for each in tables if step in each.taints]
+    is_parted = any(
+        overlap(rows, held_out) and not covers(rows, step.rows) for rows in shaped
+    ) or any(step in each.taints for each in facts.saved)
+    return bool(shaped) and not is_parted
 
 
 def _only_feeds_statistics(facts: Facts, step: Step) -> bool:

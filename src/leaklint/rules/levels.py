@@ -62,6 +62,9 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     # With no caller in sight, a function called `test` is as often given validation rows.
     Basis.TESTS_BY_NAME: [Ceiling(None, beside=(Basis.UNCALLED_FUNCTION,)), _TRUSTED],
     Basis.TEST_SCORE_IN_NAME: [_INFO],
+    Basis.HANDED_ON: [_TRUSTED],
+    Basis.MEANT_TO_BE_HELD_OUT: [_TRUSTED],
+    Basis.NO_FRAGMENT: [_INFO],
     Basis.ROLE_IN_NAME: [_INFO],
     Basis.OUTER_SPLIT: [_INFO],
     Basis.ENTITY_REPEATS: [_INFO],
@@ -86,7 +89,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.MANY_SAMPLES: [_DROPPED],
     Basis.PREPARES_FEATURES: [_DROPPED],
 }
-_SAME_DOUBT = {Basis.UNKNOWN_ARGUMENT: Basis.UNCALLED_FUNCTION}
+_SAME_DOUBT = dict.fromkeys((Basis.UNKNOWN_ARGUMENT, Basis.NO_FRAGMENT), Basis.UNCALLED_FUNCTION)
 _GRAVEST_FIRST = [*Severity, None]
 
 

@@ -58,6 +58,34 @@ def indexes_its_argument(statement: Statement, call: cst.CSTNode) -> bool:
     )
 
 
+def only_repeats(statement: Statement, iterable: cst.CSTNode) -> bool:
+    """Whether the loop over an expression never reads its item: `for _ in range(copies)`."""
+    for around in _path_in(statement, iterable)[1:2]:
+        if isinstance(around, cst.For):
+            return _names_in(around.target).isdisjoint(_names_in(around.body))
+    return False
+
+
+def always_assigned(statement: Statement, target: cst.CSTNode) -> str | None:
+    """The code of the value that a target is given, unless a condition decides on that."""
+    path = _path_in(statement, target)
+    assignment = next((each for each in path if isinstance(each, cst.Assign)), None)
+    if assignment is None or any(isinstance(each, cst.IfExp) for each in walk(assignment)):
+        return None
+    tests = (each.test for each in path if isinstance(each, cst.If))
+    if any("__name__" not in _names_in(each) for each in tests) or any(
+        isinstance(each, cst.ExceptHandler) for each in path
+    ):
+        return None
+    value, (around, *_) = assignment.value, path[1:]
+    if isinstance(around, cst.Element):
+        if not (isinstance(value, cst.Tuple) and isinstance(listed := path[2], cst.Tuple)):
+            return None
+        pairs = zip(listed.elements, value.elements, strict=False)
+        value = next((given.value for each, given in pairs if each is around), value)
+    return statement.code(value)
+
+
 def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether all that is computed from an expression, or done under it as a test, is a message."""
     uses = _plain_uses(statement, node)

@@ -103,6 +103,8 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         result.maker = ((identity, others + pickers), None)
         if inputs:
             state.facts.assume(Basis.UNSEEN_CODE, call.site, call.name)
+        for data in (each.data for each in inputs if isinstance(each, Table)):
+            state.facts.given_to_unseen[data.rows, data.taints] = data
     return result
 
 

@@ -162,7 +162,9 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if verb is Verb.FLOW:
         return _flow(call, estimator)
     if verb is Verb.FLOW_FROM_FOLDER:
-        return read_folder(call.read_as(Does.READ_FOLDER))
+        reading = call.read_as(Does.READ_FOLDER)
+        folder = read_folder(reading.with_args(reading.arg("path") or NONE))
+        return Table(_subset(call, estimator, folder.data)) if type(folder) is Table else folder
     if verb is Verb.CONFIGURE:
         estimator.options.update(call.kwargs)
     if verb is Verb.ADD_LAYER:
@@ -243,12 +245,19 @@ def _flow(call: Call, generator: Estimator) -> Value:
     data, target = features_and_target(call)
     if data is None:
         return Unknown(call.site)
-    data = data.tainted(generator.steps)
-    if subset := call.arg("subset"):
-        side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
-        split = Split(call.site, Style.POSITION, validation=True)
-        data = data._replace(rows=restrict(data.rows, call.state.part(generator, side, split)))
+    data = _subset(call, generator, data.tainted(generator.steps))
     return Table(data._replace(array=True, label=target.whole if target else Column()))
+
+
+def _subset(call: Call, generator: Estimator, data: Data) -> Data:
+    """Generators with the same `validation_split` cut their rows alike."""
+    if not (subset := call.arg("subset")):
+        return data
+    side = Side.HELD_OUT if key_of(subset) == "validation" else Side.KEPT
+    style = Style.POSITION if isinstance(subset, Const) else Style.OPAQUE
+    cut = ("subset", key_of(generator.options.get("validation_split")))
+    part = call.state.part(cut, side, Split(call.site, style, validation=True))
+    return data._replace(rows=restrict(data.rows, part))
 
 
 def forward(call: Call, estimator: Estimator) -> Value:

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from operator import is_
 
 from leaklint.domain.alternatives import chosen
-from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature
+from leaklint.domain.data import MYSTERY, BuiltName, Column, Data, Nature, Variants
 from leaklint.domain.facts import Loop
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.names import is_time, role_in
@@ -51,6 +51,7 @@ from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.tables.sources import lines_of
 from leaklint.effects.values.labels import spliced
 from leaklint.effects.values.properties import column_of, settled, taints_of
+from leaklint.source.uses import only_repeats
 
 _MAX_UNROLLED = 40
 _MAX_UNROLLED_NUMBERS = 3
@@ -338,9 +339,9 @@ def _with_copies(
         and item.data.name == row.name
         and overlap(item.data.rows, row.rows)
     ]
-    inner = loops[-1]
-    fixed = inner.counts is not None and not inner.counts[1].terms and inner.over is None
-    if row.timeline.windows or loops[0].unrolled or not (twins or (fixed and loops[0].over)):
+    if row.timeline.windows or loops[0].unrolled:
+        return earlier, row
+    if not (twins or (len(loops) > 1 and loops[0].over and _makes_variants(loops[-1]))):
         return earlier, row
     known = [copy for twin in twins for copy in twin.data.rows[0].copies[-1:]]
     copy = next((each for each in known if each.how is Resampled.AUGMENTED), None)
@@ -355,6 +356,15 @@ def _with_copies(
         for item in earlier
     )
     return items, copied(row)
+
+
+def _makes_variants(loop: Loop) -> bool:
+    """Whether a loop within one row goes over its variants, and not over its parts."""
+    if loop.over:
+        return loop.over.element and Variants() in loop.over.taints
+    if loop.counts is None:
+        return False
+    return not loop.counts[1].terms or only_repeats(loop.site.statement, loop.site.node)
 
 
 def unpack(value: Value, names: list[str | None]) -> list[Value]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, Column, Data, Nature, Reach, mix
+from leaklint.domain.data import INDEX, Column, Data, Nature, Reach, Variants, mix
 from leaklint.domain.facts import Lookahead, Step, loops_in
 from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import (
@@ -97,12 +97,20 @@ def _are_copies(tables: Sequence[Data]) -> bool:
     return not tables[0].element and any(
         (a.rows == b.rows or _is_one_class_of(a, b) or _is_one_class_of(b, a))
         and a.name == b.name
-        and a.columns.keys() == b.columns.keys()
         and not (a.series and a.rows[0].origin.source in (Source.SYNTHETIC, Source.SUMMARY))
-        and (a.whole.inputs == b.whole.inputs or (a.array and b.array))
+        and _have_the_same_columns(a, b)
         for at, a in enumerate(tables[:8])
         for b in tables[at + 1 : 8]
     )
+
+
+def _have_the_same_columns(a: Data, b: Data) -> bool:
+    if a.columns.keys() == b.columns.keys():
+        return a.whole.inputs == b.whole.inputs or (a.array and b.array)
+    # One is a copy of the other, with some columns worked out anew from their own values.
+    named = a.columns.keys() | b.columns.keys()
+    is_copy = a.rest is not None and a.rest == b.rest and a.dropped == b.dropped
+    return is_copy and all(a.column(name).inputs == b.column(name).inputs for name in named)
 
 
 def _is_one_class_of(some: Data, whole: Data) -> bool:
@@ -167,6 +175,9 @@ def concatenate(call: Call) -> Value:
     elif call.api.does is Does.STACK and all(data.series for data in tables):
         across = all(data.rows == tables[0].rows for data in tables)
     extra = taints_of(given).difference(*(data.taints for data in tables))
+    if call.api.does is Does.STACK and len(tables) > 1 and not call.flag("adds_axis"):
+        if all(each.element and each.rows == tables[0].rows for each in tables):
+            extra |= {Variants()}
     if across:
         return Table(side_by_side(tables).tainted(extra))
     data = stack(call.state, tables, call.site).tainted(extra)

@@ -75,7 +75,9 @@ def comparison(state: State, data: Data, operator: str, other: Value, site: Site
     """The mask `data <operator> other`, where `other` is not rows."""
     column, name = data.whole, data.name
     is_drawn = column.nature is Nature.RANDOM
-    if not (data.series or is_drawn):
+    # An array that is compared with one value, such as fold numbers, is a column of its own.
+    is_column = data.array and operator in ("==", "!=") and not (data.element or data.columns)
+    if not (data.series or is_drawn or is_column):
         return data.tainted(column_of(other).taints)
     tested = mix([column, column_of(other)])
     mask = data.holding(tested._replace(nature=Nature.RANDOM) if is_drawn else tested)

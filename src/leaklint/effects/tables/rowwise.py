@@ -1,6 +1,16 @@
 """Operations that keep the rows and compute each from itself."""
 
-from leaklint.domain.data import BLANK, MYSTERY, Data, Listed, Nature, Reach, mix, unseen_columns
+from leaklint.domain.data import (
+    BLANK,
+    MYSTERY,
+    Data,
+    Listed,
+    Nature,
+    Reach,
+    Variants,
+    mix,
+    unseen_columns,
+)
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Source, Timeline
@@ -198,7 +208,7 @@ def transposed(data: Data) -> Data:
     """Across the first axis of a transposed table is along one row. One sample stays one."""
     data = data.regrouped()
     if data.series or (data.element and not data.transposed):
-        return data
+        return data.cleared([Variants()]) if Variants() in data.taints else data
     return data._replace(element=not data.element, transposed=not data.transposed)
 
 

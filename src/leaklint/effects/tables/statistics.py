@@ -110,7 +110,9 @@ def statistic(call: Call) -> Value:
         return Derived()  # `x.size(1)` is one number, and not one for each row
     if not _across_rows(call, data) or _across_variants(call, data):
         return scoring.of_each_row(call, data.holding(mix([data.whole]).reaching(Reach.WINDOW)))
-    return _single_value(call, data, learned=call.api.does in (Does.STATISTIC, Does.QUANTILE))
+    # `max(texts, key=len)` picks one item, and estimates nothing.
+    estimates = call.api.does in (Does.STATISTIC, Does.QUANTILE) and call.arg("key") is None
+    return _single_value(call, data, learned=estimates)
 
 
 def _single_value(call: Call, data: Data, *, learned: bool) -> Value:

@@ -114,7 +114,8 @@ _FUNCTIONS = {
     ),
     **splitters(
         Splitter(Style.BLOCKS, grouped=True),
-        "GroupKFold LeaveOneGroupOut LeavePGroupsOut PredefinedSplit",
+        """GroupKFold LabelKFold LeaveOneGroupOut LeaveOneLabelOut LeavePGroupsOut LeavePLabelOut
+        PredefinedSplit""",
         "*, shuffle",
     ),
     **splitters(Splitter(Style.BLOCKS, grouped=True), "StratifiedGroupKFold", "splits, shuffle"),

@@ -11,7 +11,7 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for copies, cut, trained, _, assessment in copies_across(lineage):
+    for copies, cut, trained, _, assessment, assumptions in copies_across(lineage):
         if copies.how in (Resampled.OVER, Resampled.BOOTSTRAP, Resampled.AUGMENTED):
             training = lineage.name(trained, "the training rows")
             yield Report(
@@ -22,6 +22,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 if assessment and assessment.is_fold
                 else f"split first, then resample only {training}",
                 [split_note(cut.split), *model_notes(assessment)],
+                assumptions=assumptions,
                 # One class after another is drawn anew.
                 works=[(cut, copies.site.body)] if copies.how is Resampled.BOOTSTRAP else [],
             )

@@ -13,7 +13,7 @@ from leaklint.rules.report import Report
 
 def check(lineage: Lineage) -> Iterator[Report]:
     for assessment in lineage.assessments:
-        shared = contaminated(lineage, assessment)
+        shared, assumptions = contaminated(lineage, assessment)
         for training in assessment.trainings:
             if surely_overlap(training.features.rows, shared):
                 held_out = lineage.name(shared, "the held-out rows")
@@ -21,14 +21,18 @@ def check(lineage: Lineage) -> Iterator[Report]:
                     training.site,
                     Stage.TRAIN,
                     f"{training.name} is trained on rows that it is then scored on",
-                    f"fit only on the training side of the split that gave {held_out}",
+                    f"fit only on the training side of the split that gave {held_out}"
+                    if shared != assessment.trained or lineage.facts.held_out(shared)
+                    else "score it on rows that are set aside before the fit",
                     [
                         *(split_note(part.split) for part in shared[0].path[-1:]),
-                        Note(assessment.reported_scores[0].site, "scored here", Stage.SCORE),
+                        Note(
+                            (assessment.reported_scores or assessment.scores)[0].site,
+                            "scored here",
+                            Stage.SCORE,
+                        ),
                     ],
-                    assumptions=assumed.of_shared_rows(
-                        lineage.facts, training.features.rows, shared
-                    )
+                    assumptions=assumptions
                     + assumed.between(lineage.facts, training.features.rows, shared)
                     + doubts.of_overlap(lineage.facts, assessment, training),
                 )

@@ -10,13 +10,14 @@ from leaklint.rules.report import Report
 
 
 def check(lineage: Lineage) -> Iterator[Report]:
-    for copies, cut, trained, _, assessment in duplicates_across(lineage):
+    for copies, cut, trained, _, assessment, assumptions in duplicates_across(lineage):
         yield Report(
             copies.site,
             Stage.RESAMPLE,
             f"{copies.name} multiplies rows before a random split",
             f"split first, and multiply only {lineage.name(trained, 'the training rows')}",
             [split_note(cut.split), *model_notes(assessment)],
+            assumptions=assumptions,
         )
     for split, (rows, assessment) in lineage.splits.items():
         if split.random and assessment and (site := dropped_within_each_side(lineage, assessment)):
