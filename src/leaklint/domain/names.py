@@ -304,6 +304,10 @@ def is_judging(name: str) -> bool:
     )
 
 
+def is_reset(name: Hashable) -> bool:
+    return any(word.startswith(("reset", "init", "reinit", "restore")) for word in words(name))
+
+
 def is_stopper(name: Hashable) -> bool:
     return "earlystop" in (joined := "".join(words(name))) or joined == "stopper"
 

@@ -95,6 +95,8 @@ def call_method(
     call = Call(machine, site, name, NO_API, args, kwargs)
     if name == "forward" and not after and target.core and target.core.kind is Kind.NETWORK:
         name = "__call__"
+    if target.core and names.is_reset(name):
+        target.core.note_reset(machine.loops)
     if (after is None and name in target.fields) or target.of.member(name, after):
         return _by_protocol(call, target, attribute(machine, owner, name, site), machine)
     if name == "__init__" and (base := target.of.library_data_set):

@@ -360,6 +360,7 @@ class Attribute(Tag):
     SAMPLES = auto()  # of a library's data set, as its subclasses read them
     # Of an estimator
     WRAPPED = auto()  # the network itself, since its wrapper is taken for it
+    WEIGHTS = auto()
     WINNER = auto()
     WINNING_SETTINGS = auto()
     WINNING_SCORE = auto()

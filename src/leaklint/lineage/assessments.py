@@ -18,7 +18,6 @@ from leaklint.domain.rows import (
     Side,
     Source,
     Style,
-    restrict,
     union,
 )
 from leaklint.domain.scores import Permuted, Score, Shown
@@ -96,17 +95,6 @@ class Assessment:
     @cached_property
     def is_fold(self) -> bool:
         return self.rotates(self.separator())
-
-    def within_one_fold(self) -> "Assessment":
-        """The assessment that was meant, where one model is carried from fold to fold."""
-        if covers(self.seen, self.trained):
-            return self  # it learns from the fold's held-out rows alone
-        for part in (part for each in self.seen for part in each.path):
-            if part.split.fold and part.side is Side.HELD_OUT and not self.held_out:
-                if any(each.loop and part.split.loop for each in self.trainings):
-                    kept = restrict(self.trained, Part(part.cut, Side.KEPT, part.split))
-                    return Assessment(self.evaluation, kept, self.seen, (), self.scores)
-        return self
 
     def rotates(self, part: Part | None) -> bool:
         """A splitter's fold, or a slice in a loop with training rows on both sides of it."""

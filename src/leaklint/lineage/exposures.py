@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Assumptions, Basis
 from leaklint.domain.data import Data, Nature
-from leaklint.domain.facts import Facts, Learns, Step, in_order
+from leaklint.domain.facts import Evaluation, Facts, Learns, Step, in_order
 from leaklint.domain.linear import ZERO
 from leaklint.domain.relations import Relation, covers, overlap, relate
 from leaklint.domain.rows import Count, Interval, Part, Role, Rows, Segment, Source, Split, Style
@@ -55,9 +55,7 @@ class Exposure:
 def exposures_of(facts: Facts, assessments: list[Assessment]) -> list[Exposure]:
     found: dict[object, Exposure] = {}
     distinct: dict[object, Assessment] = {}
-    for assessment in sorted(
-        map(Assessment.within_one_fold, assessments), key=lambda assessment: not assessment.scores
-    ):
+    for assessment in sorted(assessments, key=lambda assessment: not assessment.scores):
         distinct.setdefault(
             (
                 assessment.trained,
@@ -110,7 +108,7 @@ def _through(
     if not assessment.held_out:
         return
     features, target = assessment.feature_taints, assessment.target_taints
-    for step in in_order(features | target, Step):
+    for step in (*in_order(features | target, Step), *_first_stages(assessment)):
         if not step.is_learned:
             continue
         if step.confined_to and not overlap(
@@ -119,7 +117,7 @@ def _through(
             continue
         if step.by_hand and step.may_be_left_out and _defines_the_label(step, assessment):
             continue
-        if step not in features and not _matters_in_target(step, assessment):
+        if step in target and step not in features and not _matters_in_target(step, assessment):
             continue
         if step.takes_labels and ((step in target and step.data.series) or gives_y(step)):
             continue
@@ -154,6 +152,16 @@ def _through(
         assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def _first_stages(assessment: Assessment) -> Iterator[Step]:
+    """A model of the same target, whose predictions for its own training rows are a feature."""
+    for training in assessment.trainings:
+        for earlier in in_order(training.features.taints, Evaluation):
+            for fit in earlier.trainings if not earlier.backpropagated else ():
+                if fit.target and training.target and fit.target.whole == training.target.whole:
+                    if covers(fit.features.rows, earlier.features.rows):
+                        yield Step(fit.site, fit.name, Learns.TRANSFORM, fit.features, True)
 
 
 def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:

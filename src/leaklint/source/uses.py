@@ -66,6 +66,24 @@ def only_repeats(statement: Statement, iterable: cst.CSTNode) -> bool:
     return False
 
 
+def runs_on_every_pass(statement: Statement, iterable: cst.CSTNode, node: cst.CSTNode) -> bool:
+    """Whether a node is in the loop over an expression, and no test picks some of its passes."""
+    loop = next(iter(_path_in(statement, iterable)[1:]), None)
+    if not (isinstance(loop, cst.For) and _path_to(node, loop.body)):
+        return False
+    items = _names_in(loop.target)
+    return not any(
+        isinstance(each, cst.If) and items & _names_in(each.test) for each in walk(loop.body)
+    ) and not any(_leaves(each) for each in loop.body.body)
+
+
+def _leaves(node: cst.CSTNode) -> bool:
+    if isinstance(node, cst.Break | cst.Continue | cst.Return):
+        return True
+    is_its_own = isinstance(node, cst.For | cst.While | cst.FunctionDef | cst.BaseExpression)
+    return not is_its_own and any(map(_leaves, node.children))
+
+
 def always_assigned(statement: Statement, target: cst.CSTNode) -> str | None:
     """The code of the value that a target is given, unless a condition decides on that."""
     path = _path_in(statement, target)

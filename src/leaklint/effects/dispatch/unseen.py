@@ -17,7 +17,7 @@ from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
 from leaklint.effects.time.point_in_time import point_in_time
-from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.objects import Estimator, note_resets
 from leaklint.effects.values.properties import (
     is_moment,
     key_of,
@@ -85,6 +85,7 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         for fit in fits if isinstance(fits, tuple) else ():
             if isinstance(fit, Training):
                 state.facts.handed_over.setdefault(fit.site.place, call.site)
+    note_resets(values if may_filter else (), state.loops)
     if len(inputs) > 1:
         state.facts.compared.append(taints)
     if timed and len(values) > 1 and isinstance(values[0], Unknown) and not inputs:

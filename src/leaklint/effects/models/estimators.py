@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from leaklint.domain.data import Column, Data
 from leaklint.domain.facts import Evaluation, in_order
-from leaklint.domain.heap import clock
 from leaklint.domain.rows import Side, Split, Style, restrict
 from leaklint.domain.scores import Better, Chosen
 from leaklint.domain.sites import Site
@@ -106,6 +105,8 @@ def attribute(state: State, estimator: Estimator, name: str, site: Site) -> Valu
     if estimator.kind is Kind.LOSS and name == estimator.api.fixed.get("mean_attribute"):
         return derived(taints_of(estimator.fields.get("<batches>")))
     searches, holds = estimator.fields.get("<search>", ()), protocol.ATTRIBUTES.get(name)
+    if holds is Attribute.WEIGHTS:
+        estimator.note_reset(state.loops)
     if holds is Attribute.WINNER:
         return estimator.fields.get("<winner>") or Unknown(site)
     if holds is Attribute.WINNING_SCORE:
@@ -145,7 +146,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
         return Estimator(Api(Does.ESTIMATOR, Kind.NETWORK), "the tuned model", call.site)
     estimator.is_optimised |= verb is Verb.GIVE_WEIGHTS
     if verb in (Verb.RESET, Verb.LOAD):
-        estimator.reset_at = next(clock)
+        estimator.note_reset(call.state.loops)
     if estimator.kind is Kind.LOSS and verb not in protocol.CHAINED:
         return _measure(call, estimator, verb)
     if verb is Verb.SPLIT:

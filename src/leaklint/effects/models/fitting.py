@@ -5,8 +5,8 @@ from functools import reduce
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import MYSTERY, Column, Data, mix
-from leaklint.domain.facts import Evaluation, Learns, Loop, Search, Step, Training
-from leaklint.domain.rows import Part, Resampled, Style, without_cuts
+from leaklint.domain.facts import Evaluation, Learns, Search, Step, Training
+from leaklint.domain.rows import Resampled
 from leaklint.domain.values import (
     ANY_KEY,
     Const,
@@ -113,8 +113,6 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         kind = Kind.SCALER
     if (name := built.constant("target_column")) and name in data.columns:
         data, target = data.drop([name]), data.holding(data.column(name), name)
-    if kind is Kind.NETWORK:
-        data = _over_all_folds(estimator, data)
     if kind in _LEARNS and not _is_preset(built) and not (data.element and not more):
         supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
@@ -157,21 +155,6 @@ def _clear_of_target(features: Data, target: Data) -> None:
         if isinstance(taint, Step) and taint.looked_up is not None:
             held = any(map(taint.data.holds, target.whole.inputs))
             taint.saw_target = held or target.name in taint.looked_up
-
-
-def _over_all_folds(network: Estimator, data: Data) -> Data:
-    """A network that outlives the passes of a fold loop has seen each fold in the others."""
-
-    def carries_over(part: Part) -> bool:
-        loop = part.split.loop
-        return (
-            part.split.fold
-            and isinstance(loop, Loop)
-            and network.reset_at < loop.born
-            and part.split.style is not Style.FORWARD
-        )
-
-    return data._replace(rows=without_cuts(data.rows, carries_over))
 
 
 def _is_preset(built: Call) -> bool:

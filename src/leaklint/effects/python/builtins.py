@@ -30,7 +30,7 @@ from leaklint.effects.python.iteration import listed
 from leaklint.effects.tables import row_ranges
 from leaklint.effects.tables.operators import text
 from leaklint.effects.tables.sampling import positions
-from leaklint.effects.values.objects import Estimator, Partial
+from leaklint.effects.values.objects import Estimator, Partial, note_resets
 from leaklint.effects.values.properties import (
     column_of,
     is_moment,
@@ -217,6 +217,7 @@ def identity(call: Call) -> Value:
 @effect(Does.COPY)
 def copy(call: Call) -> Value:
     value = call.arg(0) or NONE
+    note_resets([value], call.state.loops)
     if isinstance(value, Estimator | Entries | Items):
         return value.copy()
     if isinstance(value, Instance):

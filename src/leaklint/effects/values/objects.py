@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from leaklint.domain.alternatives import members
-from leaklint.domain.facts import Step, Training
+from leaklint.domain.facts import Loop, Step, Training
 from leaklint.domain.heap import Mutable
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Code, External, Value
@@ -33,7 +33,8 @@ class Estimator(Value, Mutable):
         self.is_for_inference = False
         # Its class is out of sight, and only its methods and its name tell what it is.
         self.is_guessed = False
-        self.reset_at = self.born
+        # The loops in which its weights may have been replaced, or a copy made to train instead.
+        self._reset_in: set[Loop] = set()
         self.variable: str | None = None
         self.children: tuple[Value, ...] = ()
         # The network that holds this one as a layer, and the layers that this one holds.
@@ -88,6 +89,15 @@ class Estimator(Value, Mutable):
         found = members(self.stored("<trainings>"))
         return next((each for each in found if isinstance(each, tuple) and each), ())
 
+    def note_reset(self, loops: list[Loop]) -> None:
+        self._reset_in.update(loops)
+        if self.whole:
+            self.whole.note_reset(loops)
+
+    def starts_anew_in(self, loop: Loop) -> bool:
+        is_own = self.born > loop.born or loop in self._reset_in
+        return is_own or (self.whole is not None and self.whole.starts_anew_in(loop))
+
     @property
     def is_as_loaded(self) -> bool:
         return self._loaded_with == self.trainings and not self.is_optimised
@@ -119,6 +129,12 @@ def continued(earlier: tuple[_Fit, ...], latest: _Fit) -> tuple[_Fit, ...]:
     """The fits so far, with one more. A fit that is only repeated stands once."""
     kept = [each for each in earlier if each.identity != latest.identity]
     return (*kept, latest)
+
+
+def note_resets(values: Iterable[Value], loops: list[Loop]) -> None:
+    for network in (getattr(each, "core", each) for each in values):
+        if isinstance(network, Estimator):
+            network.note_reset(loops)
 
 
 def clone(value: Value) -> Value:

@@ -141,6 +141,10 @@ KERAS = Framework(
         **rows(Does.NOTHING, "run", "fetches, feed_dict as feed"),
         **rows(Does.NOTHING, "eval", "feed_dict as feed"),
     },
-    attributes={Attribute.TRAINED_MODEL: "model", Attribute.HISTORY: "history"},
+    attributes={
+        Attribute.TRAINED_MODEL: "model",
+        Attribute.HISTORY: "history",
+        Attribute.WEIGHTS: "layers weights",
+    },
     used_unimported=True,
 )

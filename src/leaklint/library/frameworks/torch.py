@@ -151,7 +151,7 @@ TORCH = Framework(
     verbs={
         Verb.LOAD: "load_state_dict",
         Verb.COPY_WEIGHTS: "state_dict",
-        Verb.RESET: "apply",
+        Verb.RESET: "apply children modules named_children named_modules reset_parameters",
         Verb.GIVE_WEIGHTS: "named_parameters parameters",
         Verb.RETURN_SELF: "bfloat16 cpu cuda double float half requires_grad_ to",
         Verb.TO_TRAINING: "train",
@@ -163,6 +163,7 @@ TORCH = Framework(
         Attribute.ACCESSOR: "dataset",
         Attribute.GRADIENT: "grad",
         Attribute.SAMPLES: "imgs samples targets tensors",
+        Attribute.WEIGHTS: "weight",
         Attribute.WRAPPED: "ema module",
     },
     used_unimported=True,
