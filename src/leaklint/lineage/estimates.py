@@ -36,12 +36,7 @@ def only_training_scores(lineage: Lineage) -> Iterator[tuple[Assessment, Score]]
     for assessment in apparent:
         evaluation, scores = assessment.evaluation, _results(facts, assessment)
         is_alone = evaluation.built not in judged and evaluation.site.place not in unplaced
-        if (
-            scores
-            and is_alone
-            and _is_plainly_seen(assessment)
-            and _is_the_whole_study(facts, assessment)
-        ):
+        if scores and is_alone and _is_plainly_seen(assessment):
             judged.add(evaluation.built)
             yield assessment, scores[0]
 
@@ -76,12 +71,6 @@ def _is_plainly_seen(assessment: Assessment) -> bool:
         and roles.isdisjoint({Role.VALIDATION, Role.TEST})
         and set(assessment.evaluation.features.rows) == set(assessment.trained)
     )
-
-
-def _is_the_whole_study(facts: Facts, assessment: Assessment) -> bool:
-    """A stage that is handed a training side, and saves its result, leaves the test to another."""
-    is_a_side = all(each.origin.role is Role.TRAIN for each in assessment.trained)
-    return not (is_a_side and any(order > assessment.evaluation.order for order, _ in facts.saves))
 
 
 def _hides_a_split(facts: Facts, assessment: Assessment) -> bool:

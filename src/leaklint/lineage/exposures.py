@@ -161,7 +161,9 @@ def _first_stages(assessment: Assessment) -> Iterator[Step]:
             for fit in earlier.trainings if not earlier.backpropagated else ():
                 if fit.target and training.target and fit.target.whole == training.target.whole:
                     if covers(fit.features.rows, earlier.features.rows):
-                        yield Step(fit.site, fit.name, Learns.TRANSFORM, fit.features, True)
+                        step = Step(fit.site, fit.name, Learns.TRANSFORM, fit.features)
+                        step.saw_target = step.is_first_stage = True
+                        yield step
 
 
 def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:

@@ -41,6 +41,8 @@ def _works(exposure: Exposure) -> Iterator[Hashable]:
     body = call, document
     if step.fills_gaps:
         yield "fills", exposure.is_blind
+    elif step.is_first_stage:
+        yield "first stage"
     elif not step.is_statistic:
         # Each refit on held-out rows stands alone.
         if exposure.saw_training and step.learns in _BY_COLUMN:
