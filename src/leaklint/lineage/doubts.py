@@ -53,8 +53,9 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
 
 def _dead_code(facts: Facts, step: Step) -> Assumptions:
     """A fragment is given its rows. An uncalled function that reads its own is a left-over."""
-    if all(each.origin.source is Source.FILE for each in step.rows):
-        for each in assumed.at_sites(facts, [step.site]):
+    origins = [each.origin for each in step.rows]
+    if all(each.source is Source.FILE for each in origins):
+        for each in assumed.at_sites(facts, [origins[0].site]):
             if each.basis is Basis.UNCALLED_FUNCTION:
                 return (each._replace(basis=Basis.NO_FRAGMENT),)
     return ()

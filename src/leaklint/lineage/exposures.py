@@ -158,12 +158,16 @@ def _first_stages(assessment: Assessment) -> Iterator[Step]:
     """A model of the same target, whose predictions for its own training rows are a feature."""
     for training in assessment.trainings:
         for earlier in in_order(training.features.taints, Evaluation):
-            for fit in earlier.trainings if not earlier.backpropagated else ():
-                if fit.target and training.target and fit.target.whole == training.target.whole:
-                    if covers(fit.features.rows, earlier.features.rows):
-                        step = Step(fit.site, fit.name, Learns.TRANSFORM, fit.features)
-                        step.saw_target = step.is_first_stage = True
-                        yield step
+            for fit in earlier.trainings:
+                is_alike = (
+                    fit.target and training.target and fit.target.whole == training.target.whole
+                )
+                # A loop may go over folds that we lost.
+                is_once = not fit.loop or fit.loop.unrolled
+                if is_alike and is_once and covers(fit.features.rows, earlier.features.rows):
+                    step = Step(fit.site, fit.name, Learns.TRANSFORM, fit.features)
+                    step.saw_target = step.is_first_stage = True
+                    yield step
 
 
 def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:
