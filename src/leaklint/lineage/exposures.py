@@ -174,7 +174,7 @@ def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:
     """A refit on the whole history, for a prediction from its end that nothing scores."""
     part = assessment.separator()
     return (
-        bool(part and part.split.chronological and len(step.rows) == 1 and not assessment.scores)
+        bool(part and not part.split.random and len(step.rows) == 1 and not assessment.scores)
         and bool(assessment.trainings)
         and not any(step in each.features.taints for each in assessment.trainings)
     )
