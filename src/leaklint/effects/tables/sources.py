@@ -172,6 +172,8 @@ def read_folder(call: Call) -> Value:
     role = (Role.TRAIN if flag else Role.TEST) if isinstance(flag, bool) else None
     role = role or names.role_in(call.constant("portion"))
     path = call.arg("path") or Const(call.name)
+    if isinstance(path, Table) and path.data.rows and not path.data.element:
+        return Table(fresh(path.data.rows, array=True))  # a list of files stands for their rows
     if call.flag("shares_root"):
         path = Items([Const(call.name), path, call.arg("name") or NONE])
     elif found := _saved_in_folder(call, path):

@@ -45,6 +45,7 @@ _FUNCTIONS = {
         Does.READ_AND_SPLIT_FOLDER,
         "audio_dataset_from_directory image_dataset_from_directory text_dataset_from_directory",
     ),
+    **rows(Does.READ_FOLDER, "glob", "pattern as path", is_pattern=True, needs_import=True),
     **rows(
         Does.READ_AND_SPLIT_FOLDER, "list_files", "file_pattern as path, shuffle as anew=True, seed"
     ),
