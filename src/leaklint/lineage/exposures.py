@@ -172,10 +172,9 @@ def _first_stages(assessment: Assessment) -> Iterator[Step]:
 
 def _only_prepares_a_forecast(step: Step, assessment: Assessment) -> bool:
     """A refit on the whole history, for a prediction from its end that nothing scores."""
-    part = assessment.separator()
     return (
-        bool(part and not part.split.random and len(step.rows) == 1 and not assessment.scores)
-        and bool(assessment.trainings)
+        bool(assessment.trainings and len(step.rows) == 1 and not assessment.scores)
+        and all(_is_end_window(each) for each in assessment.held_out)
         and not any(step in each.features.taints for each in assessment.trainings)
     )
 
@@ -260,18 +259,23 @@ def _is_per_entity(step: Step) -> bool:
 
 def _only_looks_back(step: Step, held_out: Rows) -> bool:
     """A window of fixed width at either end is the past of other rows: a baseline, or a trend."""
+    if step.fills_gaps and any(_last_bounds(each).low for each in step.rows):
+        return False  # the last rows fill earlier ones
+    return all(map(_is_end_window, step.rows)) and not covers(step.rows, held_out)
 
-    def is_window(rows: Segment) -> bool:
-        side = rows.path[-1].side if rows.path else None
-        if not isinstance(side, Interval) or (side.low is None) == (side.high is None):
-            return False
-        if side.low and step.fills_gaps:
-            return False  # the last rows fill earlier ones
-        whole = row_count((rows._replace(path=rows.path[:-1]),))
-        width = side.high or whole.minus(side.low or ZERO)
-        return not any(isinstance(term, Count) for term, _ in width.terms)
 
-    return all(map(is_window, step.rows)) and not covers(step.rows, held_out)
+def _last_bounds(rows: Segment) -> Interval:
+    side = rows.path[-1].side if rows.path else None
+    return side if isinstance(side, Interval) else Interval(None, None)
+
+
+def _is_end_window(rows: Segment) -> bool:
+    low, high = _last_bounds(rows)
+    if (low is None) == (high is None):
+        return False
+    whole = row_count((rows._replace(path=rows.path[:-1]),))
+    width = high or whole.minus(low or ZERO)
+    return not any(isinstance(term, Count) for term, _ in width.terms)
 
 
 def _matters_in_target(step: Step, assessment: Assessment) -> bool:
