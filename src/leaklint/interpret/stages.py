@@ -143,12 +143,14 @@ class StagedMachine(Machine):
         modules = Modules(self, self.modules.finder)
         modules.problems = self.modules.problems
         self.stage, self.files, self.modules, self.inliner.running = stage, stage.files, modules, []
+        singletons, self.singletons = self.singletons, {}
         logs = [*self.facts.checkpoint(), (self.facts.origins, len(self.facts.origins))]
         try:
             with self.at_top_level():
                 modules.run_program(path)
         finally:
             self.stage, self.files, self.modules, self.inliner.running = outer
+            self.singletons = singletons
         stage.sites = _sites_in(fact for log, length in logs for fact in log[length:])
         return stage
 

@@ -13,7 +13,7 @@ from leaklint.effects.calls.call import Call
 from leaklint.effects.models import fitting
 from leaklint.effects.scoring import named_as_score
 from leaklint.effects.state import State
-from leaklint.effects.values.objects import Estimator
+from leaklint.effects.values.objects import Estimator, note_resets
 from leaklint.library import lookup
 from leaklint.library.api import Api, Does, Kind
 
@@ -22,6 +22,8 @@ def run_graph(call: Call, receiver: Value) -> Value | None:
     """`session.run(fetches, feed_dict)` or `tensor.eval(feed_dict)`; None for any other call."""
     feed = call.arg("feed")
     if not isinstance(feed, Entries):
+        # A run that is fed nothing may be the initialiser's.
+        note_resets(call.state.singletons.values(), call.state.loops)
         return None
     data = known_data(call.state, feed.fields.get(ANY_KEY), call.site)
     if data is None:
