@@ -28,7 +28,7 @@ from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Bound, Function, Module, Object
 from leaklint.library import lookup
 from leaklint.library.api import Does
-from leaklint.source.nodes import name_of
+from leaklint.source.nodes import assigned, name_of, walk
 
 _HELD_OUT = frozenset({Role.VALIDATION, Role.TEST})
 _TRAINING = re.compile(r"epoch|train\w*\(", re.IGNORECASE)
@@ -111,9 +111,11 @@ def _named_sides(name: str, function: Function | None) -> set[Role]:
     said = set(_NAME.findall(function.statement.code(function.node))) if function else set()
     said -= {"eval", "val", "cv"}
     roles = {role for each in (name, *said) for role in names.roles_in(each.replace("eval", ""))}
-    given = set(_NAME.findall(function.statement.code(function.node.params))) if function else ()
-    read = (names.role_in(each) for each in said.difference(given) if names.is_surely_of_rows(each))
-    is_for_testing = Role.TEST in (*read, *names.roles_in(name))
+    read = {e for e in said if names.is_surely_of_rows(e) and names.role_in(e) is Role.TEST}
+    if function and read:
+        read.difference_update(_NAME.findall(function.statement.code(function.node.params)))
+        read.difference_update(*map(assigned, walk(function.node)))
+    is_for_testing = read or Role.TEST in names.roles_in(name)
     return roles & (_HELD_OUT if is_for_testing else {Role.VALIDATION})
 
 
