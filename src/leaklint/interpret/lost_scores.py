@@ -114,7 +114,8 @@ def _named_sides(name: str, function: Function | None) -> set[Role]:
     read = {e for e in said if names.is_surely_of_rows(e) and names.role_in(e) is Role.TEST}
     if function and read:
         read.difference_update(_NAME.findall(function.statement.code(function.node.params)))
-        read.difference_update(*map(assigned, walk(function.node)))
+        bindings = (each for each in walk(function.node) if isinstance(each, cst.Assign | cst.For))
+        read.difference_update(*map(assigned, bindings))
     is_for_testing = read or Role.TEST in names.roles_in(name)
     return roles & (_HELD_OUT if is_for_testing else {Role.VALIDATION})
 
