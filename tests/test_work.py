@@ -92,3 +92,50 @@ def test_garbage_is_collected_only_between_files(was_on, tmp_path, monkeypatch):
         assert (during, gc.isenabled()) == ([False], was_on)
     finally:
         gc.enable()
+
+
+CLASSES = """
+import abc, numbers, typing, numpy as np, torch
+from collections.abc import Sized
+from inhouse import Unseen
+class Base(abc.ABC): pass
+class Heir(Base): pass
+class Other(object): pass
+class Net(torch.nn.Module): pass
+class Lost(Unseen): pass
+class Fits(typing.Protocol): pass
+def yes(): pass
+def no(): pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "arms"),
+    [
+        ("Heir(), Base", "yes"),
+        ("Heir(), (Unseen, Base)", "yes"),
+        ("Heir() if flag else Base(), Base", "yes"),
+        ("'a.csv', str", "yes"),
+        ("1, (int, float)", "yes"),
+        ("Base(), Heir", "no"),
+        ("Net(), Base", "no"),
+        ("Heir(), (Other, tuple, np.ndarray)", "no"),
+        ("Other(), dict", "no"),
+        ("'a.csv', pd.DataFrame", "no"),
+        ("1, Base", "no"),
+        ("Heir() if flag else Other(), Base", "yes no"),
+        ("Heir(), (Other, Unseen)", "yes no"),
+        ("Heir(), Fits", "yes no"),
+        ("Heir(), Sized", "yes no"),
+        ("Heir(), object", "yes no"),
+        ("None, list", "yes no"),
+        ("Lost(), Base", "yes no"),
+        ("Net(), torch.nn.Module", "yes no"),
+        ("1, numbers.Integral", "yes no"),
+        ("1, np.integer", "yes no"),
+        ("pd.read_csv('a.csv'), Base", "yes no"),
+    ],
+)
+def test_a_known_class_takes_one_arm(arguments, arms, calls):
+    codes(f"{CLASSES}yes() if isinstance({arguments}) else no()\nscaler.fit_transform(X_test)\n")
+    assert list(calls) == arms.split()

@@ -12,6 +12,7 @@ from leaklint.effects.values.properties import text_of
 from leaklint.interpret.forks import for_each_member
 from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Object
+from leaklint.interpret.type_tests import is_instance
 
 _NAMESPACES = ("globals", "locals", "vars")
 # Each `*` stands for unknown text. Text that is wholly unknown may be any expression.
@@ -19,10 +20,13 @@ _NAME = re.compile(r"\**[^\W\d][\w*]*")
 
 
 def called(callee: Value, args: Sequence[Value], frame: Frame, site: Site) -> Value | None:
-    """`type(self)`, or `eval` of a name."""
+    """`type(self)`, an `isinstance` whose answer is known, or `eval` of a name."""
     if type(callee) is External and callee.path == "builtins.type" and len(args) == 1:
         if all(type(each) is Object for each in members(args[0])):
             return frame.machine.attribute(args[0], "__class__", site)
+    elif type(callee) is External and callee.path == "builtins.isinstance" and len(args) == 2:
+        if (answer := is_instance(*args)) is not None:
+            return Const(answer)
     elif type(callee) is Unknown and callee.name == "eval" and len(args) == 1:
         if all(_NAME.fullmatch(text_of(each) or "") for each in members(args[0])):
             return _variable(args[0], frame, site, is_global=False)
