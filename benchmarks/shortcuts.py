@@ -38,7 +38,6 @@ def without_shortcuts():
         patch.object(EntryPoints, "of", every_entry_point),
         patch.object(inlining, "STEPS_BEFORE_SUMMARIES", math.inf),
         patch.object(inlining, "STEPS_BEFORE_FEW_REPEATS", math.inf),
-        patch.object(inlining, "STEPS_BEFORE_ONE_ALTERNATIVE", math.inf),
         patch.object(samples, "STEPS_WORTH_REUSING", math.inf),
         patch.object(programs, "is_display", lambda statement, module: False),
         patch.object(modules, "_variables_bound", lambda code: None),

@@ -64,7 +64,7 @@ if not flag:
 def test_a_very_long_run_does_costly_work_for_one_alternative(
     late, costly, fits, calls, monkeypatch
 ):
-    monkeypatch.setattr(inlining, "STEPS_BEFORE_ONE_ALTERNATIVE", late)
+    monkeypatch.setattr(inlining, "STEPS_BEFORE_FEW_REPEATS", late)
     monkeypatch.setattr(inlining, "_STEPS_OF_A_COSTLY_ALTERNATIVE", costly)
     assert codes(PIPELINE) == ["LK103"]
     assert calls["fit"] == fits

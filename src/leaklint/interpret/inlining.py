@@ -32,9 +32,7 @@ STEPS_OF_A_LONG_RUN = 5_000
 STEPS_BEFORE_COARSE_SUMMARIES = 5_000
 # Within one top-level statement. From there on, time grows with the code and not with its paths.
 STEPS_BEFORE_FEW_REPEATS = 50_000
-_FEW_REPEATS, _STEPS_OF_A_COSTLY_CALL = 2, 30
-# From one entry point. Costly work that still runs for each alternative would end at the limit.
-STEPS_BEFORE_ONE_ALTERNATIVE, _STEPS_OF_A_COSTLY_ALTERNATIVE = 100_000, 1_000
+_FEW_REPEATS, _STEPS_OF_A_COSTLY_CALL, _STEPS_OF_A_COSTLY_ALTERNATIVE = 2, 30, 1_000
 
 
 class LimitError(Exception):
@@ -100,8 +98,12 @@ class Inliner:
 
     def is_too_costly_to_repeat(self, *, since: int) -> bool:
         """Whether the work that began at that step must stand for its other alternatives."""
-        is_late = self.steps > STEPS_BEFORE_ONE_ALTERNATIVE and not self._machine.observer
-        return is_late and self.steps - since > _STEPS_OF_A_COSTLY_ALTERNATIVE
+        return self.steps - since > _STEPS_OF_A_COSTLY_ALTERNATIVE and self._is_very_long
+
+    @property
+    def _is_very_long(self) -> bool:
+        is_late = self.steps - self._statement_began > STEPS_BEFORE_FEW_REPEATS
+        return is_late and not self._machine.observer
 
     def spend(self) -> None:
         self.steps += 1
@@ -180,8 +182,7 @@ class Inliner:
         self.running.pop()
         if self._uses_of_models() > uses:
             self._users_of_models.add(call.function.node)
-        is_late = self.steps - self._statement_began > STEPS_BEFORE_FEW_REPEATS
-        if is_late and self.steps - steps >= _STEPS_OF_A_COSTLY_CALL and not self._machine.observer:
+        if self.steps - steps >= _STEPS_OF_A_COSTLY_CALL and self._is_very_long:
             self._costly_calls[call.function.node] += 1
         if self._recorded() != recorded:
             self._worth_a_summary.discard(call.function)
