@@ -69,8 +69,6 @@ class Step(Taint):
     # The call that fits the user's own transformer, if the step is a part of that.
     own_fit: Site | None = None
     fills_gaps: bool = False
-    # It decides which columns are kept, and changes none of their values.
-    chooses_columns: bool = False
     # It is a model, whose predictions are a feature of another.
     is_first_stage: bool = False
     # It is computed anew for each of the files that a loop reads.

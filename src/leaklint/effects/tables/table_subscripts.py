@@ -244,14 +244,9 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         data.mention(wanted)
         if isinstance(key, Const):
             return data.holding(data.column(key.value), key.value)
-        if not by_position:
-            # Columns that are named outright no longer depend on an earlier choice among them.
-            data = data.cleared(e for e in in_order(data.taints, Step) if e.chooses_columns)
         return data.select(wanted)
     key = spliced(key)
     note_applied(taints_of(key), data)
-    for step in in_order(taints_of(key) - data.taints, Step):
-        step.chooses_columns = step.saw_target
     sure = key.held if isinstance(key, Labels) else frozenset()
     if isinstance(key, Labels) and key.has_no_others:
         return data.select(sorted(sure, key=str)).tainted(key.taints)
