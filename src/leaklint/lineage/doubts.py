@@ -23,7 +23,8 @@ from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
-from leaklint.lineage.exposures import Exposure, is_by_period, shapes_saved_training
+from leaklint.lineage.exposures import Exposure, is_by_period
+from leaklint.lineage.unjudged import shapes_saved_training
 
 
 def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:

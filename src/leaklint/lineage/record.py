@@ -15,6 +15,7 @@ from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
+from leaklint.lineage.unjudged import unjudged_exposures
 
 
 class Lineage:
@@ -31,7 +32,9 @@ class Lineage:
 
     @cached_property
     def exposures(self) -> list[Exposure]:
-        return doubts.doubted(self.facts, exposures_of(self.facts, self.assessments))
+        judged = exposures_of(self.facts, self.assessments)
+        unjudged = unjudged_exposures(self.facts, self.assessments, judged)
+        return doubts.doubted(self.facts, judged + unjudged)
 
     @cached_property
     def models(self) -> list[Model]:

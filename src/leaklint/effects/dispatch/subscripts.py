@@ -20,7 +20,7 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.as_rows import as_samples, as_table, known_data, looks_like_data
 from leaklint.effects.calls.call import Call
 from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
@@ -59,7 +59,7 @@ def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if key.value in (0, -1):
         ranked = owner.table if isinstance(owner, Indexer) else owner
         taints = taints_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_TAINTS)
-        scoring.note_end_taken(state, site, taints, first=key.value == 0)
+        rankings.note_end_taken(state, site, taints, first=key.value == 0)
     return scoring.under_key(_item(state, owner, key, site), key)
 
 

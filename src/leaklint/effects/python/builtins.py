@@ -21,7 +21,7 @@ from leaklint.domain.values import (
     Zipped,
     derived,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings
 from leaklint.effects.calls.applying import note_applied
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
@@ -87,8 +87,8 @@ def as_list(call: Call) -> Value:
     value = call.arg(0)
     if value is None:
         return Items()
-    candidates = scoring.candidates_in(value) if call.api.does is Does.SORTED else NO_TAINTS
-    if candidates and (ranked := scoring.ranking(call, candidates)):
+    candidates = rankings.candidates_in(value) if call.api.does is Does.SORTED else NO_TAINTS
+    if candidates and (ranked := rankings.ranking(call, candidates)):
         if not isinstance(value, Items):
             return derived(candidates | ranked)
         ordered = Items(value.items, is_open=True)

@@ -23,7 +23,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
@@ -138,7 +138,7 @@ def list_method(call: Call, items: Items) -> Value:
         return items.copy()
     elif call.name == "sort" and scores_in(taints_of(items)):
         as_sorted = replace(call, args=[items]).read_as(Does.SORTED)
-        items.ranking = scoring.ranking(as_sorted, taints_of(items))
+        items.ranking = rankings.ranking(as_sorted, taints_of(items))
     elif call.name == "pop" and isinstance(items, Blocks):
         held_out = items.fold(key_of(argument))
         state.heap.write(items, "items", (items.fold(("but", key_of(argument))),))

@@ -22,7 +22,7 @@ from leaklint.domain.values import (
     Zipped,
     derived,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, row_ranges
@@ -54,7 +54,7 @@ def keys_of(value: Value | None) -> list[Hashable]:
 @data_effect(Does.SORT)
 def sort(call: Call, data: Data) -> Value:
     if data.transposed:
-        return call.result(scoring.ranked_anew(call, data))  # this orders the columns
+        return call.result(rankings.ranked_anew(call, data))  # this orders the columns
     keys = keys_of(call.arg("by")) or [data.name]
     if call.flag("variadic"):
         keys = [key for value in call.args[1:] for key in keys_of(value)] or keys
@@ -64,7 +64,7 @@ def sort(call: Call, data: Data) -> Value:
 def _sorted_by(call: Call, data: Data, keys: list[Hashable]) -> Value:
     data.mention(keys)
     keys = [key for key in keys if not masks.has_one_value(data.rows, key)] or keys
-    data = masks.ranked_by(scoring.ranked_anew(call, data), data.select(keys).taints)
+    data = masks.ranked_by(rankings.ranked_anew(call, data), data.select(keys).taints)
     dated = [is_time_column(call, data, key) for key in keys]
     if keys == [None] and not data.series and names_the_time(by := call.arg("by")):
         call.state.facts.assume(Basis.TIME_IN_NAME, call.site, setting_name(by))
@@ -88,7 +88,7 @@ def arg_sort(call: Call) -> Value:
     data = call.data()
     if data is None:
         given = call.arg("data")
-        ranks = scoring.ranking(call, taints_of(given)) if isinstance(given, Items) else NO_TAINTS
+        ranks = rankings.ranking(call, taints_of(given)) if isinstance(given, Items) else NO_TAINTS
         return derived(taints_of(*call.values) | ranks)
     if not data.series or data.element:
         return Table(data)

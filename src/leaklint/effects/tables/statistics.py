@@ -19,7 +19,7 @@ from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Learns, Step, in_or
 from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Latest, Order, Source
 from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
-from leaklint.effects import scoring
+from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.combining import note_repeats
@@ -86,7 +86,7 @@ def statistic(call: Call) -> Value:
         if any(isinstance(each, Derived) and is_moment(each) for each in call.args):
             return Derived(Column(taints_of(*call.args), nature=Nature.TIME))
         clips = any(isinstance(each, Const) for each in call.args)
-        return scoring.summarised(call, taints_of(*call.args if not clips else ())) or elementwise(
+        return rankings.summarised(call, taints_of(*call.args if not clips else ())) or elementwise(
             call.state, call.args, call.site
         )
     if call.flag("may_score") and _pairs_predictions_with_labels(call):
@@ -96,7 +96,7 @@ def statistic(call: Call) -> Value:
         call = call.with_args(Table(choose_columns(call.state.subjects[-1], first)))
     elif not call.args and call.state.subjects:
         call = call.with_args(Table(call.state.subjects[-1]))
-    if scored := scoring.summarised(call, scoring.candidates_in(call.arg(0))):
+    if scored := rankings.summarised(call, rankings.candidates_in(call.arg(0))):
         return scored
     data = call.data()
     if data is None:

@@ -37,7 +37,7 @@ from leaklint.domain.values import (
     Unknown,
     Value,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings
 from leaklint.effects.calls.applying import note_applied, note_operands
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.state import State, spread
@@ -202,7 +202,7 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
             return data
     selector = None if isinstance(key, Unknown) else known_data(state, key, site)
     if selector and state.facts.scores:
-        data = scoring.filtered(data, selector)
+        data = rankings.filtered(data, selector)
     if selector and (selector.rows or selector.picks):
         return masks.selected(state, data, selector, site)
     return masks.unseen_selection(state, data, key, site)

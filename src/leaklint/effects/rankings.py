@@ -1,0 +1,174 @@
+"""Extremes, averages and orders of scores, which may pick a winner."""
+
+from collections.abc import Sequence
+
+from leaklint.domain.data import Data, Taints
+from leaklint.domain.relations import overlap
+from leaklint.domain.rows import are_synthetic
+from leaklint.domain.scores import (
+    Better,
+    Chosen,
+    Extreme,
+    Ranked,
+    Rate,
+    Score,
+    Turned,
+    presumed_in,
+    scores_in,
+)
+from leaklint.domain.sites import Site
+from leaklint.domain.values import (
+    Code,
+    Derived,
+    Items,
+    Value,
+    Zipped,
+    derived,
+)
+from leaklint.effects.calls.call import Call
+from leaklint.effects.scoring import (
+    averaged,
+    choose,
+    judged_in,
+    score,
+    under_other_keys,
+)
+from leaklint.effects.state import State
+from leaklint.effects.values.properties import taints_of
+from leaklint.library.api import Does, Takes
+from leaklint.source.uses import indexes_its_argument
+
+
+def candidates_in(value: Value | None) -> Taints:
+    """The taints of the values that a sort or an extreme is given."""
+    if isinstance(value, Zipped):
+        return taints_of(*value.parts)
+    taints = taints_of(value)
+    if isinstance(value, Items) and not _has_predictions(taints):
+        # A list that outlives a loop's passes holds a result of each.
+        return taints.union(s for s in presumed_in(taints) if s.loop and value.born < s.loop.born)
+    # The rates of one normalised matrix are no rivals.
+    is_matrix = isinstance(value, Derived) and any(
+        each.better is not Better.CURVE for each in scores_in(taints)
+    )
+    return taints - {Rate()} if is_matrix else taints
+
+
+def _ranked_by(call: Call, taints: Taints) -> list[Score]:
+    """The scores that a sort or an extreme looks at, given its column or its key function."""
+    scores = scores_in(taints - under_other_keys(taints, call.arg("by")))
+    key, values = call.arg("key"), call.arg(0)
+    if scores and isinstance(key, Code):
+        item = values.items[-1] if isinstance(values, Items) and values.items else derived(taints)
+        looked_at = scores_in(taints_of(call.state.call(key, call.site, [item])))
+        sites = {each.site for each in looked_at}
+        if not sites and scores_in(taints_of(item)):
+            return []  # another field of the record decides, such as a search's own score
+        scores = [each for each in scores if each.site in sites] or scores
+    return scores
+
+
+def summarised(call: Call, taints: Taints) -> Value | None:
+    """A total of residuals is a score, and an extreme of scores is a choice."""
+    if not taints:
+        return None
+    state, takes = call.state, call.constant("takes")
+    is_extreme = takes in (Takes.HIGHEST, Takes.LOWEST)
+    if (judged := judged_in(taints)) and call.constant("axis") not in (1, -1) and not is_extreme:
+        return score(state, call.site, judged)
+    if not scores_in(taints) or _has_predictions(taints):
+        return None
+    if takes in (Takes.AVERAGE, Takes.SUM):
+        return averaged(state, scores_in(taints))
+    if not is_extreme or call.constant("axis") in (1, -1):
+        return derived(taints)
+    scores, highest = _ranked_by(call, taints), takes is Takes.HIGHEST
+    says_whose = call.api.does is Does.ARG_EXTREME or bool(call.arg("key"))
+    if not (highest or says_whose) and _are_of_one_batch(state, scores):
+        return derived(taints)
+    if len(call.args) == 1 and _are_of_one_pass(call, scores):
+        return derived(taints)
+    extreme = Extreme(highest, tuple(scores), says_whose)
+    state.facts.extremes.append(extreme)
+    best = _best_at(scores, taints, highest=highest)
+    if says_whose and not _gives_top_of_curve(call, best, taints):
+        choose(state, call.site, Chosen.EXTREME, taints, best)
+        return derived(taints)
+    # The widest gap between two curves is a metric. The highest ratio, such as F1, is one cut's.
+    best = [s for s in best if s.better is not Better.CURVE or (highest and Rate() in taints)]
+    choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
+    return derived(taints | {extreme})
+
+
+def _gives_top_of_curve(call: Call, scores: Sequence[Score], taints: Taints) -> bool:
+    """`f1[f1.argmax()]` is `f1.max()`."""
+    is_ratio = Rate() in taints and all(each.better is Better.CURVE for each in scores)
+    return is_ratio and indexes_its_argument(call.site.statement, call.site.node)
+
+
+def _are_of_one_pass(call: Call, scores: Sequence[Score]) -> bool:
+    """The call that runs a model sums up its scores for groups or classes, as the worst of them."""
+    given = call.arg(0)
+    return len({each.evaluation.trainings for each in scores}) == 1 and all(
+        each.better is not Better.CURVE
+        and each.loop
+        and each.loop in call.state.loops
+        and (within := each.evaluation.site.caller)
+        and call.site.is_within(within)
+        and not each.loop.site.is_within(within)
+        and isinstance(given, Items)
+        and given.born > each.loop.born
+        for each in scores
+    )
+
+
+def _are_of_one_batch(state: State, scores: Sequence[Score]) -> bool:
+    """The least error among one model's draws for a batch is a metric, as in best-of-k."""
+    evaluations = {each.evaluation for each in scores}
+    return len({each.built for each in evaluations}) == 1 and any(
+        loop.over
+        and not (loop.over_folds or are_synthetic(loop.over.rows))
+        and all(
+            each.order > loop.born
+            and overlap(each.features.rows, loop.over.rows)
+            and all(training.order < loop.born for training in each.trainings)
+            for each in evaluations
+        )
+        for loop in state.loops
+    )
+
+
+def _best_at(scores: Sequence[Score], taints: Taints, *, highest: bool) -> list[Score]:
+    worst = Better.LOWER if highest else Better.HIGHER
+    return [each for each in scores if each.better is not worst or Turned(each) in taints]
+
+
+def ranking(call: Call, taints: Taints) -> Taints:
+    """What sorting adds to values with these taints."""
+    descending = call.flag("descending") or call.constant("ascending") is False
+    scores = _ranked_by(call, taints)
+    return frozenset([Ranked(descending, tuple(scores))] if scores else ())
+
+
+def ranked_anew(call: Call, data: Data) -> Data:
+    """Sorting by scores undoes the order that other scores gave."""
+    if not (ranks := ranking(call, data.taints)):
+        return data
+    return data.cleared(each for each in data.taints if isinstance(each, Ranked)).tainted(ranks)
+
+
+def filtered(data: Data, mask: Data) -> Data:
+    """Rows that are looked up by a value need not hold the winner."""
+    ranks = {taint for taint in mask.taints if isinstance(taint, Ranked)}
+    picked = mask.picks[0] if ranks and mask.picks else ()
+    if not any(part.is_category for each in picked for part in each.path):
+        return data
+    return data.cleared(ranks)
+
+
+def note_end_taken(state: State, site: Site, taints: Taints, *, first: bool) -> None:
+    for descending in (False, True):
+        ranks = [m for m in taints if isinstance(m, Ranked) and m.descending == descending]
+        scores = scores_in(frozenset(each for rank in ranks for each in rank.scores))
+        best = _best_at(scores, taints, highest=descending == first)
+        choose(state, site, Chosen.EXTREME, taints, best)
