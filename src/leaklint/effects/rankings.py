@@ -29,6 +29,7 @@ from leaklint.effects.calls.call import Call
 from leaklint.effects.scoring import (
     averaged,
     choose,
+    has_predictions,
     judged_in,
     score,
     under_other_keys,
@@ -44,7 +45,7 @@ def candidates_in(value: Value | None) -> Taints:
     if isinstance(value, Zipped):
         return taints_of(*value.parts)
     taints = taints_of(value)
-    if isinstance(value, Items) and not _has_predictions(taints):
+    if isinstance(value, Items) and not has_predictions(taints):
         # A list that outlives a loop's passes holds a result of each.
         return taints.union(s for s in presumed_in(taints) if s.loop and value.born < s.loop.born)
     # The rates of one normalised matrix are no rivals.
@@ -76,7 +77,7 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     is_extreme = takes in (Takes.HIGHEST, Takes.LOWEST)
     if (judged := judged_in(taints)) and call.constant("axis") not in (1, -1) and not is_extreme:
         return score(state, call.site, judged)
-    if not scores_in(taints) or _has_predictions(taints):
+    if not scores_in(taints) or has_predictions(taints):
         return None
     if takes in (Takes.AVERAGE, Takes.SUM):
         return averaged(state, scores_in(taints))

@@ -92,7 +92,7 @@ def named_as_score(state: State, name: str, value: Value, site: Site) -> Value:
     """`loss = model(x, y)`: code out of sight has compared the predictions with their labels."""
     if isinstance(value, Table | Derived | Unknown) and names.is_a_score(name):
         taints = taints_of(value)
-        if _has_predictions(taints) and not (judged_in(taints) or scores_in(taints)):
+        if has_predictions(taints) and not (judged_in(taints) or scores_in(taints)):
             state.facts.assume(Basis.METRIC_IN_NAME, site, name)
             return score(state, site, taints)
     return confirmed(value) if state.facts.scores and names.may_be_a_score(name) else value
@@ -105,7 +105,7 @@ def judged_in(taints: Taints) -> Taints:
 
 def found_among(label: Value, predicted: Value) -> Taints:
     """`label in top_ten` compares predictions with a label."""
-    if not isinstance(label, Table) or _has_predictions(label.data.taints):
+    if not isinstance(label, Table) or has_predictions(label.data.taints):
         return NO_TAINTS
     return frozenset(map(Residual, in_order(taints_of(predicted), Evaluation)))
 
@@ -131,7 +131,7 @@ def note_printed(call: Call) -> None:
         each.is_printed = True
 
 
-def _has_predictions(taints: Taints) -> bool:
+def has_predictions(taints: Taints) -> bool:
     return any(isinstance(taint, Evaluation) for taint in taints)
 
 
@@ -141,7 +141,7 @@ class RowExtremes(Table):
 
 def of_each_row(call: Call, data: Data) -> Table:
     is_extreme = call.api.does is Does.STATISTIC and call.constant("takes") is Takes.HIGHEST
-    return RowExtremes(data) if is_extreme and _has_predictions(data.taints) else Table(data)
+    return RowExtremes(data) if is_extreme and has_predictions(data.taints) else Table(data)
 
 
 def per_batch(symbol: str, left: Value, right: Value) -> Value | None:
@@ -152,7 +152,7 @@ def per_batch(symbol: str, left: Value, right: Value) -> Value | None:
         if isinstance(total, Derived) and isinstance(size, Table) and size.data.element:
             divides = symbol == "/" and total is left
             if scores_in(total.column.taints) and (
-                divides or not _has_predictions(size.data.taints)
+                divides or not has_predictions(size.data.taints)
             ):
                 return derived(total.column.taints)
     return None
@@ -185,7 +185,7 @@ def recomputed(result: Value, symbol: str, left: Value, right: Value) -> Value:
 def compared(result: Value, left: Value, right: Value) -> Value:
     """The result of `<` or `>`, tainted with the scores that it ranks."""
     taints = taints_of(left, right)
-    scores = presumed_in(taints) + ([] if _has_predictions(taints) else scores_in(taints))
+    scores = presumed_in(taints) + ([] if has_predictions(taints) else scores_in(taints))
     if not scores:
         return result
     ours, theirs = (
