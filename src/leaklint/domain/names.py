@@ -175,6 +175,10 @@ def is_entity(name: Hashable) -> bool:
     return len(parts) > 1 and parts[-1] == "id"
 
 
+def is_own_id(name: Hashable) -> bool:
+    return words(name) == ("id",)
+
+
 def is_measure(column: Hashable) -> bool:
     """`age` or `price`, but no name for a row's number, period, label, side or source."""
     parts = words(column)

@@ -11,14 +11,23 @@ from leaklint.source.uses import runs_on_every_pass
 
 def carried_across_folds(assessment: Assessment) -> Training | None:
     """The training that goes on from the weights of the fold before."""
-    part, model = assessment.separator(), assessment.evaluation.model
-    if not (assessment.scores and part and part.split.fold) or part.split.style is Style.FORWARD:
-        return None
-    if not (isinstance(loop := part.split.loop, Loop) and isinstance(model, Estimator)):
+    loop, model = _fold_loop(assessment), assessment.evaluation.model
+    if not (loop and assessment.scores and isinstance(model, Estimator)):
         return None
     if model.kind is not Kind.NETWORK or model.is_guessed or model.starts_anew_in(loop):
         return None
     return next((each for each in assessment.trainings if _is_in_every_pass(each.site, loop)), None)
+
+
+def _fold_loop(assessment: Assessment) -> Loop | None:
+    """The loop over a splitter's folds, or the one that moves a slice through the rows."""
+    part = assessment.separator()
+    if not (part and assessment.is_fold) or part.split.style is Style.FORWARD:
+        return None
+    if isinstance(part.split.loop, Loop):
+        return part.split.loop
+    loops = (each.loop for each in assessment.trainings if each.loop and not part.split.fold)
+    return next((each for each in loops if _is_in_every_pass(part.split.site, each)), None)
 
 
 def _is_in_every_pass(site: Site, loop: Loop) -> bool:

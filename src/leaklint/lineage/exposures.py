@@ -227,7 +227,8 @@ def is_per_entity(step: Step) -> bool:
     """A summary of a group's own rows on one side describes it, and neither scales nor fills."""
     describes = bool(step.keys) and step.name in _DESCRIPTIONS and not step.fills_gaps
     per_moment = is_per_moment(step) and not step.fills_gaps
-    return describes or per_moment or any(map(names.is_entity, step.keys))
+    by_id = any(names.is_entity(key) or names.is_own_id(key) for key in step.keys)
+    return describes or per_moment or by_id
 
 
 def _only_looks_back(step: Step, held_out: Rows) -> bool:

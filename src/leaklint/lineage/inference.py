@@ -24,7 +24,8 @@ def _learns_from_a_table(step: Step) -> bool:
     """Rows that come from no file may be one image or one signal, whose statistics are its own."""
     if step.by_hand:
         from_files = all(each.origin.source is Source.FILE for each in step.rows)
-        return step.learns is Learns.STATISTIC and from_files and not step.keys
+        is_statistic = step.learns is Learns.STATISTIC and step.is_applied
+        return is_statistic and from_files and not step.keys
     return step.is_learned
 
 

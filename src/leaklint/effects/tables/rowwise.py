@@ -114,7 +114,8 @@ def frame(call: Call) -> Value:
         data = found._replace(series=False)
     if index and index.whole.nature is Nature.TIME:
         data = data._replace(timeline=data.timeline._replace(indexed=True)).temporal(call.site)
-    element = data.element and not (data.transposed or isinstance(value, Items))
+    is_of_rows = isinstance(value, Items) and not value.within_a_row
+    element = data.element and not (data.transposed or is_of_rows)
     library = call.api.framework.name
     data = data._replace(array=False, element=element, transposed=False, library=library)
     return Table(transposed(data) if _are_columns(value) else data)
