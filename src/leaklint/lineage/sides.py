@@ -32,11 +32,13 @@ def handed_on_sides(facts: Facts, assessments: list[Assessment]) -> Iterator[Sid
         if isinstance(data, Data)
         and any(part.split in splits for each in data.rows[:1] for part in each.path[-1:])
     ]
-    used = [each.evaluation.features.rows for each in assessments]
-    used += [each.features.rows for each in facts.trainings]
+    inputs = [each.features for each in facts.evaluations]
+    inputs += [each.features for each in facts.trainings]
+    # Labels may have an origin of their own, and still share the cut of their features.
+    used = {part for data in inputs for each in data.rows for part in each.path}
     for training, held_out, _ in _paired(facts, tables, assessments):
         part = separator(held_out.rows[0], training.rows)
-        if part and part.side is Side.HELD_OUT and held_out.rows not in used:
+        if part and part.side is Side.HELD_OUT and part not in used:
             yield Sides(training, held_out, (Assumption(Basis.HANDED_ON, part.split.site),))
 
 
