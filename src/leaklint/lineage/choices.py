@@ -72,7 +72,8 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
     if trains_anew and (choice.of_averages or not choice.extreme or scores[0].depth < 2):
         return True
     if choice.extreme and all(map(_is_of_a_finished_model, scores)):
-        return False  # the range of its scores on other inputs, as in a study of its features
+        if not any(_repeats_its_input(facts, each) for each in scores):
+            return False  # the range of its scores on other inputs, as in a study of its features
     # Both ends of one model's scores describe their spread, as over groups or batches.
     alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
     ends = {each.highest for each in alike if set(scores) <= set(each.scores)}
@@ -161,6 +162,18 @@ def _is_among_models(facts: Facts, choice: Choice) -> bool:
 def _is_probed(choice: Choice) -> bool:
     """A finished model is given other inputs on each pass, such as rows with a column permuted."""
     return any(s.loop and s.depth == 1 and _is_of_a_finished_model(s) for s in choice.scores)
+
+
+def _repeats_its_input(facts: Facts, score: Score) -> bool:
+    """A loop over thresholds gives the model a table that was there before the loop."""
+    if score.loop is None:
+        return False
+    start = score.loop.site
+    return any(
+        each.held is score.evaluation.features and each.site.span.order < start.span.order
+        for each in facts.bindings.get(id(start.caller), ())
+        if each.site.statement.document is start.statement.document
+    )
 
 
 def _is_of_a_finished_model(score: Score) -> bool:
