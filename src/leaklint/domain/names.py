@@ -281,17 +281,15 @@ def is_a_score(name: Hashable) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def may_be_a_score(name: Hashable) -> bool:
+def may_be_a_score(name: str) -> bool:
     """Of a number: `f1`, `recall` or `top1` too. Without its digits, `f` may be anything."""
     own = [word for word in words(name) if not roles_in(word)]
-    is_bare = own[-1:] in (["f"], ["r"], ["rank"], ["top"]) and not re.search(
-        r"[a-z]_?\d", str(name)
-    )
+    has_digits = re.search(r"[a-z]_?\d", name)
+    is_bare = own[-1:] in (["f"], ["r"], ["rank"], ["top"]) and not has_digits
     is_joined = "".join(own[-1:]).endswith(("auc", "acc"))
     return is_joined or not (is_bare or _RESULTS.isdisjoint(own[-1:]))
 
 
-@lru_cache(maxsize=8192)
 def roles_in(name: Hashable) -> frozenset[Role]:
     """The sides that a name speaks of, whatever it names: `val_acc`, `run_test`."""
     found = (Role.VALIDATION if word == "val" else role_in(word) for word in words(name))
@@ -303,9 +301,8 @@ def is_judging(name: str) -> bool:
     """Of a function: `evaluate`, `run_test` or `compute_accuracy`, but not `load_test_data`."""
     gives_rows = is_surely_of_rows(name) or not _PREPARING.isdisjoint(words(name))
     is_of_a_side = roles_in(name) - {Role.TRAIN} and not gives_rows
-    return bool(is_of_a_side or "evaluat" in name.lower() or is_metric(name)) and not is_predicting(
-        name
-    )
+    may_judge = is_of_a_side or "evaluat" in name.lower() or is_metric(name)
+    return bool(may_judge) and not is_predicting(name)
 
 
 def is_reset(name: Hashable) -> bool:
