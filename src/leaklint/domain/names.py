@@ -280,12 +280,11 @@ def is_a_score(name: Hashable) -> bool:
     return not _SCORES.isdisjoint(own[-1:])
 
 
-@lru_cache(maxsize=8192)
-def may_be_a_score(name: str) -> bool:
+def may_be_a_score(name: Hashable) -> bool:
     """Of a number: `f1`, `recall` or `top1` too. Without its digits, `f` may be anything."""
     own = [word for word in words(name) if not roles_in(word)]
-    has_digits = re.search(r"[a-z]_?\d", name)
-    is_bare = own[-1:] in (["f"], ["r"], ["rank"], ["top"]) and not has_digits
+    is_short = own[-1:] in (["f"], ["r"], ["rank"], ["top"])
+    is_bare = is_short and not re.search(r"[a-z]_?\d", str(name))
     is_joined = "".join(own[-1:]).endswith(("auc", "acc"))
     return is_joined or not (is_bare or _RESULTS.isdisjoint(own[-1:]))
 
