@@ -36,6 +36,7 @@ from leaklint.effects.tables import (
     sources,
     statistics,
     table_subscripts,
+    table_writes,
 )
 from leaklint.effects.values.objects import Estimator, Method
 from leaklint.effects.values.properties import taints_of
@@ -198,4 +199,4 @@ def set_attribute(state: State, owner: Value, name: str, value: Value, site: Sit
         if isinstance(value, Table):
             ordering.set_index(call, owner.data)
     elif holds is not Attribute.NAME:
-        table_subscripts.set_item(state, owner, Const(name), value, site)
+        table_writes.set_item(state, owner, Const(name), value, site)

@@ -27,7 +27,7 @@ from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
 from leaklint.effects.models import graphs
 from leaklint.effects.python import containers
 from leaklint.effects.state import State
-from leaklint.effects.tables import operators, table_subscripts
+from leaklint.effects.tables import operators, table_subscripts, table_writes
 from leaklint.effects.tables.combining import concatenate
 from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.tables.sliding import is_a_window
@@ -144,10 +144,10 @@ def set_item(state: State, owner: Value, key: Value, value: Value, site: Site) -
         owner = as_table(state, owner)
     if isinstance(owner, Table):
         value = scoring.tallied(key, value)
-        table_subscripts.set_item(state, owner, by_default(key), value, site)
+        table_writes.set_item(state, owner, by_default(key), value, site)
     elif isinstance(owner, Indexer):
         via = "iloc" if owner.by_position else "loc"
-        table_subscripts.set_item(state, owner.table, key, value, site, via=via)
+        table_writes.set_item(state, owner.table, key, value, site, via=via)
     elif isinstance(owner, Entries):
         if state.facts.scores:
             scoring.note_key(key, value)

@@ -25,9 +25,9 @@ from leaklint.effects.calls.call import Call
 from leaklint.effects.models.splitting import folds, groups_of, note_splitters
 from leaklint.effects.scoring import score, trial_loop
 from leaklint.effects.tables import sampling
+from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.columns import without_columns
 from leaklint.effects.tables.combining import side_by_side
-from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values import labels
 from leaklint.effects.values.objects import Estimator, clone, continued
 from leaklint.effects.values.properties import key_of, names_of, settled, taints_of

@@ -28,8 +28,8 @@ from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.state import State
+from leaklint.effects.tables.column_keys import built_name
 from leaklint.effects.tables.row_ranges import Blocks
-from leaklint.effects.tables.table_subscripts import built_name
 from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
 from leaklint.effects.values.properties import is_moment, key_of, settled, taints_of, text_of
 from leaklint.library import lookup

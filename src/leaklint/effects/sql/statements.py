@@ -16,7 +16,7 @@ from leaklint.effects.sql.expressions import QueryScope, Relation
 from leaklint.effects.sql.parsing import parse
 from leaklint.effects.sql.templates import HOLE, Template
 from leaklint.effects.tables import combining, masks, sources
-from leaklint.effects.tables.table_subscripts import with_column
+from leaklint.effects.tables.table_writes import with_column
 from leaklint.effects.time.point_in_time import are_events
 from leaklint.effects.values.properties import column_of, number_of
 from leaklint.library.api import Does

@@ -20,15 +20,11 @@ from leaklint.domain.values import (
 )
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
+from leaklint.effects.tables.column_keys import aligned, choose_columns
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.ordering import without_rows
-from leaklint.effects.tables.table_subscripts import (
-    aligned,
-    choose_columns,
-    choose_rows,
-    new_column,
-    with_column,
-)
+from leaklint.effects.tables.table_subscripts import choose_rows
+from leaklint.effects.tables.table_writes import new_column, with_column
 from leaklint.effects.values.labels import as_labels
 from leaklint.effects.values.properties import names_of, taints_of, text_of
 from leaklint.library.api import Does

@@ -26,9 +26,10 @@ from leaklint.effects import rankings
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import summary_of
-from leaklint.effects.tables.table_subscripts import choose_columns, choose_rows, cross_section
+from leaklint.effects.tables.table_subscripts import choose_rows, cross_section
 from leaklint.effects.values.labels import matching
 from leaklint.effects.values.properties import (
     column_of,

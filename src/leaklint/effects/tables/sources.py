@@ -47,7 +47,7 @@ from leaklint.effects.state import State
 from leaklint.effects.tables import saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.ordering import indexed_by
-from leaklint.effects.tables.table_subscripts import is_event_time
+from leaklint.effects.tables.table_writes import is_event_time
 from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of, text_of
 from leaklint.library.api import Does
 from leaklint.library.signatures import ABSENT

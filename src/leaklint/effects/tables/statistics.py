@@ -22,11 +22,11 @@ from leaklint.domain.values import Const, Derived, Entries, Items, Table, Value
 from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
+from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.combining import note_repeats
 from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
 from leaklint.effects.tables.operators import elementwise
 from leaklint.effects.tables.ordering import keys_of
-from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.objects import CALLABLE
 from leaklint.effects.values.properties import column_of, is_moment, key_of, names_of, taints_of
 from leaklint.library import lookup

@@ -12,11 +12,11 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Items, Table, Value
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables import masks
+from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.row_ranges import as_windows, between
 from leaklint.effects.tables.rowwise import transposed
 from leaklint.effects.tables.sliding import overlaps
-from leaklint.effects.tables.table_subscripts import choose_columns
 from leaklint.effects.values.properties import key_of, number_of, taints_of
 from leaklint.library.api import Does
 
