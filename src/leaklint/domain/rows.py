@@ -55,6 +55,11 @@ class Origin:
     as_of: Linear | None = None
     mentioned: set[Hashable] = field(default_factory=set)
 
+    @property
+    def has_stated_role(self) -> bool:
+        """A library gave the role, and no name."""
+        return self.role is not None and not self.named
+
 
 class Order(Tag):
     AS_READ = auto()

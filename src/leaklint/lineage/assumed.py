@@ -66,7 +66,7 @@ def of_shared_rows(facts: Facts, trained: Rows, shared: Rows) -> Assumptions:
 
 def _of_role(facts: Facts, segment: Segment) -> Assumption | None:
     origin, path, _ = segment
-    if segment.is_split_off or (origin.role and not origin.named):
+    if segment.is_split_off or origin.has_stated_role:
         return None
     given = {origin.named: origin.site} if origin.role and origin.named else {}
     for each in (*(Segment(origin, path[:depth]) for depth in range(len(path) + 1)), segment):

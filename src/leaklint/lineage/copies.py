@@ -8,7 +8,6 @@ from leaklint.domain.relations import overlap, separator
 from leaklint.domain.rows import Part, Resampled, Resampling, Rows, Segment, Style
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.lineage.sides import handed_on_sides, saved_sides
 
 
 class Crossing(NamedTuple):
@@ -29,10 +28,9 @@ def copies_across(lineage: Lineage) -> Iterator[Crossing]:
             assessment.scores or assessment.evaluation.in_search or not assessment.is_fold
         ):
             yield from _across(assessment.trained, assessment.held_out, assessment)
-    for find in (saved_sides, handed_on_sides):
-        for training, held_out, assumptions in find(lineage.facts, lineage.assessments):
-            for each in _across(training.rows, held_out.rows, None):
-                yield each._replace(assumptions=assumptions)
+    for training, held_out, assumptions in lineage.sides:
+        for each in _across(training.rows, held_out.rows, None):
+            yield each._replace(assumptions=assumptions)
 
 
 def _across(trained: Rows, held_out: Rows, assessment: Assessment | None) -> Iterator[Crossing]:

@@ -143,14 +143,10 @@ def _root(origin: Origin) -> Origin:
     return _root(origin.summarises[0].origin) if origin.summarises else origin
 
 
-def _has_stated_role(origin: Origin) -> bool:
-    return origin.role is not None and not origin.named
-
-
 def _out_of_sight(origin: Origin) -> Loss | None:
     if origin.source is Source.PARAMETER:
         return Loss(Lost.PARAMETER, origin.site)
     if origin.source is Source.UNDEFINED:
         return Loss(Lost.UNDEFINED, origin.site)
-    unknown = origin.source is Source.UNKNOWN and not _has_stated_role(origin)
+    unknown = origin.source is Source.UNKNOWN and not origin.has_stated_role
     return Loss(Lost.UNSEEN_SOURCE, origin.site) if unknown or origin.placeholder else None

@@ -15,6 +15,7 @@ from leaklint.lineage.assessments import Assessment, assessments_of
 from leaklint.lineage.exposures import Exposure, exposures_of
 from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
+from leaklint.lineage.sides import Sides, unjudged_sides
 from leaklint.lineage.unjudged import unjudged_exposures
 
 
@@ -31,9 +32,13 @@ class Lineage:
         self._scored_apart: dict[Step, bool] = {}
 
     @cached_property
+    def sides(self) -> list[Sides]:
+        return unjudged_sides(self.facts, self.assessments)
+
+    @cached_property
     def exposures(self) -> list[Exposure]:
         judged = exposures_of(self.facts, self.assessments)
-        unjudged = unjudged_exposures(self.facts, self.assessments, judged)
+        unjudged = unjudged_exposures(self.facts, self.assessments, self.sides, judged)
         return doubts.doubted(self.facts, judged + unjudged)
 
     @cached_property

@@ -14,14 +14,15 @@ from leaklint.lineage.assessments import Assessment
 class Sides(NamedTuple):
     training: Data
     held_out: Data
+    # Sides that are saved assume nothing.
     assumptions: Assumptions = ()
 
 
-def saved_sides(facts: Facts, assessments: list[Assessment]) -> list[Sides]:
-    return list(_paired(facts, facts.saved, assessments))
+def unjudged_sides(facts: Facts, assessments: list[Assessment]) -> list[Sides]:
+    return [*_paired(facts, facts.saved, assessments), *_handed_on(facts, assessments)]
 
 
-def handed_on_sides(facts: Facts, assessments: list[Assessment]) -> Iterator[Sides]:
+def _handed_on(facts: Facts, assessments: list[Assessment]) -> Iterator[Sides]:
     """A splitter's sides that both go to code in which we see no model use the held-out one."""
     given = (each.held for found in facts.bindings.values() for each in found if each.is_given)
     trained = (each.features for each in facts.trainings if each.supervised)

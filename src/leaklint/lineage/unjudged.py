@@ -11,20 +11,19 @@ from leaklint.domain.rows import Role, Rows, Segment, Source
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_per_entity, matters
-from leaklint.lineage.sides import Sides, handed_on_sides, saved_sides
+from leaklint.lineage.sides import Sides
 
 
 def unjudged_exposures(
-    facts: Facts, assessments: list[Assessment], judged: list[Exposure]
+    facts: Facts, assessments: list[Assessment], sides: list[Sides], judged: list[Exposure]
 ) -> list[Exposure]:
     exposed = {each.step for each in judged}
-    sides = saved_sides(facts, assessments)
     found: dict[object, Exposure] = {}
-    for each in _on_both_sides(facts, [*sides, *handed_on_sides(facts, assessments)]):
+    for each in _on_both_sides(facts, sides):
         if each.step not in exposed:
             found.setdefault((each.step, each.held_out), each)
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
-    saved = {each.held_out.rows for each in sides}
+    saved = {each.held_out.rows for each in sides if not each.assumptions}
     others = (step for step in facts.steps if step not in exposed)
     alone = (_alone(facts, assessments, step, trains, saved) for step in others)
     return [each for each in (*found.values(), *alone) if each and matters(facts, each)]
@@ -94,7 +93,7 @@ def _alone(
 
 def _are_pooled(facts: Facts, step: Step, held_out: Rows) -> bool:
     """Validation rows join a final fit, or a library's subsets make one corpus, for good."""
-    is_stated = all(each.origin.role and not each.origin.named for each in held_out)
+    is_stated = all(each.origin.has_stated_role for each in held_out)
     if held_out == step.rows or not (is_stated or _are_for_validation(facts, held_out)):
         return False
     bound = (each.held for found in facts.bindings.values() for each in found)

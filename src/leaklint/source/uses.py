@@ -60,16 +60,19 @@ def indexes_its_argument(statement: Statement, call: cst.CSTNode) -> bool:
 
 def only_repeats(statement: Statement, iterable: cst.CSTNode) -> bool:
     """Whether the loop over an expression never reads its item: `for _ in range(copies)`."""
-    for around in _path_in(statement, iterable)[1:2]:
-        if isinstance(around, cst.For):
-            return _names_in(around.target).isdisjoint(_names_in(around.body))
-    return False
+    loop = _loop_over(statement, iterable)
+    return loop is not None and _names_in(loop.target).isdisjoint(_names_in(loop.body))
+
+
+def _loop_over(statement: Statement, iterable: cst.CSTNode) -> cst.For | None:
+    around = next(iter(_path_in(statement, iterable)[1:]), None)
+    return around if isinstance(around, cst.For) else None
 
 
 def runs_on_every_pass(statement: Statement, iterable: cst.CSTNode, node: cst.CSTNode) -> bool:
     """Whether a node is in the loop over an expression, and no test picks some of its passes."""
-    loop = next(iter(_path_in(statement, iterable)[1:]), None)
-    if not (isinstance(loop, cst.For) and _path_to(node, loop.body)):
+    loop = _loop_over(statement, iterable)
+    if not (loop and _path_to(node, loop.body)):
         return False
     items = _names_in(loop.target)
     return not any(
