@@ -45,7 +45,7 @@ LIBRARIES = {
     "polars": Library(tables="DataFrame Expr LazyFrame"),
     "pywt": Library(),
     "scipy": Library(
-        "cluster.hierarchy cluster.vq io ndimage signal sparse special stats stats.mstats"
+        "cluster.hierarchy cluster.vq io ndimage optimize signal sparse special stats stats.mstats"
     ),
     "sklearn": Library(
         """calibration cluster compose covariance cross_decomposition datasets decomposition

@@ -19,6 +19,7 @@ class Basis(Tag):
     CUTOFF_IN_NAME = "assumed from its name: events go on after {}"
     METRIC_IN_NAME = "assumed from its name: {} gives a score"
     SCORES_ITS_ROWS = "assumed of a call that was not followed through: {} scores held-out rows"
+    OBJECTIVE_IN_NAME = "assumed from a name: {} looks for the function's best result"
     TESTS_BY_NAME = "assumed from its name: {} scores a model on the test set"
     TEST_SCORE_IN_NAME = "assumed from its name: {} is a score of the test set"
     ENTITY_REPEATS = "assumed of the data: {} repeats among the rows that are split"

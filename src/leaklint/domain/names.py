@@ -66,6 +66,7 @@ _RESULTS = _SCORES | frozenset(
     "ap err f fscore hr map mrr prec precision r rank recall rsum top".split()
 )
 _PREPARING = frozenset("build create get load make prepare preprocess read split".split())
+_OPTIMISING = ("fitness", "maximi", "minimi", "objective", "optimis", "optimiz", "tune")
 _MODELS = frozenset({"model", "clf", "classifier", "regressor", "pipe", "pipeline"})
 _ESTIMATORS = {
     "clusterer": "kmeans km clusterer gmm",
@@ -310,6 +311,11 @@ def is_reset(name: Hashable) -> bool:
 
 def is_stopper(name: Hashable) -> bool:
     return "earlystop" in (joined := "".join(words(name))) or joined == "stopper"
+
+
+def is_optimising(name: Hashable) -> bool:
+    """Of an optimiser, or of the function that it is given: `maximize`, `fitness_func`."""
+    return any(word.startswith(_OPTIMISING) or word == "obj" for word in words(name))
 
 
 def is_fitting(name: Hashable) -> bool:

@@ -140,6 +140,11 @@ class Instance(Value, Mutable):
 class Code(Value):
     """A function, method or class of the user's."""
 
+    @property
+    def function_name(self) -> str | None:
+        """None for a class."""
+        return None
+
 
 @dataclass(eq=False, slots=True)
 class Labels(Value):

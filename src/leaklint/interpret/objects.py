@@ -67,6 +67,10 @@ class Function(Code):
     was_handed_on: bool = False
 
     @property
+    def function_name(self) -> str:
+        return self.name
+
+    @property
     def fits_a_transformer(self) -> bool:
         fits = VERBS.get(self.name) in (Verb.FIT, Verb.FIT_MORE, Verb.FIT_TRANSFORM)
         return fits and bool(self.owner and self.owner.member("transform"))
@@ -158,6 +162,10 @@ class Object(Instance):
 class Bound(Code):
     function: Function
     receiver: Value
+
+    @property
+    def function_name(self) -> str:
+        return self.function.name
 
 
 @dataclass(eq=False, slots=True)

@@ -203,7 +203,8 @@ class Does(_WithSignature):
     BACKTEST = "model, series, *, gap"
     METRIC = ""
     SCORE_MODEL = _VALIDATE
-    OPTIMISE = "func|fn as function"
+    OPTIMISE = "func|fn|fun as function, *, args as extra"
+    TELL_TUNER = ""
     BACKPROPAGATE = ""
     # Options, configuration and orchestration
     DECLARE_OPTION = "*, default, choices, action"

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from leaklint.library import frameworks
-from leaklint.library.api import Api, Does, Framework
+from leaklint.library.api import Api, Does, Framework, Table
 
 FRAMEWORKS = tuple(
     each
@@ -56,10 +56,14 @@ def find(path: str) -> Api | None:
     framework = next((each for each in inner if each.re_exported), _BY_PACKAGE.get(package))
     if framework is None or not middle:
         return None
-    tables = (table for module, table in framework.modules.items() if module in path)
-    table = next(tables, framework.functions)
+    table = _rows_in(framework, path)
     api = table.get(middle[-1]) or table.get("*") or (Api(Does.PLOT) if framework.plots else None)
     return api and replace(api, framework=framework, keywords=framework.keywords)
+
+
+def _rows_in(framework: Framework, path: str) -> Table:
+    tables = (table for module, table in framework.modules.items() if module in path)
+    return next(tables, framework.functions)
 
 
 @cache
@@ -91,7 +95,7 @@ def unimported(name: str, star_imports: list[str]) -> str | None:
     """The dotted name that an undefined name most likely stands for."""
     for module in reversed(star_imports):
         if framework := _BY_PACKAGE.get(module.partition(".")[0]):
-            if name in _BY_PACKAGE[framework.star_import or framework.name].functions:
+            if name in _rows_in(_BY_PACKAGE[framework.star_import or framework.name], f"{module}."):
                 return f"{framework.star_import or module}.{name}"
     return _customary(name)
 

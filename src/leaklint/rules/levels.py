@@ -57,6 +57,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.PRICES_IN_NAME: [_TRUSTED],
     Basis.CUTOFF_IN_NAME: [_TRUSTED],
     Basis.METRIC_IN_NAME: [_TRUSTED],
+    Basis.OBJECTIVE_IN_NAME: [_TRUSTED],
     Basis.METHOD_NAMES: [_TRUSTED],
     Basis.SCORES_ITS_ROWS: [_TRUSTED],
     # With no caller in sight, a function called `test` is as often given validation rows.

@@ -69,6 +69,12 @@ def _loop_over(statement: Statement, iterable: cst.CSTNode) -> cst.For | None:
     return around if isinstance(around, cst.For) else None
 
 
+def is_in_loop(statement: Statement, iterable: cst.CSTNode, node: cst.CSTNode) -> bool:
+    """Whether a node is in the body of the loop over an expression."""
+    loop = _loop_over(statement, iterable)
+    return bool(loop and _path_to(node, loop.body))
+
+
 def runs_on_every_pass(statement: Statement, iterable: cst.CSTNode, node: cst.CSTNode) -> bool:
     """Whether a node is in the loop over an expression, and no test picks some of its passes."""
     loop = _loop_over(statement, iterable)

@@ -10,12 +10,13 @@ from leaklint.domain.data import Nature
 from leaklint.domain.facts import Evaluation, Training
 from leaklint.domain.rows import Style
 from leaklint.domain.scores import Chosen, Residual, scores_in
-from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
+from leaklint.domain.values import Code, Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.applying import note_operands
 from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.models.splitting import note_splitters
+from leaklint.effects.models.validation import optimise
 from leaklint.effects.time.point_in_time import point_in_time
 from leaklint.effects.values.objects import Estimator, note_resets
 from leaklint.effects.values.properties import (
@@ -58,6 +59,9 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
     api = lookup.find(f"leaklint.{call.name}")
     if api and api.does in (Does.POINT_IN_TIME, Does.FILTER_EVENTS) and may_filter:
         return EFFECTS[api.does](replace(call, api=api))
+    if may_filter and (objective := _objective_in(call, identity)):
+        state.facts.assume(Basis.OBJECTIVE_IN_NAME, call.site, call.name)
+        optimise(call.with_args(objective).read_as(Does.OPTIMISE))
     # A statistic that only sets a size changes no value.
     sizes = [each for name, each in call.kwargs.items() if names.is_size(name)]
     taints = taints_of(*(value for value in values if value not in sizes))
@@ -107,6 +111,19 @@ def unseen_call(call: Call, identity: Hashable, *, may_filter: bool = True) -> V
         for data in (each.data for each in inputs if isinstance(each, Table)):
             state.facts.given_to_unseen[data.rows, data.taints] = data
     return result
+
+
+def _objective_in(call: Call, identity: Hashable) -> Value | None:
+    """The user's function, if it or the call is named for a search. A dict may hold it."""
+    if isinstance(identity, Code):
+        return None  # the user's own optimiser, whose call was only cut short
+    given: list[tuple[Hashable, Value]] = [*enumerate(call.args), *call.kwargs.items()]
+    given += [it for _, each in given if type(each) is Entries for it in each.fields.items()]
+    for key, value in given:
+        if isinstance(value, Code) and (name := value.function_name):
+            if any(map(names.is_optimising, (key, name, *_names_of(call, identity)))):
+                return value
+    return None
 
 
 def _are_several(values: list[Value]) -> bool:

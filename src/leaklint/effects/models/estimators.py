@@ -6,7 +6,7 @@ from dataclasses import replace
 from leaklint.domain.data import Column, Data
 from leaklint.domain.facts import Evaluation, in_order
 from leaklint.domain.rows import Side, Split, Style, restrict
-from leaklint.domain.scores import Better, Chosen
+from leaklint.domain.scores import Better
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     NONE,
@@ -26,7 +26,7 @@ from leaklint.effects.models import fitting, weights
 from leaklint.effects.models.splitting import split_by
 from leaklint.effects.models.trainers import run_routine
 from leaklint.effects.models.training import features_and_target, train, verb_by_name
-from leaklint.effects.models.validation import optimise
+from leaklint.effects.models.validation import optimise, tell_tuner
 from leaklint.effects.state import State
 from leaklint.effects.tables.sources import read_folder
 from leaklint.effects.values.objects import Estimator, Method, clone
@@ -136,7 +136,7 @@ def call_method(call: Call, estimator: Estimator) -> Value:
     if verb is Verb.FIT_OVER_GRID:
         call, verb = replace(call, args=call.args[1:]), Verb.FIT
     if verb is Verb.TELL:
-        scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints_of(*call.values))
+        tell_tuner(call)
     if verb is Verb.SEED:
         call.state.heap.write(estimator, "<draws>", Items(call.values))
         return estimator

@@ -106,6 +106,7 @@ def split_at_random(call: Call, data: Data) -> Value:
     sizes = listed(call.arg("sizes") or Derived())
     split = Split(call.site, Style.RANDOM, data.timeline)
     seed = _next_draw(call)
+    split.loop = call.state.settings_loop if seed is None else None
     cut = (
         split
         if seed is None

@@ -3,7 +3,7 @@
 from leaklint.domain.facts import Loop, Search, in_order
 from leaklint.domain.heap import clock
 from leaklint.domain.scores import Better, Chosen, scores_in
-from leaklint.domain.values import ANY_KEY, NONE, Derived, Entries, Table, Value
+from leaklint.domain.values import ANY_KEY, NONE, Derived, Entries, Items, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.models import fitting
@@ -18,7 +18,8 @@ def optimise(call: Call) -> Value:
     if objective is not None:
         scores, trials = call.state.facts.scores, Loop(call.site, next(clock))
         before = len(scores)
-        result = call.state.call(objective, call.site, [Derived()])
+        extra = given.items if isinstance(given := call.arg("extra"), Items) else ()
+        result = call.state.call(objective, call.site, [Derived(), *extra])
         for each in scores[before:]:
             each.loop = each.loop or trials
         # Of a dict of results, hyperopt reads one entry.
@@ -28,6 +29,12 @@ def optimise(call: Call) -> Value:
         taints = taints_of(read or result)
         scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints)
     return Derived()
+
+
+@effect(Does.TELL_TUNER)
+def tell_tuner(call: Call) -> Value:
+    scoring.choose(call.state, call.site, Chosen.OBJECTIVE, taints_of(*call.values))
+    return NONE
 
 
 @effect(Does.CROSS_VALIDATE, Does.CROSS_PREDICT)

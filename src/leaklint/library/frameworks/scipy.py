@@ -42,6 +42,13 @@ _FUNCTIONS = {
     **rows(Does.ELEMENTWISE, "boxcox1p expit logit softmax"),
     **rows(Does.CORRELATION, "f_oneway kruskal mannwhitneyu pointbiserialr ttest_ind"),
     **rows(Does.CORRELATION, "kendalltau pearsonr spearmanr", may_score=True),
+    **rows(Does.OPTIMISE, "basinhopping"),
+    **rows(
+        Does.OPTIMISE,
+        "brute differential_evolution dual_annealing fmin minimize shgo",
+        "function, _, extra",
+    ),
+    **rows(Does.OPTIMISE, "minimize_scalar", "function, _, _, extra"),
     **rows(Does.PLOT, "dendrogram probplot"),
 }
 

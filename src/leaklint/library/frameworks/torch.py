@@ -181,6 +181,11 @@ _LOADERS = rows(
     "DataListLoader DataLoader DenseDataLoader",
     "dataset as data, *, sampler, batch_sampler",
 )
+TABNET = Framework(
+    "pytorch_tabnet",
+    rows(Kind.MODEL, "TabNetClassifier TabNetMultiTaskClassifier TabNetRegressor"),
+    keeps_best=True,
+)
 PADDLE = Framework("paddle", _LOADERS, may_be_own=True)
 MONAI = Framework(
     "monai",
