@@ -50,6 +50,8 @@ class Origin:
     placeholder: bool = False
     # The times at which the code that gave these rows may have cut them.
     may_end_at: tuple[Linear, ...] = ()
+    # For made-up numbers that count up by one, where they start and stop.
+    counts: "Interval | None" = None
     summarises: "Rows" = ()
     keys: tuple[Hashable, ...] = ()
     as_of: Linear | None = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from leaklint.domain.alternatives import chosen
+from leaklint.domain.alternatives import OneOf, chosen, pruned
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Items, Table, Value
 from leaklint.effects.python.iteration import listed, unpack
@@ -52,9 +52,10 @@ def _named(frame: Frame, site: Site, name: str, value: Value) -> Value:
 def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Sequence[Value]:
     elements = target.elements
     star = next((at for at, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
-    if star is None and type(value) is Items and not value.is_open:
-        stored = value.stored("items")
-        if type(stored) is tuple and len(stored) == len(elements):
+    if star is None:
+        value = _of_length(len(elements), value) or value
+        if _length(value) == len(elements) and isinstance(value, Items):
+            stored: tuple[Value, ...] = value.stored("items")
             return stored
 
     def pieces(value: Value) -> tuple[Value, ...]:
@@ -67,3 +68,19 @@ def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Seque
 
     values: tuple[Value, ...] = for_each_case(frame.machine, pieces, value)
     return values
+
+
+def _length(value: Value) -> int | None:
+    is_closed = type(value) is Items and value.stored("open") is False
+    stored = value.stored("items") if is_closed and isinstance(value, Items) else None
+    return len(stored) if type(stored) is tuple else None
+
+
+def _of_length(length: int, value: Value) -> Value | None:
+    """The alternatives that can be unpacked. With any other, the program would have stopped."""
+    if type(value := pruned(value)) is not OneOf:
+        return value if _length(value) in (length, None) else None
+    yes, no = _of_length(length, value.yes), _of_length(length, value.no)
+    if yes is value.yes and no is value.no:
+        return value
+    return OneOf(value.decisions, value.condition, yes, no) if yes and no else yes or no

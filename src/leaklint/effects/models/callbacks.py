@@ -38,10 +38,18 @@ def has_stopper(call: Call, *others: Value | None) -> bool:
             watches = any(
                 map(names.is_of_held_out_rows, names_of(built.arg("monitor")) or [monitor])
             )
-            waits = built.arg("patience") is None or is_on(built.arg("patience"))
-            if built.flag("selects") and waits and watches:
+            if built.flag("selects") and watches and _can_act(built, call.constant("epochs")):
                 return True
     return False
+
+
+def _can_act(stopper: Call, epochs: object) -> bool:
+    """Its patience may turn it off, or outlast the fit. It may still go back to the best epoch."""
+    if stopper.arg("patience") and not is_on(stopper.arg("patience")):
+        return False
+    waits = stopper.constant("waits")
+    is_outlasted = isinstance(waits, int) and isinstance(epochs, int) and waits >= epochs
+    return not is_outlasted or stopper.constant("restores") is not False
 
 
 def watched_name(call: Call) -> Value | None:

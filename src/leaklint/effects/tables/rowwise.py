@@ -20,7 +20,7 @@ from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
 from leaklint.effects.tables.columns import renamed
 from leaklint.effects.tables.combining import side_by_side
-from leaklint.effects.tables.sampling import positions
+from leaklint.effects.tables.sampling import positions_in
 from leaklint.effects.tables.sources import made_up
 from leaklint.effects.tables.statistics import aggregate
 from leaklint.effects.tables.table_subscripts import choose_rows
@@ -45,7 +45,7 @@ def same(call: Call, data: Data) -> Value:
 def array(call: Call) -> Value:
     value = call.arg("data")
     if isinstance(value, Range):
-        return positions(call.with_args(Derived(number=value.stop)))
+        return positions_in(call, value)
     data = call.data()
     if data is None:
         return value if isinstance(value, Items | Derived) else call.no_rows()

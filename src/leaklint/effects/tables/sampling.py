@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 
 from leaklint.domain.data import Data
-from leaklint.domain.linear import ZERO
+from leaklint.domain.linear import ONE, ZERO
 from leaklint.domain.rows import (
+    Interval,
     Order,
     Resampled,
     Resampling,
@@ -148,7 +149,17 @@ def positions(call: Call) -> Value:
         return Range(start, stop)
     if start and stop and stop.terms and (step := number_of(call.arg(2))):
         return Range(start, stop, step)
-    return Table(_positions(call, None))
+    numbers = _positions(call, None)
+    if start and stop and len(call.args) < 3 and "step" not in call.kwargs:
+        numbers.rows[0].origin.counts = Interval(start, stop)
+    return Table(numbers)
+
+
+def positions_in(call: Call, numbers: Range) -> Value:
+    bounds = [numbers.stop] if numbers.start == ZERO else [numbers.start, numbers.stop]
+    if numbers.stride != ONE:
+        bounds = [numbers.start, numbers.stop, numbers.stride]
+    return positions(call.with_args(*(Derived(number=each) for each in bounds)))
 
 
 @effect(Does.PERMUTATION)

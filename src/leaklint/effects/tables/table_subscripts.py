@@ -11,7 +11,7 @@ from leaklint.domain.data import (
 )
 from leaklint.domain.facts import Lookahead, in_order, loops_in
 from leaklint.domain.linear import ONE, Linear
-from leaklint.domain.rows import Source, Timeline, are_synthetic, union
+from leaklint.domain.rows import Interval, Order, Source, Timeline, are_synthetic, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     NONE,
@@ -184,9 +184,19 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
     selector = None if isinstance(key, Unknown) else known_data(state, key, site)
     if selector and state.facts.scores:
         data = rankings.filtered(data, selector)
+    if selector and (counts := _counted_by(selector)):
+        return row_ranges.between(state, data, *counts, site)
     if selector and (selector.rows or selector.picks):
         return masks.selected(state, data, selector, site)
     return masks.unseen_selection(state, data, key, site)
+
+
+def _counted_by(numbers: Data) -> Interval | None:
+    """`arange(start, stop)`, as it was made."""
+    if not numbers.positions or numbers.element or numbers.timeline.order is not Order.AS_READ:
+        return None
+    is_whole = len(numbers.rows) == 1 and not (numbers.rows[0].path or numbers.rows[0].copies)
+    return numbers.rows[0].origin.counts if is_whole else None
 
 
 def component(data: Data) -> Data:

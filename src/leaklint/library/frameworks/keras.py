@@ -35,7 +35,11 @@ _FUNCTIONS = {
         "ImageDataGenerator",
         "*, featurewise_center|featurewise_std_normalization|zca_whitening as learns",
     ),
-    **rows(Kind.STOPPER, "EarlyStopping ReduceLROnPlateau", "monitor='val_loss'"),
+    **rows(
+        Kind.STOPPER,
+        "EarlyStopping ReduceLROnPlateau",
+        "monitor='val_loss', *, patience as waits, restore_best_weights as restores=False",
+    ),
     **rows(
         Kind.STOPPER, "ModelCheckpoint", "_, monitor='val_loss', _, save_best_only as selects=False"
     ),
@@ -96,7 +100,7 @@ KERAS = Framework(
     "keras scikeras tensorflow tensorflow_datasets tf_keras",
     _FUNCTIONS,
     keywords="""texts|generator|dataframe|sequences as data, directory|filepath as path, subset,
-        vocabulary as preset, validation_data as watched, validation_split, callbacks""",
+        vocabulary as preset, validation_data as watched, validation_split, callbacks, epochs""",
     modules={
         "keras.applications.": rows(Kind.NETWORK, "*") | rows(Does.SAME, "preprocess_input"),
         ".Dataset.zip": rows(Does.LABELLED, "zip", "datasets as data", library="keras"),
