@@ -9,8 +9,10 @@ import pytest
 import leaklint
 from leaklint.checking import outcomes
 from leaklint.domain import names
-from leaklint.domain.values import Entries
+from leaklint.domain.facts import Facts
+from leaklint.domain.values import Entries, Unknown
 from leaklint.interpret import inlining
+from leaklint.interpret.modules import Modules
 
 PANDAS = "import pandas as pd\n"
 
@@ -92,6 +94,22 @@ def test_garbage_is_collected_only_between_files(was_on, tmp_path, monkeypatch):
         assert (during, gc.isenabled()) == ([False], was_on)
     finally:
         gc.enable()
+
+
+def test_a_run_is_freed_without_the_collector():
+    def left_over():
+        kinds = Facts, Unknown, Modules
+        return Counter(type(each) for each in gc.get_objects() if type(each) in kinds)
+
+    gc.collect()
+    before = left_over()
+    gc.disable()
+    try:
+        assert codes(PIPELINE) == ["LK103"]
+        after = left_over()
+    finally:
+        gc.enable()
+    assert after == before
 
 
 CLASSES = """

@@ -57,9 +57,7 @@ def run_jobs(
     if (workers := workers_for(len(jobs), processes)) > 1:
         yield from _run_in_workers(jobs, sources, workers, _start_method())
     else:
-        for done, job in enumerate(jobs):
-            if done:
-                _collect_last_job()
+        for job in jobs:
             yield job, _attempt(job, sources)
 
 
@@ -84,11 +82,6 @@ def _attempt(job: Work, sources: Sources) -> Any:
     finally:
         if collects:
             gc.enable()
-
-
-def _collect_last_job() -> None:
-    """All that a job made is now garbage, so this is the cheapest moment to look at it."""
-    gc.collect(0)
 
 
 def _cores() -> int:
@@ -185,7 +178,6 @@ def _serve(pipe: "Connection", inherited: "list[Connection]", sources: Sources) 
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv(), sources))
-            _collect_last_job()
 
 
 def _death(status: int | None) -> str:

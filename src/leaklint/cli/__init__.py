@@ -5,7 +5,7 @@ import signal
 import sys
 
 # A run builds large trees that live long, so collecting at the default pace mostly finds nothing.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main() -> None:

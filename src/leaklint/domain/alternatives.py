@@ -60,6 +60,9 @@ class Decisions:
     def shared(self, question: Hashable) -> Condition:
         return self._conditions.setdefault(question, Condition())
 
+    def forget_questions(self) -> None:
+        self._conditions.clear()
+
     def forget_after(self, count: int) -> None:
         while len(self.taken) > count:
             self.taken.popitem()

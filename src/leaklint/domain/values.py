@@ -243,7 +243,7 @@ class Unknown(Value, Mutable):
         self.name = name
         self.source = source
         self.inputs = inputs
-        self.number = Linear.of(self)
+        self._number: Linear | None = None
         self.became: Value | None = None
         self.taints = NO_TAINTS
         self.loaded = False
@@ -254,6 +254,15 @@ class Unknown(Value, Mutable):
         # Tells apart the results of code that may have kept only some of its inputs' rows.
         self.maker: tuple[Hashable, Hashable] | None = None
         self.given: tuple[Linear, ...] = ()
+
+    @property
+    def number(self) -> Linear:
+        """Its own is not stored: a value that holds itself is freed only by the collector."""
+        return self._number or Linear.of(self)
+
+    @number.setter
+    def number(self, number: Linear | None) -> None:
+        self._number = number
 
     @property
     def is_settings(self) -> bool:

@@ -59,6 +59,12 @@ class Machine(State):
         self._start_afresh()
         self.inliner.running = []
 
+    def dismantle(self) -> None:
+        """Breaks its cycles. What it held is then freed at once, and the collector is spared."""
+        self.modules.forget()
+        self.decisions.forget_questions()
+        vars(self).clear()
+
     def _start_afresh(self) -> None:
         self.loops, self.guards, self.criteria, self.subjects, self.passes = [], [], [], [], 1
         self.heap = Heap(self.heap.on_write)

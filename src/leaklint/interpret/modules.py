@@ -49,6 +49,11 @@ class Modules:
     def entry_module(self) -> Module:
         return next(iter(self._known.values()))
 
+    def forget(self) -> None:
+        for module in self._known.values():
+            module.scope.fields.clear()
+            vars(module).clear()
+
     def run_program(self, path: Path) -> None:
         document = self.finder.load(path)
         module = self.entry(document)

@@ -55,7 +55,10 @@ def interpret(
         return resume(statements, starts, finder)
     machine = started(document, hints, finder, observer)
     run_statements(machine, statements)
-    return finished(machine, starts)
+    run = finished(machine, starts)
+    if not observer:
+        machine.dismantle()
+    return run
 
 
 def finished(machine: Machine, starts: Collection[str]) -> Run:

@@ -205,4 +205,5 @@ def _rehearse(program: Path, hints: Hints, finder: ModuleFinder) -> _Rehearsal:
     # A program that overwrites its own input does not make that file.
     outputs = sorted(machine.stage.saved.keys() - machine.stage.inputs)
     code = {path: document.code for path, document in finder.loaded.items()}
+    machine.dismantle()
     return _Rehearsal(outputs, is_whole, code, finder.found, finder.used)

@@ -6,7 +6,6 @@ from typing import Any
 from leaklint.domain.alternatives import OneOf
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.heap import Changes, Mutable, clock
-from leaklint.domain.linear import Linear
 from leaklint.domain.rows import Count, Origin, Rows
 from leaklint.domain.values import Code, Const, Derived, External, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import as_table
@@ -160,7 +159,7 @@ class _Translation:
         if isinstance(made, Table) and made.view_of:
             made.view_of = self.of(made.view_of[0]), made.view_of[1]
         if isinstance(made, Unknown):
-            made.number, made.inputs = Linear.of(made), self.of(made.inputs)
+            made.number, made.inputs = None, self.of(made.inputs)
             if made.maker and not self._is_same:
                 made.maker = (made.maker[0], made), made.maker[1]
         return made

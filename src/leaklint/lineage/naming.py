@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from leaklint.core.spans import Span
@@ -67,7 +67,7 @@ class Naming:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._scopes_in = cache(self._sort_into_scopes)
+        self._scopes_in = cache(partial(self._sort_into_scopes, facts))
         self._asked: dict[str, tuple[Subject, str]] = {}
 
     def placeholder(self, subject: Subject, otherwise: str) -> str:
@@ -172,10 +172,11 @@ class Naming:
                 yield from ((here, each) for each in scopes.get(document, {}).values())
             here = here.caller
 
-    def _sort_into_scopes(self, call: int) -> dict[object, dict[Any, _Bindings]]:
+    @staticmethod
+    def _sort_into_scopes(facts: Facts, call: int) -> dict[object, dict[Any, _Bindings]]:
         """By the statement and the node of a function, or else by the document and None."""
         scopes: dict[object, dict[Any, list[Binding]]] = defaultdict(lambda: defaultdict(list))
-        for each in self._facts.bindings.get(call, ()):
+        for each in facts.bindings.get(call, ()):
             statement = each.site.statement
             scopes[statement if each.function else statement.document][each.function].append(each)
         return {
