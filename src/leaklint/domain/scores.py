@@ -4,7 +4,7 @@ A score is any value that is computed from a model's predictions and their label
 comparison or an extreme of scores. `lineage/choices.py` says which choices decide something.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import auto
 from itertools import combinations
@@ -75,7 +75,8 @@ class Score(Taint):
     # The earlier scores that it was computed with, as through a threshold that they chose.
     inputs: tuple["Score", ...] = ()
     # The dict keys that it was stored under. They tell it from others in a table of results.
-    keys: set[str] = field(default_factory=set)
+    # Each says whether it stood there without predictions.
+    keys: dict[Hashable, bool] = field(default_factory=dict)
     # All the keys of the records that hold it, whether they are those of scores or not.
     beside: set[str] = field(default_factory=set)
     order: int = field(default_factory=clock.__next__)

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from leaklint.domain.data import Data, Taints
+from leaklint.domain.alternatives import members
+from leaklint.domain.data import NO_TAINTS, Data, Taints
+from leaklint.domain.facts import Loop
+from leaklint.domain.heap import clock
 from leaklint.domain.relations import overlap
 from leaklint.domain.rows import are_synthetic
 from leaklint.domain.scores import (
@@ -20,7 +23,11 @@ from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Code,
     Derived,
+    Entries,
+    External,
     Items,
+    Table,
+    Unknown,
     Value,
     Zipped,
     derived,
@@ -33,11 +40,14 @@ from leaklint.effects.scoring import (
     judged_in,
     score,
     under_other_keys,
+    without_predictions,
 )
 from leaklint.effects.state import State
 from leaklint.effects.values.properties import taints_of
 from leaklint.library.api import Does, Takes
 from leaklint.source.uses import indexes_its_argument
+
+_MAX_KEYED = 8
 
 
 def candidates_in(value: Value | None) -> Taints:
@@ -45,9 +55,10 @@ def candidates_in(value: Value | None) -> Taints:
     if isinstance(value, Zipped):
         return taints_of(*value.parts)
     taints = taints_of(value)
-    if isinstance(value, Items) and not has_predictions(taints):
-        # A list that outlives a loop's passes holds a result of each.
-        return taints.union(s for s in presumed_in(taints) if s.loop and value.born < s.loop.born)
+    if isinstance(value, Items | Entries) and _may_hold_numbers(value, taints):
+        # A container that outlives a loop's passes holds a result of each.
+        found = [each for each in presumed_in(taints) if each.loop and value.born < each.loop.born]
+        return without_predictions(taints).union(found) if found else taints
     # The rates of one normalised matrix are no rivals.
     is_matrix = isinstance(value, Derived) and any(
         each.better is not Better.CURVE for each in scores_in(taints)
@@ -55,35 +66,70 @@ def candidates_in(value: Value | None) -> Taints:
     return taints - {Rate()} if is_matrix else taints
 
 
-def _ranked_by(call: Call, taints: Taints) -> list[Score]:
-    """The scores that a sort or an extreme looks at, given its column or its key function."""
+def _may_hold_numbers(results: Items | Entries, taints: Taints) -> bool:
+    """What unseen code made of predictions may be a number."""
+    held = results.items if isinstance(results, Items) else results.fields.values()
+    return not has_predictions(taints) or all(isinstance(each, Unknown) for each in held)
+
+
+def _ranked_by(call: Call, taints: Taints) -> tuple[list[Score], Taints]:
+    """The scores that a sort or an extreme looks at, given its column or its key function.
+
+    The taints that come with them gain what the key computes, and lose the predictions that are
+    only stored beside those scores.
+    """
     scores = scores_in(taints - under_other_keys(taints, call.arg("by")))
-    key, values = call.arg("key"), call.arg(0)
-    if scores and isinstance(key, Code):
-        item = values.items[-1] if isinstance(values, Items) and values.items else derived(taints)
-        looked_at = scores_in(taints_of(call.state.call(key, call.site, [item])))
+    key = call.arg("key")
+    # An extreme's key may itself train a model. Sorts that come before any model are many.
+    if key is None or (call.api.does is Does.SORTED and not (scores or call.state.facts.trainings)):
+        return scores, taints
+    items, keyed = _keyed(call, key, taints)
+    if has_predictions(keyed):
+        return scores, taints
+    if looked_at := scores_in(keyed):
         sites = {each.site for each in looked_at}
-        if not sites and scores_in(taints_of(item)):
-            return []  # another field of the record decides, such as a search's own score
-        scores = [each for each in scores if each.site in sites] or scores
-    return scores
+        scores = [each for each in scores if each.site in sites] or looked_at
+    elif isinstance(key, Code) and scores_in(taints_of(*items)):
+        scores = []  # another field of the record decides, such as a search's own score
+    elif isinstance(key, External) and isinstance(call.arg(0), Entries):
+        scores = []  # `key=len` is given the names
+    return scores, without_predictions(taints) | keyed if scores else taints
+
+
+def _keyed(call: Call, key: Value, taints: Taints) -> tuple[Sequence[Value], Taints]:
+    """The items that a key function is given, and the taints of what it makes of them."""
+    state, given = call.state, call.arg(0)
+    items: Sequence[Value] = [derived(without_predictions(taints))]
+    if call.flag("variadic") and len(call.args) > 1:
+        items = call.args
+    elif isinstance(given, Items) and given.items:
+        items = given.items[-_MAX_KEYED:]
+    elif isinstance(given, Table) and not (scores_in(taints) or are_synthetic(given.data.rows)):
+        items = []
+    if not isinstance(key, Code):
+        return items, NO_TAINTS
+    state.loops.append(Loop(call.site, next(clock), unrolled=len(items) > 1))
+    results = [each for item in items for each in members(state.call(key, call.site, [item]))]
+    state.loops.pop()
+    return items, taints_of(*results)
 
 
 def summarised(call: Call, taints: Taints) -> Value | None:
     """A total of residuals is a score, and an extreme of scores is a choice."""
-    if not taints:
+    if not (taints or call.arg("key")):
         return None
     state, takes = call.state, call.constant("takes")
     is_extreme = takes in (Takes.HIGHEST, Takes.LOWEST)
     if (judged := judged_in(taints)) and call.constant("axis") not in (1, -1) and not is_extreme:
         return score(state, call.site, judged)
+    scores, taints = _ranked_by(call, taints)
     if not scores_in(taints) or has_predictions(taints):
         return None
     if takes in (Takes.AVERAGE, Takes.SUM):
         return averaged(state, scores_in(taints))
     if not is_extreme or call.constant("axis") in (1, -1):
         return derived(taints)
-    scores, highest = _ranked_by(call, taints), takes is Takes.HIGHEST
+    highest = takes is Takes.HIGHEST
     says_whose = call.api.does is Does.ARG_EXTREME or bool(call.arg("key"))
     if not (highest or says_whose) and _are_of_one_batch(state, scores):
         return derived(taints)
@@ -147,8 +193,9 @@ def _best_at(scores: Sequence[Score], taints: Taints, *, highest: bool) -> list[
 def ranking(call: Call, taints: Taints) -> Taints:
     """What sorting adds to values with these taints."""
     descending = call.flag("descending") or call.constant("ascending") is False
-    scores = _ranked_by(call, taints)
-    return frozenset([Ranked(descending, tuple(scores))] if scores else ())
+    scores, keyed = _ranked_by(call, taints)
+    is_turned = any(Turned(each) in keyed - taints for each in scores)
+    return frozenset([Ranked(descending != is_turned, tuple(scores))] if scores else ())
 
 
 def ranked_anew(call: Call, data: Data) -> Data:
@@ -160,14 +207,19 @@ def ranked_anew(call: Call, data: Data) -> Data:
 
 def filtered(data: Data, mask: Data) -> Data:
     """Rows that are looked up by a value need not hold the winner."""
-    ranks = {taint for taint in mask.taints if isinstance(taint, Ranked)}
+    ranks = ranks_in(mask.taints)
     picked = mask.picks[0] if ranks and mask.picks else ()
     if not any(part.is_category for each in picked for part in each.path):
         return data
     return data.cleared(ranks)
 
 
-def note_end_taken(state: State, site: Site, taints: Taints, *, first: bool) -> None:
+def ranks_in(taints: Taints) -> Taints:
+    return frozenset(taint for taint in taints if isinstance(taint, Ranked))
+
+
+def note_end_taken(state: State, site: Site, ranked: Value, *, first: bool) -> None:
+    taints = taints_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_TAINTS)
     for descending in (False, True):
         ranks = [m for m in taints if isinstance(m, Ranked) and m.descending == descending]
         scores = scores_in(frozenset(each for rank in ranks for each in rank.scores))

@@ -1,7 +1,8 @@
 """Records scores, and the choices that are made with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
@@ -110,6 +111,23 @@ def found_among(label: Value, predicted: Value) -> Taints:
     return frozenset(map(Residual, in_order(taints_of(predicted), Evaluation)))
 
 
+def are_predictions_and_labels(pair: Sequence[Value]) -> bool:
+    """To pair predictions with a feature, with residuals or with others only describes them."""
+    others = [each for each in pair if not has_predictions(taints_of(each))]
+    if len(pair) != 2 or len(others) != 1 or judged_in(taints := taints_of(*pair)):
+        return False
+    if not isinstance(other := others[0], Table):
+        return not isinstance(other, Const)
+    return not any(_is_among(other.data, each.features) for each in in_order(taints, Evaluation))
+
+
+def _is_among(column: Data, features: Data) -> bool:
+    if features.element or column.rows != features.rows:
+        return False
+    cells = column.whole.inputs
+    return not column.series or (bool(cells) and all(map(features.holds, cells)))
+
+
 def tallied(key: Value, count: Value) -> Value:
     """`counts[label, guess] += 1` compares predictions with their labels."""
     if not (isinstance(key, Items) and len(key.items) == 2):
@@ -133,6 +151,10 @@ def note_printed(call: Call) -> None:
 
 def has_predictions(taints: Taints) -> bool:
     return any(isinstance(taint, Evaluation) for taint in taints)
+
+
+def without_predictions(taints: Taints) -> Taints:
+    return frozenset(taint for taint in taints if not isinstance(taint, Evaluation | Residual))
 
 
 class RowExtremes(Table):
@@ -198,6 +220,19 @@ def compared(result: Value, left: Value, right: Value) -> Value:
     return with_taints(result, taints_of(result) | {Compared(tuple(scores), both_vary)})
 
 
+def note_threshold(state: State, site: Site, left: Value, right: Value) -> None:
+    """A cut-off that was read from a curve is chosen, unless a loop is trying each of them."""
+    loop = trial_loop(state)
+    for predicted, cut in (map(taints_of, pair) for pair in ((left, right), (right, left))):
+        curves = [
+            each
+            for each in scores_in(cut)
+            if each.better is Better.CURVE and not (loop and loop.born > each.order)
+        ]
+        if curves and has_predictions(predicted) and not has_predictions(cut):
+            choose(state, site, Chosen.EXTREME, cut, curves)
+
+
 def uncompared(result: Value) -> Value:
     taints = taints_of(result)
     return with_taints(result, frozenset(m for m in taints if not isinstance(m, Compared)))
@@ -219,8 +254,13 @@ def with_taints(value: Value, taints: Taints) -> Value:
 
 def note_key(key: Value, value: Value) -> None:
     if isinstance(key, Const) and isinstance(key.value, str):
-        for each in scores_in(taints_of(value)):
-            each.keys.add(key.value)
+        for each in scores_in(taints := taints_of(value)):
+            each.keys[key.value] = not has_predictions(taints)
+
+
+def note_keys(fields: Mapping[Any, Value]) -> None:
+    for key, value in fields.items():
+        note_key(Const(key), value)
 
 
 def _column_at(position: int) -> Const:
@@ -234,6 +274,7 @@ def note_row(row: Value) -> None:
         for position, item in enumerate(row.items):
             note_key(_column_at(position), item)
     elif isinstance(row, Entries):
+        note_keys(row.fields)
         for each in scores_in(taints_of(row)):
             each.beside.update(key for key in row.fields if isinstance(key, str))
 
@@ -248,6 +289,8 @@ def in_column(value: Value, position: int) -> Value:
 def under_key(value: Value, key: Value) -> Value:
     """One column of a table of results holds only the scores that were stored under its name."""
     taints = taints_of(value) if isinstance(value, Derived | Table) else NO_TAINTS
+    if any(each.keys.get(key_of(key)) for each in scores_in(taints)):
+        taints = without_predictions(taints)
     value = with_taints(value, taints - under_other_keys(taints, key)) if taints else value
     return confirmed(value) if names.may_be_a_score(key_of(key)) else value
 

@@ -129,7 +129,9 @@ def watch(
 ) -> WatchedCall | None:
     """A call that is about to run, if it may give a score."""
     machine, name = frame.machine, name_of(node)
-    if not (machine.loops and names.is_judging(name) and (loop := scoring.trial_loop(machine))):
+    given = [*args, *kwargs.values()]
+    may_judge = machine.loops and (names.is_judging(name) or _compares_unseen(callee, given))
+    if not (may_judge and (loop := scoring.trial_loop(machine))):
         return None
     is_metric = False
     if isinstance(callee, External) and lookup.is_known(callee.path):
@@ -139,7 +141,15 @@ def watch(
     elif any(isinstance(each, Table) and each.data.element for each in map(chosen, args)):
         return None  # one row may be measured against anything, such as each centroid
     counts = len(machine.facts.trainings), len(machine.facts.evaluations)
-    return WatchedCall(frame, node, loop, callee, [*args, *kwargs.values()], is_metric, *counts)
+    return WatchedCall(frame, node, loop, callee, given, is_metric, *counts)
+
+
+def _compares_unseen(callee: Value, given: Sequence[Value]) -> bool:
+    """A library that no table describes is handed predictions and their labels."""
+    if not isinstance(callee, External) or len(given) < 2 or lookup.is_known(callee.path):
+        return False
+    tables = [each for each in given if isinstance(each, Table)]
+    return scoring.are_predictions_and_labels(tables)
 
 
 def _trains(frame: Frame, loop: Loop) -> bool:

@@ -18,8 +18,8 @@ IN_PLACE = _names(
 )
 # Methods that no table row describes, and that only read.
 READ_ONLY = _names(
-    """add_categories bar barh equals first_valid_index keys kde line nlargest nonzero nsmallest
-    pie scatter sem sort_values to_latex"""
+    """add_categories bar barh equals first_valid_index keys kde line nonzero pie scatter sem
+    sort_values to_latex"""
 )
 READ_ONLY_ACCESSORS = _names("cat dt plot str style")
 CONTAINER_READS = _names("copy count format index items join keys values")
@@ -30,9 +30,10 @@ REFLECTION_ATTRIBUTES = _names("__globals__ f_globals f_locals user_ns")
 # The result shares no memory with the arguments.
 MAKE_COPIES = _effects(
     """AGGREGATE APPEND APPLY_ELEMENTS BIN CONCATENATE CORRELATION CROSS_PREDICT CROSS_VALIDATE
-    DEDUPLICATE DROP DROP_MISSING DUMMIES DURATION ELEMENTWISE FILL FREQUENCIES IS_IN IS_MISSING
-    IS_PRESENT LENGTH MERGE METRIC NOTHING NUMBER OPEN PLOT QUANTILE QUERY RESCALE SAMPLE SHIFT
-    SIDE_BY_SIDE SORT SORT_INDEX SPLIT_IN_TWO STACK STATISTIC TEXT TO_TIME TOTAL UNIQUE"""
+    DEDUPLICATE DROP DROP_MISSING DUMMIES DURATION ELEMENTWISE FILL FIRST_IN_ORDER FREQUENCIES
+    IS_IN IS_MISSING IS_PRESENT LENGTH MERGE METRIC NOTHING NUMBER OPEN PLOT QUANTILE QUERY RESCALE
+    SAMPLE SHIFT SIDE_BY_SIDE SORT SORT_INDEX SPLIT_IN_TWO STACK STATISTIC TEXT TO_TIME TOTAL
+    UNIQUE"""
 )
 COPYING_NAMES = _names("array astype copy deepcopy flatten reset_index tolist to_list toarray")
 READ_DATA = _effects("DATASET DATASET_IN_TWO PRICES READ_ARRAY READ_QUERY READ_TABLE")

@@ -21,7 +21,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
-from leaklint.effects import scoring
+from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.as_rows import as_table, looks_like_data
 from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.models import datasets, estimators, fitting
@@ -59,7 +59,9 @@ _ACCESSORS = (Attribute.ACCESSOR, Attribute.TABLE_ACCESSOR, Attribute.NAME)
 
 def attribute(state: State, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, Table):
-        return _table_attribute(state, owner, name, site)
+        found = _table_attribute(state, owner, name, site)
+        is_a_column = state.facts.scores and isinstance(found, Table) and found.data.name == name
+        return scoring.under_key(found, Const(name)) if is_a_column else found
     if isinstance(owner, External):
         return External(f"{owner.path}.{name}")
     if isinstance(owner, Estimator):
@@ -130,8 +132,7 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
     if holds is Attribute.INDEX:
         dated = data.timeline.indexed
         index = data.holding(Column(nature=Nature.TIME if dated else Nature.PLAIN), INDEX)
-        if data.grain:
-            index = index.tainted(data.taints)
+        index = index.tainted(data.taints if data.grain else rankings.ranks_in(data.taints))
         return Table(index._replace(positions=True))
     if holds is Attribute.SHAPE:
         is_known = data.rows and not data.element

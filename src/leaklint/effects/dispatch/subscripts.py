@@ -1,7 +1,6 @@
 """Reads and writes the subscripts of any library value."""
 
 from leaklint.domain import names
-from leaklint.domain.data import NO_TAINTS
 from leaklint.domain.facts import Step, in_order, loops_in
 from leaklint.domain.linear import product
 from leaklint.domain.rows import Source
@@ -50,17 +49,16 @@ def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, Table) and owner.data.element and isinstance(name := key_of(key), str):
         if (loss := scoring.named_as_score(state, name, owner, site)) is not owner:
             return loss
-    if state.facts.scores and isinstance(key, Items) and len(key.items) == 2:
-        rows, position = key.items[0], key_of(key.items[1])
-        if isinstance(rows, Slice) and isinstance(position, int):
-            return scoring.in_column(_item(state, owner, key, site), position)
-    if not (state.facts.scores and isinstance(key, Const)):
+    if not state.facts.scores:
         return _item(state, owner, key, site)
-    if key.value in (0, -1):
+    rows, column = key.items if isinstance(key, Items) and len(key.items) == 2 else (key, key)
+    if isinstance(rows, Slice) and isinstance(position := key_of(column), int):
+        return scoring.in_column(_item(state, owner, key, site), position)
+    if isinstance(rows, Const) and rows.value in (0, -1):
         ranked = owner.table if isinstance(owner, Indexer) else owner
-        taints = taints_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_TAINTS)
-        rankings.note_end_taken(state, site, taints, first=key.value == 0)
-    return scoring.under_key(_item(state, owner, key, site), key)
+        rankings.note_end_taken(state, site, ranked, first=rows.value == 0)
+    found = _item(state, owner, key, site)
+    return scoring.under_key(found, key) if isinstance(key, Const) else found
 
 
 def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
@@ -151,6 +149,8 @@ def set_item(state: State, owner: Value, key: Value, value: Value, site: Site) -
     elif isinstance(owner, Entries):
         if state.facts.scores:
             scoring.note_key(key, value)
+            if isinstance(value, Entries):
+                scoring.note_row(value)
         containers.set_entry(state, owner, key, value)
     elif isinstance(owner, Items):
         at, items = key_of(key), list(owner.items)

@@ -21,7 +21,7 @@ from leaklint.domain.values import (
     Zipped,
     derived,
 )
-from leaklint.effects import rankings
+from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.applying import note_applied
 from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import Call, effect
@@ -88,7 +88,7 @@ def as_list(call: Call) -> Value:
     if value is None:
         return Items()
     candidates = rankings.candidates_in(value) if call.api.does is Does.SORTED else NO_TAINTS
-    if candidates and (ranked := rankings.ranking(call, candidates)):
+    if (candidates or call.arg("key")) and (ranked := rankings.ranking(call, candidates)):
         if not isinstance(value, Items):
             return derived(candidates | ranked)
         ordered = Items(value.items, is_open=True)
@@ -131,6 +131,8 @@ def as_dict(call: Call) -> Value:
             taints_of(*(value.parts if isinstance(value, Zipped) else [value]))
         )
     fields.update(call.kwargs)
+    if call.state.facts.scores:
+        scoring.note_keys(call.kwargs)
     if call.api.does is Does.NAMESPACE:
         return Instance(fields)
     return value.copy(fields) if isinstance(value, Entries) else Entries(fields)
@@ -164,6 +166,8 @@ def record_type(call: Call) -> Value:
 def next_item(call: Call) -> Value:
     value = call.arg(0)
     if isinstance(value, Items) and value.items:
+        if value.ranking:
+            rankings.note_end_taken(call.state, call.site, value, first=True)
         return value.items[0]
     if isinstance(value, Zipped):
         parts = [next_item(call.with_args(settled(each))) for each in value.parts]

@@ -59,6 +59,7 @@ def binary(state: State, symbol: str, left: Value, right: Value, site: Site) -> 
     if not state.facts.scores:
         return _binary(state, symbol, left, right, site)
     if symbol in masks.FLIPPED:
+        scoring.note_threshold(state, site, left, right)
         return scoring.compared(_binary(state, symbol, left, right, site), left, right)
     scoring.note_rescaling(left, right)
     result = scoring.per_batch(symbol, left, right) or _binary(state, symbol, left, right, site)
@@ -102,7 +103,11 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
         return Table(masks.comparison(state, data, symbol, other, site))
     if first and second:
         if symbol in ("&", "|") and first.rows and second.rows:
-            return Table(_logical(state, symbol, first, second, site))
+            mask = _logical(state, symbol, first, second, site)
+            if state.facts.evaluations and scoring.are_predictions_and_labels((left, right)):
+                # One cell of a confusion matrix.
+                mask = mask.tainted(map(Residual, in_order(mask.taints, Evaluation)))
+            return Table(mask)
         if symbol == "+" and _are_lists_of_rows(first, second):
             return Table(stack(state, [first, second], site))
     result = elementwise(state, [left, right], site)

@@ -62,6 +62,13 @@ def sort(call: Call, data: Data) -> Value:
     return _sorted_by(call, data, keys)
 
 
+@data_effect(Does.FIRST_IN_ORDER)
+def first_in_order(call: Call, data: Data) -> Value:
+    ordered = sort(call, data)
+    assert isinstance(ordered, Table)
+    return head_or_tail(call.read_as(Does.HEAD), ordered.data)
+
+
 def _sorted_by(call: Call, data: Data, keys: list[Hashable]) -> Value:
     data.mention(keys)
     keys = [key for key in keys if not masks.has_one_value(data.rows, key)] or keys
@@ -108,7 +115,7 @@ def truncate(call: Call, data: Data) -> Value:
 def _direction(call: Call, at: int = 0) -> Order:
     """The direction of one of a sort's keys."""
     ascending = names_of(call.arg("ascending")) or [True]
-    descending = names_of(call.arg("descending")) or [False]
+    descending = names_of(call.arg("descending")) or [call.flag("descending")]
     key = call.arg(at + 1)
     tainted = isinstance(key, Table) and not key.data.rows and key.data.timeline.runs_backwards
     forwards = ascending[: at + 1][-1] and not descending[: at + 1][-1] and not tainted
@@ -193,6 +200,9 @@ def head_or_tail(call: Call, data: Data) -> Value:
         split = Split(call.site, Style.OPAQUE, may_end_at=(ANY_TIME,))
         rows, _ = masks.sides(call.state, data.rows, side, split)
         return Table(data._replace(rows=rows, grouping=None))
+    if count == Linear(1) and call.api.does is not Does.SKIP and call.state.facts.scores:
+        is_head = call.api.does is Does.HEAD
+        rankings.note_end_taken(call.state, call.site, Table(data), first=is_head)
     bounds = {
         Does.HEAD: (ZERO, count),
         Does.TAIL: (count.times(-1), None),

@@ -89,7 +89,7 @@ def statistic(call: Call) -> Value:
         return rankings.summarised(call, taints_of(*call.args if not clips else ())) or elementwise(
             call.state, call.args, call.site
         )
-    if call.flag("may_score") and _pairs_predictions_with_labels(call):
+    if call.flag("may_score") and scoring.are_predictions_and_labels(call.args[:2]):
         return scoring.score(call.state, call.site, taints_of(*call.args[:2]), Better.NEITHER)
     first = call.arg(0)
     if isinstance(first, Const) and call.state.subjects and call.flag("by_name"):
@@ -325,27 +325,9 @@ def _is_windowed(data: Data) -> bool:
     return data.grouping is not None and data.grouping.window
 
 
-def _pairs_predictions_with_labels(call: Call) -> bool:
-    """A correlation with a feature, with residuals or with other predictions only describes."""
-    pair = call.args[:2]
-    others = [each for each in pair if not in_order(taints_of(each), Evaluation)]
-    if len(pair) != 2 or len(others) != 1 or scoring.judged_in(taints := taints_of(*pair)):
-        return False
-    if not isinstance(other := others[0], Table):
-        return not isinstance(other, Const)
-    return not any(_is_among(other.data, each.features) for each in in_order(taints, Evaluation))
-
-
-def _is_among(column: Data, features: Data) -> bool:
-    if features.element or column.rows != features.rows:
-        return False
-    cells = column.whole.inputs
-    return not column.series or (bool(cells) and all(map(features.holds, cells)))
-
-
 @effect(Does.CORRELATION)
 def correlation(call: Call) -> Value:
-    if call.flag("may_score") and _pairs_predictions_with_labels(call):
+    if call.flag("may_score") and scoring.are_predictions_and_labels(call.args[:2]):
         return scoring.score(call.state, call.site, taints_of(*call.args[:2]), Better.HIGHER)
     data = call.data()
     if data is None or data.element or call.along_columns or _is_windowed(data):

@@ -52,6 +52,8 @@ _METHODS = {
     **rows(Does.OTHER_POSITIONS, "difference"),
     **rows(Does.CROSS_SECTION, "xs"),
     **rows(Does.SORT, "sort_values"),
+    **rows(Does.FIRST_IN_ORDER, "nlargest", descending=True),
+    **rows(Does.FIRST_IN_ORDER, "nsmallest"),
     **rows(Does.ARG_SORT, "argsort"),
     **rows(Does.TRUNCATE, "truncate"),
     **rows(Does.SORT_INDEX, "sort_index"),
