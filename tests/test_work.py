@@ -1,6 +1,8 @@
 """Work that a run must not repeat, and memory that it must not keep. Nothing here is timed."""
 
 import gc
+import subprocess
+import sys
 import weakref
 from collections import Counter
 
@@ -94,6 +96,21 @@ def test_garbage_is_collected_only_between_files(was_on, tmp_path, monkeypatch):
         assert (during, gc.isenabled()) == ([False], was_on)
     finally:
         gc.enable()
+
+
+def test_the_command_collects_no_garbage_in_a_small_project(tmp_path):
+    for name in ("a.py", "b.py"):
+        (tmp_path / name).write_text(PANDAS + PIPELINE, encoding="utf-8")
+    program = """
+import atexit, gc, leaklint.cli
+gc.collect()
+before = gc.get_stats()
+atexit.register(lambda: print(gc.get_stats() == before))
+leaklint.cli.main()
+"""
+    command = [sys.executable, "-c", program, "--no-cache", "--jobs=1", str(tmp_path)]
+    output = subprocess.run(command, capture_output=True, text=True).stdout
+    assert "LK103" in output and output.endswith("True\n")
 
 
 def test_a_run_is_freed_without_the_collector():

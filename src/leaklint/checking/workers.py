@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from leaklint.checking.interrupts import hold_interrupts, interrupts_held
 from leaklint.checking.sources import Sources
+from leaklint.core.collector import collect_last_job
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -57,7 +58,9 @@ def run_jobs(
     if (workers := workers_for(len(jobs), processes)) > 1:
         yield from _run_in_workers(jobs, sources, workers, _start_method())
     else:
-        for job in jobs:
+        for done, job in enumerate(jobs):
+            if done:
+                collect_last_job()
             yield job, _attempt(job, sources)
 
 
@@ -178,6 +181,7 @@ def _serve(pipe: "Connection", inherited: "list[Connection]", sources: Sources) 
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv(), sources))
+            collect_last_job()
 
 
 def _death(status: int | None) -> str:

@@ -4,12 +4,11 @@ import gc
 import signal
 import sys
 
-# A run builds large trees that live long, so collecting at the default pace mostly finds nothing.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+from leaklint.core.collector import collect_seldom
 
 
 def main() -> None:
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     # Leaving by an exception ends the workers and removes any temporary file.
     for ending in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(ending) is not signal.SIG_IGN:
