@@ -47,3 +47,11 @@ def test_only_a_command_is_run_for_what_lies_far_off(heading, calls, is_run, tmp
         f"    rows['a'] = rows['paid'] * 2\n    b.step{calls}(rows)\n"
     )
     assert codes(tmp_path, code, b=helpers) == ["LK401"] * is_run
+
+
+@pytest.mark.parametrize(("others", "level"), [(1, "error"), (4, "info")])
+def test_names_keep_their_level_only_in_a_fragment(others, level):
+    code = "def prepare(X_train, X_test):\n    return StandardScaler().fit_transform(X_test)\n"
+    code += "".join(f"def other_{at}():\n    pass\n" for at in range(others))
+    found = leaklint.check_source(code)
+    assert [(each.code, str(each.severity)) for each in found] == [("LK103", level)]

@@ -31,7 +31,7 @@ class Basis(Tag):
     UNSEEN_MODEL = "assumed to reach a model: none that uses {} is in sight"
     HANDED_ON = "assumed to judge a model: the code that is given this split's sides shows none"
     MEANT_TO_BE_HELD_OUT = "assumed from its name: {} is meant to be held out"
-    NO_FRAGMENT = "assumed to be in use, though it reads its own files and nothing calls it"
+    NO_FRAGMENT = "assumed to be in use: nothing calls {}, and it is more than a fragment"
     INNER_SPLIT = "assumed to give a reported score: this split is made inside {}"
     OUTER_SPLIT = "assumed to give no score: {} was set aside before this step"
     NAMED_FOR_TRAINING = "assumed against its name: {} is held out"

@@ -22,6 +22,7 @@ from leaklint.domain.values import (
     Value,
     derived,
 )
+from leaklint.effects.calls.as_rows import as_table
 from leaklint.effects.python import containers
 from leaklint.effects.python.iteration import collect, listed
 from leaklint.effects.tables import operators
@@ -32,6 +33,7 @@ from leaklint.interpret import reflection
 from leaklint.interpret.forks import for_each_case, holding, write
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Function, Object
+from leaklint.source.nodes import walk
 
 Evaluator = Callable[[Any, Frame], Value]
 EVALUATORS: dict[type, Evaluator] = {}
@@ -148,9 +150,22 @@ def subscript_key(node: cst.Subscript, frame: Frame) -> Value:
 @evaluator(cst.Subscript)
 def _subscript(node: cst.Subscript, frame: Frame) -> Value:
     owner = evaluate(node.value, frame)
+    if type(owner) is Unknown and not owner.became and _masks_itself(node):
+        owner = as_table(frame.machine, owner)
     key, site = subscript_key(node, frame), frame.site(node)
     found = reflection.looked_up(node.value, key, frame, site)
     return settled(found or frame.machine.item(owner, key, site))
+
+
+def _masks_itself(node: cst.Subscript) -> bool:
+    """In `rows[rows.day < cut]`, the attribute is a column."""
+    key = getattr(node.slice[0].slice, "value", None)
+    return isinstance(key, cst.Comparison | cst.BinaryOperation | cst.UnaryOperation) and any(
+        type(each) is cst.Comparison
+        and type(each.left) is cst.Attribute
+        and each.left.value.deep_equals(node.value)
+        for each in walk(key)
+    )
 
 
 @evaluator(cst.List, cst.Tuple, cst.Set)

@@ -150,8 +150,8 @@ class Object(Instance):
         self.side: Hashable = None
 
     def twin(self) -> "Object":
-        """A network or a data set stands for its copies. Other copies have their own attributes."""
-        if self.core or self.of.member("__getitem__"):
+        """A network stands for its copies. Other copies have their own attributes."""
+        if self.core:
             return self
         twin = Object(self.of)
         twin.fields = type(self.fields)({name: self.stored(name) for name in self.fields})

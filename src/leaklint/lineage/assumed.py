@@ -9,6 +9,9 @@ from leaklint.domain.facts import Facts
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Interval, Role, Rows, Segment, Side
 from leaklint.domain.sites import Site
+from leaklint.source.statements import File
+
+_FUNCTIONS_OF_A_FRAGMENT = 4
 
 
 def at_sites(facts: Facts, sites: Iterable[Site]) -> Iterator[Assumption]:
@@ -22,6 +25,16 @@ def at_sites(facts: Facts, sites: Iterable[Site]) -> Iterator[Assumption]:
             if function.span.line <= start.span.line <= function.span.end_line:
                 heading = function._replace(node=function.node.name)
                 yield Assumption(Basis.UNCALLED_FUNCTION, heading, name)
+                if not _is_a_fragment(start.statement.document):
+                    yield Assumption(Basis.NO_FRAGMENT, heading, name)
+
+
+def _is_a_fragment(file: File) -> bool:
+    """A few functions that stand alone. Those of a longer module may be left over, or unused."""
+    functions = sum(
+        each.is_class * len(each.members) or 1 for each in file.statements if each.defines
+    )
+    return functions <= _FUNCTIONS_OF_A_FRAGMENT
 
 
 def between(facts: Facts, first: Rows, second: Rows) -> Assumptions:

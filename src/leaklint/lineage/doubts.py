@@ -35,7 +35,7 @@ def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
         if not each.saw_training:
             each.assumptions += tuple(_one_sample(step))
             if not (assessment and _is_plainly_split(assessment)):
-                each.assumptions += against_names(facts, step.rows)
+                each.assumptions += against_names(facts, step)
                 each.assumptions += tuple(_carried_on(facts, step))
             if not ((assessment and assessment.trainings) or shapes_saved_training(facts, step)):
                 each.assumptions += tuple(_other_ends(facts, step))
@@ -69,14 +69,15 @@ def _is_plainly_split(assessment: Assessment) -> bool:
     return bool(part and assessment.trained and is_exact and not assessment.evaluation.case)
 
 
-def against_names(facts: Facts, rows: Rows) -> Assumptions:
+def against_names(facts: Facts, step: Step) -> Assumptions:
     """A name that calls these training rows, where no split or file shows them to be held out."""
-    for segment in rows:
+    for segment in step.rows:
         # A helper's parameter may be called `train`, whichever file it is given.
         if not segment.is_split_off and (segment.path or not segment.origin.role):
             for name, site in facts.role_names.get(segment, {}).items():
-                # The labels of training rows may be computed from a later snapshot.
-                if names.role_in(name) is Role.TRAIN and not names.is_label(name):
+                # The labels of training rows may be the clusters of a later snapshot.
+                may_be_later = step.learns is Learns.CLUSTERS and names.is_label(name)
+                if names.role_in(name) is Role.TRAIN and not may_be_later:
                     return (Assumption(Basis.NAMED_FOR_TRAINING, site, name),)
     return ()
 

@@ -35,7 +35,7 @@ def _is_the_training_fit(lineage: Lineage, step: Step, asked: list[Evaluation]) 
     return (
         any(each.supervised and step in each.features.taints for each in facts.trainings)
         or all(facts.role(each) is Role.TRAIN for each in step.rows)
-        or bool(doubts.against_names(facts, step.rows))
+        or bool(doubts.against_names(facts, step))
         or any(
             step in each.features.taints and set(each.features.rows) != set(step.rows)
             for each in asked

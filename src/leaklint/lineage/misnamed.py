@@ -1,9 +1,10 @@
-"""Training rows that the code itself assigns to a variable for held-out rows."""
+"""Rows of one side that go by a name for the other: a mistake, or a split that we lost."""
 
 import re
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Basis
+from leaklint.domain.facts import Facts
 from leaklint.domain.rows import Role
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
@@ -34,6 +35,19 @@ def mistaken_for_held_out(lineage: Lineage, assessment: Assessment) -> Assumptio
         name, site = next(iter(claims.items()))
         return Assumption(Basis.MEANT_TO_BE_HELD_OUT, site, name)
     return None
+
+
+def named_for_both_sides(facts: Facts, assessment: Assessment) -> Assumption | None:
+    """Held-out rows go by a name for training too, and no assignment shows such a mistake."""
+    if set(assessment.trained) != set(assessment.seen) or not facts.held_out(assessment.seen):
+        return None
+    called = (each for rows in assessment.seen for each in facts.role_names.get(rows, {}).items())
+    claims = {name: site for name, site in called if names.role_in(name) is Role.TRAIN}
+    codes = (always_assigned(site.statement, site.node) or "" for site in claims.values())
+    if not claims or any({*map(_role_in, _WORD.findall(e))} - {None} == {Role.TEST} for e in codes):
+        return None
+    name, site = next(iter(claims.items()))
+    return Assumption(Basis.NAMED_FOR_TRAINING, site, name)
 
 
 def _role_in(word: str) -> Role | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import Nature
-from leaklint.domain.rows import Split, Style, restrict
+from leaklint.domain.rows import Split, Style, are_synthetic, restrict
 from leaklint.domain.scores import scores_in
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -184,7 +184,7 @@ def _unknown_method(call: Call, owner: Unknown) -> Value:
         return read_query(call.read_as(replace(runs, fixed={})))
     if call.name == "get" and call.args:
         return _setting(call, owner) or get_item(call.state, owner, call.args[0], call.site)
-    if looks_like_data(owner) and not any(map(_is_table, call.args)):
+    if looks_like_data(owner) and not any(map(_is_real_table, call.args)):
         call = replace(call, args=[owner, *call.args])
     result = unseen.configured(call, call.name) or unseen.unseen_call(call, (owner, call.name))
     if isinstance(result, Unknown):
@@ -210,8 +210,9 @@ def _setting(get: Call, owner: Unknown) -> Value | None:
     return settled(found)
 
 
-def _is_table(value: Value) -> bool:
-    return isinstance(settled(value), Table)
+def _is_real_table(value: Value) -> bool:
+    """A made-up grid only says where to evaluate the object."""
+    return isinstance(table := settled(value), Table) and not are_synthetic(table.data.rows)
 
 
 def _table_method(call: Call, table: Table) -> Value:

@@ -140,7 +140,8 @@ def _chooses_rows(data: Data, key: Value) -> bool:
             return data.timeline.indexed and is_moment(key)
         return (data.array or data.series) and not data.element
     if isinstance(key, Derived):
-        return data.series or (bool(loops_in(key.number)) and data.array)
+        is_lost_mask = key.number is not None and _is_a_test(key.number)
+        return data.series or is_lost_mask or (bool(loops_in(key.number)) and data.array)
     if isinstance(key, Items):
         rows = any(isinstance(item, Table) and item.data.positions for item in key.items)
         counters = any(isinstance(i, Derived) and loops_in(i.number) for i in key.items)
