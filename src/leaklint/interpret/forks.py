@@ -41,22 +41,11 @@ _MAX_STEPS_OF_CALLBACKS = 2_000
 _MAX_NESTED_FORKS = MAX_ALTERNATIVES + 2
 _MAX_FORKS_IN_A_LONG_RUN = 3
 
-_NEVER_VARY = (Const, Derived, External, Labels, Range, Slice)
+# It gains each type of operand that is no value. Most operands are ruled out by this one lookup.
+_fixed_kinds: set[type] = {Const, Derived, External, Labels, Range, Slice}
 _MAX_DEPTH_LOOKED_AT = 3
 
 _Result = TypeVar("_Result")
-
-
-class _MayVary(dict[type, bool]):
-    """By type. Most operands are ruled out by this one lookup."""
-
-    def __missing__(self, kind: type) -> bool:
-        is_container = kind in (list, tuple, dict)
-        self[kind] = is_container or (issubclass(kind, Value | Mutable) and kind not in _NEVER_VARY)
-        return self[kind]
-
-
-_may_vary = _MayVary()
 
 
 def for_each_case(machine: "Machine", operation: Callable[..., Any], *operands: Any) -> Any:
@@ -83,7 +72,9 @@ class _Restartable:
         decisions.restartable_since = start
         machine.heap.begin()
         try:
-            operands = [*map(_chosen_operand, self._operands)]
+            operands = [
+                e if type(e) in _fixed_kinds else _chosen_operand(e) for e in self._operands
+            ]
             if machine.inliner.steps > self._last_step:
                 decisions.restartable_since = 0
             result = self._operation(*operands)
@@ -126,7 +117,7 @@ def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
     """A quick test that these hold no alternatives, and no code that could make some."""
     for each in operands:
         kind = type(each)
-        if not _may_vary[kind]:
+        if kind in _fixed_kinds:
             continue
         if kind is list or kind is tuple:
             inner: Iterable[Any] = each
@@ -145,6 +136,7 @@ def _are_fixed(operands: Iterable[Any], depth: int = 0) -> bool:
         elif isinstance(each, Value):
             return False
         else:
+            _fixed_kinds.update(() if isinstance(each, Mutable) else [kind])
             continue
         if inner and (depth > _MAX_DEPTH_LOOKED_AT or not _are_fixed(inner, depth + 1)):
             return False

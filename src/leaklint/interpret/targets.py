@@ -18,16 +18,17 @@ from leaklint.source.nodes import name_of
 
 def assign(target: cst.BaseExpression, value: Value, frame: Frame) -> None:
     machine = frame.machine
-    if isinstance(target, cst.Name):
+    # `isinstance` is slow to say no for LibCST's classes.
+    if type(target) is cst.Name:
         frame.write(
             target.value, frame.each_case(_named, frame, frame.site(target), target.value, value)
         )
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         owner = evaluate(target.value, frame)
         if not isinstance(chosen(owner), Table):
             value = frame.each_case(_named, frame, frame.site(target), target.attr.value, value)
         machine.set_attribute(owner, target.attr.value, value, frame.site(target))
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         owner, key = evaluate(target.value, frame), subscript_key(target, frame)
         if isinstance(key, Const) and isinstance(key.value, str):
             if not isinstance(chosen(owner), Table):
@@ -51,7 +52,7 @@ def _named(frame: Frame, site: Site, name: str, value: Value) -> Value:
 
 def _unpacked(target: cst.Tuple | cst.List, value: Value, frame: Frame) -> Sequence[Value]:
     elements = target.elements
-    star = next((at for at, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
+    star = next((at for at, e in enumerate(elements) if type(e) is cst.StarredElement), None)
     if star is None:
         value = _of_length(len(elements), value) or value
         if _length(value) == len(elements) and isinstance(value, Items):

@@ -44,11 +44,11 @@ def statements_in(block: Iterable[cst.CSTNode]) -> list[cst.CSTNode]:
 
 def name_of(node: cst.BaseExpression) -> str:
     """The last name of `a`, `a.b` or `a.b(...)`. Empty for any other expression."""
-    if isinstance(node, cst.Call):
+    if type(node) is cst.Call:
         node = node.func
-    if isinstance(node, cst.Attribute):
+    if type(node) is cst.Attribute:
         node = node.attr
-    return node.value if isinstance(node, cst.Name) else ""
+    return node.value if type(node) is cst.Name else ""
 
 
 def targets(node: cst.CSTNode) -> list[cst.BaseExpression]:

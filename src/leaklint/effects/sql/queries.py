@@ -18,7 +18,9 @@ _TABLE = re.compile(r"\b(?:from|join)\s+([a-z_]\w*)", re.IGNORECASE)
 
 
 def is_query(value: Value | None) -> bool:
-    start = "".join(str(each.value) for each in pieces_of(value)[:3] if isinstance(each, Const))
+    if not (pieces := pieces_of(value)):
+        return False
+    start = "".join(str(each.value) for each in pieces[:3] if isinstance(each, Const))
     return _STATEMENT.match(start) is not None
 
 

@@ -110,12 +110,12 @@ def column_of(value: Value | None, depth: int = 0) -> Column:
     if isinstance(value, Table):
         return value.data.whole
     if isinstance(value, Unknown | Labels):
-        return Column(value.taints)
+        return Column(value.taints) if value.taints else BLANK
     if isinstance(value, Estimator):
         return Column(frozenset(value.steps))
     if depth < _MAX_NESTING:
         if isinstance(value, Items):
-            return mix(column_of(item, depth + 1) for item in value.items)
+            return mix([column_of(item, depth + 1) for item in value.items])
         if isinstance(value, Entries):
             return mix(column_of(item, depth + 1) for item in value.fields.values())
         if isinstance(value, Slice):
