@@ -22,6 +22,7 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.scores import Permuted, Score, Shown
 from leaklint.domain.sites import Site
+from leaklint.effects.tables.groups import is_a_group
 from leaklint.lineage import assumed
 
 
@@ -97,11 +98,11 @@ class Assessment:
         return self.rotates(self.separator())
 
     def rotates(self, part: Part | None) -> bool:
-        """A splitter's fold, or a slice in a loop with training rows on both sides of it."""
+        """A splitter's fold, a loop's group, or a loop's slice with training rows on both sides."""
         if part is None:
             return False
         if part.split.fold or not isinstance(part.side, Interval):
-            return part.split.fold
+            return part.split.fold or is_a_group(part)
         low, high = part.side
         around = {Interval(None, low or ZERO), Interval(high, None)}
         trained = {cut.side for each in self.trained for cut in each.path}

@@ -28,6 +28,7 @@ from leaklint.effects.tables import sampling
 from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.columns import without_columns
 from leaklint.effects.tables.combining import side_by_side
+from leaklint.effects.tables.groups import group_keys
 from leaklint.effects.values import labels
 from leaklint.effects.values.objects import Estimator, clone, continued
 from leaklint.effects.values.properties import key_of, names_of, settled, taints_of
@@ -117,7 +118,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         supervised = kind in (Kind.SELECTOR, Kind.TARGET_ENCODER)
         step = Step(call.site, estimator.name, _LEARNS[kind], data, supervised)
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
-        step.keys = data.grouping.keys if data.grouping else ()
+        step.keys = group_keys(state, data)
         state.record(step)
         if kind is Kind.SELECTOR and target and target.series:
             state.heap.write(estimator, "<target>", Table(target))

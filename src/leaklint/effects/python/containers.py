@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
+from leaklint.domain.data import Column, Reach
 from leaklint.domain.facts import loops_in
 from leaklint.domain.heap import UNSET
 from leaklint.domain.scores import scores_in
@@ -31,7 +32,14 @@ from leaklint.effects.state import State
 from leaklint.effects.tables.column_keys import built_name
 from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
-from leaklint.effects.values.properties import is_moment, key_of, settled, taints_of, text_of
+from leaklint.effects.values.properties import (
+    column_of,
+    is_moment,
+    key_of,
+    settled,
+    taints_of,
+    text_of,
+)
 from leaklint.library import lookup
 from leaklint.library.api import Does
 
@@ -118,7 +126,9 @@ def set_entry(state: State, entries: Entries, key: Value, value: Value) -> None:
         state.heap.write(entries, built, value)
         value = Table(value.data.cleared(each for each in value.data.taints if each.needs_proof))
     if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
-        value = derived(taints_of(earlier, value, key))
+        # A dict of each group's statistic is a summary of the columns that it was taken from.
+        grouped = frozenset(e for e in column_of(value).inputs if e.offset is Reach.GROUP)
+        value = Derived(Column(taints_of(earlier, value, key), grouped))
     state.heap.write(entries, ANY_KEY, value)
 
 

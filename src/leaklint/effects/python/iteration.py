@@ -46,6 +46,7 @@ from leaklint.domain.values import (
 from leaklint.effects.bounds import one_of_each_kind
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.state import State
+from leaklint.effects.tables.groups import is_a_group
 from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
 from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.tables.sources import lines_of
@@ -239,13 +240,15 @@ def _as_window(state: State, value: Value, loops: list[Loop], items: Items, site
 def _from_some_pass(state: State, piece: Table, loops: list[Loop], items: Items) -> Table:
     """Each pass of a loop makes its own cut, so the pieces of two lists need not be of one pass."""
 
-    def of_some_pass(part: Part) -> Part:
+    def of_some_pass(part: Part) -> tuple[Part, ...]:
         if part.split.fold or part.split.loop not in loops:
-            return part
-        return state.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
+            return (part,)
+        some = state.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
+        # A group is the same on whichever pass it is cut, but a list may hold only some groups.
+        return (part, some) if is_a_group(part) else (some,)
 
     rows = tuple(
-        each._replace(path=tuple(map(of_some_pass, each.path))) for each in piece.data.rows
+        each._replace(path=sum(map(of_some_pass, each.path), ())) for each in piece.data.rows
     )
     return piece if rows == piece.data.rows else Table(piece.data._replace(rows=rows))
 

@@ -21,6 +21,7 @@ from leaklint.effects.calls.forecasts import match_forecasts
 from leaklint.effects.state import State
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.combining import stack
+from leaklint.effects.tables.groups import mask_of_group
 from leaklint.effects.values import labels
 from leaklint.effects.values.properties import (
     column_of,
@@ -102,6 +103,9 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
         assert data is not None
         return Table(masks.comparison(state, data, symbol, other, site))
     if first and second:
+        for data, item in ((first, second), (second, first)) if symbol in ("==", "!=") else ():
+            if mask := mask_of_group(state, data, item, site):
+                return Table(mask if symbol == "==" else masks.negated(mask))
         if symbol in ("&", "|") and first.rows and second.rows:
             mask = _logical(state, symbol, first, second, site)
             if state.facts.evaluations and scoring.are_predictions_and_labels((left, right)):

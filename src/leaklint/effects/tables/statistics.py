@@ -24,6 +24,7 @@ from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import EFFECTS, NO_API, NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.combining import note_repeats
+from leaklint.effects.tables.groups import group_keys
 from leaklint.effects.tables.masks import is_timelike, summary_of, time_tests
 from leaklint.effects.tables.operators import elementwise
 from leaklint.effects.tables.ordering import keys_of
@@ -48,7 +49,7 @@ def _gives_a_time(call: Call, column: Column, name: Hashable) -> bool:
 
 
 def learn(call: Call, data: Data, learns: Learns = Learns.STATISTIC) -> Step:
-    keys = data.grouping.keys if data.grouping else ()
+    keys = group_keys(call.state, data)
     step = Step(call.site, call.name, learns, data, keys=keys)
     # A group's first value comes before all its others.
     if call.constant("takes") is Takes.FIRST:
@@ -133,10 +134,11 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
         return Derived(Column(frozenset([learn(call, data)])))
     if predicted or whole.nature is Nature.MISSING or data.positions or _is_noise(data):
         return Derived(Column(whole.taints))
-    column = whole.reaching(Reach.GROUP if data.grouping else Reach.STATISTIC)
+    per_group = data.grouping or group_keys(call.state, data)
+    column = whole.reaching(Reach.GROUP if per_group else Reach.STATISTIC)
     inputs = frozenset() if takes is Takes.COUNT else column.inputs
     column = Column(whole.taints if data.series else frozenset(), inputs)
-    if learned or data.grouping:
+    if learned or per_group:
         step = learn(call, data)
         step.is_applied = data.grouping is not None
         if dated and takes in _EARLIEST:
