@@ -10,7 +10,7 @@ from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Evaluation, Facts, Learns, Step, in_order
 from leaklint.domain.linear import ZERO
 from leaklint.domain.relations import Relation, covers, overlap, relate
-from leaklint.domain.rows import Count, Interval, Part, Rows, Segment, Source, Split, Style
+from leaklint.domain.rows import Count, Interval, Part, Rows, Segment, Source, Split, Style, union
 from leaklint.effects.tables.groups import is_a_group
 from leaklint.effects.tables.row_ranges import row_count
 from leaklint.lineage import assumed
@@ -112,14 +112,15 @@ def _through(
             continue
         if step.takes_labels and ((step in target and step.data.series) or gives_y(step)):
             continue
-        held_out = tuple(each for each in assessment.held_out if _saw(step, each, assessment))
+        rows = rows_seen(step, assessment)
+        held_out = tuple(each for each in assessment.held_out if _saw(rows, each, assessment))
         if not held_out or _stays_on_one_side(step, assessment, held_out):
             continue
-        others = tuple(each for each in step.rows if not covers(held_out, (each,)))
-        relation = relate(step.rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
+        others = tuple(each for each in rows if not covers(held_out, (each,)))
+        relation = relate(rows, assessment.trained) if assessment.trained else Relation.UNKNOWN
         # A split of the step's own rows has a training side, even if we lost its way to the model.
         # A whole table that some variable calls a test set is simply the data.
-        set_aside = [each for each in facts.held_out(step.rows) if each.path or each.origin.role]
+        set_aside = [each for each in facts.held_out(rows) if each.path or each.origin.role]
         is_split = not set_aside and all(each.is_split_off for each in held_out)
         if relation is Relation.UNKNOWN and not is_split:
             others = tuple(each for each in others if not facts.is_held_out(each))
@@ -135,14 +136,26 @@ def _through(
                 or not _is_table(facts, held_out)
             ):
                 continue
-        apart = any(
-            not overlap((each,), assessment.trained) for each in step.rows if each not in others
-        )
-        seen = labelled_apart(step.rows, assessment.trainings)
+        apart = any(not overlap((each,), assessment.trained) for each in rows if each not in others)
+        seen = labelled_apart(rows, assessment.trainings)
         combined = saw_training and len(seen) > 1 and (apart or _is_mixed(facts, seen))
-        assumptions = assumed.between(facts, step.rows, held_out) + _repeating(step, assessment)
+        assumptions = assumed.between(facts, rows, held_out) + _repeating(step, assessment)
         assumptions += _given_by_unseen_callers(step, assessment)
         yield Exposure(step, assessment, held_out, saw_training, combined, assumptions)
+
+
+def rows_seen(step: Step, assessment: Assessment) -> Rows:
+    """The step's rows in the model's terms: either may be a summary of the other's."""
+    judged = dict.fromkeys(each.origin for each in (*assessment.trained, *assessment.held_out))
+    rows = step.rows
+    if step.keys or not rows or any(each.origin in judged for each in rows):
+        return rows
+    if all(covers(rows, each.summarises) for each in judged):
+        return tuple(map(Segment, judged))
+    # A statistic of a summary is as often a count of its groups. A part may be one side's groups.
+    if step.by_hand or not all(each.origin.summarises and not each.path for each in rows):
+        return rows
+    return union(each.origin.summarises for each in rows)
 
 
 def _first_stages(assessment: Assessment) -> Iterator[Step]:
@@ -216,12 +229,12 @@ def _is_named(data: Data) -> bool:
     return data.rest is None and all(isinstance(name, str) for name in data.columns)
 
 
-def _saw(step: Step, held_out: Segment, assessment: Assessment) -> bool:
+def _saw(seen: Rows, held_out: Segment, assessment: Assessment) -> bool:
     rows = (held_out,)
     if relate(rows, assessment.trained) is Relation.DISJOINT:
-        return overlap(step.rows, rows)
+        return overlap(seen, rows)
     # Test windows reach back into the training rows, which a step on those rows does not cross.
-    return covers(step.rows, rows) or (covers(rows, step.rows) and overlap(step.rows, rows))
+    return covers(seen, rows) or (covers(rows, seen) and overlap(seen, rows))
 
 
 def is_per_entity(step: Step) -> bool:

@@ -12,7 +12,7 @@ from leaklint.domain.rows import Interval, Role, Rows, Source, Split, Timeline
 from leaklint.domain.sites import Site
 from leaklint.lineage import doubts
 from leaklint.lineage.assessments import Assessment, assessments_of
-from leaklint.lineage.exposures import Exposure, exposures_of
+from leaklint.lineage.exposures import Exposure, exposures_of, rows_seen
 from leaklint.lineage.losses import Model, models_of
 from leaklint.lineage.naming import Naming, Subject
 from leaklint.lineage.sides import Sides, unjudged_sides
@@ -29,7 +29,7 @@ class Lineage:
             each.evaluation: each for each in self.assessments
         }
         self._untouched: dict[Rows, list[Assessment]] = {}
-        self._scored_apart: dict[Step, bool] = {}
+        self._scored_apart: dict[tuple[Step, Rows], bool] = {}
 
     @cached_property
     def sides(self) -> list[Sides]:
@@ -116,18 +116,19 @@ class Lineage:
         step = exposure.step
         if step.saw_target:
             return False
-        if exposure.in_folds and any(each.scores for each in self.untouched_tests(step.rows)):
+        rows = rows_seen(step, exposure.assessment) if exposure.assessment else step.rows
+        if exposure.in_folds and any(each.scores for each in self.untouched_tests(rows)):
             return True
-        if step not in self._scored_apart:
-            self._scored_apart[step] = self._is_scored_apart(step)
-        return self._scored_apart[step]
+        if (step, rows) not in self._scored_apart:
+            self._scored_apart[step, rows] = self._is_scored_apart(step, rows)
+        return self._scored_apart[step, rows]
 
-    def _is_scored_apart(self, step: Step) -> bool:
+    def _is_scored_apart(self, step: Step, rows: Rows) -> bool:
         """Whether a model that uses the step is scored on a test set or an outer fold."""
         using = [each for each in self.assessments if step in each.feature_taints]
         return any(
             each.scores and (not each.is_fold or _is_refitted_in(step, each))
-            for each in self._apart_from(step.rows, using)
+            for each in self._apart_from(rows, using)
         )
 
     def is_test(self, assessment: Assessment) -> bool:

@@ -48,4 +48,4 @@ def group_keys(state: State, data: Data) -> tuple[Hashable, ...]:
             break  # The group is a data set of its own, which has been split since.
         if is_a_group(part) and part.split.loop in state.loops:
             keys.append(part.split.column)
-    return tuple(keys[::-1])
+    return tuple(dict.fromkeys(keys[::-1]))
