@@ -81,6 +81,12 @@ class SomeName(NamedTuple):
     value: Hashable
 
 
+class NumbersOf(NamedTuple):
+    """As the table of an input, it says that the column is there only if it holds numbers."""
+
+    table: Hashable
+
+
 EVERY = object()
 # With a name, the key of the dummy columns that were made from that column. Among the dropped
 # names, it says that any column may have been encoded under a longer name.
@@ -316,6 +322,20 @@ class Data(NamedTuple):
         )
         return self._replace(columns=columns, rest=rest, series=False, picks=None)
 
+    def numbers(self, but: Container[Hashable] = ()) -> "Data":
+        """All the columns that hold numbers, of which only those in `but` are known."""
+
+        def if_numbers(name: Hashable, was: Column | None, vague: Column) -> Column:
+            if was is None or name in but or any(each[1:] != (name, 0) for each in was.inputs):
+                return vague
+            cells = frozenset(Input(NumbersOf(each.table), name) for each in was.inputs)
+            return vague._replace(inputs=cells or vague.inputs)
+
+        data = self.blurred(but)
+        columns = {n: if_numbers(n, self.columns[n], each) for n, each in data.columns.items()}
+        rest = data.rest and if_numbers(EVERY, self.rest, data.rest)
+        return data._replace(columns=columns, rest=rest)
+
     def encoded(self, taints: Iterable[Taint]) -> "Data":
         """Each column as it was or in an encoded form, we do not know which."""
         rest = (self.rest or unseen_columns()).tainted(taints)
@@ -327,6 +347,12 @@ class Data(NamedTuple):
         kept = frozenset(each for each in whole.inputs if each.offset is Reach.GROUP)
         rest = unseen_columns(whole.taints | taints)
         return self.flattened().having({}, rest._replace(inputs=rest.inputs | kept))
+
+    def blended(self, taints: Taints) -> "Data":
+        """As `remade`, where no old column is left out of the new ones."""
+        cells = frozenset(each for each in self.whole.inputs if each.offset == 0)
+        data = self.remade(taints)._replace(dropped=self.dropped.union(self.columns))
+        return data.each_column(lambda column: column._replace(inputs=column.inputs | cells))
 
     def holds(self, wanted: Input) -> bool:
         """Whether a column is certainly among these, or was used to compute one of them."""

@@ -77,6 +77,7 @@ _ESTIMATORS = {
     "oversampler": "smote ros oversampler",
     "undersampler": "rus undersampler",
 }
+_REGRESSORS = frozenset({"elastic", "lasso", "ols", "regression", "regressor", "ridge", "svr"})
 
 
 def words(name: Hashable) -> tuple[str, ...]:
@@ -352,3 +353,10 @@ def estimator_in(name: Hashable) -> str | None:
     if found & _MODELS and "kmeans" not in found:
         return None
     return next((kind for kind, known in _ESTIMATORS.items() if found & set(known.split())), None)
+
+
+def is_regressor(name: str) -> bool:
+    """Whether a library's class is named for predicting numbers."""
+    found = set(words(name))
+    is_classifier = not found.isdisjoint(("classifier", "logistic"))
+    return not (is_classifier or found.isdisjoint(_REGRESSORS))

@@ -81,11 +81,15 @@ class Table(Value, Mutable):
 
 
 class OfType(Table):
-    """The columns of `whole` that hold numbers, or else those that do not."""
+    """The columns of `whole` that hold numbers, or else those that do not.
 
-    def __init__(self, whole: Data, *, numbers: bool) -> None:
-        super().__init__(whole.blurred(whole.looking_ahead if numbers else ()))
-        self.whole, self.numbers = whole, numbers
+    Unless `every` is set, they may be those of one type of number only.
+    """
+
+    def __init__(self, whole: Data, *, numbers: bool, every: bool = False) -> None:
+        sure = whole.looking_ahead if numbers else ()
+        self.whole, self.numbers, self.every = whole, numbers, numbers and every
+        super().__init__(whole.numbers(sure) if self.every else whole.blurred(sure))
 
 
 class Items(Value, Mutable):

@@ -12,7 +12,7 @@ from leaklint.domain.column_names import is_history, spelt
 from leaklint.domain.values import Const, Items, Labels, Table, Value
 from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
-from leaklint.effects.values.labels import among, as_labels, excluding, of_type, passing, spliced
+from leaklint.effects.values.labels import among, as_labels, excluding, names_integers, of_type, passing, spliced
 from leaklint.interpret.branches import decided
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame
@@ -137,7 +137,9 @@ def _passing(
             count = None if is_in is wanted else _count_unnamed(test, given)
             unnamed, is_counted = unnamed + (count or 0), is_counted and count is not None
         elif (numbers := _tests_for_numbers(test, frame)) is not None:
-            kept, is_counted = of_type(kept, numbers=numbers is wanted), False
+            code = frame.statement.code(test)
+            every = names_integers(code) or not _NUMBERS.search(code)
+            kept, is_counted = of_type(kept, numbers=numbers is wanted, every=every), False
         else:
             kept = passing(kept, partial(_passes, test, wanted, target, frame))
             is_counted = False

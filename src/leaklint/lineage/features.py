@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.data import EVERY, Column, Data, Input, Reach
+from leaklint.domain.data import EVERY, Column, Data, Input, NumbersOf, Reach
 from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
+from leaklint.domain.names import is_regressor
 from leaklint.domain.rows import Role, are_synthetic
 from leaklint.domain.sites import Site
 from leaklint.lineage.record import Lineage
@@ -99,7 +100,7 @@ def forbidden_column(lineage: Lineage, features: Data) -> str | None:
     return None
 
 
-def giveaways(features: Data, target: Data) -> list[object]:
+def giveaways(features: Data, target: Data, model: str = "") -> list[object]:
     """The features from which the target can be computed, row by row."""
     if not _is_observed(features, target) or not _is_another_column(features, target):
         return []
@@ -110,6 +111,8 @@ def giveaways(features: Data, target: Data) -> list[object]:
     needed = _made_from(target.whole)
     if not needed:
         return []
+    if is_regressor(model) and _is_among_the_numbers(features, target):
+        return [target.name]
     if not all(map(features.holds, needed)):
         windows = {each.in_window for each in needed}
         return [name for name, column in features.columns.items() if windows <= column.inputs]
@@ -122,6 +125,14 @@ def giveaways(features: Data, target: Data) -> list[object]:
     # A key that the code computes, such as a month, may pick another column each time.
     is_certain = target.name in found or all(isinstance(each.name, str | int) for each in needed)
     return found if is_certain else []
+
+
+def _is_among_the_numbers(features: Data, target: Data) -> bool:
+    """A column that a regressor can learn as it stands holds numbers."""
+    return not target.taints and all(
+        each.name == target.name and features.holds(each._replace(table=NumbersOf(each.table)))
+        for each in target.whole.inputs
+    )
 
 
 def _is_observed(features: Data, target: Data) -> bool:

@@ -344,6 +344,8 @@ def transform(call: Call, value: Value, data: Data) -> Data:
         result = data.having({}, data.whole.tainted(steps))
     elif keeps_columns or framework.appends_columns:
         result = data.tainted(steps)
+    elif call.construction(estimator).flag("blends"):
+        result = data.blended(frozenset(steps))
     else:
         result = _with_target(estimator, data, data.remade(frozenset(steps)))
     return result._replace(array=result.array or framework.returns_arrays, picks=None)

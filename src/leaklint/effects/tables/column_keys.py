@@ -68,6 +68,10 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
         added_since = data.columns.keys() - other.columns.keys()
         if key.complete and other.rest in (None, data.rest) and not added_since:
             return data
+        typed = key.of_type
+        if key.complete and typed and typed.every and typed.whole.rest == data.rest:
+            if not (added_since or key.taints):
+                return data.numbers(sure)
         if key.all_but and not added_since:
             return data.blurred(sure).tainted(taints_of(key) | _surely_kept(data, key.all_but))
     for taint in data.taints - (data.rest.taints if data.rest else frozenset()):

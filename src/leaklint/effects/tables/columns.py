@@ -25,7 +25,7 @@ from leaklint.effects.tables.gaps import filled_by_option
 from leaklint.effects.tables.ordering import without_rows
 from leaklint.effects.tables.table_subscripts import choose_rows
 from leaklint.effects.tables.table_writes import new_column, with_column
-from leaklint.effects.values.labels import as_labels
+from leaklint.effects.values.labels import as_labels, names_integers
 from leaklint.effects.values.properties import names_of, taints_of, text_of
 from leaklint.library.api import Does
 
@@ -167,7 +167,7 @@ def _affixed(data: Data, prefix: str, suffix: str) -> Data:
 @data_effect(Does.SOME_COLUMNS)
 def some_columns(call: Call, data: Data) -> Value:
     if call.flag("by_type") and not data.series:
-        return OfType(data, numbers=_keeps_numbers(call))
+        return OfType(data, numbers=_keeps_numbers(call), every=_keeps_integers(call))
     prefix, suffix = (call.arg(role) for role in ("prefix", "suffix"))
     if (affix := prefix or suffix) and not data.series:
         text = text_of(affix) or "*"
@@ -189,14 +189,24 @@ def _type_name(value: Value | None) -> str | None:
     return value.path if isinstance(value, External) else text_of(value)
 
 
-def _keeps_numbers(call: Call) -> bool:
-    def names_numbers(types: Value | None) -> bool:
-        listed = types.items if isinstance(types, Items) else (types,)
-        spelt = map(_type_name, listed)
-        return any(each is None or "number" in each or "float" in each for each in spelt)
+def _type_names(types: Value | None) -> list[str | None]:
+    listed = types.items if isinstance(types, Items) else (types,) if types else ()
+    return [_type_name(each) for each in listed]
 
-    wanted, unwanted = call.arg("include"), call.arg("exclude")
-    return (not wanted or names_numbers(wanted)) and not (unwanted and names_numbers(unwanted))
+
+def _keeps_numbers(call: Call) -> bool:
+    wanted, unwanted = (
+        [each is None or "number" in each or "float" in each for each in _type_names(call.arg(role))]
+        for role in ("include", "exclude")
+    )
+    return (not wanted or any(wanted)) and not any(unwanted)
+
+
+def _keeps_integers(call: Call) -> bool:
+    wanted, unwanted = (
+        " ".join(map(str, _type_names(call.arg(role)))) for role in ("include", "exclude")
+    )
+    return (not wanted or names_integers(wanted)) and not names_integers(unwanted)
 
 
 @data_effect(Does.REINDEX)

@@ -11,6 +11,7 @@ from leaklint.effects.values.properties import by_default, settled, taints_of, t
 
 # Words, anchors, alternatives and a few wildcards: it is valid, and quick on any name.
 _PLAIN_PATTERN = re.compile(r"(?:[\w ^$|-]|\\[d\W]\+?|\.[*+]?){1,80}")
+_INTEGERS = re.compile(r"number|numeric|\bint(64|eger)?\b")
 
 
 def as_labels(value: Value, data: Data) -> Labels:
@@ -100,11 +101,15 @@ def among(labels: Labels, other: Labels) -> Labels:
     return Labels(labels.data, without, False, taints, sure=labels.held & other.held)
 
 
-def of_type(labels: Labels, *, numbers: bool) -> Labels:
+def names_integers(types: str) -> bool:
+    return bool(_INTEGERS.search(types))
+
+
+def of_type(labels: Labels, *, numbers: bool, every: bool = False) -> Labels:
     """The columns that hold numbers, or the others. One that looks ahead is taken to hold them."""
     if not labels.complete or labels.of_type:
         return passing(labels, lambda _: numbers)
-    kept = OfType(labels.data, numbers=numbers)
+    kept = OfType(labels.data, numbers=numbers, every=every)
     return Labels(kept.data, labels.without, True, labels.taints, of_type=kept)
 
 

@@ -27,12 +27,17 @@ _FUNCTIONS = {
     **rows(Kind.SCALER, "Imputer SimpleImputer", "*, strategy as mode", stateless_mode="constant"),
     **rows(
         Kind.TRANSFORMER,
-        """BernoulliRBM ClassicalMDS DictionaryLearning FactorAnalysis FastICA
-        FeatureAgglomeration IncrementalPCA Isomap KBinsDiscretizer KNeighborsTransformer
-        KernelCenterer KernelPCA LatentDirichletAllocation LocallyLinearEmbedding MDS
-        MiniBatchDictionaryLearning MiniBatchNMF MiniBatchSparsePCA NMF Nystroem PCA
-        RadiusNeighborsTransformer RandomTreesEmbedding RandomizedPCA SparsePCA SpectralEmbedding
-        TSNE TfidfVectorizer TruncatedSVD VarianceThreshold""",
+        """BernoulliRBM ClassicalMDS DictionaryLearning FeatureAgglomeration Isomap
+        KBinsDiscretizer KNeighborsTransformer KernelCenterer LatentDirichletAllocation
+        LocallyLinearEmbedding MDS MiniBatchDictionaryLearning MiniBatchSparsePCA Nystroem
+        RadiusNeighborsTransformer RandomTreesEmbedding SparsePCA SpectralEmbedding TSNE
+        TfidfVectorizer VarianceThreshold""",
+    ),
+    **rows(
+        Kind.TRANSFORMER,
+        """FactorAnalysis FastICA IncrementalPCA KernelPCA MiniBatchNMF NMF PCA RandomizedPCA
+        TruncatedSVD""",
+        blends=True,
     ),
     **rows(Kind.TRANSFORMER, "SplineTransformer", "*, knots as preset"),
     **rows(Kind.TRANSFORMER, "CountVectorizer", "*, vocabulary as preset"),

@@ -20,7 +20,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
         if forbidden := forbidden_column(lineage, features):
             message = f"the features hold `{forbidden}`, which the settings forbid"
             yield Report(training.site, Stage.TRAIN, message, f"drop `{forbidden}` from {table}")
-        elif target and (columns := giveaways(features, target)):
+        elif target and (columns := giveaways(features, target, training.name)):
             if (cause := (target.whole.inputs, *columns)) in causes:
                 continue
             causes.add(cause)
