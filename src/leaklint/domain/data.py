@@ -92,6 +92,8 @@ EVERY = object()
 # names, it says that any column may have been encoded under a longer name.
 DUMMIES = "<dummies>"
 INDEX = "<index>"
+# With a name, among the mentioned ones: the code recodes that column, which may so hold text.
+RECODED = "<recoded>"
 _SOME_POSITION = "<some position>"
 UNTRACED = Input(None, None)
 

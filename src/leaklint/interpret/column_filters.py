@@ -12,7 +12,15 @@ from leaklint.domain.column_names import is_history, spelt
 from leaklint.domain.values import Const, Items, Labels, Table, Value
 from leaklint.effects.python.containers import extend
 from leaklint.effects.python.iteration import listed
-from leaklint.effects.values.labels import among, as_labels, excluding, names_integers, of_type, passing, spliced
+from leaklint.effects.values.labels import (
+    among,
+    as_labels,
+    excluding,
+    names_integers,
+    of_type,
+    passing,
+    spliced,
+)
 from leaklint.interpret.branches import decided
 from leaklint.interpret.expressions import evaluate
 from leaklint.interpret.frames import Frame

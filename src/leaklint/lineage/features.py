@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.domain.data import EVERY, Column, Data, Input, NumbersOf, Reach
+from leaklint.domain.data import EVERY, RECODED, Column, Data, Input, NumbersOf, Reach
 from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
 from leaklint.domain.names import is_regressor
 from leaklint.domain.rows import Role, are_synthetic
@@ -129,7 +129,8 @@ def giveaways(features: Data, target: Data, model: str = "") -> list[object]:
 
 def _is_among_the_numbers(features: Data, target: Data) -> bool:
     """A column that a regressor can learn as it stands holds numbers."""
-    return not target.taints and all(
+    is_recoded = any((RECODED, target.name) in each.origin.mentioned for each in target.rows)
+    return not (target.taints or is_recoded) and all(
         each.name == target.name and features.holds(each._replace(table=NumbersOf(each.table)))
         for each in target.whole.inputs
     )

@@ -196,7 +196,10 @@ def _type_names(types: Value | None) -> list[str | None]:
 
 def _keeps_numbers(call: Call) -> bool:
     wanted, unwanted = (
-        [each is None or "number" in each or "float" in each for each in _type_names(call.arg(role))]
+        [
+            each is None or "number" in each or "float" in each
+            for each in _type_names(call.arg(role))
+        ]
         for role in ("include", "exclude")
     )
     return (not wanted or any(wanted)) and not any(unwanted)

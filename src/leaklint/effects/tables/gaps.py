@@ -1,6 +1,6 @@
 """Fills missing values: with a given value, a statistic, or a neighbouring row."""
 
-from leaklint.domain.data import Column, Data, Nature, mix
+from leaklint.domain.data import RECODED, Column, Data, Nature, mix
 from leaklint.domain.facts import Lookahead, Step
 from leaklint.domain.values import Entries, Table, Value
 from leaklint.effects.calls.call import Call, data_effect
@@ -28,6 +28,8 @@ def fill(call: Call, data: Data) -> Value:
     for taint in taints_of(*values) if call.flag("fills_gaps") else ():
         if isinstance(taint, Step):
             taint.fills_gaps = True
+    if call.flag("recodes"):
+        data.mention([(RECODED, data.name)])
     given = call.arg("value")
     if isinstance(given, Entries) and not data.series:
         for name, value in given.fields.items():

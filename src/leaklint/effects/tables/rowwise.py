@@ -3,6 +3,7 @@
 from leaklint.domain.data import (
     BLANK,
     MYSTERY,
+    RECODED,
     Data,
     Listed,
     Nature,
@@ -32,6 +33,8 @@ from leaklint.library.api import Does
 @data_effect(Does.SAME)
 def same(call: Call, data: Data) -> Value:
     wanted = call.constant("wanted")
+    if call.flag("recodes"):
+        data.mention([(RECODED, data.name)])
     if library := call.constant("library"):
         data = data._replace(library=library)
     if call.flag("as_frame"):
@@ -225,6 +228,7 @@ def apply(call: Call, data: Data) -> Value:
     if data.grouping and not data.grouping.inside:
         return aggregate(call, data)
     function = call.arg("function")
+    data.mention([(RECODED, data.name)])
     if not isinstance(function, CALLABLE):
         mapped = mix([data.whole, column_of(function)])
         if data.series and isinstance(function, Entries) and not function.is_open:
