@@ -282,6 +282,14 @@ class Count:
 
 
 @dataclass(frozen=True, slots=True)
+class Extent:
+    """The length of an array's later axis, as a term of a `Linear`."""
+
+    rows: Rows
+    axis: Hashable = None
+
+
+@dataclass(frozen=True, slots=True)
 class Latest:
     """The last time stamp of some rows, as a term of a `Linear`. With no rows, the present."""
 

@@ -14,6 +14,7 @@ from leaklint.domain.data import BLANK, Column, Nature
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ZERO, Linear, product
+from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
@@ -50,8 +51,7 @@ def run_loop(
         return under_each_outcome(frame, condition, again)
     iterable = chosen(iterable)
     loop = Loop(frame.site(node), next(clock))
-    if isinstance(iterable, Estimator):
-        iterable = chosen(machine.call_method(iterable, "split", loop.site, iterable.args[:1], {}))
+    iterable = _as_folds(machine, iterable, loop.site)
     passes = machine.passes
     most = _MAX_PASSES if machine.inliner.steps < _STEPS_BEFORE_FEW_PASSES else _FEW_PASSES
     items = unrolled(iterable, most // passes)
@@ -74,6 +74,16 @@ def run_loop(
         # The loop may have no pass, and then the code after it returns.
         frame.returns[returns:] = [Conditional(Condition(), frame.returns[returns:], [])]
     return flow if flow is Flow.RETURN and loop.unrolled else Flow.NEXT
+
+
+def _as_folds(machine: "Machine", iterable: Value, site: Site) -> Value:
+    """A splitter of scikit-learn's first API is itself the list of its folds."""
+    if isinstance(iterable, Zipped):
+        parts = tuple(_as_folds(machine, each, site) for each in iterable.parts)
+        return iterable if parts == iterable.parts else Zipped(parts, iterable.numbered)
+    if isinstance(iterable, Estimator):
+        return chosen(machine.call_method(iterable, "split", site, iterable.args[:1], {}))
+    return iterable
 
 
 def _worth_a_pass(machine: "Machine", items: Sequence[Value]) -> Iterator[Value]:

@@ -88,7 +88,9 @@ def _item(state: State, owner: Value, key: Value, site: Site) -> Value:
         via = "iloc" if owner.by_position else "loc"
         return table_subscripts.get_item(state, owner.table, key, site, via=via)
     if isinstance(owner, Shape):
-        return owner.items[0] if key_of(key) == 0 else Derived()
+        if not isinstance(axis := key_of(key), int):
+            return Derived()
+        return owner.of_later_axis(axis) if axis else owner.items[0]
     if isinstance(owner, Range) and loops_in(at := number_of(key)) and at:
         return Derived(column_of(key), owner.start.plus(product(owner.stride, at)))
     if isinstance(owner, Blocks):

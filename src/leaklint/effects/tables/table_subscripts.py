@@ -11,7 +11,7 @@ from leaklint.domain.data import (
 )
 from leaklint.domain.facts import Lookahead, in_order, loops_in
 from leaklint.domain.linear import ONE, Linear
-from leaklint.domain.rows import Interval, Order, Source, Timeline, are_synthetic, union
+from leaklint.domain.rows import Extent, Interval, Order, Source, Timeline, are_synthetic, union
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     NONE,
@@ -50,6 +50,9 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         data = data._replace(timeline=Timeline(), array=True)  # only an array takes `[:, -1]`
         state.store(table, data)
     sliding.note_slices(state, data, key.items if isinstance(key, Key) else (key,), site)
+    if isinstance(key, Key) and (share := _share_of_a_later_axis(data, key)):
+        cut = row_ranges.sliced(state, data._replace(element=False), share, site)
+        return Table(cut._replace(element=data.element))
     row_key, column_key = rows_and_columns(data, settled(key), via)
     if via == "loc" and isinstance(row_key, Slice) and row_key.is_everything:
         row_key = None
@@ -68,6 +71,25 @@ def get_item(state: State, table: Table, key: Value, site: Site, *, via: str = "
         if row_key is None and not isinstance(column_key, Items) and not data.grouping:
             return Table(data, (table, EVERY))
     return Table(data)
+
+
+def _share_of_a_later_axis(data: Data, key: Key) -> Slice | None:
+    """`x[:, :, : int(0.8 * x.shape[2])]` splits samples, which lie along that axis."""
+    match [each for each in key.items if _narrows(each)]:
+        case [Slice() as only] if only is not key.items[0]:
+            bounds = filter(None, map(number_of, (only.start, only.stop)))
+            is_cut = any(_is_a_share(*term) for bound in bounds for term in bound.terms)
+            return only if is_cut and (data.transposed or not data.element) else None
+    return None
+
+
+def _is_a_share(term: Hashable, weight: float) -> bool:
+    """Most of an axis, or its last part. Halves and smaller first parts are mostly of features."""
+    if isinstance(term, Extent):
+        return weight % 1 > 0.5 and abs(weight) < 1
+    if type(term) is not tuple or term[0] != "*" or any(map(loops_in, term[1])):
+        return False
+    return sum(isinstance(each, Extent) for factor in term[1] for each, _ in factor.terms) == 1
 
 
 def _may_name_columns(key: Value, data: Data) -> bool:

@@ -10,5 +10,5 @@ GENSIM = Framework(
         "sentences|documents|corpus as features",
     ),
     verbs={Verb.FIT: "build_vocab", Verb.TRANSFORM: "doc2bow infer_vector"},
-    attributes={Attribute.PARTS: "wv"},
+    attributes={Attribute.PARTS: "docvecs dv wv"},
 )
