@@ -82,7 +82,7 @@ def _as_folds(machine: "Machine", iterable: Value, site: Site) -> Value:
         parts = tuple(_as_folds(machine, each, site) for each in iterable.parts)
         return iterable if parts == iterable.parts else Zipped(parts, iterable.numbered)
     if isinstance(iterable, Estimator):
-        return chosen(machine.call_method(iterable, "split", site, iterable.args[:1], {}))
+        iterable = chosen(machine.call_method(iterable, "split", site, iterable.args[:1], {}))
     return iterable
 
 
