@@ -17,6 +17,7 @@ from leaklint.index.outlines import (
     outline_of,
     shared_outline,
 )
+from leaklint.library.protocol import FED_BY
 from leaklint.library.vocabulary import FactKind, kinds_of_function
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
@@ -96,6 +97,8 @@ class CallGraph:
             else self._kinds_nearby(path, key)
             for key in roots
         }
+        for key in kinds.keys() & FED_BY.keys():
+            kinds[key] = reduce(or_, (kinds.get(hook, 0) for hook in FED_BY[key]), kinds[key])
         found = {key for key in roots if is_enough(kinds[key])}
         # Rows that one function names for training are the counterpart of any held-out rows.
         trains = {
@@ -105,6 +108,9 @@ class CallGraph:
         }
         if trains:
             found |= {key for key in roots if is_enough(kinds[key] | FactKind.TRAINING_NAME)}
+        # A handler finds the model that a hook loaded when the server started.
+        if any(kinds[key] & FactKind.LOADED_OBJECT for key in roots if key not in found):
+            found |= {key for key in roots if is_enough(kinds[key] | FactKind.LOADED_OBJECT)}
         if loads_a_stage:
             # What an earlier stage saved may bring any fact with it.
             found |= {TOP_LEVEL, *_owners(blocks, FactKind.READ | FactKind.LOADED_OBJECT)}

@@ -5,16 +5,27 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from leaklint.domain.alternatives import members
-from leaklint.domain.data import NO_TAINTS, Taints
+from leaklint.domain.data import NO_TAINTS, Data, Taints
+from leaklint.domain.facts import Loop
 from leaklint.domain.heap import Changes
 from leaklint.domain.scores import Chosen, Compared, Extreme, have_rivals, presumed_in, scores_in
-from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Table, Unknown, Value
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    Instance,
+    Items,
+    Table,
+    Unknown,
+    Value,
+    derived,
+)
 from leaklint.effects import scoring
 from leaklint.effects.values.properties import taints_of
 from leaklint.interpret.frames import Frame
 from leaklint.interpret.objects import Scope
 from leaklint.interpret.targets import assign
-from leaklint.source.nodes import name_of, statements_in
+from leaklint.source.nodes import name_of, statements_in, walk
 
 _MAX_NESTING = 2
 
@@ -77,7 +88,10 @@ def _written(changes: Changes) -> Iterator[Value]:
         elif isinstance(owner, Items) and isinstance(value, tuple):
             before = owner.stored(key)
             added = (each for each in value if not isinstance(before, tuple) or each not in before)
-            yield Items(added, is_open=True)
+            is_in_place = isinstance(before, tuple) and len(before) == len(value)
+            yield Items(added, is_open=not is_in_place)
+        elif isinstance(owner, Table) and isinstance(value, Data):
+            yield derived(value.taints - taints_of(owner))
         elif not isinstance(value, bool):
             yield Derived()
 
@@ -114,12 +128,37 @@ def forget_first_pass(frame: Frame, node: cst.If | cst.Assign) -> None:
     loop = frame.machine.facts.scores and scoring.trial_loop(frame.machine)
     if not loop or loop.unrolled:
         return
+    for history, earlier in _histories(frame, node, loop):
+        frame.machine.heap.write(history, "items", (*history.items, earlier))
+        frame.machine.heap.write(history, "open", True)
     for target, source in _updates(node):
         held = _held_by(value) if (value := _peek(frame, source)) else NO_TAINTS
         if value and presumed_in(held) and isinstance(node, cst.Assign):
             assign(source, scoring.confirmed(value), frame)
-        if (scores_in(held) or presumed_in(held)) and isinstance(_peek(frame, target), Const):
+        if value and _is_a_score(value) and isinstance(_peek(frame, target), Const):
             assign(target, Derived(), frame)
+
+
+def _histories(frame: Frame, node: cst.If | cst.Assign, loop: Loop) -> list[tuple[Items, Value]]:
+    """The lists of earlier passes' scores that a test reads, each with a stand-in for those."""
+    read = walk(node.test) if isinstance(node, cst.If) else ()
+    found = {
+        frame.statement.code(each): value
+        for each in read
+        if isinstance(each, cst.Name | cst.Attribute) and (value := _peek(frame, each))
+    }
+    scored = [name for name, value in found.items() if _is_a_score(value)]
+    return [
+        (value, derived(taints_of(scoring.confirmed(found[score]))))
+        for name, value in (found.items() if scored else ())
+        if type(value) is Items and value.born < loop.born and not value.is_open
+        for score in scored
+        if f"{name}.append({score})" in frame.statement.text
+    ]
+
+
+def _is_a_score(value: Value) -> bool:
+    return bool(scores_in(held := _held_by(value)) or presumed_in(held))
 
 
 def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cst.BaseExpression]]:

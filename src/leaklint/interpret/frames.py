@@ -13,9 +13,9 @@ from leaklint.domain.bindings import Binding
 from leaklint.domain.data import Data, Nature
 from leaklint.domain.facts import Evaluation
 from leaklint.domain.heap import Changes
-from leaklint.domain.rows import Part, Role, Rows, Side, Source
+from leaklint.domain.rows import Part, Role, Rows, Side, Source, union
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Derived, External, Items, Table, Unknown, Value
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Table, Unknown, Value
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import settled
 from leaklint.interpret.forks import for_each_case
@@ -158,11 +158,12 @@ class Frame:
 
 
 def _held(field: object) -> Rows:
-    """The rows of a table, or of the first of a list of tables."""
+    """The rows of a table, or of the tables in a list or a dict."""
     found = next(members(field))
-    if isinstance(found, Items):
-        found = next(members(next(iter(next(members(found.stored("items")))), None)))
-    return next(members(found.stored("data"))).rows if isinstance(found, Table) else ()
+    inner = next(members(found.stored("items"))) if isinstance(found, Items) else (found,)
+    inner = map(found.stored, found.fields) if isinstance(found, Entries) else inner
+    tables = (each for item in inner for each in members(item) if isinstance(each, Table))
+    return union(next(members(each.stored("data"))).rows for each in tables)
 
 
 def _are_predictions(data: Data) -> bool:

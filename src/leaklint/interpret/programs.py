@@ -25,6 +25,8 @@ from leaklint.interpret.run_order import callers_first, writers_first
 from leaklint.interpret.signatures import Signature
 from leaklint.interpret.stages import StagedMachine
 from leaklint.interpret.summaries import may_study
+from leaklint.interpret.supplied import by_hooks
+from leaklint.library.vocabulary import STARTS_UP
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
 from leaklint.source.problems import Problem
@@ -64,7 +66,10 @@ def interpret(
 def finished(machine: Machine, starts: Collection[str]) -> Run:
     module = machine.modules.entry_module
     _end_top_level(machine, module)
-    for statement, definition in definitions_to_run(module, starts):
+    waiting = definitions_to_run(module, starts)
+    if waiting:
+        _start_up(machine, module)
+    for statement, definition in waiting:
         machine.heap.begin()
         with _within_limits(machine, statement):
             _run_uncalled(machine, resolved(definition), statement)
@@ -109,6 +114,15 @@ def _end_top_level(machine: Machine, module: Module) -> None:
             machine.heap.roll_back()
 
 
+def _start_up(machine: Machine, module: Module) -> None:
+    """A server runs the hook that loads its model before any handler, which then finds it."""
+    for name, statement, definition in list(module.definitions):
+        function = resolved(definition) if STARTS_UP.match(statement.text) else None
+        if isinstance(function, Function) and function.name == name:
+            with _within_limits(machine, statement):
+                _call_blind(machine, function, [])
+
+
 def _run_inner(machine: Machine, module: Module) -> None:
     """The functions and classes that a function defined, and that no call of it went on to use."""
     while made := module.inner_definitions:
@@ -149,8 +163,8 @@ def definitions_to_run(module: Module, starts: Collection[str]) -> list[tuple[St
 
 
 def _run_uncalled(machine: Machine, definition: Value, statement: Statement) -> None:
-    if isinstance(definition, Function):
-        _call_blind(machine, definition, [])
+    if isinstance(definition, Function) and not definition.was_called:
+        _call_blind(machine, definition, by_hooks(machine, definition))
     if not isinstance(definition, Class):
         return
     own = {name: definition.member(name) for name in sorted(definition.scope.fields)}

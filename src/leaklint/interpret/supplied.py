@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from leaklint.domain.alternatives import chosen
-from leaklint.domain.values import Const, Entries, External, Items, Unknown, Value
+from leaklint.domain.sites import Site
+from leaklint.domain.values import NONE, Const, Entries, External, Items, Unknown, Value
 from leaklint.effects.calls.call import EFFECTS, Call
 from leaklint.effects.python.iteration import unpack
 from leaklint.effects.values.properties import text_of
@@ -18,6 +19,7 @@ from leaklint.interpret.frames import Frame, resolved
 from leaklint.interpret.objects import Function
 from leaklint.library import lookup
 from leaklint.library.api import Does
+from leaklint.library.protocol import FED_BY
 from leaklint.source.nodes import name_of
 
 if TYPE_CHECKING:
@@ -40,6 +42,16 @@ def by_decorators(frame: Frame, parameters: list[str]) -> dict[str, Value]:
             upstream = {name: _asset(frame, _source_of(call, name)) for name in parameters}
             found |= {name: loaded_copy(value) for name, value in upstream.items() if value}
     return found
+
+
+def by_hooks(machine: "Machine", function: Function) -> list[Value]:
+    """The first arguments of a handler, where other functions of its module make them."""
+    site = Site(function.statement, function.node)
+    fields = function.scope.fields
+    hooks = [resolved(fields.get(name, NONE)) for name in FED_BY.get(function.name, ())]
+    return [
+        machine.call(hook, site) if isinstance(hook, Function) else Unknown(site) for hook in hooks
+    ]
 
 
 def context(frame: Frame) -> list[Unknown]:

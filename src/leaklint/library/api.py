@@ -32,6 +32,7 @@ class Framework:
     own_methods: Table = field(default_factory=dict)
     expression_methods: str = ""
     entry_points: str = ""
+    fed_by: Mapping[str, str] = field(default_factory=dict)
     verbs: Mapping[Verb, str] = field(default_factory=dict)
     forecaster_methods: Table = field(default_factory=dict)
     network_methods: str = ""

@@ -221,6 +221,7 @@ class Does(_WithSignature):
     INSTANTIATE = "config as settings"
     IMPORT_BY_NAME = "name, package"
     ATTRIBUTES = ""
+    SERVER = "*, lifespan as function"
     CALL_IN_WORKER = ""
     MAP_IN_WORKERS = "func as function, iterable as data"
     COLLECTOR = ""

@@ -103,6 +103,10 @@ _FOLDS = re.compile(r"(?:, *\w+ in |\) in \w+\(|next\()[\w.]+(?:\(.*\))?\.split\
 _COMMAND = re.compile(
     rf"(?:@.*\n)*(?:@\w+\.|(?:async )?def (?:{'|'.join(sorted(ENTRY_POINTS))})\()"
 )
+# A server's hook for its start: under a decorator that says so, or Azure ML's `init()`.
+STARTS_UP = re.compile(
+    r"""@[\w.]+\.(?:on_event\(\s*["']startup|before_first_request|before_serving)|def init\(\)"""
+)
 
 
 def dotted_words(code: str) -> set[str]:

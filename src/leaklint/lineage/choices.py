@@ -220,10 +220,15 @@ def _test_among(
 
 
 def _is_beside_the_point(lineage: Lineage, other: Assessment, test: Assessment) -> bool:
-    """Under other options the same code scores rows whose role is lost, which show nothing."""
+    """Under other options the same code scores rows whose role is lost, which show nothing.
+
+    Nor does a validation set, in the runs where the test set is assigned in its place.
+    """
     ours, theirs = ({*map(lineage.facts.role, each.held_out)} for each in (test, other))
     is_lost = Role.VALIDATION not in theirs and not other.is_fold
-    return ours == {Role.TEST} and is_lost and other.evaluation.excludes(test.evaluation)
+    stands_in = all(_is_named_for_both(lineage.facts, each) for each in test.held_out)
+    is_other_run = other.evaluation.excludes(test.evaluation)
+    return ours == {Role.TEST} and (is_lost or stands_in) and is_other_run
 
 
 def _is_only_watched(lineage: Lineage, chooser: Assessment) -> bool:

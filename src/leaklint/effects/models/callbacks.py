@@ -1,6 +1,6 @@
 """What a fit does with the scores of the rows that it watches: callbacks and logs."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from leaklint.domain import names
@@ -35,12 +35,19 @@ def has_stopper(call: Call, *others: Value | None) -> bool:
         if isinstance(each, Estimator) and "selects" in each.api.parameters:
             built = call.construction(each)
             monitor = built.constant("monitor") if "monitor" in built.api.parameters else "val"
-            watches = any(
-                map(names.is_of_held_out_rows, names_of(built.arg("monitor")) or [monitor])
+            monitors = names_of(built.arg("monitor")) or [monitor]
+            watches = any(map(names.is_of_held_out_rows, monitors)) or (
+                built.flag("names_own_scores") and any(map(_is_of_no_side, monitors))
             )
             if built.flag("selects") and watches and _can_act(built, call.constant("epochs")):
                 return True
     return False
+
+
+def _is_of_no_side(monitor: Hashable) -> bool:
+    """A bare `loss` is logged while training. A bare `f1` is mostly logged while validating."""
+    is_loss = "loss" in names.words(monitor)
+    return names.may_be_a_score(monitor) and not (is_loss or names.roles_in(monitor))
 
 
 def _can_act(stopper: Call, epochs: object) -> bool:

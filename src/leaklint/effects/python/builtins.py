@@ -63,6 +63,8 @@ def number(call: Call) -> Value:
     if isinstance(value, Const):
         known = isinstance(value.value, int | float) and call.flag("truncates") and number_of(value)
         return Const(int(value.value)) if known else Derived(number=number_of(value))
+    if isinstance(value, Derived) and value.text is not None:
+        return Derived(value.column, value.number)  # `float(f"{score:.2f}")` is no text
     return value if isinstance(value, Derived | Unknown | Table) else call.no_rows()
 
 

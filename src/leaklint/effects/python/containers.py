@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
-from leaklint.domain.data import Column, Reach
+from leaklint.domain.data import Column, Reach, Variants
 from leaklint.domain.facts import loops_in
 from leaklint.domain.heap import UNSET
 from leaklint.domain.scores import scores_in
@@ -165,7 +165,9 @@ def list_method(call: Call, items: Items) -> Value:
 def extend(state: State, items: Items, more: Value, site: Site) -> None:
     more = settled(more)
     if isinstance(more, Table):
-        more = Items([Table(more.data._replace(element=True))], is_open=True)
+        row = more.data._replace(element=True)
+        copies = 2 if more.data.element and Variants() in row.taints else 1
+        more = Items([Table(row) for _ in range(copies)], is_open=True)
     if isinstance(more, Labels) and more.data.looking_ahead and not more.single:
         more = Items([more.less()], is_open=True)
     if not isinstance(more, Items):

@@ -3,7 +3,17 @@
 from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
-from leaklint.domain.data import INDEX, Column, Data, Nature, Reach, Variants, mix
+from leaklint.domain.data import (
+    INDEX,
+    NO_TAINTS,
+    Column,
+    Data,
+    Nature,
+    Reach,
+    Taints,
+    Variants,
+    mix,
+)
 from leaklint.domain.facts import Lookahead, Step, loops_in
 from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import (
@@ -175,9 +185,8 @@ def concatenate(call: Call) -> Value:
     elif call.api.does is Does.STACK and all(data.series for data in tables):
         across = all(data.rows == tables[0].rows for data in tables)
     extra = taints_of(given).difference(*(data.taints for data in tables))
-    if call.api.does is Does.STACK and len(tables) > 1 and not call.flag("adds_axis"):
-        if all(each.element and each.rows == tables[0].rows for each in tables):
-            extra |= {Variants()}
+    if call.api.does is not Does.SIDE_BY_SIDE and not is_inner:
+        extra |= variants_in(call, given)
     if across:
         return Table(side_by_side(tables).tainted(extra))
     data = stack(call.state, tables, call.site).tainted(extra)
@@ -188,6 +197,17 @@ def concatenate(call: Call) -> Value:
         levels = tuple(zip((each.rows for each in tables), keys, strict=False))
         data = data.assign(INDEX, Column(constants=levels))
     return Table(data)
+
+
+def variants_in(call: Call, given: Value | None) -> Taints:
+    """Several results for one sample are put one under another. Joined, they are one longer."""
+    parts = given.items if isinstance(given, Items) and not given.is_open else ()
+    if call.api.does is Does.CONCATENATE and not all(isinstance(each, Items) for each in parts):
+        return NO_TAINTS
+    tables = [known_data(call.state, each, call.site) for each in parts]
+    # Named fields describe the sample together.
+    rows = {e.rows if e and e.element and not isinstance(e.name, str) else () for e in tables}
+    return frozenset([Variants()] if len(parts) > 1 and len(rows) == 1 and all(rows) else ())
 
 
 def _with_inner_windows(call: Call, data: Data, parts: Items) -> Data:

@@ -10,7 +10,7 @@ from leaklint.domain.column_names import is_the_target
 from leaklint.domain.data import MYSTERY, Column, Data, Nature, Reach, mix
 from leaklint.domain.facts import AsOf, Elapsed, Evaluation, Step, in_order
 from leaklint.domain.linear import Linear, product
-from leaklint.domain.rows import Source
+from leaklint.domain.rows import Resampled, Resampling, Source, resampled
 from leaklint.domain.scores import Residual
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Const, Derived, Items, Labels, Table, Unknown, Value
@@ -237,6 +237,8 @@ def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) 
         left, right = right, left
     if symbol == "*" and isinstance(left, Items):
         count = right.value if isinstance(right, Const) else None
+        if count != 1 and (repeated := _repeated_rows(state, left, site)):
+            return repeated
         if isinstance(count, int) and count * len(left.items) <= 16:
             return Items(left.items * count, is_open=left.is_open)
         tables = any(isinstance(item, Table) for item in left.items)
@@ -259,6 +261,17 @@ def _of_lists(state: State, symbol: str, left: Value, right: Value, site: Site) 
         if found[0] and found[1] and _are_lists_of_rows(found[0], found[1]):
             return Table(stack(state, [found[0], found[1]], site))
     return None
+
+
+def _repeated_rows(state: State, samples: Items, site: Site) -> Table | None:
+    """`rare * 5`, where a loop has collected rows."""
+    is_collected = samples.is_open and not samples.within_a_row and bool(samples.items)
+    if not (is_collected and all(type(e) is Table and e.data.element for e in samples.items)):
+        return None
+    data = known_data(state, samples, site)
+    assert data is not None
+    copies = Resampling(site, "repetition", Resampled.DUPLICATED, data.rows)
+    return Table(data._replace(rows=resampled(data.rows, copies)))
 
 
 def _with_a_setting(known: Value, other: Value) -> Items | None:

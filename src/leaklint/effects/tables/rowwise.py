@@ -15,12 +15,13 @@ from leaklint.domain.data import (
 from leaklint.domain.facts import Learns, Step, in_order
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Source, Timeline
-from leaklint.domain.values import Const, Derived, Entries, Items, Range, Table, Value
+from leaklint.domain.values import Const, Derived, Entries, External, Items, Range, Table, Value
+from leaklint.effects import rankings
 from leaklint.effects.calls.as_rows import as_data, known_data, with_windows_of
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
 from leaklint.effects.tables.columns import renamed
-from leaklint.effects.tables.combining import side_by_side
+from leaklint.effects.tables.combining import side_by_side, variants_in
 from leaklint.effects.tables.sampling import positions_in
 from leaklint.effects.tables.sources import made_up
 from leaklint.effects.tables.statistics import aggregate
@@ -61,7 +62,7 @@ def array(call: Call) -> Value:
                 step.learns = Learns.DESCRIPTION
     if isinstance(value, Items) and value.is_open and all(map(_holds_windows, value.items)):
         data = data._replace(timeline=Timeline())  # All the windows of a recording are one row.
-    data = with_windows_of(value, data.flattened())
+    data = with_windows_of(value, data.flattened()).tainted(variants_in(call, value))
     return Table(data._replace(array=True, library=call.constant("library") or data.library))
 
 
@@ -182,6 +183,9 @@ def elementwise(call: Call) -> Value:
         return operators.unary(call.state, symbol, call.args[0], call.site)
     if symbol and len(call.args) == 2:
         return operators.binary(call.state, symbol, call.args[0], call.args[1], call.site)
+    if call.constant("takes") and all(isinstance(e, Derived | External) for e in call.args):
+        if best := rankings.summarised(call, taints_of(*call.args)):
+            return best
     return operators.elementwise(call.state, call.values, call.site)
 
 

@@ -2,7 +2,17 @@
 
 from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
-from leaklint.domain.values import NONE, Derived, Entries, External, Instance, Items, Value, Zipped
+from leaklint.domain.values import (
+    NONE,
+    Derived,
+    Entries,
+    External,
+    Instance,
+    Items,
+    Unknown,
+    Value,
+    Zipped,
+)
 from leaklint.effects.calls.call import Call, effect
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Partial
@@ -20,6 +30,15 @@ def future(result: Value) -> Value:
 def keywords_in(value: Value | None) -> dict[str, Value]:
     fields = value.fields if isinstance(value, Entries) else {}
     return {name: each for name, each in fields.items() if isinstance(name, str)}
+
+
+@effect(Does.SERVER)
+def server(call: Call) -> Value:
+    """Its start-up function is given the application, and may leave a model on it."""
+    application = Unknown(call.site)
+    if function := call.arg("function"):
+        call.state.call(function, call.site, [application])
+    return application
 
 
 @effect(Does.CALL_IN_WORKER)

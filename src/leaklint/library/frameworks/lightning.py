@@ -35,8 +35,8 @@ LIGHTNING = Framework(
             "*, callbacks, limit_val_batches as watches",
             routines=_ROUTINES,
         ),
-        **rows(Kind.STOPPER, "EarlyStopping", "monitor"),
-        **rows(Kind.STOPPER, "ModelCheckpoint", "_, _, monitor"),
+        **rows(Kind.STOPPER, "EarlyStopping", "monitor", names_own_scores=True),
+        **rows(Kind.STOPPER, "ModelCheckpoint", "_, _, monitor", names_own_scores=True),
         **rows(
             Kind.STATELESS,
             "from_datasets",

@@ -30,8 +30,13 @@ FASTAPI = Framework(
     "fastapi",
     {
         **rows(Does.CALL_IN_WORKER, "Depends", "dependency as function", waits=True),
-        **rows(Does.CALL_IN_WORKER, "FastAPI", "_, *, lifespan as function"),
+        **rows(Does.SERVER, "FastAPI"),
     },
+)
+SAGEMAKER = Framework(
+    "sagemaker_inference",
+    entry_points="predict_fn transform_fn",
+    fed_by={"predict_fn": "input_fn model_fn", "transform_fn": "model_fn"},
 )
 KEDRO = Framework(
     "kedro",
