@@ -38,6 +38,7 @@ class Basis(Tag):
     CARRIED_ON = "assumed to be held out, though other held-out rows are given this step"
     CANDIDATES = "assumed to compare models or settings: no training of them is in sight"
     ONLY_SHOWN = "assumed to choose: the winner is printed, and nothing else uses it"
+    ONLY_LOGGED = "assumed to give the score: these rows show only in the log of the fit"
     LAST_SCORE = "assumed to give the last score: {} was set aside as well"
     LONE_HOLD_OUT = "assumed to be the test set: nothing says what these rows are set aside for"
     ALL_INPUT_TRAINS = "assumed of this training: it learns from the labels of all these rows"

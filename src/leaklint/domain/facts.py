@@ -75,6 +75,8 @@ class Step(Taint):
     per_file: bool = False
     # A single statistic has to be seen to meet rows: see `effects/calls/applying.py`.
     is_applied: bool = True
+    # A maximum, or any statistic of lengths, is mostly a width, a count or an offset.
+    may_be_a_size: bool = False
     order: int = field(default_factory=clock.__next__)
 
     @property

@@ -80,6 +80,8 @@ def _ranked_by(call: Call, taints: Taints) -> tuple[list[Score], Taints]:
     """
     scores = scores_in(taints - under_other_keys(taints, call.arg("by")))
     key = call.arg("key")
+    if key is None and isinstance(call.arg(0), Entries):
+        return [], taints  # a dict is put in the order of its keys
     # An extreme's key may itself train a model. Sorts that come before any model are many.
     if key is None or (call.api.does is Does.SORTED and not (scores or call.state.facts.trainings)):
         return scores, taints
@@ -219,6 +221,8 @@ def ranks_in(taints: Taints) -> Taints:
 
 
 def note_end_taken(state: State, site: Site, ranked: Value, *, first: bool) -> None:
+    if isinstance(ranked, Table) and ranked.data.element:
+        return  # a part of one row, which may stand anywhere in the order
     taints = taints_of(ranked) | (ranked.ranking if isinstance(ranked, Items) else NO_TAINTS)
     for descending in (False, True):
         ranks = [m for m in taints if isinstance(m, Ranked) and m.descending == descending]

@@ -87,7 +87,7 @@ class WatchedCall:
         is_shown = any(each.is_split_off or each.origin.role for each in sides.get(Role.TEST, ()))
         if Role.TEST in sides and not (is_shown or _speaks_for(self.frame, self.loop, Role.TEST)):
             return {}, Basis.SCORES_ITS_ROWS
-        if sides or self.is_metric:
+        if sides or self.is_metric or _is_part_of_a_score(self.frame, self.loop):
             return sides, Basis.SCORES_ITS_ROWS
         named = _named_sides(name_of(self.node), self._function())
         return dict.fromkeys(named, ()), Basis.TESTS_BY_NAME
@@ -99,6 +99,12 @@ class WatchedCall:
             callee = chosen(self.frame.machine.attribute(callee, name_of(self.node), site))
         function = callee.function if isinstance(callee, Bound) else callee
         return function if isinstance(function, Function) else None
+
+
+def _is_part_of_a_score(frame: Frame, loop: Loop) -> bool:
+    """A function that judges may loop over the tasks of whichever set it is given."""
+    is_judging = frame.function is not None and names.is_judging(frame.function.name)
+    return is_judging and frame.caller == loop.site.caller and frame.caller is not None
 
 
 def _speaks_for(frame: Frame, loop: Loop, role: Role) -> bool:

@@ -21,10 +21,12 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.scores import Choice, Chosen, Shown
 from leaklint.domain.sites import Site
+from leaklint.library.api import Kind
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_by_period
 from leaklint.lineage.unjudged import shapes_saved_training
+from leaklint.source.uses import is_never_read
 
 
 def doubted(facts: Facts, exposures: list[Exposure]) -> list[Exposure]:
@@ -194,11 +196,25 @@ def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Ass
         if names.counts_folds(loop.site.statement.code(loop.site.node)):
             yield Assumption(Basis.NO_FOLD, loop.site)
     yield from _folds_by_hand(choice, chooser)
+    if choice.how is Chosen.EARLY_STOP and _is_only_logged(facts, chooser):
+        yield Assumption(Basis.ONLY_LOGGED, choice.site)
     if choice.site.caller:
         named = (facts.naming_calls.get((each, Role.TEST)) for each in chooser.held_out)
         if Role.TEST not in map(facts.role, chooser.held_out) and not all(named):
             yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
         yield from _other_test(facts, chooser)
+
+
+def _is_only_logged(facts: Facts, chooser: Assessment) -> bool:
+    """A booster stops on rows that nothing else uses. A network's history is itself a result."""
+    if getattr(chooser.evaluation.model, "kind", None) is not Kind.MODEL:
+        return False
+    logged = {score.evaluation for score in facts.scores if score.shown is not Shown.REPORTED}
+    return all(
+        each in logged or is_never_read(each.site.statement, each.site.node)
+        for each in facts.evaluations
+        if overlap(each.features.rows, chooser.held_out)
+    )
 
 
 def _folds_by_hand(choice: Choice, chooser: Assessment) -> Iterator[Assumption]:

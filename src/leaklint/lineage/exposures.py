@@ -213,8 +213,12 @@ def _given_by_unseen_callers(step: Step, assessment: Assessment) -> Assumptions:
 def _repeating(step: Step, assessment: Assessment) -> Assumptions:
     """A count or a total for each entity crosses a split only if an entity lies on both sides."""
     part = assessment.separator()
+    if own := next(filter(names.is_own_id, step.keys), None):
+        return (Assumption(Basis.ENTITY_REPEATS, step.site, own),)
     entity = next(filter(names.is_entity, step.keys), None)
-    if entity and step.name in _DESCRIPTIONS and part and not part.split.chronological:
+    # Any statistic may gather the copies of a row that were made for its parts.
+    gathers = step.name in _DESCRIPTIONS or any(each.copies for each in step.rows)
+    if entity and gathers and part and not part.split.chronological:
         return (Assumption(Basis.ENTITY_REPEATS, step.site, entity),)
     return ()
 

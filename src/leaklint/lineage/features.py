@@ -82,8 +82,9 @@ def _only_labels(ahead: Lookahead, features: Data, target: Data) -> bool:
     """It is taken for the label's alone, unless a column that it made is a feature by name."""
     if ahead not in target.taints:
         return False
-    named = (each for name, each in features.columns.items() if isinstance(name, str))
-    is_listed = features.rest is None and any(ahead in each.taints for each in named)
+    named = [ahead in each.taints for name, each in features.columns.items() if type(name) is str]
+    # Unseen code that was given the whole table leaves the label's taint on every column.
+    is_listed = features.rest is None and any(named) and not all(named)
     return not (is_listed and target.series) or bool(giveaways(features, target))
 
 

@@ -94,6 +94,7 @@ def _alone(
 def _are_pooled(facts: Facts, step: Step, held_out: Rows) -> bool:
     """Validation rows join a final fit, or a library's subsets make one corpus, for good."""
     is_stated = all(each.origin.has_stated_role for each in held_out)
+    is_stated |= step.learns is Learns.CLUSTERS and all(each.is_split_off for each in held_out)
     if held_out == step.rows or not (is_stated or _are_for_validation(facts, held_out)):
         return False
     bound = (each.held for found in facts.bindings.values() for each in found)

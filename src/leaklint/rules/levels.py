@@ -76,6 +76,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.INNER_SPLIT: [_INFO],
     Basis.CANDIDATES: [_INFO],
     Basis.ONLY_SHOWN: [_INFO],
+    Basis.ONLY_LOGGED: [_INFO],
     Basis.LAST_SCORE: [_INFO],
     Basis.LONE_HOLD_OUT: [_INFO],
     Basis.ALL_INPUT_TRAINS: [_INFO],

@@ -6,7 +6,7 @@ given as a size is a score, a seed or a shape, wherever its value goes afterward
 
 from collections.abc import Iterable, Sequence
 
-from leaklint.domain.data import Data, Nature, Reach, Taint
+from leaklint.domain.data import Data, Reach, Taint
 from leaklint.domain.facts import Step
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.values import Table, Value, derived
@@ -22,8 +22,7 @@ def note_applied(taints: Iterable[Taint], to: Data | None, *, divides: bool = Fa
     """`to` is None for rows that are known only by their name."""
     for step in taints:
         if isinstance(step, Step) and not step.is_applied and (not to or _are_data(to.rows, step)):
-            # A statistic of lengths is a width to pad or cut to, unless it scales them.
-            step.is_applied = divides or step.data.whole.nature is not Nature.LENGTH
+            step.is_applied = divides or step.fills_gaps or not step.may_be_a_size
 
 
 def note_operands(state: State, operands: Sequence[Value], *, divides: bool = False) -> None:

@@ -221,7 +221,10 @@ def _on_rows(
         train(call, estimator, data, target, more=verb is Verb.FIT_MORE)
         return estimator
     if verb is Verb.FIT_TRANSFORM:
-        return Table(fitting.fit_transform(call, estimator, data, target))
+        result = fitting.fit_transform(call, estimator, data, target)
+        for each in estimator.trainings[-1:] if estimator.kind is Kind.UNKNOWN else ():
+            each.may_choose_columns = True
+        return Table(result)
     if verb is Verb.FIT_PREDICT:
         if estimator.kind is Kind.UNKNOWN:
             estimator.api = Api(Does.ESTIMATOR, Kind.CLUSTERER)

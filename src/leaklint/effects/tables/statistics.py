@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+from leaklint.domain import names
 from leaklint.domain.data import (
     DUMMIES,
     Column,
@@ -141,6 +142,7 @@ def _single_value(call: Call, data: Data, *, learned: bool) -> Value:
     if learned or per_group:
         step = learn(call, data)
         step.is_applied = data.grouping is not None
+        step.may_be_a_size = takes is Takes.HIGHEST or whole.nature is Nature.LENGTH
         if dated and takes in _EARLIEST:
             step.learns = Learns.DESCRIPTION
         # A variance stands for the mean inside it, so that the two are applied or left together.
@@ -363,6 +365,8 @@ def rescale(call: Call, data: Data) -> Value:
         axis = call.constant("axis")
         within_rows = axis in (1, "columns", NOT_CONSTANT) or (axis == -1 and not data.series)
         learned = not within_rows and call.arg("parameters") is None
+    if data.grouping and names.is_period(data.name):
+        learned = False  # the rank of a time within its group counts the earlier rows
     taints = taints_of(*call.values[1:])
     if learned and not data.element and not _is_windowed(data):
         taints |= {learn(call, data)}

@@ -143,7 +143,9 @@ def _lagged(column: Column, steps: int | None) -> Column:
         and not (taint.smooths and taint.steps is None)
         and (steps is None or taint.steps is None or taint.steps <= steps)
     }
-    return column._replace(taints=column.taints - undone)
+    # Its leading gaps can be filled from no later row than their own.
+    nature = Nature.FILLED_FORWARD if column.nature is Nature.PLAIN else column.nature
+    return column._replace(taints=column.taints - undone, nature=nature)
 
 
 @effect(Does.SHIFT, Does.DIFFERENCE)

@@ -45,4 +45,5 @@ def _report(assessment: Assessment, training: Training, shared: Rows, advice: st
             *(split_note(part.split) for part in shared[0].path[-1:]),
             Note(score.site, "scored here", Stage.SCORE),
         ],
+        works=[(training.features.rows, shared, training.site.statement.document.path)],
     )
