@@ -86,6 +86,8 @@ def set_item(
             new = new_column(_written_rows(state, data, row_key, given, site), name, value, given)
             if not replaces:
                 chooser = column_of(row_key) if isinstance(row_key, Table) else MYSTERY
+                if isinstance(row_key, Table) and row_key.data.element:
+                    chooser = MYSTERY.tainted(chooser.taints)  # One row's label tests nothing.
                 new = _partly_written(data, name, new, chooser)
             data = with_column(state, data, name, new, given, site)
     state.store(table, data)
