@@ -199,6 +199,11 @@ class Part(_Choice):
         return self.split.style is Style.VALUE and not isinstance(self.side, bool | Interval)
 
     @property
+    def is_a_group(self) -> bool:
+        """Whether it takes the rows of the group that a loop has come to."""
+        return self.side is True and self.split.style is Style.VALUE and self.split.loop is not None
+
+    @property
     def redraws(self) -> bool:
         """Whether it takes rows from all over a table, whatever that was stacked from."""
         return self.split.style is not Style.VALUE and self.split.style is not Style.TIME

@@ -22,7 +22,6 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.scores import Permuted, Score, Shown
 from leaklint.domain.sites import Site
-from leaklint.effects.tables.groups import is_a_group
 from leaklint.lineage import assumed
 
 
@@ -102,7 +101,7 @@ class Assessment:
         if part is None:
             return False
         if part.split.fold or not isinstance(part.side, Interval):
-            return part.split.fold or is_a_group(part)
+            return part.split.fold or part.is_a_group
         low, high = part.side
         around = {Interval(None, low or ZERO), Interval(high, None)}
         trained = {cut.side for each in self.trained for cut in each.path}

@@ -11,7 +11,6 @@ from leaklint.domain.facts import Evaluation, Facts, Learns, Step, in_order
 from leaklint.domain.linear import ZERO
 from leaklint.domain.relations import Relation, covers, overlap, relate
 from leaklint.domain.rows import Count, Interval, Part, Rows, Segment, Source, Split, Style, union
-from leaklint.effects.tables.groups import is_a_group
 from leaklint.effects.tables.row_ranges import row_count
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment, labelled_apart
@@ -298,7 +297,7 @@ def _stays_on_one_side(step: Step, assessment: Assessment, held_out: Rows) -> bo
 
 def _keeps_groups_whole(step: Step, part: Part) -> bool:
     split = part.split
-    if is_a_group(part) and all(part in each.path for each in step.rows):
+    if part.is_a_group and all(part in each.path for each in step.rows):
         return False  # The loop leaves this group out, and learns from it alone.
     if split.column is not None and not split.ignores_groups and split.column in step.keys:
         return True

@@ -124,7 +124,9 @@ def giveaways(features: Data, target: Data, model: str = "") -> list[object]:
     ]
     found = named or sorted({each.name for each in needed}, key=str)
     # A key that the code computes, such as a month, may pick another column each time.
-    is_certain = target.name in found or all(isinstance(each.name, str | int) for each in needed)
+    is_certain = target.name in found or all(
+        isinstance(each.name, str | int) or isinstance(each.table, Step) for each in needed
+    )
     return found if is_certain else []
 
 

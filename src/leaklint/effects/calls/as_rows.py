@@ -5,7 +5,19 @@ from collections.abc import Sequence
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, mix, unseen_columns
-from leaklint.domain.rows import Rows, Source, Split, Style, Timeline, counted, restrict, union
+from leaklint.domain.facts import Step, in_order
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import (
+    Rows,
+    Source,
+    Split,
+    Style,
+    Timeline,
+    counted,
+    restrict,
+    union,
+    without_cuts,
+)
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
     Const,
@@ -154,6 +166,8 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
         data = first.tainted(taints_of(container) - first.taints)
     else:
         data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
+    if collected and not first.element:
+        data = data.cleared(_within_the_group(first))
     # All the windows of one sample make one row.
     data = (data.regrouped() if collected else data).flattened()
     return data._replace(
@@ -164,3 +178,12 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
         positions=first.positions,
         stacked=first.stacked or (site if len(rows) > 1 else None),
     )
+
+
+def _within_the_group(piece: Data) -> list[Step]:
+    """Where each whole group becomes one sample, a step on that group only describes its sample."""
+    keys = {p.split.column for each in piece.rows for p in each.path if p.is_a_group}
+    keys.update(piece.grouping.keys if piece.grouping else ())
+    rows = without_cuts(piece.rows, lambda part: part.split.style is Style.OPAQUE)
+    steps = in_order(piece.taints, Step) if keys else ()
+    return [step for step in steps if keys.issubset(step.keys) and covers(rows, step.rows)]

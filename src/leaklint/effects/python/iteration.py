@@ -46,7 +46,6 @@ from leaklint.domain.values import (
 from leaklint.effects.bounds import one_of_each_kind
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.state import State
-from leaklint.effects.tables.groups import is_a_group
 from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
 from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.tables.sources import lines_of
@@ -245,7 +244,7 @@ def _from_some_pass(state: State, piece: Table, loops: list[Loop], items: Items)
             return (part,)
         some = state.part((part.cut, items), part.side, replace(part.split, style=Style.OPAQUE))
         # A group is the same on whichever pass it is cut, but a list may hold only some groups.
-        return (part, some) if is_a_group(part) else (some,)
+        return (part, some) if part.is_a_group else (some,)
 
     rows = tuple(
         each._replace(path=sum(map(of_some_pass, each.path), ())) for each in piece.data.rows

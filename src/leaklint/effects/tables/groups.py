@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from leaklint.domain.data import Data, mix
 from leaklint.domain.relations import covers
-from leaklint.domain.rows import Interval, Part, Split, Style, without_cuts
+from leaklint.domain.rows import Interval, Split, Style, without_cuts
 from leaklint.domain.sites import Site
 from leaklint.effects.state import State
 from leaklint.effects.tables.masks import sides
@@ -33,11 +33,6 @@ def mask_of_group(state: State, data: Data, own: Data, site: Site) -> Data | Non
     return data.holding(mix([data.whole, own.whole]))._replace(picks=picks)
 
 
-def is_a_group(part: Part) -> bool:
-    """Whether it takes the rows of the group that a loop has come to."""
-    return part.side is True and part.split.style is Style.VALUE and part.split.loop is not None
-
-
 def group_keys(state: State, data: Data) -> tuple[Hashable, ...]:
     """The columns whose groups a computation across the rows of `data` is made for, one by one."""
     if data.grouping:
@@ -46,6 +41,6 @@ def group_keys(state: State, data: Data) -> tuple[Hashable, ...]:
     for part in data.rows[0].path[::-1] if data.rows else ():
         if part.split.style is not Style.VALUE:
             break  # The group is a data set of its own, which has been split since.
-        if is_a_group(part) and part.split.loop in state.loops:
+        if part.is_a_group and part.split.loop in state.loops:
             keys.append(part.split.column)
     return tuple(dict.fromkeys(keys[::-1]))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from leaklint.domain import names
 from leaklint.domain.data import (
     DUMMIES,
+    EVERY,
     Column,
     Data,
     Grouping,
@@ -167,7 +168,9 @@ def _summary(call: Call, data: Data) -> Data:
     """One row for each group, time bin or window."""
     grouping = data.grouping
     assert grouping is not None
-    if grouping.window or grouping.by_time:
+    if grouping.by_time:
+        return _binned(data)
+    if grouping.window:
         own_row = grouping.holds_own_row and call.constant("takes") is not Takes.COUNT
         windowed = data.each_column(lambda column: column.windowed(own_row=own_row))
         return windowed._replace(grouping=None)
@@ -176,8 +179,21 @@ def _summary(call: Call, data: Data) -> Data:
     if call.constant("takes") is Takes.COUNT and not data.series:
         return result.holding(Column(frozenset([step]), frozenset([Input(step, call.name)])))
     columns = {key: _aggregated(call, data, key, step) for key in data.columns}
-    rest = data.rest and data.rest.reaching(Reach.GROUP).tainted([step])
+    rest = data.rest and _summed_up(data.rest, Input(step, EVERY)).tainted([step])
     return result._replace(columns=columns, rest=rest)
+
+
+def _binned(data: Data) -> Data:
+    table = object()
+    columns = {name: _summed_up(each, Input(table, name)) for name, each in data.columns.items()}
+    rest = data.rest and _summed_up(data.rest, Input(table, EVERY))
+    return data._replace(columns=columns, rest=rest, grouping=None)
+
+
+def _summed_up(source: Column, cell: Input) -> Column:
+    """A column of a summary is an input in its own right."""
+    column = source.reaching(Reach.GROUP)
+    return column._replace(inputs=column.inputs | {cell})
 
 
 def _aggregated(call: Call, data: Data, key: Hashable, step: Step) -> Column:
@@ -225,7 +241,7 @@ def aggregate(call: Call, data: Data) -> Value:
     if grouping.window or grouping.by_time:
         summary, functions = _summary(call, data), names_of(call.arg("function"))
         if data.series and isinstance(call.arg("function"), Items) and functions:
-            return Table(summary.having(dict.fromkeys(functions, summary.whole)))
+            return Table(summary.having({each: _summary(call, data).whole for each in functions}))
         return Table(summary if data.series and functions else summary.blurred())
     how = call.arg("function")
     result = summary_of(call.state, data, grouping.keys, call.site)
