@@ -43,7 +43,7 @@ from leaklint.effects.scoring import (
     without_predictions,
 )
 from leaklint.effects.state import State
-from leaklint.effects.values.properties import taints_of
+from leaklint.effects.values.properties import names_of, taints_of
 from leaklint.library.api import Does, Takes
 from leaklint.source.uses import indexes_its_argument
 
@@ -122,11 +122,13 @@ def summarised(call: Call, taints: Taints) -> Value | None:
         return None
     state, takes = call.state, call.constant("takes")
     is_extreme = takes in (Takes.HIGHEST, Takes.LOWEST)
-    if (judged := judged_in(taints)) and call.constant("axis") not in (1, -1) and not is_extreme:
+    if (judged := judged_in(taints)) and not (is_extreme or _is_within_rows(call)):
         return score(state, call.site, judged)
     scores, taints = _ranked_by(call, taints)
     if not scores_in(taints) or has_predictions(taints):
         return None
+    if _is_within_rows(call) and _are_of_one_batch(state, scores):
+        return derived(taints)  # each sample's own loss
     if takes in (Takes.AVERAGE, Takes.SUM):
         return averaged(state, scores_in(taints))
     if not is_extreme or call.constant("axis") in (1, -1):
@@ -147,6 +149,11 @@ def summarised(call: Call, taints: Taints) -> Value | None:
     best = [s for s in best if s.better is not Better.CURVE or (highest and Rate() in taints)]
     choose(state, call.site, Chosen.EXTREME, taints, best, extreme)
     return derived(taints | {extreme})
+
+
+def _is_within_rows(call: Call) -> bool:
+    axes = names_of(call.arg("axis")) or [call.constant("axis")]
+    return all(isinstance(each, int) and (each > 0 or each == -1) for each in axes)
 
 
 def _gives_top_of_curve(call: Call, scores: Sequence[Score], taints: Taints) -> bool:

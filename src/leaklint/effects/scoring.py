@@ -86,7 +86,20 @@ def metric(call: Call) -> Value:
     (facts.rated if call.flag("ignores_ids") else facts.compared).append(taints)
     if call.flag("of_curve"):
         taints = frozenset(taint.evaluation for taint in taints if isinstance(taint, Score))
+    elif not has_predictions(taints) and (errors := _errors_of_samples(taints)):
+        taints = taints.difference(errors).union(each.evaluation for each in errors)
     return score(call.state, call.site, taints, call.api.better)
+
+
+def _errors_of_samples(taints: Taints) -> list[Score]:
+    """A metric that is given each sample's loss takes it for a prediction, as of an anomaly."""
+    scores = [each for each in scores_in(taints) if each.better is not Better.CURVE]
+    is_summed_up = any(isinstance(taint, Averaged | Extreme) for taint in taints)
+    are_losses = all(
+        each.evaluation.features.element and each.better in (Better.LOWER, Better.EITHER)
+        for each in scores
+    )
+    return scores if are_losses and not is_summed_up else []
 
 
 def named_as_score(state: State, name: str, value: Value, site: Site) -> Value:
