@@ -35,6 +35,7 @@ class Basis(Tag):
     INNER_SPLIT = "assumed to give a reported score: this split is made inside {}"
     OUTER_SPLIT = "assumed to give no score: {} was set aside before this step"
     NAMED_FOR_TRAINING = "assumed against its name: {} is held out"
+    KEEPS_ALL_ROWS = "assumed against its name: {} still holds the held-out rows"
     CARRIED_ON = "assumed to be held out, though other held-out rows are given this step"
     CANDIDATES = "assumed to compare models or settings: no training of them is in sight"
     ONLY_SHOWN = "assumed to choose: the winner is printed, and nothing else uses it"

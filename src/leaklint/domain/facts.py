@@ -196,6 +196,8 @@ class Training:
     varies: bool = False
     out_of_bag: bool = False
     may_choose_columns: bool = False
+    # A model of unknown class was given more than features and labels.
+    may_choose_rows: bool = False
     # What a training loop's loss was given. It is no `target`: the loss may read only some rows.
     loss_labels: Data | None = None
     tuned_by: Taints = frozenset()

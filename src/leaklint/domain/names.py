@@ -252,6 +252,10 @@ def _beside_role(name: str) -> frozenset[str]:
     return frozenset(word for word in words(stem) if not role_in(word) and word != "val")
 
 
+def is_loader(name: Hashable) -> bool:
+    return any(word == "dl" or word.endswith("loader") for word in words(name))
+
+
 def is_position(name: Hashable) -> bool:
     return not _POSITIONS.isdisjoint(words(name))
 

@@ -12,10 +12,11 @@ from leaklint.domain.data import MYSTERY, Column, Input, Nature
 from leaklint.domain.facts import Step
 from leaklint.domain.heap import UNSET, Changes, clock
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Split, Style
+from leaklint.domain.rows import Part, Split, Style
 from leaklint.domain.values import Const, Derived, Table, Value
 from leaklint.effects import scoring
 from leaklint.effects.joining import join, one_of
+from leaklint.effects.tables.masks import opposite_of
 from leaklint.effects.values.properties import column_of, key_of, taints_of
 from leaklint.interpret import choices, forks
 from leaklint.interpret.expressions import evaluate, evaluator, truth
@@ -79,7 +80,12 @@ def branch(frame: Frame, test: Value, node: cst.CSTNode, then: Branch, otherwise
         leaves = any(each.flow is Flow.LOOP_EXIT for each in arms.values())
         choices.note_choice(frame, node, taints, changes, results, leaves_loop=leaves)
         choices.tally(frame, node, taints, changes)
-    return _merge(frame, condition, arms[True], arms[False])
+    flow = _merge(frame, condition, arms[True], arms[False])
+    for left in frame.early_exits[-1:]:
+        skips = left.condition is condition and left.flow is Flow.LOOP_EXIT
+        if skips and (part := _side_tested(key, not left.holds)):
+            machine.guards.append((next(clock), part))  # for the rest of the pass
+    return flow
 
 
 def under_each_outcome(frame: Frame, condition: Condition, run: Branch) -> Flow:
@@ -96,17 +102,31 @@ def guarded(frame: Frame, test: Value, node: cst.CSTNode, side: bool, run: Branc
     key, holds = question(test)
     drawn = column_of(test).nature is Nature.RANDOM
     split = Split(frame.site(node), Style.RANDOM if drawn else Style.VALUE)
-    machine.guards.append((next(clock), machine.part(("if", key), side == holds, split)))
+    part = _side_tested(key, side == holds) or machine.part(("if", key), side == holds, split)
+    outer = len(machine.guards)
+    machine.guards.append((next(clock), part))
     steps = [each for each in taints_of(test) if isinstance(each, Step)]
     # Whatever a transformer's `fit` picks by a statistic is learned, as a library's would be.
     learns = steps and any(each.fits_a_transformer for each in machine.inliner.running)
     criteria = frozenset(each for each in steps if learns or each.saw_target)
     machine.criteria += [criteria] if criteria else []
     flow = run()
-    machine.guards.pop()
+    del machine.guards[outer:]
     if criteria:
         machine.criteria.pop()
     return flow
+
+
+def _side_tested(asked: Hashable, holds: bool) -> Part | None:
+    """`at in held_out` parts the rows as the cut that gave those positions did."""
+    term = next((term for term, _ in asked.terms), None) if isinstance(asked, Linear) else None
+    if type(term) is not tuple or term[0] != "in" or type(term[2]) is not Table:
+        return None
+    data = next(members(term[2].stored("data")))
+    last = data.rows[0].path[-1] if data.positions and data.rows and data.rows[0].path else None
+    if last is None or not (last.split.random or last.split.fold):
+        return None
+    return last if holds else opposite_of(last)
 
 
 class _Arm(NamedTuple):

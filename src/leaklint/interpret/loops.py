@@ -64,7 +64,9 @@ def run_loop(
     flow, returns = Flow.NEXT, len(frame.returns)
     for item in _worth_a_pass(machine, items):
         exits, decided = len(frame.early_exits), len(machine.decisions.taken)
+        guards = len(machine.guards)
         flow = body(item)
+        del machine.guards[guards:]
         rejoin(frame, Flow.LOOP_EXIT, exits, decided)
         if flow is Flow.RETURN:
             break

@@ -8,7 +8,7 @@ from leaklint.domain.scores import Shown
 from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.doubts import is_never_split
-from leaklint.lineage.misnamed import mistaken_for_held_out, named_for_both_sides
+from leaklint.lineage.misnamed import mistaken_for_held_out, named_as_a_part, named_for_both_sides
 from leaklint.lineage.record import Lineage
 
 _DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
@@ -17,6 +17,8 @@ _DELIBERATE = (Style.RANDOM, Style.POSITION, Style.TIME)
 def contaminated(lineage: Lineage, assessment: Assessment) -> tuple[Rows, Assumptions]:
     if rows := _set_aside_and_seen(lineage, assessment):
         if name := named_for_both_sides(lineage.facts, assessment):
+            return rows, (name,)
+        if name := named_as_a_part(lineage.facts, assessment, rows):
             return rows, (name,)
         return rows, assumed.of_shared_rows(lineage.facts, assessment.trained, rows)
     name = mistaken_for_held_out(lineage, assessment)

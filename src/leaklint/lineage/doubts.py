@@ -297,7 +297,8 @@ def of_overlap(facts: Facts, assessment: Assessment, training: Training) -> Assu
     # A graph network sees every node and learns from some. A moving window may end before the row.
     moves = any(moves_with_a_loop(part) for each in training.features.rows for part in each.path)
     is_split_off = any(each.is_split_off for each in assessment.seen)
-    if (moves or (training.loop and training.target is None)) and not is_split_off:
+    is_partial = (moves or (training.loop and training.target is None)) and not is_split_off
+    if is_partial or (training.may_choose_rows and not facts.held_out(training.features.rows)):
         return (Assumption(Basis.ALL_INPUT_TRAINS, training.site),)
     return ()
 

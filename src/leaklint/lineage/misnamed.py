@@ -5,12 +5,14 @@ import re
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.facts import Facts
-from leaklint.domain.rows import Role
+from leaklint.domain.relations import covers
+from leaklint.domain.rows import Role, Rows
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
-from leaklint.source.uses import always_assigned
+from leaklint.source.uses import always_assigned, assigned_code
 
 _WORD = re.compile(r"\w+(?: *= *False)?")
+_ALIAS = re.compile(r"[\w.]+(?:\[:\]|(?:\.(?:batch|copy|prefetch|shuffle)\([\w.]*\))*)")
 
 
 def mistaken_for_held_out(lineage: Lineage, assessment: Assessment) -> Assumption | None:
@@ -48,6 +50,26 @@ def named_for_both_sides(facts: Facts, assessment: Assessment) -> Assumption | N
         return None
     name, site = next(iter(claims.items()))
     return Assumption(Basis.NAMED_FOR_TRAINING, site, name)
+
+
+def named_as_a_part(facts: Facts, assessment: Assessment, shared: Rows) -> Assumption | None:
+    """A table is made for training from the one that the held-out rows are cut from.
+
+    It is meant to lack them. Unless it is plainly that very table, we have lost its cut.
+    """
+    cuts = (part.split.site for each in shared for part in each.path)
+    cut_from = {word for site in cuts for word in _WORD.findall(site.statement.code(site.node))}
+    for whole in assessment.trained:
+        if not covers((whole,), shared):
+            continue
+        for name, site in facts.role_names.get(whole, {}).items():
+            is_source = name in cut_from or site.statement is whole.origin.site.statement
+            if is_source or whole.origin.role or names.role_in(name) is not Role.TRAIN:
+                break
+            code = assigned_code(site.statement, site.node) or ""
+            if not (names.is_loader(name) or _ALIAS.fullmatch(code)):
+                return Assumption(Basis.KEEPS_ALL_ROWS, site, name)
+    return None
 
 
 def _role_in(word: str) -> Role | None:

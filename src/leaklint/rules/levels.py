@@ -77,6 +77,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.CANDIDATES: [_INFO],
     Basis.ONLY_SHOWN: [_INFO],
     Basis.ONLY_LOGGED: [_INFO],
+    Basis.KEEPS_ALL_ROWS: [_INFO],
     Basis.LAST_SCORE: [_INFO],
     Basis.LONE_HOLD_OUT: [_INFO],
     Basis.ALL_INPUT_TRAINS: [_INFO],

@@ -96,13 +96,19 @@ def _leaves(node: cst.CSTNode) -> bool:
 def always_assigned(statement: Statement, target: cst.CSTNode) -> str | None:
     """The code of the value that a target is given, unless a condition decides on that."""
     path = _path_in(statement, target)
-    assignment = next((each for each in path if isinstance(each, cst.Assign)), None)
-    if assignment is None or any(isinstance(each, cst.IfExp) for each in walk(assignment)):
-        return None
     tests = (each.test for each in path if isinstance(each, cst.If))
     if any("__name__" not in _names_in(each) for each in tests) or any(
         isinstance(each, cst.ExceptHandler) for each in path
     ):
+        return None
+    return assigned_code(statement, target)
+
+
+def assigned_code(statement: Statement, target: cst.CSTNode) -> str | None:
+    """The code of the value that a target is given, if that is one value."""
+    path = _path_in(statement, target)
+    assignment = next((each for each in path if isinstance(each, cst.Assign)), None)
+    if assignment is None or any(isinstance(each, cst.IfExp) for each in walk(assignment)):
         return None
     value, (around, *_) = assignment.value, path[1:]
     if isinstance(around, cst.Element):

@@ -136,6 +136,7 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         training.varies = any(isinstance(option, Derived) for option in options)
         training.out_of_bag = built.flag("out_of_bag")
         training.may_choose_columns = "<configured>" in estimator.options
+        training.may_choose_rows = estimator.is_guessed and len(call.values) > 2
         training.tuned_by = taints_of(*options)
         # A fit in an `except` clause is another try at the one before it.
         retried = estimator.trainings[-1:] if state.handling_since else ()

@@ -259,7 +259,7 @@ def without(state: State, data: Data, other: Rows) -> tuple[Rows, Rows]:
     if not own:
         rest = tuple(segment for segment in data.rows if not covers(other, (segment,)))
         return inside, rest or data.rows
-    if len(own) == 1 and (opposite := _opposite(own[0])):
+    if len(own) == 1 and (opposite := opposite_of(own[0])):
         if own[0].split.style is Style.RANDOM:
             state.facts.splits.append((own[0].split, data))
         return inside, restrict(data.rows, opposite)
@@ -277,7 +277,7 @@ def labelled_in(state: State, data: Data, labels: Data, site: Site) -> Rows:
     return restrict(data.rows, state.part(axis, first, Split(site, Style.POSITION, data.timeline)))
 
 
-def _opposite(part: Part) -> Part | None:
+def opposite_of(part: Part) -> Part | None:
     side = part.side
     if isinstance(side, bool):
         return Part(part.cut, not side, part.split)

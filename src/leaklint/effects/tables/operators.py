@@ -295,6 +295,8 @@ def _logical(state: State, symbol: str, first: Data, second: Data, site: Site) -
 
 def _scalar(state: State, symbol: str, left: Value, right: Value, site: Site) -> Value:
     columns = [column_of(left), column_of(right)]
+    for step in in_order(columns[1].taints, Step) if symbol == "/" else ():
+        step.may_be_a_size &= step.data.whole.nature is Nature.LENGTH  # `1 / top` is a scale
     a, b = number_of(left), number_of(right)
     number = _arithmetic(symbol, a, b) if a and b else None
     if number and max(map(abs, [number.constant, *(w for _, w in number.terms)])) > _MAX_FOLDED:

@@ -19,13 +19,14 @@ ARRAYS = {
     **rows(Does.TRANSPOSE, "moveaxis swapaxes transpose"),
     **rows(
         Does.ELEMENTWISE,
-        """abs absolute add around ceil clip cos digitize divide equal exp expm1 floor isclose
+        """abs absolute add around ceil clip cos digitize equal exp expm1 floor isclose
         interp isfinite isinf log log10 log1p log2 logical_and logical_or multiply power rint
         round searchsorted select sign sin sqrt square subtract tanh""",
     ),
     **rows(Does.ELEMENTWISE, "fmax maximum", takes=Takes.HIGHEST),
     **rows(Does.ELEMENTWISE, "fmin minimum", takes=Takes.LOWEST),
     **rows(Does.ELEMENTWISE, "invert logical_not", operator="~"),
+    **rows(Does.ELEMENTWISE, "divide true_divide", operator="/"),
     **rows(Does.ELEMENTWISE, "greater", operator=">"),
     **rows(Does.ELEMENTWISE, "greater_equal", operator=">="),
     **rows(Does.ELEMENTWISE, "less", operator="<"),
