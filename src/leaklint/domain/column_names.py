@@ -9,6 +9,7 @@ from leaklint.domain.values import External, Unknown, Value
 
 _EARLIER = frozenset({"lag", "lagged", "roll", "rolling", "moving", "ma"})
 _PRICE_BAR = frozenset({("open",), ("high",), ("low",), ("close",), ("volume",)})
+_ANSWERS = frozenset({"yes", "no", "y", "n", "true", "false", "0", "1", "0.0", "1.0"})
 _LATER = frozenset({"future", "fwd", "forward", "next", "lead", "ahead"})
 
 
@@ -40,6 +41,12 @@ def are_price_bars(columns: Iterable[Hashable]) -> bool:
     return is_dated or (
         len(found & _PRICE_BAR) > 2 and not found.isdisjoint({("open",), ("close",)})
     )
+
+
+def encoded_in(dummy: Hashable) -> str | None:
+    """`churn`, for `churn_Yes`. Any other ending may be that of a column of its own."""
+    source, _, answer = str(dummy).rpartition("_")
+    return source if answer.lower() in _ANSWERS else None
 
 
 def may_name(text: str, column: Hashable) -> bool:

@@ -1,8 +1,9 @@
 """What a model's features hold that they must not: its target, or values from later rows."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from leaklint.domain.data import EVERY, RECODED, Column, Data, Input, NumbersOf, Reach
+from leaklint.domain.column_names import encoded_in
+from leaklint.domain.data import DUMMIES, EVERY, RECODED, Column, Data, Input, NumbersOf, Reach
 from leaklint.domain.facts import Learns, Lookahead, Step, Training, in_order
 from leaklint.domain.names import is_regressor
 from leaklint.domain.rows import Role, are_synthetic
@@ -109,6 +110,8 @@ def giveaways(features: Data, target: Data, model: str = "") -> list[object]:
     is_placed = all(each.offset is not Reach.WINDOW for each in target.whole.inputs)
     if is_placed and target.name is not None and features.columns.get(target.name) == target.whole:
         return [target.name]
+    if dummies := _other_dummies(features, target):
+        return [dummies]
     needed = _made_from(target.whole)
     if not needed:
         return []
@@ -128,6 +131,15 @@ def giveaways(features: Data, target: Data, model: str = "") -> list[object]:
         isinstance(each.name, str | int) or isinstance(each.table, Step) for each in needed
     )
     return found if is_certain else []
+
+
+def _other_dummies(features: Data, target: Data) -> Hashable:
+    """The target is one of a column's full set of dummies, and the only one that was dropped."""
+    key = DUMMIES, (source := encoded_in(target.name))
+    gone = [name for name in features.dropped if str(name).startswith(f"{source}_")]
+    is_full = all(key in each.origin.mentioned for each in target.rows)
+    is_kept = gone == [target.name] and features.columns.get(key) == target.whole
+    return key if is_full and is_kept else None
 
 
 def _is_among_the_numbers(features: Data, target: Data) -> bool:

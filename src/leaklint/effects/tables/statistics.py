@@ -413,5 +413,7 @@ def dummies(call: Call, data: Data) -> Value:
     made: dict[Hashable, Column] = {
         (DUMMIES, name): Column(data.column(name).taints.union(steps)) for name in chosen
     }
+    if not call.arg("drops_one") or call.constant("drops_one") is False:
+        data.mention(made)  # Each of a column's dummies follows from the others.
     data = data.drop(chosen)
     return Table(data._replace(columns=dict(data.columns) | made))

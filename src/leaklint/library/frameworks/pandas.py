@@ -134,7 +134,7 @@ _FUNCTIONS = {
     **rows(Does.MERGE_AS_OF, "merge_asof"),
     **rows(Does.DUMMIES, "Categorical", "values as data, categories"),
     **rows(Does.DUMMIES, "factorize"),
-    **rows(Does.DUMMIES, "get_dummies", as_frame=True),
+    **rows(Does.DUMMIES, "get_dummies", "*, drop_first as drops_one", as_frame=True),
     **rows(Does.RESCALE, "qcut"),
     **rows(Does.BIN, "cut"),
     **rows(Does.FREQUENCIES, "value_counts"),

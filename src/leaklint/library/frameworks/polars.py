@@ -43,7 +43,7 @@ _METHODS = {
     **rows(Does.MERGE, "hstack"),
     **rows(Does.MERGE_AS_OF, "join_asof", "*, strategy as direction"),
     **rows(Does.TOTAL, "len n_unique", "data, _", takes=Takes.COUNT),
-    **rows(Does.DUMMIES, "to_dummies", "data, columns"),
+    **rows(Does.DUMMIES, "to_dummies", "data, columns, *, drop_first as drops_one"),
     **rows(Does.STATISTIC, "nan_max", takes=Takes.HIGHEST),
     **rows(Does.STATISTIC, "nan_min", takes=Takes.LOWEST),
     **rows(Does.QUANTILE, "approx_quantile", "data, quantile as q, _", takes=Takes.QUANTILE),

@@ -41,7 +41,7 @@ def check(lineage: Lineage) -> Iterator[Report]:
 
 def _shown(column: object) -> str:
     if isinstance(column, tuple) and column[:1] == (DUMMIES,):
-        column = column[-1]
+        return f"the dummies of `{column[-1]}`"
     if isinstance(column, int):
         return "the last column" if column == -1 else f"the column at position {column}"
     return f"`{column}`" if isinstance(column, str) else "an unnamed column"
