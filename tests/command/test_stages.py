@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from leaklint.interpret import stages
 from leaklint.lsp import checks
 from tests.command.samples import notebook
 
@@ -111,6 +112,19 @@ def test_a_program_too_long_to_follow_may_be_the_producer(project, monkeypatch):
     monkeypatch.setattr("leaklint.interpret.stages.MAX_STEPS_OF_A_REHEARSAL", 100)
     project.write(PAIR | {"other.py": "n = 1\n" * 100 + HARMLESS.format(SCALED)})
     assert project.places() == []
+
+
+def test_no_more_programs_are_rehearsed_once_none_can_be_the_producer(project, monkeypatch):
+    rehearsed, rehearse = [], stages._rehearse
+    monkeypatch.setattr(stages, "MAX_STEPS_OF_A_REHEARSAL", 100)
+    monkeypatch.setattr(
+        stages,
+        "_rehearse",
+        lambda path, *rest: rehearsed.append(path.name) or rehearse(path, *rest),
+    )
+    project.write(PAIR | {"other.py": "n = 1\n" * 100 + HARMLESS.format(SCALED)})
+    assert project.places("--jobs=1") == []
+    assert rehearsed == ["other.py"]
 
 
 def test_a_collection_of_programs_is_no_pipeline(project):

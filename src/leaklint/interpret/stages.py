@@ -96,10 +96,14 @@ class StagedMachine(Machine):
     ) -> tuple[Producer, str] | None:
         """A program that runs the stages in turn does not count beside a stage that it imports."""
         finder, name, own = self.modules.finder, file_name(written), str(self.stage.path)
-        found, its_code, unfinished = None, dict[Path, str](), []
+        found, its_code = None, dict[Path, str]()
+        # The answer must be a part of each program that was cut short, and so may save more.
+        possible = {Path(each.path) for each in producers}
         # The program itself comes last: it need not be rehearsed if no other saves the file.
-        for producer in sorted(producers, key=lambda each: each.path == own):
-            if producer.path == own and found is None:
+        producers = sorted(producers, key=lambda each: each.path == own)
+        for at, producer in enumerate(producers):
+            is_hopeless = possible.isdisjoint(Path(each.path) for each in producers[at:])
+            if found is None and (is_hopeless or producer.path == own):
                 break
             outputs, is_whole, code = _rehearsed(Path(producer.path), self.hints, finder)[:3]
             if found and found[0].path != producer.path and Path(found[0].path) in code:
@@ -117,8 +121,8 @@ class StagedMachine(Machine):
                 and producer.path != own
                 and producer in finder.producers().get(name, ())
             ):
-                unfinished.append(code)
-        return found if found and all(Path(found[0].path) in each for each in unfinished) else None
+                possible.intersection_update(code)
+        return found if found and Path(found[0].path) in possible else None
 
     def _producers_of(self, name: str) -> list[Producer]:
         """A program may spell the name, build it, or take it from configuration (under `*`)."""
