@@ -157,7 +157,7 @@ def mix(columns: Iterable[Column]) -> Column:
     for column in columns:
         taints |= column.taints
         inputs |= column.inputs
-    return Column(frozenset(taints), frozenset(inputs))
+    return Column(frozenset(taints), frozenset(inputs)) if taints or inputs else BLANK
 
 
 def unseen_columns(taints: Taints = NO_TAINTS) -> Column:

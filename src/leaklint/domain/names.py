@@ -1,11 +1,13 @@
 """What names suggest. They decide only where the flow of data is out of sight."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from leaklint.domain.rows import Role
 
+_Meaning = TypeVar("_Meaning")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _AFFIX = r"(?:x|y|df|data|set|dataset|loader|dataloader|features|feats|raw|all|full|new)?"
 _ROLES = {
@@ -80,22 +82,19 @@ _ESTIMATORS = {
 _REGRESSORS = frozenset({"elastic", "lasso", "ols", "regression", "regressor", "ridge", "svr"})
 
 
-def words(name: Hashable) -> tuple[str, ...]:
+def _of_texts(read: Callable[[str], _Meaning]) -> Callable[[Hashable], _Meaning]:
     """Only texts are cached: any other key may be a value, which would keep its whole run alive."""
-    return _words(name) if isinstance(name, str) else ()
+    cached = lru_cache(maxsize=8192)(read)
+    return lambda name: cached(name if isinstance(name, str) else "")
 
 
-@lru_cache(maxsize=8192)
-def _words(name: str) -> tuple[str, ...]:
+@_of_texts
+def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
-def role_in(name: Hashable) -> Role | None:
-    return _role_in(name) if isinstance(name, str) else None
-
-
-@lru_cache(maxsize=8192)
-def _role_in(name: str) -> Role | None:
+@_of_texts
+def role_in(name: str) -> Role | None:
     parts = words(name)
     # `val` alone is far more often a value, and `valid_rows` the rows that passed a check.
     is_checked = len(parts) == 2 and parts[0] == "valid" and parts[1] in _CHECKED
@@ -168,7 +167,8 @@ def may_order_time(name: Hashable) -> bool:
     return is_time(name) or not _PERIODS.isdisjoint(words(name))
 
 
-def is_events(name: Hashable) -> bool:
+@_of_texts
+def is_events(name: str) -> bool:
     return "events" in words(name) or words(name)[:2] == ("event", "log")
 
 
@@ -188,7 +188,8 @@ def is_measure(column: Hashable) -> bool:
     return bool(parts) and not is_other and _BOOKKEEPING.isdisjoint(parts)
 
 
-def is_as_of(name: Hashable) -> bool:
+@_of_texts
+def is_as_of(name: str) -> bool:
     return is_cutoff(name) or "snapshot" in words(name)
 
 
@@ -280,13 +281,15 @@ def is_metric(name: Hashable) -> bool:
     return not _METRICS.isdisjoint(words(name))
 
 
-def is_a_score(name: Hashable) -> bool:
+@_of_texts
+def is_a_score(name: str) -> bool:
     """`loss`, `total_loss` or `acc_val`, but not `loss_weights`."""
     own = [word for word in words(name) if word != "val" and not role_in(word)]
     return not _SCORES.isdisjoint(own[-1:])
 
 
-def may_be_a_score(name: Hashable) -> bool:
+@_of_texts
+def may_be_a_score(name: str) -> bool:
     """Of a number: `f1`, `recall` or `top1` too. Without its digits, `f` may be anything."""
     own = [word for word in words(name) if not roles_in(word)]
     is_short = own[-1:] in (["f"], ["r"], ["rank"], ["top"])
@@ -295,7 +298,8 @@ def may_be_a_score(name: Hashable) -> bool:
     return is_joined or not (is_bare or _RESULTS.isdisjoint(own[-1:]))
 
 
-def roles_in(name: Hashable) -> frozenset[Role]:
+@_of_texts
+def roles_in(name: str) -> frozenset[Role]:
     """The sides that a name speaks of, whatever it names: `val_acc`, `run_test`."""
     found = (Role.VALIDATION if word == "val" else role_in(word) for word in words(name))
     return frozenset(filter(None, found))

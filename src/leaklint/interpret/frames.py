@@ -123,7 +123,9 @@ class Frame:
         # No message is placed where it could use the variables of a class body or comprehension.
         if self.scope.parent is (function.scope if function else None):
             held = value.stored("data") if isinstance(value, Table) else value
-            binding = Binding(name, site, function and function.node, held, is_given)
+            binding = tuple.__new__(
+                Binding, (name, site, function and function.node, held, is_given)
+            )
             self.machine.facts.bindings[id(self.caller)].append(binding)
 
     def note_name(self, name: str, value: Value, site: Site) -> None:

@@ -61,7 +61,7 @@ def invoke(
         facts.uncalled.setdefault(function.statement, []).append((frame.site(node), function.name))
     _bind(frame, node.params, args, kwargs)
     arguments = dict(scope.fields)
-    before = len(facts.steps), len(facts.as_ofs), len(facts.scores), len(facts.evaluations)
+    before = _counts(facts)
     studied = len(facts.splits), len(facts.trainings)
     decisions = machine.decisions
     restarts, decisions.restartable_since, decided = (
@@ -75,7 +75,8 @@ def invoke(
         frame.yielded = Items()
         execute(node.body.body, frame)
         rejoin(frame, Flow.RETURN, 0, decided)
-        _judge(frame, site, arguments, before)
+        if _counts(facts) != before:
+            _judge(frame, site, arguments, before)
         if (
             len(facts.steps) > before[0]
             and len(args) + len(kwargs) > 1
@@ -87,6 +88,10 @@ def invoke(
         result = frame.yielded
     decisions.restartable_since = restarts
     return result
+
+
+def _counts(facts: Facts) -> tuple[int, ...]:
+    return len(facts.steps), len(facts.as_ofs), len(facts.scores), len(facts.evaluations)
 
 
 def _note_own_fit(facts: Facts, call: Site | None, steps: int, splits: int, trainings: int) -> None:
@@ -154,7 +159,7 @@ def _bind(
                 value = supplied.when_left_open(frame, name, value)
         fields[name] = value or Unknown(frame.site(param), name, Source.PARAMETER)
         frame.note_binding(name, fields[name], frame.site(param.name), is_given=True)
-    if isinstance(params.star_arg, cst.Param):
+    if type(params.star_arg) is cst.Param:
         rest = args[len(positional) :]
         fields[params.star_arg.name.value] = holding(Items(rest, is_open=not frame.caller), rest)
     if params.star_kwarg:
