@@ -25,6 +25,7 @@ from leaklint.domain.values import (
     Derived,
     Entries,
     External,
+    Instance,
     Items,
     Table,
     Unknown,
@@ -40,6 +41,7 @@ from leaklint.effects.scoring import (
     judged_in,
     score,
     under_other_keys,
+    with_taints,
     without_predictions,
 )
 from leaklint.effects.state import State
@@ -55,6 +57,10 @@ def candidates_in(value: Value | None) -> Taints:
     if isinstance(value, Zipped):
         return taints_of(*value.parts)
     taints = taints_of(value)
+    for record in value.items if isinstance(value, Items) else ():
+        if isinstance(record, Instance):
+            held = (each for key in record.fields for each in members(record.stored(key)))
+            taints |= {*scores_in(taints_of(*(each for each in held if type(each) is Derived)))}
     if isinstance(value, Items | Entries) and _may_hold_numbers(value, taints):
         # A container that outlives a loop's passes holds a result of each.
         found = [each for each in presumed_in(taints) if each.loop and value.born < each.loop.born]
@@ -201,7 +207,8 @@ def _best_at(scores: Sequence[Score], taints: Taints, *, highest: bool) -> list[
 
 def ranking(call: Call, taints: Taints) -> Taints:
     """What sorting adds to values with these taints."""
-    descending = call.flag("descending") or call.constant("ascending") is False
+    ascending, falling = (names_of(call.arg(each)) or () for each in ("ascending", "descending"))
+    descending = call.flag("descending") or False in ascending[:1] or True in falling[:1]
     scores, keyed = _ranked_by(call, taints)
     is_turned = any(Turned(each) in keyed - taints for each in scores)
     return frozenset([Ranked(descending != is_turned, tuple(scores))] if scores else ())
@@ -225,6 +232,18 @@ def filtered(data: Data, mask: Data) -> Data:
 
 def ranks_in(taints: Taints) -> Taints:
     return frozenset(taint for taint in taints if isinstance(taint, Ranked))
+
+
+def turned_over(taints: Taints) -> Taints:
+    """The taints of ranked values that were put in the opposite order."""
+    ranks = [each for each in taints if isinstance(each, Ranked)]
+    return taints.difference(ranks).union(Ranked(not e.descending, e.scores) for e in ranks)
+
+
+def in_reverse(original: Value, turned: Value) -> Value:
+    if isinstance(original, Items) and isinstance(turned, Items) and original.ranking:
+        turned.ranking = turned_over(original.ranking)
+    return with_taints(turned, turned_over(taints_of(turned)))
 
 
 def note_end_taken(state: State, site: Site, ranked: Value, *, first: bool) -> None:

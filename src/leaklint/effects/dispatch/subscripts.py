@@ -58,6 +58,8 @@ def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
         ranked = owner.table if isinstance(owner, Indexer) else owner
         rankings.note_end_taken(state, site, ranked, first=rows.value == 0)
     found = _item(state, owner, key, site)
+    if isinstance(key, Slice) and key_of(key.step) == -1:
+        return rankings.in_reverse(owner, found)
     return scoring.under_key(found, key) if isinstance(key, Const) else found
 
 

@@ -118,6 +118,8 @@ def as_list(call: Call) -> Value:
 @effect(Does.DICT, Does.NAMESPACE)
 def as_dict(call: Call) -> Value:
     value = call.arg(0)
+    if isinstance(value, Items) and value.ranking:
+        return derived(taints_of(value) | value.ranking)  # it keeps the order of its scores
     fields = dict(value.fields) if isinstance(value, Entries) else {}
     pairs = listed(value) if value and not fields else None
     for pair in pairs or ():
@@ -167,9 +169,9 @@ def record_type(call: Call) -> Value:
 @effect(Does.NEXT)
 def next_item(call: Call) -> Value:
     value = call.arg(0)
+    if value and call.state.facts.scores:
+        rankings.note_end_taken(call.state, call.site, value, first=True)
     if isinstance(value, Items) and value.items:
-        if value.ranking:
-            rankings.note_end_taken(call.state, call.site, value, first=True)
         return value.items[0]
     if isinstance(value, Zipped):
         parts = [next_item(call.with_args(settled(each))) for each in value.parts]

@@ -146,14 +146,18 @@ def list_method(call: Call, items: Items) -> Value:
         state.heap.write(items, "open", items.is_open or not isinstance(argument, Const))
     elif call.name in ("copy", "tolist"):
         return items.copy()
-    elif call.name == "sort" and scores_in(taints_of(items)):
+    elif call.name == "reverse" and items.ranking:
+        items.ranking = rankings.turned_over(items.ranking)
+    elif call.name == "sort" and scores_in(candidates := rankings.candidates_in(items)):
         as_sorted = replace(call, args=[items]).read_as(Does.SORTED)
-        items.ranking = rankings.ranking(as_sorted, taints_of(items))
+        items.ranking = rankings.ranking(as_sorted, candidates)
     elif call.name == "pop" and isinstance(items, Blocks):
         held_out = items.fold(key_of(argument))
         state.heap.write(items, "items", (items.fold(("but", key_of(argument))),))
         return held_out
     elif call.name == "pop":
+        if items.ranking and key_of(argument) in (None, 0, -1):
+            rankings.note_end_taken(state, call.site, items, first=key_of(argument) == 0)
         found = item_of(state, items, argument if call.args else Const(-1))
         state.heap.write(items, "items", tuple(item for item in items.items if item is not found))
         return found

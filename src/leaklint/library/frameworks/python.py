@@ -153,4 +153,5 @@ OPERATOR = Framework(
         for name, symbol in {"gt": ">", "ge": ">=", "lt": "<", "le": "<="}.items()
     },
 )
+DATACLASSES = Framework("dataclasses", rows(Does.ATTRIBUTES, "asdict"))
 TYPES = Framework("types", rows(Does.NAMESPACE, "SimpleNamespace"))
