@@ -38,7 +38,9 @@ def intersect(rows: Rows, chosen: Rows, *, with_copies: bool = False) -> Rows:
     if shared or not chosen:
         return union([shared])
     copied = next((each for each in chosen if each.copies), chosen[0])
-    aligned = restrict(rows, *copied.path)
+    # Two results of unseen code, of which one indexes the other, are features and their labels.
+    unseen = {part.cut for each in rows for part in each.path if part.split.style is Style.OPAQUE}
+    aligned = restrict(rows, *(part for part in copied.path if part.cut not in unseen))
     return tuple(each._replace(copies=each.copies or copied.copies) for each in aligned)
 
 
