@@ -13,8 +13,9 @@ from leaklint.checking import outcomes
 from leaklint.domain import names
 from leaklint.domain.facts import Facts
 from leaklint.domain.values import Entries, Unknown
-from leaklint.interpret import inlining
+from leaklint.interpret import choices, inlining
 from leaklint.interpret.modules import Modules
+from leaklint.lineage import unjudged
 
 PANDAS = "import pandas as pd\n"
 
@@ -111,6 +112,29 @@ leaklint.cli.main()
     command = [sys.executable, "-c", program, "--no-cache", "--jobs=1", str(tmp_path)]
     output = subprocess.run(command, capture_output=True, text=True).stdout
     assert "LK103" in output and output.endswith("True\n")
+
+
+def test_a_test_that_reads_no_list_is_not_searched_for_earlier_scores(monkeypatch):
+    asked, is_a_score = [], choices._is_a_score
+    monkeypatch.setattr(choices, "_is_a_score", lambda it: asked.append(it) or is_a_score(it))
+    text = """
+for depth in depths:
+    score = Ridge().fit(X_train, y_train).score(X_val, y_val)
+    scores.append(score)
+    if verbose:
+        print(score)
+scaler.fit_transform(X_test)
+"""
+    assert codes(text) == ["LK103"]
+    assert not asked
+
+
+def test_the_named_tables_are_gathered_once_for_all_steps(monkeypatch):
+    asked, tables = [], unjudged._tables
+    monkeypatch.setattr(unjudged, "_tables", lambda it: asked.append(it) or tables(it))
+    fits = "".join(f"v{n} = StandardScaler().fit_transform(both)\n" for n in range(3))
+    codes(f"both = pd.concat([X_train, X_val])\n{fits}")
+    assert len(asked) == 1
 
 
 def test_a_run_is_freed_without_the_collector():

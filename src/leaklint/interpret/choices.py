@@ -141,12 +141,13 @@ def forget_first_pass(frame: Frame, node: cst.If | cst.Assign) -> None:
 
 def _histories(frame: Frame, node: cst.If | cst.Assign, loop: Loop) -> list[tuple[Items, Value]]:
     """The lists of earlier passes' scores that a test reads, each with a stand-in for those."""
-    read = walk(node.test) if isinstance(node, cst.If) else ()
-    found = {
-        frame.statement.code(each): value
-        for each in read
-        if isinstance(each, cst.Name | cst.Attribute) and (value := _peek(frame, each))
-    }
+    if type(node) is not cst.If or ".append(" not in frame.statement.text:
+        return []
+    variables = (each for each in walk(node.test) if type(each) in (cst.Name, cst.Attribute))
+    read = [(each, value) for each in variables if (value := _peek(frame, each))]
+    if not any(type(value) is Items for _, value in read):
+        return []
+    found = {frame.statement.code(each): value for each, value in read}
     scored = [name for name, value in found.items() if _is_a_score(value)]
     return [
         (value, derived(taints_of(scoring.confirmed(found[score]))))
@@ -180,7 +181,7 @@ def _updates(node: cst.If | cst.Assign) -> Iterator[tuple[cst.BaseExpression, cs
                 yield target, source
 
 
-def _peek(frame: Frame, node: cst.BaseExpression) -> Value | None:
+def _peek(frame: Frame, node: cst.CSTNode) -> Value | None:
     """What a variable, an attribute or a dict's entry holds, found without running anything."""
     owner: object = None
     if isinstance(node, cst.Name):

@@ -1,10 +1,11 @@
 """Learned steps that saw held-out rows, where no model in sight is judged on those rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from leaklint.domain import names
 from leaklint.domain.assumptions import Assumption, Basis
-from leaklint.domain.data import Data
+from leaklint.domain.data import Data, Taints
 from leaklint.domain.facts import Facts, Learns, Step, in_order
 from leaklint.domain.relations import covers, overlap
 from leaklint.domain.rows import Role, Rows, Segment, Source
@@ -12,6 +13,8 @@ from leaklint.lineage import assumed
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.exposures import Exposure, is_per_entity, matters
 from leaklint.lineage.sides import Sides
+
+_Tables = Callable[[], set[tuple[Rows, Taints]]]
 
 
 def unjudged_exposures(
@@ -25,7 +28,8 @@ def unjudged_exposures(
     trains = Role.TRAIN in {*facts.named_roles.values(), *(each.role for each in facts.origins)}
     saved = {each.held_out.rows for each in sides if not each.assumptions}
     others = (step for step in facts.steps if step not in exposed)
-    alone = (_alone(facts, assessments, step, trains, saved) for step in others)
+    tables = cache(partial(_tables, facts))
+    alone = (_alone(facts, assessments, step, trains, saved, tables) for step in others)
     return [each for each in (*found.values(), *alone) if each and matters(facts, each)]
 
 
@@ -47,7 +51,12 @@ def _on_both_sides(facts: Facts, sides: list[Sides]) -> Iterator[Exposure]:
 
 
 def _alone(
-    facts: Facts, assessments: list[Assessment], step: Step, trains: bool, saved: set[Rows]
+    facts: Facts,
+    assessments: list[Assessment],
+    step: Step,
+    trains: bool,
+    saved: set[Rows],
+    tables: _Tables,
 ) -> Exposure | None:
     """A step on rows that are held out by their split or their name, with no model in sight."""
     # Made-up rows judge nothing, whatever they are called, unless a split holds them out.
@@ -66,7 +75,7 @@ def _alone(
                 step in training.features.taints or covers(held_out, training.features.rows)
             ):
                 return None
-    if _is_left_behind(facts, step, saved) or _are_pooled(facts, step, held_out):
+    if _is_left_behind(facts, step, saved) or _are_pooled(facts, step, held_out, tables):
         return None
     judged = [assessment for assessment in assessments if assessment.supervised]
     if step.by_hand:
@@ -91,15 +100,19 @@ def _alone(
     return Exposure(step, None, held_out, mixed, mixed, assumptions)
 
 
-def _are_pooled(facts: Facts, step: Step, held_out: Rows) -> bool:
+def _tables(facts: Facts) -> set[tuple[Rows, Taints]]:
+    """Those that were kept or given a name. Most of them many times over."""
+    bound = (each.held for found in facts.bindings.values() for each in found)
+    return {(each.rows, each.taints) for each in (*facts.kept, *bound) if isinstance(each, Data)}
+
+
+def _are_pooled(facts: Facts, step: Step, held_out: Rows, tables: _Tables) -> bool:
     """Validation rows join a final fit, or a library's subsets make one corpus, for good."""
     is_stated = all(each.origin.has_stated_role for each in held_out)
     is_stated |= step.learns is Learns.CLUSTERS and all(each.is_split_off for each in held_out)
     if held_out == step.rows or not (is_stated or _are_for_validation(facts, held_out)):
         return False
-    bound = (each.held for found in facts.bindings.values() for each in found)
-    tables = (each for each in (*facts.kept, *bound) if isinstance(each, Data))
-    shaped = [each.rows for each in tables if step in each.taints]
+    shaped = [rows for rows, taints in tables() if step in taints]
     is_parted = any(
         overlap(rows, held_out) and not covers(rows, step.rows) for rows in shaped
     ) or any(step in each.taints for each in facts.saved)

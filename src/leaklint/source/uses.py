@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
-from leaklint.source.nodes import name_of, walk
+from leaklint.source.nodes import children, name_of, walk
 from leaklint.source.statements import Statement
 
 _SHOWS = re.compile(
@@ -153,7 +153,7 @@ def _path_in(statement: Statement, node: cst.CSTNode) -> list[cst.CSTNode]:
 def _path_to(wanted: cst.CSTNode, node: cst.CSTNode) -> list[cst.CSTNode]:
     if node is wanted:
         return [node]
-    inner = next(filter(None, (_path_to(wanted, each) for each in node.children)), None)
+    inner = next(filter(None, (_path_to(wanted, each) for each in children(node))), None)
     return [*inner, node] if inner else []
 
 
