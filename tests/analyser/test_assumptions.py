@@ -37,7 +37,7 @@ def test_a_proven_finding_assumes_nothing():
 @pytest.mark.parametrize(
     ("code", "basis", "subject"),
     [
-        (STUDY.format(scaler="inhouse.Step()", rows="X"), Basis.METHOD_NAMES, "this"),
+        (STUDY.format(scaler="inhouse.Whitener()", rows="X"), Basis.METHOD_NAMES, "this"),
         (
             STUDY.format(scaler="StandardScaler()", rows="inhouse.tidy(X)"),
             Basis.UNSEEN_CODE,
@@ -205,7 +205,7 @@ def test_an_info_bears_one_doubt():
 
 
 def test_the_table_sets_the_level(monkeypatch):
-    code = IMPORTS + STUDY.format(scaler="inhouse.Step()", rows="X")
+    code = IMPORTS + STUDY.format(scaler="inhouse.Whitener()", rows="X")
     assert CEILINGS.keys() == set(Basis)
     for ceiling, levels in ((Severity.ERROR, ["error"]), (Severity.INFO, ["info"]), (None, [])):
         monkeypatch.setitem(CEILINGS, Basis.METHOD_NAMES, [Ceiling(ceiling)])

@@ -24,6 +24,7 @@ class Basis(Tag):
     TEST_SCORE_IN_NAME = "assumed from its name: {} is a score of the test set"
     ENTITY_REPEATS = "assumed of the data: {} repeats among the rows that are split"
     METHOD_NAMES = "assumed from its methods: {} is an estimator"
+    LEARNS_FROM_ROWS = "assumed of its class, which is out of sight: {} learns from the rows"
     UNSEEN_CODE = "assumed of unseen code: {} keeps the rows that it is given"
     UNSEEN_AGGREGATE = "assumed of unseen code: {} does not cut its events"
     UNCALLED_FUNCTION = "assumed to run: no call of {} is in sight"

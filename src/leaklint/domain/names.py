@@ -69,6 +69,10 @@ _RESULTS = _SCORES | frozenset(
 )
 _PREPARING = frozenset("build create get load make prepare preprocess read split".split())
 _OPTIMISING = ("fitness", "maximi", "minimi", "objective", "optimis", "optimiz", "tune")
+_LEARNING = tuple(
+    """bin cluster decompos discreti embed encod fill ica imput km normal pca pipe preproc reduc
+    scal select standard svd tfidf token transform vect whiten winsor""".split()
+)
 _MODELS = frozenset({"model", "clf", "classifier", "regressor", "pipe", "pipeline"})
 _ESTIMATORS = {
     "clusterer": "kmeans km clusterer gmm",
@@ -325,6 +329,11 @@ def is_stopper(name: Hashable) -> bool:
 def is_optimising(name: Hashable) -> bool:
     """Of an optimiser, or of the function that it is given: `maximize`, `fitness_func`."""
     return any(word.startswith(_OPTIMISING) or word == "obj" for word in words(name))
+
+
+def is_learning(name: Hashable) -> bool:
+    """Of a transformer or its class. Many others only compute features from each row."""
+    return any(word.startswith(_LEARNING) for word in words(name))
 
 
 def is_fitting(name: Hashable) -> bool:

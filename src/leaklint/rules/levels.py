@@ -78,6 +78,7 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
     Basis.ONLY_SHOWN: [_INFO],
     Basis.ONLY_LOGGED: [_INFO],
     Basis.KEEPS_ALL_ROWS: [_INFO],
+    Basis.LEARNS_FROM_ROWS: [_INFO],
     Basis.LAST_SCORE: [_INFO],
     Basis.LONE_HOLD_OUT: [_INFO],
     Basis.ALL_INPUT_TRAINS: [_INFO],

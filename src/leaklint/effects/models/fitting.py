@@ -68,10 +68,21 @@ def as_estimator(value: Value, kind: Kind = Kind.UNKNOWN) -> Value:
     made.born, made.variable, made.is_guessed = value.born, value.name, True
     if _is_configured(value):
         made.options["<configured>"] = Const(True)
+    if not (value.loaded or any(map(names.is_learning, (value.name, _class_of(value))))):
+        made.options["<nameless>"] = Const(True)
     if value.loaded:
         made.taint_loaded()
     value.became = made
     return made
+
+
+def _class_of(value: Unknown) -> str | None:
+    match value.maker:
+        case ((str(path), _), _):
+            return path.rpartition(".")[2]
+        case ((Unknown(name=name), _), _):
+            return name
+    return None
 
 
 def _is_configured(value: Unknown) -> bool:
@@ -120,6 +131,8 @@ def _learn(call: Call, estimator: Estimator, data: Data, target: Data | None, mo
         step.variable, step.takes_labels = estimator.variable, estimator.api.takes_labels
         step.keys = group_keys(state, data)
         state.record(step)
+        if kind is Kind.UNKNOWN and target is None and "<nameless>" in estimator.options:
+            state.facts.assume(Basis.LEARNS_FROM_ROWS, call.site, estimator.variable)
         if kind is Kind.SELECTOR and target and target.series:
             state.heap.write(estimator, "<target>", Table(target))
         state.heap.write(estimator, "<steps>", continued(estimator.steps if more else (), step))

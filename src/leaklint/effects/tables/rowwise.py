@@ -20,6 +20,7 @@ from leaklint.effects import rankings
 from leaklint.effects.calls.as_rows import as_data, known_data, with_windows_of
 from leaklint.effects.calls.call import Call, data_effect, effect
 from leaklint.effects.tables import masks, operators
+from leaklint.effects.tables.column_keys import choose_columns
 from leaklint.effects.tables.columns import renamed
 from leaklint.effects.tables.combining import side_by_side, variants_in
 from leaklint.effects.tables.sampling import positions_in
@@ -114,6 +115,8 @@ def frame(call: Call) -> Value:
         data = found.holding(found.whole, name)._replace(positions=found.positions)
     elif labels is not None and (found.array or found.series):
         data = renamed(found, labels)
+    elif labels is not None and isinstance(value, Table):
+        data = choose_columns(found, labels)  # those of a frame are picked, and not renamed
     else:
         data = found._replace(series=False)
     if index and index.whole.nature is Nature.TIME:
