@@ -123,7 +123,7 @@ class Does(_WithSignature):
     COLUMNS = ""
     POSITIONS = ""
     UNIQUE = "data, subset"
-    DEDUPLICATE = "data, subset"
+    DEDUPLICATE = "data, subset, *, keep"
     DUPLICATED = "data, subset, keep"
     # Combining
     CONCATENATE = _CONCATENATE

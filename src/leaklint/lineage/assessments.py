@@ -22,6 +22,7 @@ from leaklint.domain.rows import (
 )
 from leaklint.domain.scores import Permuted, Score, Shown
 from leaklint.domain.sites import Site
+from leaklint.effects.values.objects import Estimator
 from leaklint.lineage import assumed
 
 
@@ -48,8 +49,9 @@ class Assessment:
 
     @property
     def measures_chance(self) -> bool:
-        """Whether the labels were permuted apart from their features, as a sanity check."""
-        return any(
+        """Whether it ignores the features, or its labels were permuted as a sanity check."""
+        model = self.evaluation.model
+        return (isinstance(model, Estimator) and "guesses" in model.api.fixed) or any(
             each.target and Permuted() in each.target.taints - each.features.taints
             for each in self.trainings
         )

@@ -33,8 +33,16 @@ def decisions(lineage: Lineage) -> Iterator[Decision]:
             for s in choice.scores
             if (assessment := _assessment_of(lineage, s)) and not assessment.measures_chance
         }
+        if _is_against_chance(lineage, choice, assessments):
+            continue
         if assessments and choice.extreme not in facts.layout and _is_reported(facts, choice):
             yield Decision(choice, assessments)
+
+
+def _is_against_chance(lineage: Lineage, choice: Choice, real: dict[Score, Assessment]) -> bool:
+    """One model has to beat a baseline, which is no candidate."""
+    rest = [each for score in choice.scores if (each := _assessment_of(lineage, score))]
+    return len(rest) > len(real) and not (have_rivals(real) or any(each.loop for each in real))
 
 
 def _assessment_of(lineage: Lineage, score: Score) -> Assessment | None:
@@ -75,9 +83,7 @@ def has_candidates(facts: Facts, choice: Choice) -> bool:
         if not any(_repeats_its_input(facts, each) for each in scores):
             return False  # the range of its scores on other inputs, as in a study of its features
     # Both ends of one model's scores describe their spread, as over groups or batches.
-    alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
-    ends = {each.highest for each in alike if set(scores) <= set(each.scores)}
-    return any(score.loop for score in scores) and len(ends) < 2
+    return any(score.loop for score in scores) and not _takes_both_ends(facts, choice)
 
 
 def _is_within_a_trial(facts: Facts, choice: Choice) -> bool:
@@ -99,8 +105,14 @@ def _is_within_a_trial(facts: Facts, choice: Choice) -> bool:
 
 def _is_beside_the_mean(facts: Facts, choice: Choice) -> bool:
     if choice.extreme and not choice.of_averages and facts.averaged.issuperset(choice.scores):
-        return is_only_shown(choice.site.statement, choice.site.node)
+        is_a_range = _takes_both_ends(facts, choice)
+        return is_a_range or is_only_shown(choice.site.statement, choice.site.node)
     return False
+
+
+def _takes_both_ends(facts: Facts, choice: Choice) -> bool:
+    alike = (each for each in facts.extremes if each.says_whose == (choice.extreme is None))
+    return len({each.highest for each in alike if set(choice.scores) <= set(each.scores)}) == 2
 
 
 def _is_passed_over(facts: Facts, choice: Choice) -> bool:
@@ -383,7 +395,7 @@ def is_over_splits(decision: Decision) -> bool:
         return False
     score, assessment = next(iter(assessments.items()))
     part = assessment.separator()
-    if part is None:
+    if part is None or score.better is Better.CURVE:
         return False
     if part.split.fold and part.split.site == score.site:
         return True  # one call cut the folds and scored each

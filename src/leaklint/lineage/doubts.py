@@ -1,6 +1,6 @@
 """Where the interpreter approximated rows, and the program may mean otherwise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache, partial
 from operator import itemgetter
 
@@ -76,10 +76,11 @@ def against_names(facts: Facts, step: Step) -> Assumptions:
     for segment in step.rows:
         # A helper's parameter may be called `train`, whichever file it is given.
         if not segment.is_split_off and (segment.path or not segment.origin.role):
-            for name, site in facts.role_names.get(segment, {}).items():
-                # The labels of training rows may be the clusters of a later snapshot.
-                may_be_later = step.learns is Learns.CLUSTERS and names.is_label(name)
-                if names.role_in(name) is Role.TRAIN and not may_be_later:
+            called = facts.role_names.get(segment, {})
+            # The labels of training rows may be computed from a later snapshot's features.
+            may_be_later = step.learns is Learns.CLUSTERS or not all(map(names.is_label, called))
+            for name, site in called.items():
+                if names.role_in(name) is Role.TRAIN and not (may_be_later and names.is_label(name)):
                     return (Assumption(Basis.NAMED_FOR_TRAINING, site, name),)
     return ()
 
@@ -202,7 +203,7 @@ def of_choice(facts: Facts, choice: Choice, chooser: Assessment) -> Iterator[Ass
         named = (facts.naming_calls.get((each, Role.TEST)) for each in chooser.held_out)
         if Role.TEST not in map(facts.role, chooser.held_out) and not all(named):
             yield Assumption(Basis.LONE_HOLD_OUT, choice.site)
-        yield from _other_test(facts, chooser)
+    yield from _other_test(facts, chooser, in_helper=bool(choice.site.caller))
 
 
 def _is_only_logged(facts: Facts, chooser: Assessment) -> bool:
@@ -228,11 +229,16 @@ def _folds_by_hand(choice: Choice, chooser: Assessment) -> Iterator[Assumption]:
             yield Assumption(Basis.NO_FOLD, part.split.site)
 
 
-def _other_test(facts: Facts, chooser: Assessment) -> Iterator[Assumption]:
-    """Rows that were set aside before the chooser's may be scored where we lost sight of them."""
+def _other_test(facts: Facts, chooser: Assessment, *, in_helper: bool) -> Iterator[Assumption]:
+    """Rows that were set aside before the chooser's may be scored where we lost sight of them.
+
+    In a helper their name is enough. Elsewhere they must be saved, or given to unseen code.
+    """
     study = (*chooser.trained, *chooser.held_out)
-    for found in _outer_split(facts, study, Role.TEST):
-        yield found._replace(basis=Basis.LAST_SCORE)
+    handed_on = {e for data in (*facts.saved, *facts.given_to_unseen.values()) for e in data.rows}
+    found = _outer_split(facts, study, Role.TEST) if in_helper else ()
+    for each in found or _outer_split(facts, study, among=handed_on):
+        yield each._replace(basis=Basis.LAST_SCORE)
 
 
 def of_time_split(facts: Facts, split: Split, rows: Rows, judged: Assessment | None) -> Assumptions:
@@ -311,11 +317,14 @@ def _other_source(facts: Facts, held_out: Rows, trained: Rows) -> Assumptions:
     return tuple(Assumption(Basis.OTHER_SOURCE, each.origin.site) for each in held_out[:1])
 
 
-def _outer_split(facts: Facts, rows: Rows, role: Role | None = None) -> Assumptions:
+def _outer_split(
+    facts: Facts, rows: Rows, role: Role | None = None, among: Set[Segment] | None = None
+) -> Assumptions:
     """Rows that were set aside before a step give the score, even if we lost sight of them."""
     cuts = {part.cut for each in rows for part in each.path if not part.split.fold}
     for segment, name in facts.names.items():
-        if name != "_" and any(part.cut in cuts for part in segment.path):
+        is_wanted = name != "_" and (among is None or segment in among)
+        if is_wanted and any(part.cut in cuts for part in segment.path):
             part = separator(segment, rows)
             if part and part.cut in cuts and facts.is_held_out(segment):
                 is_apart = relate((segment,), rows) is Relation.DISJOINT

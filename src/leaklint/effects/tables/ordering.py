@@ -324,10 +324,18 @@ def deduplicate(call: Call, data: Data) -> Value:
     ):
         return call.result(summary_of(call.state, data, tuple(keys), call.site))
     call.state.facts.deduplications.append((call.site, data.rows))
-    if keys and all(names.is_entity(key) or names.words(key)[1:] == ("idx",) for key in keys):
-        if not subset:  # Pairs of entities, with nothing left of when they met.
-            data = data._replace(timeline=Timeline(disturbed=data.timeline.disturbed))
+    if keys and _leaves_no_history(call, data, keys, is_whole_row=not subset):
+        data = data._replace(timeline=Timeline(disturbed=data.timeline.disturbed))
     return call.result(data.disturbed())
+
+
+def _leaves_no_history(call: Call, data: Data, keys: list[Hashable], *, is_whole_row: bool) -> bool:
+    """What stays is pairs of entities, with nothing of when they met, or each one's latest row."""
+    if is_whole_row:
+        return all(names.is_entity(key) or names.words(key)[1:] == ("idx",) for key in keys)
+    keeps_latest = call.constant("keep") == "last" or data.timeline.runs_backwards
+    is_dated = any(names.may_order_time(key) or is_time_column(call, data, key) for key in keys)
+    return bool(keeps_latest and data.timeline.ordered_at) and not is_dated
 
 
 @data_effect(Does.DUPLICATED)

@@ -75,11 +75,12 @@ _FUNCTIONS = {
         KernelDensity LedoitWolf LocalOutlierFactor MinCovDet NearestNeighbors OAS OneClassSVM
         SGDOneClassSVM ShrunkCovariance""",
     ),
+    **rows(Kind.MODEL, "DummyClassifier DummyRegressor", guesses=True),
     **rows(
         Kind.MODEL,
         """ARDRegression AdaBoostClassifier AdaBoostRegressor BaggingClassifier BaggingRegressor
         BayesianRidge BernoulliNB CCA CalibratedClassifierCV CategoricalNB ClassifierChain
-        ComplementNB DecisionTreeClassifier DecisionTreeRegressor DummyClassifier DummyRegressor
+        ComplementNB DecisionTreeClassifier DecisionTreeRegressor
         ElasticNet ElasticNetCV ExtraTreeClassifier ExtraTreeRegressor ExtraTreesClassifier
         ExtraTreesRegressor FixedThresholdClassifier GammaRegressor GaussianNB
         GaussianProcessClassifier GaussianProcessRegressor GradientBoostingClassifier
