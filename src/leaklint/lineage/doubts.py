@@ -80,7 +80,9 @@ def against_names(facts: Facts, step: Step) -> Assumptions:
             # The labels of training rows may be computed from a later snapshot's features.
             may_be_later = step.learns is Learns.CLUSTERS or not all(map(names.is_label, called))
             for name, site in called.items():
-                if names.role_in(name) is Role.TRAIN and not (may_be_later and names.is_label(name)):
+                if names.role_in(name) is Role.TRAIN and not (
+                    may_be_later and names.is_label(name)
+                ):
                     return (Assumption(Basis.NAMED_FOR_TRAINING, site, name),)
     return ()
 
