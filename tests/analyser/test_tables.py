@@ -185,4 +185,4 @@ def test_the_tables_give_the_roles_that_effects_ask_for():
     passes = [each for routine in routines for each in routine.passes]
     mentioned |= {role for each in passes for role in (each.batches, each.loader)}
     assert asked - given == {"opaque"}  # the settings give it
-    assert given - mentioned == {"needs_import"}  # only `lookup` reads it
+    assert given - mentioned == {"guesses", "needs_import"}  # read outside the effects

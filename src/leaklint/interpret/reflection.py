@@ -20,12 +20,15 @@ _NAME = re.compile(r"\**[^\W\d][\w*]*")
 
 
 def called(callee: Value, args: Sequence[Value], frame: Frame, site: Site) -> Value | None:
-    """`type(self)`, an `isinstance` whose answer is known, or `eval` of a name."""
+    """`type(self)`, an `isinstance` or `callable` whose answer is known, or `eval` of a name."""
     if type(callee) is External and callee.path == "builtins.type" and len(args) == 1:
         if all(type(each) is Object for each in members(args[0])):
             return frame.machine.attribute(args[0], "__class__", site)
     elif type(callee) is External and callee.path == "builtins.isinstance" and len(args) == 2:
         if (answer := is_instance(*args)) is not None:
+            return Const(answer)
+    elif type(callee) is External and callee.path == "builtins.callable" and len(args) == 1:
+        if (answer := is_instance(args[0], External("typing.Callable"))) is not None:
             return Const(answer)
     elif type(callee) is Unknown and callee.name == "eval" and len(args) == 1:
         if all(_NAME.fullmatch(text_of(each) or "") for each in members(args[0])):

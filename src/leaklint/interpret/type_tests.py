@@ -4,7 +4,8 @@ import builtins
 
 from leaklint.domain.alternatives import members
 from leaklint.domain.rows import Source
-from leaklint.domain.values import Const, External, Items, Unknown, Value
+from leaklint.domain.values import Code, Const, External, Items, Unknown, Value
+from leaklint.effects.values.objects import Partial
 from leaklint.interpret.frames import resolved
 from leaklint.interpret.objects import Class, Object
 from leaklint.library import lookup
@@ -23,6 +24,8 @@ def _is_a(value: Value, kind: Value, *, may_be_several: bool = True) -> bool | N
             return None
         answers = {_is_a(value, resolved(each), may_be_several=False) for each in listed}
         return True if True in answers else None if None in answers else False
+    if _path(kind).endswith(".Callable"):
+        return _is_callable(value)
     if type(value) is Const and value.value is None:
         return None  # It also stands for a value that was lost, and the arm for it often raises.
     if type(value) is Const and (built_in := _built_in(kind)):
@@ -31,10 +34,18 @@ def _is_a(value: Value, kind: Value, *, may_be_several: bool = True) -> bool | N
         return True
     if not _is_concrete(kind):
         return None
+    if isinstance(value, Code | Partial):
+        return None if _built_in(kind) is type else False
     if type(value) is Const:
         # A number may stand for one of a library's, such as NumPy's.
         return False if isinstance(kind, Class) or isinstance(value.value, str) else None
     return False if isinstance(value, Object) and not _may_inherit(value.of, kind) else None
+
+
+def _is_callable(value: Value) -> bool | None:
+    if isinstance(value, Code | Partial):
+        return True
+    return False if type(value) is Const and value.value is not None else None
 
 
 def _may_inherit(of: Class, kind: Value) -> bool:

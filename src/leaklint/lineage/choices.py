@@ -116,7 +116,7 @@ def _takes_both_ends(facts: Facts, choice: Choice) -> bool:
 
 
 def _is_passed_over(facts: Facts, choice: Choice) -> bool:
-    """Nothing reads the winner, and the program goes on to report another score of those rows."""
+    """Nothing reads the winner: it is a function's own number, or another score is reported."""
     last = max(choice.scores, key=attrgetter("order"))
     goes_on = choice.how is Chosen.EXTREME and any(
         each.evaluation.order > last.order
@@ -125,7 +125,8 @@ def _is_passed_over(facts: Facts, choice: Choice) -> bool:
         and each.loop is None
         for each in facts.scores
     )
-    return goes_on and is_never_read(choice.site.statement, choice.site.node)
+    only_a_score = choice.extreme is not None and choice.site.caller is not None
+    return (goes_on or only_a_score) and is_never_read(choice.site.statement, choice.site.node)
 
 
 def _is_over_parts(choice: Choice) -> bool:
@@ -381,7 +382,8 @@ def searched_tests(lineage: Lineage, search: Search) -> Iterator[tuple[Assessmen
             tests = tuple(
                 each
                 for each in assessment.evaluation.features.rows
-                if lineage.facts.role(each) is Role.TEST and overlap(search.data.rows, (each,))
+                if lineage.facts.role(each) is Role.TEST
+                and (covers(search.data.rows, (each,)) or covers((each,), search.data.rows))
             )
             tuned = any(search in training.tuned_by for training in assessment.trainings)
             if tests and (tuned or covers(tests, search.data.rows)):

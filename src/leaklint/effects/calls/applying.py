@@ -6,7 +6,7 @@ given as a size is a score, a seed or a shape, wherever its value goes afterward
 
 from collections.abc import Iterable, Sequence
 
-from leaklint.domain.data import Data, Reach, Taint
+from leaklint.domain.data import Data, Nature, Reach, Taint
 from leaklint.domain.facts import Step
 from leaklint.domain.rows import Rows, Source
 from leaklint.domain.values import Table, Value, derived
@@ -18,20 +18,23 @@ from leaklint.effects.values.properties import settled, taints_of
 _GIVEN = (Source.FILE, Source.PARAMETER, Source.UNDEFINED)
 
 
-def note_applied(taints: Iterable[Taint], to: Data | None, *, divides: bool = False) -> None:
+def note_applied(taints: Iterable[Taint], to: Data | None, *, operator: str = "") -> None:
     """`to` is None for rows that are known only by their name."""
     for step in taints:
         if isinstance(step, Step) and not step.is_applied and (not to or _are_data(to.rows, step)):
-            step.is_applied = divides or step.fills_gaps or not step.may_be_a_size
+            # What one sample lacks of a width is its padding.
+            shifts = operator == "-" and step.data.whole.nature is not Nature.LENGTH
+            rescales = operator == "/" or (shifts and not (to and to.element))
+            step.is_applied = rescales or step.fills_gaps or not step.may_be_a_size
 
 
-def note_operands(state: State, operands: Sequence[Value], *, divides: bool = False) -> None:
+def note_operands(state: State, operands: Sequence[Value], *, operator: str = "") -> None:
     """One operation takes rows and other values. What the rows carry already is not applied."""
     if state.facts.steps and any(map(looks_like_data, operands)):
         values = [settled(each) for each in operands]
         main = principal([each.data for each in values if isinstance(each, Table)])
         others = (v for v in values if not (isinstance(v, Table) and _are_rows_of(v.data, main)))
-        note_applied(taints_of(*others), main, divides=divides)
+        note_applied(taints_of(*others), main, operator=operator)
 
 
 def without_results(function: Value) -> Value:

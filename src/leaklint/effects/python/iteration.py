@@ -382,6 +382,9 @@ def unpack(value: Value, names: list[str | None]) -> list[Value]:
         if any(isinstance(each, Instance) for each in value.items):
             # One object stands for those of all the passes, whose rows we cannot tell apart.
             return [Derived() for _ in names]
+    if items and all(isinstance(each, Table) for each in items) and 1 < len(items) < count:
+        # A split gave more sides than we know of. The others are not the last one again.
+        return [*items, *(Derived() for _ in names[len(items) :])]
     if isinstance(value, Items) and value.items:
         return [value.items[min(at, len(value.items) - 1)] for at in range(count)]
     if isinstance(value, Table):

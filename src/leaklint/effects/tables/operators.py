@@ -94,7 +94,7 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
     first, second = (_operand(state, a, b, site) for a, b in ((left, right), (right, left)))
     if first is None and second is None:
         return _scalar(state, symbol, left, right, site)
-    note_operands(state, (left, right), divides=symbol == "/")
+    note_operands(state, (left, right), operator=symbol)
     if symbol == "-" and first is None and second is not None:
         return Table(_elapsed(state, left, second, site))
     if symbol in _COMPARISONS and (first is None or second is None):

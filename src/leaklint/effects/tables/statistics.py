@@ -245,6 +245,8 @@ def aggregate(call: Call, data: Data) -> Value:
         return Table(summary if data.series and functions else summary.blurred())
     how = call.arg("function")
     result = summary_of(call.state, data, grouping.keys, call.site)
+    if _only_gathers(data, how):
+        return Table(result)
     if isinstance(how, CALLABLE):
         applied = _per_group(call, data, how)
         if isinstance(applied, Table) and call.api.does is not Does.AGGREGATE:
@@ -263,6 +265,11 @@ def aggregate(call: Call, data: Data) -> Value:
     columns = {name: _requested(call, data, key, each) for name, key, each in requests}
     several = any(isinstance(each, Items) for _, _, each in requests)
     return Table(result.having(columns, mix(columns.values()) if several else None))
+
+
+def _only_gathers(data: Data, how: Value | None) -> bool:
+    """In polars, `agg("name")` lists each group's values, and computes nothing."""
+    return isinstance(how, Const) and how.value in data.columns and not lookup.method(how.value)
 
 
 def _requests(call: Call, data: Data, how: Value | None) -> list[tuple[Hashable, Hashable, Value]]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from math import inf
 
 from leaklint.domain import names
-from leaklint.domain.data import MYSTERY, Column, Data, Grouping, Nature, Reach, mix
+from leaklint.domain.data import BLANK, MYSTERY, Column, Data, Grouping, Nature, Reach, mix
 from leaklint.domain.facts import Lookahead, Loop
 from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.rows import Order, Timeline
@@ -195,7 +195,7 @@ def smooth(call: Call, data: Data) -> Value:
     along_rows = data.series or call.constant("axis") == 0
     sides = call.constant("sides")
     two_sided = (sides is True or sides in (None, 2, "same")) and not key_of(call.arg("origin"))
-    if along_rows and two_sided and not data.element:
+    if along_rows and two_sided and not data.element and data.whole != BLANK:
         width = call.constant("window")
         steps = width // 2 if isinstance(width, int) else None
         ahead = Lookahead(call.site, f"`{call.name}`", steps, smooths=True, evidence=evidence)

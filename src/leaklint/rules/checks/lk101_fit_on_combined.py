@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leaklint.core.findings import Severity
 from leaklint.lineage.record import Lineage
 from leaklint.rules.report import Report, called, reuse_advice
 from leaklint.rules.steps import exposure_report
@@ -14,4 +15,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 exposure,
                 f"{called(exposure.step)} learns from training and held-out rows stacked together",
                 reuse_advice(lineage, exposure),
+                Severity.INFO if lineage.is_harmless(exposure) else None,
             )

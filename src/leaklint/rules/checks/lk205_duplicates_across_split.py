@@ -27,4 +27,5 @@ def check(lineage: Lineage) -> Iterator[Report]:
                 "duplicates are dropped within each side, so those across the split remain",
                 f"drop the duplicates of {lineage.name(rows, 'the table')} before the split",
                 [Note(site, "duplicates dropped here", Stage.STEP), *model_notes(assessment)],
+                works=[(site.place, split.site.body)],
             )
