@@ -12,7 +12,7 @@ import click
 
 import leaklint
 from leaklint.checking.entry_points import EntryPoints
-from leaklint.interpret import inlining, modules, programs, reflection, samples
+from leaklint.interpret import inlining, modules, programs, samples
 from leaklint.source.statements import Statement
 
 CHOSEN = EntryPoints.of
@@ -39,7 +39,6 @@ def without_shortcuts():
         patch.object(inlining, "STEPS_BEFORE_SUMMARIES", math.inf),
         patch.object(inlining, "STEPS_BEFORE_FEW_REPEATS", math.inf),
         patch.object(samples, "STEPS_WORTH_REUSING", math.inf),
-        patch.object(reflection, "is_instance", lambda value, classes: None),
         patch.object(programs, "is_display", lambda statement, module: False),
         patch.object(modules, "_variables_bound", lambda code: None),
         patch.object(Statement, "methods", property(lambda self: {})),

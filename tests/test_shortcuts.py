@@ -53,7 +53,7 @@ QUIET_LEAKS = {
     },
     "functions that call each other": {
         "a.py": "def ping(rows):\n    return pong(rows)\n"
-        "def pong(rows):\n    ping(rows)\n    return step.fit_transform(rows)\n"
+        "def pong(rows):\n    ping(rows)\n    return PCA().fit_transform(rows)\n"
         "def main(X_test):\n    return ping(X_test)\n"
     },
     "an import inside a function": {
