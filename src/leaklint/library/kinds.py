@@ -187,7 +187,7 @@ class Does(_WithSignature):
     FILL_FORWARD = ""
     FILL_BACKWARD = ""
     INTERPOLATE = "data, method"
-    WINDOWS = "*, axis=0, width, step=1"
+    WINDOWS = "*, targets, axis=0, width, step=1"
     FILTER_EVENTS = f"{_AS_OF}, inclusive, *, time_col as time_column='timestamp'"
     POINT_IN_TIME = _AS_OF
     SNAPSHOTS = "events as data, horizon, validation"

@@ -29,7 +29,7 @@ from leaklint.effects.calls.call import NO_API, Call
 from leaklint.effects.joining import join, one_of
 from leaklint.effects.python.iteration import collect, keys_in
 from leaklint.effects.state import State
-from leaklint.effects.tables.column_keys import built_name
+from leaklint.effects.tables.column_keys import built_name, looking_ahead, smoothing_all
 from leaklint.effects.tables.row_ranges import Blocks
 from leaklint.effects.values.labels import among, as_labels, excluding, matching, union
 from leaklint.effects.values.properties import (
@@ -124,7 +124,9 @@ def set_entry(state: State, entries: Entries, key: Value, value: Value) -> None:
     if (built := built_name(key)) and isinstance(value, Table) and value.data.looking_ahead:
         # A column that looks ahead keeps a key of its own, so that no other stands for it.
         state.heap.write(entries, built, value)
-        value = Table(value.data.cleared(each for each in value.data.taints if each.needs_proof))
+        ahead = looking_ahead(value.data.taints)
+        shared = smoothing_all([column_of(each) for each in entries.fields.values()])
+        value = Table(value.data.cleared(each for each in ahead if each not in shared))
     if isinstance(value, Const | Derived) or (earlier and isinstance(earlier, Derived)):
         # A dict of each group's statistic is a summary of the columns that it was taken from.
         grouped = frozenset(e for e in column_of(value).inputs if e.offset is Reach.GROUP)

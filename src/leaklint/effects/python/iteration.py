@@ -46,7 +46,7 @@ from leaklint.domain.values import (
 from leaklint.effects.bounds import one_of_each_kind
 from leaklint.effects.calls.as_rows import as_data, fresh, known_data
 from leaklint.effects.state import State
-from leaklint.effects.tables.row_ranges import Blocks, clock_window, visited_rows
+from leaklint.effects.tables.row_ranges import Blocks, clock_window, component, visited_rows
 from leaklint.effects.tables.sliding import windows_of
 from leaklint.effects.tables.sources import lines_of
 from leaklint.effects.values.labels import spliced
@@ -155,6 +155,8 @@ def _row_of(data: Data, loop: Loop) -> Value:
     if data.grouping and not data.grouping.inside:
         group = data._replace(grouping=data.grouping._replace(inside=True))
         return Items([Derived(), Table(group)])
+    if (mode := component(data)) is not data:
+        return Table(mode)
     logged = any(
         segment.origin.source is Source.UNDEFINED and segment.origin.events for segment in data.rows
     )

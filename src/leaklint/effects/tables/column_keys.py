@@ -1,6 +1,6 @@
 """The columns that a key chooses from a table: by name, by position, or by a partly known list."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from leaklint.domain import names
 from leaklint.domain.column_names import history_in, is_the_target
@@ -77,7 +77,7 @@ def choose_columns(data: Data, key: Value, *, by_position: bool = False) -> Data
     for taint in data.taints - (data.rest.taints if data.rest else frozenset()):
         if isinstance(taint, Step):
             taint.may_be_left_out = True
-    chosen = _at_most(data, key).blurred(sure)
+    chosen = _at_most(data, key).blurred(sure).tainted(smoothing_all(data.parts))
     for member in key.items if isinstance(key, Items) else (key,):
         # A list that is only partly known still holds the columns that it spells out.
         for name in _spelt_out(data, member):
@@ -116,6 +116,12 @@ def built_name(key: Value | None) -> BuiltName | None:
 
 def looking_ahead(taints: Taints) -> list[Lookahead]:
     return [taint for taint in in_order(taints, Lookahead) if taint.needs_proof]
+
+
+def smoothing_all(columns: Sequence[Column]) -> list[Lookahead]:
+    """What smoothed every one of some columns, such as the modes of a series, is in any of them."""
+    first = looking_ahead(columns[0].taints) if columns else ()
+    return [each for each in first if each.smooths and all(each in c.taints for c in columns)]
 
 
 def _surely_kept(data: Data, dropped: int) -> set[Lookahead]:

@@ -5,7 +5,15 @@ from functools import reduce
 from itertools import pairwise
 
 from leaklint.domain.data import INDEX, Column, Data, Reach
-from leaklint.domain.facts import Loop, Step, in_order, is_of_one_pass, loops_in, moves_with_a_loop
+from leaklint.domain.facts import (
+    Lookahead,
+    Loop,
+    Step,
+    in_order,
+    is_of_one_pass,
+    loops_in,
+    moves_with_a_loop,
+)
 from leaklint.domain.linear import INSTANT, ONE, ZERO, Linear
 from leaklint.domain.relations import overlap
 from leaklint.domain.rows import (
@@ -150,6 +158,13 @@ def one_row(state: State, data: Data, position: Linear, site: Site) -> Data:
         if offset != ZERO:
             data = data.each_column(lambda column: column.reaching(Reach.WINDOW))
     return data._replace(element=True, picks=None)
+
+
+def component(data: Data) -> Data:
+    """One item of an array of modes is a series over the rows that were decomposed."""
+    if data.transposed and any(each.smooths for each in in_order(data.taints, Lookahead)):
+        return data.holding(data.whole)._replace(element=False, transposed=False)
+    return data
 
 
 def visited_rows(element: Data) -> Rows:

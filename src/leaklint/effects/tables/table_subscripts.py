@@ -9,7 +9,7 @@ from leaklint.domain.data import (
     Data,
     Reach,
 )
-from leaklint.domain.facts import Lookahead, in_order, loops_in
+from leaklint.domain.facts import loops_in
 from leaklint.domain.linear import ONE, Linear
 from leaklint.domain.rows import Extent, Interval, Order, Source, Timeline, are_synthetic, union
 from leaklint.domain.sites import Site
@@ -195,7 +195,7 @@ def choose_rows(state: State, data: Data, key: Value, site: Site, *, by_label: b
         bounds = Slice(Derived(number=key.start), Derived(number=key.stop), step)
         return row_ranges.sliced(state, data, bounds, site)
     if data.element:
-        return component(data) if isinstance(key, Const | Derived) else data
+        return row_ranges.component(data) if isinstance(key, Const | Derived) else data
     if isinstance(key, Const) and (flagged := cross_section(data, key.value)):
         return flagged
     if isinstance(key, Const | Derived) and not is_moment(key):
@@ -220,13 +220,6 @@ def _counted_by(numbers: Data) -> Interval | None:
         return None
     is_whole = len(numbers.rows) == 1 and not (numbers.rows[0].path or numbers.rows[0].copies)
     return numbers.rows[0].origin.counts if is_whole else None
-
-
-def component(data: Data) -> Data:
-    """One item of an array of modes is a series over the rows that were decomposed."""
-    if data.transposed and any(each.smooths for each in in_order(data.taints, Lookahead)):
-        return data.holding(data.whole)._replace(element=False, transposed=False)
-    return data
 
 
 def _is_a_test(number: Linear) -> bool:

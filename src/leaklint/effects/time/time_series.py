@@ -10,6 +10,7 @@ from leaklint.domain.linear import ONE, ZERO, Linear
 from leaklint.domain.rows import Order, Timeline
 from leaklint.domain.sites import Site
 from leaklint.domain.values import Derived, Instance, Items, Table, Value
+from leaklint.effects.calls.as_rows import known_data
 from leaklint.effects.calls.call import NOT_CONSTANT, Call, data_effect, effect
 from leaklint.effects.tables import masks
 from leaklint.effects.tables.column_keys import choose_columns
@@ -220,4 +221,6 @@ def windows(call: Call, data: Data) -> Value:
         return Table(data)
     start, end = (number_of(call.arg(role)) for role in ("start", "end"))
     data = between(call.state, data, start, end, call.site)
-    return Table(as_windows(data, call.site)._replace(array=True))
+    targets = known_data(call.state, call.arg("targets"), call.site)
+    label = targets.whole if targets else data.label
+    return Table(as_windows(data, call.site)._replace(array=True, label=label))

@@ -75,7 +75,7 @@ _FUNCTIONS = {
     **rows(
         Does.WINDOWS,
         "TimeseriesGenerator timeseries_dataset_from_array",
-        "data, _, length|sequence_length as width, *, stride|sequence_stride as step, "
+        "data, targets, length|sequence_length as width, *, stride|sequence_stride as step, "
         "start_index as start, end_index as end",
     ),
     **rows(Does.ARRAY, "cast constant convert_to_tensor expand_dims img_to_array pad_sequences"),

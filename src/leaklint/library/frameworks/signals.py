@@ -15,18 +15,17 @@ PYWAVELETS = Framework(
         **rows(Does.SMOOTH, "mra", "data, _, _, axis=-1", components_first=True),
     },
 )
+# Mode decompositions take one signal, so they run along its rows whatever shape it came from.
 PYEMD = Framework(
     "PyEMD",
     rows(Does.SAME_LIBRARY, "CEEMDAN EEMD EMD", module="decomposers"),
-    modules={
-        ".decomposers.": rows(Does.SMOOTH, "*", "S as data, *, axis=-1", components_first=True)
-    },
+    modules={".decomposers.": rows(Does.SMOOTH, "*", "S as data", axis=0, components_first=True)},
 )
 VMD = Framework(
     "vmdpy",
-    rows(Does.SMOOTH, "VMD", "f as data, *, axis=-1", components=3, components_first=True),
+    rows(Does.SMOOTH, "VMD", "f as data", axis=0, components=3, components_first=True),
 )
-EWT = Framework("ewtpy", rows(Does.SMOOTH, "EWT1D", "f as data, *, axis=-1", components=3))
+EWT = Framework("ewtpy", rows(Does.SMOOTH, "EWT1D", "f as data", axis=0, components=3))
 PYKALMAN = Framework(
     "pykalman",
     {
