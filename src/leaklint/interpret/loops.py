@@ -15,7 +15,18 @@ from leaklint.domain.facts import Loop
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ZERO, Linear, product
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Derived, Entries, Instance, Items, Labels, Value, Zipped
+from leaklint.domain.values import (
+    Const,
+    Derived,
+    Entries,
+    Instance,
+    Items,
+    Labels,
+    Unknown,
+    Value,
+    Zipped,
+)
+from leaklint.effects.calls.as_rows import looks_like_data
 from leaklint.effects.python.iteration import collect, typical_items, unrolled
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import is_moment, number_of, taints_of
@@ -112,16 +123,36 @@ def _read_through(iterable: Value) -> None:
 
 def _widen(frame: Frame, block: cst.BaseSuite | None, loop: Loop) -> None:
     """The one pass stands for all of them, so a constant that the body changes is not constant."""
+    leads = _leads(frame, block)
     for name, increment in _assigned_in(block):
         value = frame.scope.fields.get(name)
         is_time = isinstance(value, Derived) and is_moment(value)
-        if not (is_time and increment) and not any(
+        lead = leads.pop(name, None)
+        if not (lead or (is_time and increment)) and not any(
             isinstance(each, Const) and not isinstance(each.value, str) for each in members(value)
         ):
             continue
         step = _step_size(frame, increment)
-        counter = product(Linear.of(loop), step) if step else None
+        counter = product(Linear.of(loop), step).plus(lead or ZERO) if step else None
         frame.write(name, Derived(Column(nature=Nature.TIME) if is_time else BLANK, counter))
+
+
+def _leads(frame: Frame, block: cst.BaseSuite | None) -> dict[str, Linear]:
+    """How far a counter stays ahead of one that takes the same steps, as a window's end does."""
+    assigned = _assigned_in(block)
+    counters = [
+        (name, increment, value)
+        for name, increment in assigned
+        if increment and sum(name == other for other, _ in assigned) == 1
+        if isinstance(value := frame.scope.fields.get(name), Const | Derived | Unknown)
+        if not (taints_of(value) or looks_like_data(value))
+    ]
+    return {
+        name: start
+        for name, increment, value in counters
+        if (start := number_of(value)) and start != ZERO
+        if any(number_of(at) == ZERO and increment.deep_equals(step) for _, step, at in counters)
+    }
 
 
 def _step_size(frame: Frame, increment: cst.BaseExpression | None) -> Linear | None:
