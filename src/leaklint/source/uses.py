@@ -119,6 +119,20 @@ def assigned_code(statement: Statement, target: cst.CSTNode) -> str | None:
     return statement.code(value)
 
 
+def is_shuffled_later(statement: Statement, node: cst.CSTNode) -> bool:
+    """Whether an expression sets a variable that a `shuffle` is then given."""
+    match _path_in(statement, node):
+        case [_, cst.Assign(targets=[cst.AssignTarget(target=cst.Name(value=name))]), *around]:
+            functions = [each for each in around if isinstance(each, cst.FunctionDef)]
+            return any(
+                name_of(each) == "shuffle" and each.args and _names_in(each.args[0]) == {name}
+                for scope in functions[:1] or _in_module(statement, {name})
+                for each in walk(scope)
+                if isinstance(each, cst.Call)
+            )
+    return False
+
+
 def is_only_shown(statement: Statement, node: cst.CSTNode) -> bool:
     """Whether all that is computed from an expression, or done under it as a test, is a message."""
     uses = _plain_uses(statement, node)

@@ -24,6 +24,7 @@ from leaklint.effects.tables.sources import lots, made_up, rows_of_size
 from leaklint.effects.values.properties import key_of, names_of, number_of, taints_of
 from leaklint.library import lookup
 from leaklint.library.api import Does
+from leaklint.source.uses import is_shuffled_later
 
 
 def seed_of(call: Call) -> Hashable:
@@ -145,6 +146,9 @@ def positions(call: Call) -> Value:
         return Table(_positions(call, call.args[0]))
     bounds = [number_of(bound) for bound in call.args[:2]]
     start, stop = (ZERO, bounds[0]) if len(bounds) == 1 else (bounds or [None, None])[:2]
+    is_all = start == ZERO and len(call.args) > 1 and key_of(call.arg(2)) in (None, 1)
+    if is_all and is_shuffled_later(call.site.statement, call.site.node):
+        return positions(call.with_args(call.args[1]))  # A range cannot change its order.
     if start and stop and stop.terms and len(call.args) == 2:
         return Range(start, stop)
     if start and stop and stop.terms and (step := number_of(call.arg(2))):
