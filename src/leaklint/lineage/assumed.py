@@ -29,6 +29,13 @@ def at_sites(facts: Facts, sites: Iterable[Site]) -> Iterator[Assumption]:
                     yield Assumption(Basis.NO_FRAGMENT, heading, name)
 
 
+def across(facts: Facts, sites: Iterable[Site], splits: list[Site]) -> Iterator[Assumption]:
+    """A search trains where it splits, and that split casts no doubt on a leak across another."""
+    for each in at_sites(facts, sites):
+        if each.basis is not Basis.INNER_SPLIT or not splits or each.site in splits:
+            yield each
+
+
 def _is_a_fragment(file: File) -> bool:
     """A few functions that stand alone. Those of a longer module may be left over, or unused."""
     functions = sum(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 
 from leaklint.core.catalogue import BEATS, RULES
+from leaklint.core.findings import Stage
 from leaklint.lineage import assumed, doubts
 from leaklint.lineage.record import Lineage
 from leaklint.rules.causes import as_one
@@ -95,10 +96,11 @@ def _levelled(code: str, report: Report, lineage: Lineage) -> Report:
     """The report with all that its evidence assumes, and with the level that this leaves it."""
     operation = report.operation or report.site
     sites = [report.site, operation, *(note.site for note in report.notes)]
+    splits = [note.site for note in report.notes if note.stage is Stage.SPLIT]
     found = [
         *report.assumptions,
         *(each for note in report.notes for each in note.assumptions),
-        *assumed.at_sites(lineage.facts, sites),
+        *assumed.across(lineage.facts, sites, splits and [report.site, *splits]),
         *doubts.of_path(lineage.facts, operation, sites),
     ]
     distinct = {(each.basis, each.subject): each for each in reversed(found)}
