@@ -1,5 +1,6 @@
 """From one document to its findings: interpret, read the lineage, run the rules, place them."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,8 @@ from leaklint.rules.needs import may_report
 from leaklint.rules.registry import run_rules
 from leaklint.source.documents import Document
 from leaklint.source.modules import ModuleFinder
+
+_ELIDED_ARGUMENTS = re.compile(r",\s*\.\.\.\s*[,)]")
 
 
 class Earlier(NamedTuple):
@@ -125,8 +128,9 @@ def _unreadable(document: Document, span: Span, cause: str) -> Finding:
 
 
 def _shows_no_study(document: Document, span: Span, cause: str) -> bool:
-    """A broken statement, such as a blank to fill, that heads no block and has no fit or split."""
+    """A broken statement that heads no block, and is a manual's sketch or has no fit or split."""
     if span.path != str(document.path) or not cause.startswith("syntax error"):
         return False
     text = "\n".join(document.lines(span.cell)[span.line - 1 : span.end_line])
-    return not (text.rstrip().endswith(":") or may_learn_or_split(text))
+    is_a_sketch = bool(_ELIDED_ARGUMENTS.search(text))
+    return not text.rstrip().endswith(":") and (is_a_sketch or not may_learn_or_split(text))

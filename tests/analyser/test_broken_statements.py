@@ -18,6 +18,7 @@ def notebook(*cells):
     [
         ("width = ", "info"),
         ("print(len(paths[1])", "info"),
+        ("search(X_train, trials=9, ...)", "info"),
         ("rows = scaler.fit_transform(rows,,)", "warning"),
         ("a, b = train_test_split(rows,,)", "warning"),
         ("rows = prepare(X_test,,)", "warning"),

@@ -14,7 +14,7 @@ from leaklint.domain.bindings import Bindings
 from leaklint.domain.data import Data, Taint, Taints
 from leaklint.domain.heap import clock
 from leaklint.domain.linear import ONE, Linear
-from leaklint.domain.names import role_in, words
+from leaklint.domain.names import is_bound, role_in, words
 from leaklint.domain.rows import (
     Interval,
     Origin,
@@ -326,7 +326,7 @@ class Facts:
         self, rows: Rows, name: str, site: Site, *, is_table: bool = True, shown: bool = True
     ) -> None:
         """Rows keep their first name, unless a later one is a table's or tells their role."""
-        role = role_in(name)
+        role = None if is_bound(name) else role_in(name)
         rank = (len(rows) == 1, is_table and words(name)[:1] != ("y",), role is not None)
         for segment in rows:
             if shown and rank > self._name_ranks.get(segment, ()):

@@ -41,6 +41,7 @@ _BOOKKEEPING = _FOLDS | frozenset(
 )
 _CUTOFFS = frozenset({"asof", "cutoff"})
 _MOMENT = frozenset({"t", "ts", "time", "date", "cutoff", "end", "start"})
+_BOUNDS = frozenset({"begin", "cutoff", "end", "start", "stop"})
 _PRESENT = frozenset({"now", "today", "present", "current"})
 _START = frozenset({"start", "since", "begin", "from", "after", "first", "min"})
 _SURELY_ROWS = frozenset("x y df data dataset set loader dataloader features".split())
@@ -64,6 +65,7 @@ _SCORES = frozenset(
 _METRICS = _SCORES | frozenset(
     "concordance criterion error evaluator losses metric metrics precision recall score".split()
 )
+_BOX_OVERLAP = re.compile(r"box(es)?_iou|iou_b?box")
 _RESULTS = _SCORES | frozenset(
     "ap err f fscore hr map mrr prec precision r rank recall rsum top".split()
 )
@@ -217,6 +219,11 @@ def is_moment(name: Hashable) -> bool:
     return len(parts) > 1 and not _MOMENT.isdisjoint((parts[0], parts[-1]))
 
 
+def is_bound(name: Hashable) -> bool:
+    """`test_start` and `train_end` say where a side lies, and are none of its rows."""
+    return not _BOUNDS.isdisjoint(words(name)[-1:])
+
+
 def is_present(name: Hashable) -> bool:
     return not _PRESENT.isdisjoint(words(name))
 
@@ -282,7 +289,8 @@ def is_size(name: Hashable) -> bool:
 
 
 def is_metric(name: Hashable) -> bool:
-    return not _METRICS.isdisjoint(words(name))
+    """`box_iou` matches boxes with one another, within one picture."""
+    return not _METRICS.isdisjoint(words(name)) and not _BOX_OVERLAP.search("_".join(words(name)))
 
 
 @_of_texts

@@ -74,6 +74,8 @@ class Score(Taint):
     depth: int = 0
     # The earlier scores that it was computed with, as through a threshold that they chose.
     inputs: tuple["Score", ...] = ()
+    # Several models' predictions were scored as one, as in a blend.
+    is_pooled: bool = False
     # The dict keys that it was stored under. They tell it from others in a table of results.
     # Each says whether it stood there without predictions.
     keys: dict[Hashable, bool] = field(default_factory=dict)

@@ -61,9 +61,10 @@ def _feeds(batches: Loop, training: Training) -> bool:
 def score(state: State, site: Site, taints: Taints, better: Better = Better.EITHER) -> Derived:
     """Score the predictions among `taints`. The result still leads a `backward()` to them."""
     loop, inputs = trial_loop(state), tuple(scores_in(taints))
+    evaluations, depth = in_order(taints, Evaluation), len(state.loops)
     made = [
-        Score(site, each, better, loop, depth=len(state.loops), inputs=inputs)
-        for each in in_order(taints, Evaluation)
+        Score(site, each, better, loop, depth=depth, inputs=inputs, is_pooled=len(evaluations) > 1)
+        for each in evaluations
     ]
     state.facts.scores.extend(made)
     earlier = [taint for taint in taints if isinstance(taint, Score | Averaged)]

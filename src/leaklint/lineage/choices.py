@@ -403,7 +403,7 @@ def is_over_splits(decision: Decision) -> bool:
         return True  # one call cut the folds and scored each
     if len({each.site for each in assessments}) == 1 and any(
         a.held_out != b.held_out and a.evaluation.rivals(b.evaluation)
-        for a, b in combinations(assessments.values(), 2)
+        for a, b in combinations((a for s, a in assessments.items() if not s.is_pooled), 2)
     ):
         return True
     redrawn = score.loop is not None and part.split.loop is score.loop

@@ -147,7 +147,7 @@ def shapes_saved_training(facts: Facts, step: Step) -> bool:
 
 def _stands_alone(facts: Facts, step: Step) -> bool:
     """A model was trained, and no training rows get a step of this kind."""
-    if not facts.trainings or step.learns is Learns.CLUSTERS:
+    if not facts.trainings:
         return False
     return not any(
         Role.TRAIN in map(facts.role, each.rows)

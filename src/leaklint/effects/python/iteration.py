@@ -377,9 +377,9 @@ def unpack(value: Value, names: list[str | None]) -> list[Value]:
     items = listed(value)
     if items is not None and len(items) == count:
         return items
-    if isinstance(value, Items) and len(value.items) == 1 and isinstance(value.items[0], Table):
+    if isinstance(value, Items) and len(value.items) == 1:
         # `x, y = [each.to(device) for each in batch]`: the one item stands for different parts.
-        value = value.items[0]
+        value = value.items[0] if isinstance(value.items[0], Table | Unknown) else value
     if isinstance(value, Items) and value.is_open and len(value.items) < count:
         if any(isinstance(each, Instance) for each in value.items):
             # One object stands for those of all the passes, whose rows we cannot tell apart.
