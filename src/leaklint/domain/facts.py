@@ -175,6 +175,21 @@ def loops_in(number: Linear | None) -> list[Loop]:
     return sorted(loops, key=attrgetter("born"))
 
 
+def factors_of(term: Hashable) -> tuple[Linear, ...]:
+    return tuple(term[1]) if type(term) is tuple and term[0] in ("*", "/", "//") else ()
+
+
+def counters_in(number: Linear) -> set[Loop]:
+    """As `loops_in`, with the counters that a setting multiplies."""
+    inner = (counters_in(each) for term, _ in number.terms for each in factors_of(term))
+    return set(loops_in(number)).union(*inner)
+
+
+def is_a_block(part: Part) -> bool:
+    """Whether both bounds of a slice follow a loop's counter, by a step of any size."""
+    return isinstance(part.side, Interval) and all(each and counters_in(each) for each in part.side)
+
+
 def moves_with_a_loop(part: Part) -> bool:
     """Whether either bound of a slice follows a loop's counter."""
     return isinstance(part.side, Interval) and any(map(loops_in, part.side))

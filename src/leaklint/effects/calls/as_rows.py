@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import BLANK, Data, mix, unseen_columns
-from leaklint.domain.facts import Step, in_order
+from leaklint.domain.facts import Step, in_order, is_a_block
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import (
     Rows,
@@ -167,7 +167,7 @@ def _gathered(found: list[Data], container: Items | Entries, site: Site, depth: 
     else:
         data = first.having({}, mix([column_of(container), *(each.whole for each in found)]))
     if collected and not first.element:
-        data = data.cleared(_within_the_group(first))
+        data = data.cleared([*_within_the_group(first), *_within_the_block(first)])
     # All the windows of one sample make one row.
     data = (data.regrouped() if collected else data).flattened()
     return data._replace(
@@ -187,3 +187,10 @@ def _within_the_group(piece: Data) -> list[Step]:
     rows = without_cuts(piece.rows, lambda part: part.split.style is Style.OPAQUE)
     steps = in_order(piece.taints, Step) if keys else ()
     return [step for step in steps if keys.issubset(step.keys) and covers(rows, step.rows)]
+
+
+def _within_the_block(piece: Data) -> list[Step]:
+    """So does a step on the stretch of a signal that each pass of a loop cuts."""
+    blocks = {part for each in piece.rows for part in each.path[-1:] if is_a_block(part)}
+    steps = in_order(piece.taints, Step) if blocks else ()
+    return [s for s in steps if s.rows and all(blocks.intersection(e.path) for e in s.rows)]

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from leaklint.domain.data import Data
-from leaklint.domain.facts import Loop, loops_in
+from leaklint.domain.facts import Loop, counters_in, factors_of
 from leaklint.domain.linear import ONE, Linear, product
 from leaklint.domain.rows import Windows
 from leaklint.domain.sites import Site
@@ -23,23 +23,14 @@ class _Moving(NamedTuple):
     start: Linear
 
 
-def _factors(term: Hashable) -> tuple[Linear, ...]:
-    return tuple(term[1]) if type(term) is tuple and term[0] in ("*", "/", "//") else ()
-
-
-def _counters(number: Linear) -> set[Loop]:
-    inner = (_counters(each) for term, _ in number.terms for each in _factors(term))
-    return set(loops_in(number)).union(*inner)
-
-
 def _moving(bound: Linear, loop: Loop) -> _Moving | None:
     """`(i + 6) * rate` is multiplied out."""
     rate, start = Linear(), Linear(bound.constant)
     for term, weight in bound.terms:
-        factors = sorted(_factors(term), key=lambda each: loop not in _counters(each))
+        factors = sorted(factors_of(term), key=lambda each: loop not in counters_in(each))
         if term is loop:
             rate = rate.moved(weight)
-        elif not factors or loop not in _counters(factors[0]):
+        elif not factors or loop not in counters_in(factors[0]):
             start = start.plus(Linear.of(term).times(weight))
         elif _is_scaled(term, factors, loop) and (inner := _moving(factors[0], loop)):
             rate = rate.plus(product(inner.rate, factors[1]).times(weight))
@@ -51,7 +42,7 @@ def _moving(bound: Linear, loop: Loop) -> _Moving | None:
 
 def _is_scaled(term: Hashable, factors: list[Linear], loop: Loop) -> bool:
     is_product = type(term) is tuple and term[0] == "*" and len(factors) == 2
-    return is_product and loop not in _counters(factors[1])
+    return is_product and loop not in counters_in(factors[1])
 
 
 def overlaps(step: Linear, width: Linear) -> bool | None:
@@ -63,7 +54,7 @@ def overlaps(step: Linear, width: Linear) -> bool | None:
     # Strided slices that reach one row further, for their labels, do not count as overlapping.
     if (order := width.compare(step.moved(1))) is not None:
         return order == 1
-    is_a_share = len(step.terms) == 1 and any(width in _factors(term) for term, _ in step.terms)
+    is_a_share = len(step.terms) == 1 and any(width in factors_of(term) for term, _ in step.terms)
     return is_a_share or None
 
 
@@ -78,7 +69,7 @@ def note_slices(state: State, data: Data, keys: Iterable[Value], site: Site) -> 
 
 
 def note_bounds(state: State, data: Data, low: Linear, high: Linear, site: Site) -> None:
-    for loop in _counters(low) if state.loops else ():
+    for loop in counters_in(low) if state.loops else ():
         # A loop that has ended listed the starts of the windows, for another to cut them.
         cutting = loop if loop in state.loops else state.loops[-1]
         is_sure = not cutting.windows and _slides_with(loop, low, high)
@@ -91,7 +82,7 @@ def is_a_window(key: Value) -> bool:
     low, high = (
         (number_of(key.start), number_of(key.stop)) if isinstance(key, Slice) else (None, None)
     )
-    return bool(low and high and any(_slides_with(loop, low, high) for loop in _counters(low)))
+    return bool(low and high and any(_slides_with(loop, low, high) for loop in counters_in(low)))
 
 
 def _slides_with(loop: Loop, low: Linear, high: Linear) -> bool | None:
@@ -99,7 +90,7 @@ def _slides_with(loop: Loop, low: Linear, high: Linear) -> bool | None:
     if not (first and last and first.rate == last.rate):
         return False
     width = last.start.minus(first.start)
-    if _counters(width) or (not width.terms and width.constant < _NARROWEST):
+    if counters_in(width) or (not width.terms and width.constant < _NARROWEST):
         return False
     return overlaps(product(loop.stride, first.rate), width)
 
