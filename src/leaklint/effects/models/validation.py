@@ -19,7 +19,11 @@ def optimise(call: Call) -> Value:
         scores, trials = call.state.facts.scores, Loop(call.site, next(clock))
         before = len(scores)
         extra = given.items if isinstance(given := call.arg("extra"), Items) else ()
-        result = call.state.call(objective, call.site, [Derived(), *extra])
+        arguments = [Derived(), *extra]
+        if supplier := call.arg("supplier"):
+            given = call.state.call(supplier, call.site, [])
+            arguments = list(given.items) if isinstance(given, Items) else [given]
+        result = call.state.call(objective, call.site, arguments)
         for each in scores[before:]:
             each.loop = each.loop or trials
         # Of a dict of results, hyperopt reads one entry.

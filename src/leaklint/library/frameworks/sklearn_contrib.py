@@ -15,6 +15,12 @@ _FUNCTIONS = {
     **rows(Does.RESCALE, "minmax_scaling select_features standardize", "*, params as parameters"),
 }
 
+# The function `data` gives the arguments of the function `model`.
+HYPERAS = Framework(
+    "hyperas",
+    rows(Does.OPTIMISE, "minimize", "model as function, data as supplier", result_key="loss"),
+)
+
 SKLEARN_CONTRIB = Framework(
     "boruta hdbscan hyperopt interpret kmodes mlxtend skopt tsfresh umap",
     _FUNCTIONS,
