@@ -315,10 +315,15 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
     )
     last_used = max((each.order for each in again), default=0)
     is_presumed = any(score.assumption for score in chooser.scores)
+    # The same code may run for several data sets, each of which chooses its own winner.
+    site = chooser.evaluation.site
+    alike = tuple(row for e in chose if e.site.place == site.place for row in e.features.rows)
     for assessment in lineage.untouched_tests(used):
         roles = set(map(facts.role, assessment.held_out))
         if is_presumed and roles == {None}:
             continue  # these may be the very rows that were lost
+        if _is_unscored_and_earlier(assessment, chooser) or covers(alike, assessment.held_out):
+            continue
         # A validation score that is taken beside the choosing one is only logged.
         # One that comes before the test set's last score is not the result either.
         final = [s for s in assessment.reported_scores if not loops & {s.loop, s.evaluation.loop}]
@@ -334,6 +339,12 @@ def has_final_test(lineage: Lineage, chooser: Assessment, used: Rows) -> bool:
     return any(
         each.evaluation not in chose and _is_outer_fold(each, used) for each in lineage.assessments
     )
+
+
+def _is_unscored_and_earlier(other: Assessment, chooser: Assessment) -> bool:
+    """What was predicted before any candidate was trained does not come from the winner."""
+    began = min((each.order for each in chooser.trainings), default=0)
+    return not (other.scores or other.evaluation.loop) and other.evaluation.order < began
 
 
 def _is_outer_fold(fold: Assessment, used: Rows) -> bool:
