@@ -8,6 +8,7 @@ from leaklint.domain import names
 from leaklint.domain.assumptions import Basis
 from leaklint.domain.data import NO_TAINTS, Column, Data, Taints
 from leaklint.domain.facts import Evaluation, Loop, Training, in_order
+from leaklint.domain.relations import Relation, relate
 from leaklint.domain.rows import are_synthetic
 from leaklint.domain.scores import (
     Averaged,
@@ -161,6 +162,21 @@ def note_rescaling(rows: Value, by: Value) -> None:
 def note_printed(call: Call) -> None:
     for each in scores_in(taints_of(*call.values)) if call.state.facts.scores else ():
         each.is_printed = True
+
+
+def as_scale(symbol: str, left: Value, right: Value) -> Value:
+    """A number that was taken from other rows' predictions only shifts or rescales these."""
+    if symbol not in ("-", "/") or not (isinstance(left, Table) and type(right) is Derived):
+        return right
+    taints = right.column.taints
+    if not (has_predictions(taints) and (own := in_order(left.data.taints, Evaluation))):
+        return right
+    others = {
+        each
+        for each in in_order(taints, Evaluation)
+        if all(relate(each.features.rows, it.features.rows) is Relation.DISJOINT for it in own)
+    }
+    return with_taints(right, taints - others)
 
 
 def has_predictions(taints: Taints) -> bool:

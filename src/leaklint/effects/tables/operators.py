@@ -114,7 +114,7 @@ def _binary(state: State, symbol: str, left: Value, right: Value, site: Site) ->
             return Table(mask)
         if symbol == "+" and _are_lists_of_rows(first, second):
             return Table(stack(state, [first, second], site))
-    result = elementwise(state, [left, right], site)
+    result = elementwise(state, [left, scoring.as_scale(symbol, left, right)], site)
     if symbol == "-" and second and second.series and isinstance(result, Table):
         return Table(
             result.data.each_column(lambda each: _left_out(each, column_of(left), second.whole))
