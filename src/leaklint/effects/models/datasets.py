@@ -12,7 +12,7 @@ from leaklint.domain.rows import Role, Side, Source, Split, Style, restrict, uni
 from leaklint.domain.values import Derived, Entries, Items, Table, Unknown, Value
 from leaklint.effects.calls.as_rows import fresh, known_data
 from leaklint.effects.calls.call import EFFECTS, NOT_CONSTANT, Call, data_effect, effect
-from leaklint.effects.tables import masks, row_ranges
+from leaklint.effects.tables import masks, row_ranges, saved
 from leaklint.effects.tables.combining import stack
 from leaklint.effects.tables.sampling import shuffled
 from leaklint.effects.tables.table_subscripts import choose_rows
@@ -65,6 +65,9 @@ def _split(call: Call, name: str) -> Data:
     files = call.arg("files")
     role = Role.VALIDATION if name == "val" else names.role_in(name)
     if isinstance(files, Entries):
+        if data := _saved_at(call, files.fields.get(name)):
+            call.state.facts.name_rows(data.rows, name, call.site, shown=False)
+            return data._replace(array=True, library=call.api.framework.name)
         key: Hashable = (key_of(files.fields.get(name)) or name,)
     else:
         key = (*(key_of(call.arg(each)) for each in ("path", "name", "folder", "files")), name)
@@ -74,6 +77,13 @@ def _split(call: Call, name: str) -> Data:
     rows = call.state.rows(Source.FILE, call.site, ("split", key), role)
     rows[0].origin.named = path
     return fresh(rows, array=True)._replace(library=call.api.framework.name)
+
+
+def _saved_at(call: Call, given: Value | None) -> Data | None:
+    """The table that was saved at a path, or those at all of a list of paths."""
+    found = [saved.at(call, e) for e in (given.items if isinstance(given, Items) else [given])]
+    tables = [each.data for each in found if isinstance(each, Table) and each.data.rows]
+    return stack(call.state, tables, call.site) if found and len(tables) == len(found) else None
 
 
 @effect(Does.NAME_SPLITS)
