@@ -4,7 +4,6 @@ from leaklint.domain import names
 from leaklint.domain.data import INDEX, Column, Data, Nature, Reach
 from leaklint.domain.facts import Evaluation, Learns, Step, in_order
 from leaklint.domain.linear import Linear
-from leaklint.domain.rows import Extent
 from leaklint.domain.scores import Better
 from leaklint.domain.sites import Site
 from leaklint.domain.values import (
@@ -14,7 +13,6 @@ from leaklint.domain.values import (
     External,
     Indexer,
     Instance,
-    Items,
     Labels,
     OfType,
     Table,
@@ -136,7 +134,7 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
         index = index.tainted(data.taints if data.grain else rankings.ranks_in(data.taints))
         return Table(index._replace(positions=True))
     if holds is Attribute.SHAPE:
-        return Shape(data)
+        return row_ranges.Shape(data)
     if holds is Attribute.HEIGHT or (holds is Attribute.SIZE and data.series):
         return Derived(number=row_ranges.row_count(data.rows))
     if holds is Attribute.NAME and isinstance(data.name, str) and not data.element:
@@ -167,19 +165,6 @@ def _table_attribute(state: State, table: Table, name: str, site: Site) -> Value
         if holds is Attribute.TABLE_ACCESSOR
         else table_subscripts.column(state, table, name, site)
     )
-
-
-class Shape(Items):
-    """The number of rows, and one value for all the other sizes."""
-
-    def __init__(self, data: Data) -> None:
-        self._rows = data.rows if data.transposed or not data.element else ()
-        is_known = data.rows and not data.element
-        count = Derived(number=row_ranges.row_count(data.rows) if is_known else None)
-        super().__init__([count, self.of_later_axis(None)])
-
-    def of_later_axis(self, axis: int | None) -> Derived:
-        return Derived(number=Linear.of(Extent(self._rows, axis)) if self._rows else None)
 
 
 def calendar_field(data: Data, field: str) -> Data:

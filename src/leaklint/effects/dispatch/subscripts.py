@@ -22,13 +22,14 @@ from leaklint.domain.values import (
 from leaklint.effects import rankings, scoring
 from leaklint.effects.calls.as_rows import as_samples, as_table, known_data, looks_like_data
 from leaklint.effects.calls.call import Call
-from leaklint.effects.dispatch.attributes import Shape, unknown_attribute
+from leaklint.effects.dispatch.attributes import unknown_attribute
 from leaklint.effects.models import graphs
 from leaklint.effects.python import containers
 from leaklint.effects.state import State
 from leaklint.effects.tables import operators, table_subscripts, table_writes
 from leaklint.effects.tables.combining import concatenate
-from leaklint.effects.tables.row_ranges import Blocks
+from leaklint.effects.tables.row_ranges import Blocks, Shape
+from leaklint.effects.tables.rowwise import PerAxis
 from leaklint.effects.tables.sliding import is_a_window
 from leaklint.effects.values.objects import Estimator
 from leaklint.effects.values.properties import (
@@ -45,6 +46,8 @@ from leaklint.library.api import Does, Kind
 
 def get_item(state: State, owner: Value, key: Value, site: Site) -> Value:
     if isinstance(owner, scoring.RowExtremes) and isinstance(key, Const):
+        return Table(owner.data)
+    if isinstance(owner, PerAxis) and key_of(key) == 0:
         return Table(owner.data)
     if isinstance(owner, Table) and owner.data.element and isinstance(name := key_of(key), str):
         if (loss := scoring.named_as_score(state, name, owner, site)) is not owner:

@@ -47,6 +47,8 @@ from leaklint.library.api import Does
 @effect(Does.LENGTH)
 def length(call: Call) -> Value:
     value = call.arg(0) or NONE
+    if isinstance(value, row_ranges.Shape) and not value.lists_all:
+        return Derived()
     if (items := listed(value)) is not None:
         return Const(len(items))
     data = known_data(call.state, value, call.site)

@@ -18,6 +18,7 @@ from leaklint.domain.linear import INSTANT, ONE, ZERO, Linear
 from leaklint.domain.relations import overlap
 from leaklint.domain.rows import (
     Count,
+    Extent,
     Interval,
     Order,
     Role,
@@ -28,11 +29,12 @@ from leaklint.domain.rows import (
     counted,
     length,
     periods,
+    resampled,
     restrict,
     without_cuts,
 )
 from leaklint.domain.sites import Site
-from leaklint.domain.values import Const, Items, Slice, Table, Value
+from leaklint.domain.values import Const, Derived, Items, Slice, Table, Value
 from leaklint.effects.state import State
 from leaklint.effects.tables.sliding import note_bounds, overlaps
 from leaklint.effects.values.properties import column_of, is_moment, key_of, number_of
@@ -81,6 +83,21 @@ class Blocks(Items):
         return Items([self.fold((start, stop))], is_open=True)
 
 
+class Shape(Items):
+    """The number of rows, and one value for all the other sizes."""
+
+    def __init__(self, data: Data) -> None:
+        self._rows = data.rows if data.transposed or not data.element else ()
+        is_known = data.rows and not data.element
+        count = Derived(number=row_count(data.rows) if is_known else None)
+        # A data frame has two axes. An array, a sample or a column may have any number.
+        self.lists_all = not (data.array or data.element or data.series)
+        super().__init__([count, self.of_later_axis(None)])
+
+    def of_later_axis(self, axis: int | None) -> Derived:
+        return Derived(number=Linear.of(Extent(self._rows, axis)) if self._rows else None)
+
+
 def row_count(rows: Rows) -> Linear:
     """A leading slice is as long as its bound, so that `d[len(d[:k]):]` is `d[k:]`."""
     if len(rows) > 1:
@@ -127,6 +144,8 @@ def between(state: State, data: Data, low: Linear | None, high: Linear | None, s
     if low is None and high is None:
         return data
     rows = data.rows
+    if data.timeline.order is Order.AS_READ and (layer := _one_layer(data, low, high)):
+        return data._replace(rows=layer, picks=None)
     if len(rows) > 1 and data.timeline.order is Order.AS_READ:
         rows, low, high = _unstacked(state, rows, low, high)
     if low or high:
@@ -135,6 +154,15 @@ def between(state: State, data: Data, low: Linear | None, high: Linear | None, s
         axis = ("position", rows, data.timeline.arrangement)
         rows = restrict(rows, state.part(axis, Interval(low, high), split))
     return data._replace(rows=rows, picks=None)
+
+
+def _one_layer(data: Data, low: Linear | None, high: Linear | None) -> Rows:
+    """Rows that were stacked on themselves, and are cut at the seam, hold no copies any more."""
+    copies = data.rows[0].copies[-1] if data.rows and data.rows[0].copies else None
+    if copies and copies.site == data.stacked and data.rows == resampled(copies.rows, copies):
+        if {low, high} == {None, row_count(copies.rows)}:
+            return copies.rows
+    return ()
 
 
 def _counts_from_the_end(bound: Linear) -> bool:

@@ -192,12 +192,17 @@ def elementwise(call: Call) -> Value:
     return operators.elementwise(call.state, call.values, call.site)
 
 
+class PerAxis(Table):
+    """Positions in a tuple that has an array for each axis. Its first item is all the rows'."""
+
+
 @effect(Does.WHERE)
 def where(call: Call) -> Value:
     mask = known_data(call.state, call.arg(0), call.site)
     if len(call.args) != 1 or mask is None:
         return operators.elementwise(call.state, call.values, call.site)
-    return Table(masks.positions_of(mask, masks.picks_of(call.state, mask, call.site)[0]))
+    found = masks.positions_of(mask, masks.picks_of(call.state, mask, call.site)[0])
+    return PerAxis(found) if call.flag("per_axis") else Table(found)
 
 
 @data_effect(Does.REMAKE)
