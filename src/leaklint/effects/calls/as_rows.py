@@ -191,6 +191,6 @@ def _within_the_group(piece: Data) -> list[Step]:
 
 def _within_the_block(piece: Data) -> list[Step]:
     """So does a step on the stretch of a signal that each pass of a loop cuts."""
-    blocks = {part for each in piece.rows for part in each.path[-1:] if is_a_block(part)}
+    blocks = {part for each in piece.rows for part in each.path if is_a_block(part)}
     steps = in_order(piece.taints, Step) if blocks else ()
     return [s for s in steps if s.rows and all(blocks.intersection(e.path) for e in s.rows)]
