@@ -31,6 +31,7 @@ class Framework:
     methods: Table = field(default_factory=dict)
     own_methods: Table = field(default_factory=dict)
     expression_methods: str = ""
+    whole_attributes: str = ""
     entry_points: str = ""
     fed_by: Mapping[str, str] = field(default_factory=dict)
     verbs: Mapping[Verb, str] = field(default_factory=dict)

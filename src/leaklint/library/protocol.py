@@ -25,6 +25,7 @@ NETWORK_METHODS = {name for each in FRAMEWORKS for name in each.network_methods.
 ENTRY_POINTS = {name for each in FRAMEWORKS for name in each.entry_points.split()}
 FED_BY = {name: feeds.split() for each in FRAMEWORKS for name, feeds in each.fed_by.items()}
 TAKE_EXPRESSIONS = {name for each in FRAMEWORKS for name in each.expression_methods.split()}
+WHOLE_ATTRIBUTES = {name for each in FRAMEWORKS for name in each.whole_attributes.split()}
 GRAPH_METHODS = {
     name: in_any_library(api) for each in FRAMEWORKS for name, api in each.graph_methods.items()
 }

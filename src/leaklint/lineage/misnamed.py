@@ -7,11 +7,13 @@ from leaklint.domain.assumptions import Assumption, Basis
 from leaklint.domain.facts import Facts
 from leaklint.domain.relations import covers
 from leaklint.domain.rows import Role, Rows
+from leaklint.library.protocol import WHOLE_ATTRIBUTES
 from leaklint.lineage.assessments import Assessment
 from leaklint.lineage.record import Lineage
 from leaklint.source.uses import always_assigned, assigned_code
 
 _WORD = re.compile(r"\w+(?: *= *False)?")
+_ATTRIBUTE = re.compile(r"(\w+)\.(\w+)")
 _ALIAS = re.compile(r"[\w.]+(?:\[:\]|(?:\.(?:batch|copy|prefetch|shuffle)\([\w.]*\))*)")
 
 
@@ -67,9 +69,17 @@ def named_as_a_part(facts: Facts, assessment: Assessment, shared: Rows) -> Assum
             if is_source or whole.origin.role or names.role_in(name) is not Role.TRAIN:
                 break
             code = assigned_code(site.statement, site.node) or ""
+            if _undoes_a_cut(code):
+                break
             if not (names.is_loader(name) or _ALIAS.fullmatch(code)):
                 return Assumption(Basis.KEEPS_ALL_ROWS, site, name)
     return None
+
+
+def _undoes_a_cut(code: str) -> bool:
+    """`train_set.dataset` is the table that `train_set` was cut from."""
+    reads = _ATTRIBUTE.findall(code)
+    return any(names.role_in(owner) and name in WHOLE_ATTRIBUTES for owner, name in reads)
 
 
 def _role_in(word: str) -> Role | None:

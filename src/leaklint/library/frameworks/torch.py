@@ -158,6 +158,7 @@ TORCH = Framework(
         Verb.TO_INFERENCE: "eval",
     },
     network_methods="eval load_state_dict parameters train zero_grad",
+    whole_attributes=_SUBSET["whole_attribute"],
     attributes={
         Attribute.METADATA: "device",
         Attribute.ACCESSOR: "dataset",
