@@ -230,13 +230,13 @@ def filtered(data: Data, mask: Data) -> Data:
     return data.cleared(ranks)
 
 
-def ranks_in(taints: Taints) -> Taints:
+def ranks_in(taints: Taints) -> frozenset[Ranked]:
     return frozenset(taint for taint in taints if isinstance(taint, Ranked))
 
 
 def turned_over(taints: Taints) -> Taints:
     """The taints of ranked values that were put in the opposite order."""
-    ranks = [each for each in taints if isinstance(each, Ranked)]
+    ranks = ranks_in(taints)
     return taints.difference(ranks).union(Ranked(not e.descending, e.scores) for e in ranks)
 
 

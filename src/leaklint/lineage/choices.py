@@ -1,6 +1,6 @@
 """Which choices decide something, which rows made them, and which scores stand apart from them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 from operator import attrgetter
 from typing import NamedTuple
@@ -28,21 +28,16 @@ class Decision(NamedTuple):
 def decisions(lineage: Lineage) -> Iterator[Decision]:
     facts = lineage.facts
     for choice in facts.choices:
-        assessments = {
-            s: assessment
-            for s in choice.scores
-            if (assessment := _assessment_of(lineage, s)) and not assessment.measures_chance
-        }
-        if _is_against_chance(lineage, choice, assessments):
-            continue
+        assessed = {s: each for s in choice.scores if (each := _assessment_of(lineage, s))}
+        assessments = {s: each for s, each in assessed.items() if not each.measures_chance}
+        if len(assessments) < len(assessed) and _are_of_one_model(assessments):
+            continue  # It has to beat a baseline, which is no candidate.
         if assessments and choice.extreme not in facts.layout and _is_reported(facts, choice):
             yield Decision(choice, assessments)
 
 
-def _is_against_chance(lineage: Lineage, choice: Choice, real: dict[Score, Assessment]) -> bool:
-    """One model has to beat a baseline, which is no candidate."""
-    rest = [each for score in choice.scores if (each := _assessment_of(lineage, score))]
-    return len(rest) > len(real) and not (have_rivals(real) or any(each.loop for each in real))
+def _are_of_one_model(scores: Collection[Score]) -> bool:
+    return not (have_rivals(scores) or any(each.loop for each in scores))
 
 
 def _assessment_of(lineage: Lineage, score: Score) -> Assessment | None:
