@@ -186,9 +186,9 @@ print(Ridge().fit(train[["a"]], train["y"]).score(test[["a"]], test["y"]))
 """
     inside = "def run():" + study.replace("\n", "\n    ") + "\nrun()"
     found = [check_source(IMPORTS + code, fixes=False) for code in (study, inside)]
-    assert [[(each.code, each.severity) for each in its] for its in found] == [
-        [("LK203", "error")],
-        [],
+    assert [(each.code, each.severity) for (each,) in found] == [
+        ("LK203", "error"),
+        ("LK203", "info"),
     ]
 
 

@@ -33,8 +33,8 @@ CEILINGS: dict[Basis, list[Ceiling]] = {
         # Only a name tells a test set from a validation set, so LK501 can seldom have more.
         Ceiling(Severity.ERROR, f"{_FRAGMENT_RULES} LK501"),
         # At a script's top level a name speaks for its rows. A function's may get any rows.
-        Ceiling(Severity.INFO, "LK203", found_in_helper=True, is_shown=False),
         Ceiling(Severity.INFO, assumed_in_helper=True),
+        Ceiling(Severity.INFO, "LK203", found_in_helper=True),
         _TRUSTED,
     ],
     Basis.UNCALLED_FUNCTION: [
